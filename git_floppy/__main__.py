@@ -1,0 +1,5 @@
+import sys
+
+from git_floppy.cli import main
+
+sys.exit(main())

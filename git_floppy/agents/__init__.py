@@ -1,0 +1,1 @@
+"""Adapters for agent applications."""

@@ -1,0 +1,70 @@
+"""The command line: parses, runs one verb, prints and exits."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from git_floppy import __version__, verbs
+from git_floppy.base.errors import Exit, FloppyError, UsageError
+from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import nearest
+from git_floppy.cli.output import print_outcome
+from git_floppy.cli.parser import HelpRequested, overview, parse, verb_parser
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    options = words[: words.index("--")] if "--" in words else words
+    as_json = "--json" in options
+    if as_json:
+        words.remove("--json")
+    out = Outcome()
+    failure = None
+    try:
+        _dispatch(words, as_json, out)
+    except HelpRequested as request:
+        out.say(request.text)
+        out.data["help"] = request.text
+    except FloppyError as error:
+        failure = error
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        failure = FloppyError(f"{place}{error.strerror or error}", "mend that, then run the command again")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    if failure and out.exit != Exit.PARTIAL:
+        out.exit = failure.exit
+    print_outcome(out, failure, as_json=as_json)
+    return out.exit
+
+
+def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
+    match words:
+        case [] | ["help" | "-h" | "--help"] | ["help", "help" | "-h" | "--help"]:
+            raise HelpRequested(overview())
+        case ["help", name, *_]:
+            raise HelpRequested(verb_parser(_known(name)).format_help())
+        case ["version" | "--version" | "-V"]:
+            out.say(f"git-floppy {__version__}")
+            out.data["version"] = __version__
+        case [name, *arguments]:
+            name = _known(name)
+            args = parse(name, arguments)
+            args.json = as_json
+            verb = verbs.load(name)
+            if os.environ.get("FLOPPY_READONLY", "0") not in ("", "0") and verb.writes(args):
+                raise FloppyError(
+                    f"{name} would change files, and FLOPPY_READONLY is set", "unset it to allow that"
+                )
+            verb.run(args, out)
+
+
+def _known(name: str) -> str:
+    name = verbs.ALIASES.get(name, name)
+    if name not in verbs.SUMMARIES:
+        guess = nearest(name, verbs.SUMMARIES.keys() - verbs.PLUMBING.keys())
+        hint = f"did you mean `git floppy {guess}`?" if guess else "`git floppy help` lists the verbs"
+        raise UsageError(f"{name} is not a verb", hint)
+    return name

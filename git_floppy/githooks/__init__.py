@@ -1,0 +1,1 @@
+"""Installing the git hooks, alone or beside a hook manager."""

@@ -1,0 +1,1 @@
+"""The rules that a change must satisfy to be committed or pushed."""

@@ -1,0 +1,101 @@
+"""Finding the clone of a store, and whether this repository was given access to it."""
+
+import os
+from functools import cached_property
+
+from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.locks import locked
+from git_floppy.base.paths import fingerprint
+from git_floppy.base.text import redacted
+from git_floppy.config.layers import Config
+from git_floppy.git.repo import Repo, open_clone
+from git_floppy.layout import urls
+from git_floppy.layout.identity import clone_id
+
+
+class Wiring:
+    """One configured store: `public_repo`, or `private_repo` when `private`."""
+
+    def __init__(self, repo: Repo, config: Config, *, private: bool) -> None:
+        self._code = repo
+        self._config = config
+        self.private = private
+        self.setting = "private_repo" if private else "public_repo"
+        self.verb = "workplace" if private else "store"
+        self.url = urls.absolute(
+            config.private_repo if private else config.public_repo, repo.main_checkout or repo.top
+        )
+        self.key = config.private_key if private else config.public_key
+        self.override = config.workplace_memory_dir if private else config.memory_repo_dir
+        side = "private" if private else "public"
+        self.project_folder = f"{side}/projects/{self.key}"
+        self.common_folder = f"{side}/common"
+        self.view = os.path.join(
+            config.agents_memory_dir, config.project_key or self.key, "private" if private else "shared"
+        )
+
+    @property
+    def new_clone_paths(self) -> tuple[str, str]:
+        """The usual place for a clone, and the one used when another store has taken that name."""
+        usual = os.path.join(self._config.agents_memory_dir, ".clones", urls.last_name(self.url))
+        return usual, f"{usual}-{fingerprint(urls.canonical(self.url))}"
+
+    @cached_property
+    def clone(self) -> Repo | None:
+        parent = self._config.agents_memory_dir
+        earlier_layouts = (os.path.join(parent, urls.last_name(self.url)), parent)
+        for path in (self.override,) if self.override else (*self.new_clone_paths, *earlier_layouts):
+            if os.path.exists(os.path.join(path, ".git")):
+                clone = open_clone(path)
+                # The record spares every later command a git process; publishing checks again.
+                if any(grant[0] == urls.canonical(self.url) for grant in grants(clone)) or self.is_origin(
+                    clone
+                ):
+                    return clone
+        return None
+
+    def is_origin(self, clone: Repo) -> bool:
+        origin = clone.remotes.get("origin")
+        return origin is not None and urls.canonical(origin) == urls.canonical(self.url)
+
+    @cached_property
+    def problem(self) -> FloppyError | None:
+        """Why this repository cannot use the store on this machine."""
+        hint = f"run: git floppy {self.verb}"
+        if not self.key:
+            hint = f"run: git floppy config set project_key NAME && git floppy {self.verb}"
+            return FloppyError(f"{self.setting} is set, but project_key is not", hint)
+        if self.clone is None:
+            return FloppyError(f"{self.setting} {redacted(self.url)} is not cloned on this machine", hint)
+        if not self._is_granted(self.clone):
+            message = f"this repository is not wired to {self.project_folder} of {redacted(self.url)}"
+            return FloppyError(message, f"if you trust it with those notes, {hint}")
+        return None
+
+    def grant(self, clone: Repo) -> None:
+        """Record that this clone of the code, and any other from the same remote, may use the project."""
+        names = [f"clone {clone_id(self._code)}", f"remote {urls.canonical(self._code.top)}"]
+        wanted = [(urls.canonical(self.url), self.project_folder, name) for name in names + self._remote()]
+        if not set(wanted) <= set(grants(clone)):
+            with locked(clone.common_dir, self._config.lock_timeout_ms):
+                lines = ("\t".join(grant) + "\n" for grant in dict.fromkeys(grants(clone) + wanted))
+                files.write_text(f"{clone.state_dir}/wired", "".join(lines))
+
+    def _is_granted(self, clone: Repo) -> bool:
+        holders = {holder for _, folder, holder in grants(clone) if folder == self.project_folder}
+        if not holders:
+            # The floppy shell plugin keeps no record, so its link is the only sign of consent.
+            return os.path.realpath(self.view) == os.path.join(clone.top, self.project_folder)
+        return f"clone {clone_id(self._code)}" in holders or not holders.isdisjoint(self._remote())
+
+    def _remote(self) -> list[str]:
+        remotes = self._code.remotes
+        url = remotes.get("origin") or next(iter(remotes.values()), None)
+        return [f"remote {urls.canonical(urls.absolute(url, self._code.top))}"] if url else []
+
+
+def grants(clone: Repo) -> list[tuple[str, str, str]]:
+    """Who may use what in a store's clone: its URL, a project's folder, and a code clone or remote."""
+    rows = (line.split("\t") for line in (files.read_text(f"{clone.state_dir}/wired") or "").split("\n"))
+    return [(row[0], row[1], row[2]) for row in rows if len(row) == 3]

@@ -1,0 +1,1 @@
+"""The rules that a memory must satisfy at any one moment."""

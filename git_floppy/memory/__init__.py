@@ -1,0 +1,1 @@
+"""Notes, indexes and quotas: their formats, and how they are edited and merged."""

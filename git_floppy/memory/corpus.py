@@ -1,0 +1,114 @@
+"""The notes and indexes of one scope, read from any view."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from git_floppy.base import limits
+from git_floppy.base.errors import Unreadable
+from git_floppy.base.paths import below, join
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PROJECT, Scope
+from git_floppy.memory import kinds
+from git_floppy.memory.indexes import Index
+from git_floppy.memory.notes import TYPES, Note
+from git_floppy.memory.quota import Quota
+from git_floppy.views.disk import DiskView, worktree_view
+from git_floppy.views.view import View, as_text
+
+
+class Corpus:
+    """`folder` is the scope's place in the view, and `typed` its name. Other paths are within it."""
+
+    def __init__(self, view: View, folder: str, typed: str, excluded: Collection[str] = ()) -> None:
+        self.view = view
+        self.folder = folder
+        self.typed = typed
+        self._excluded = excluded
+
+    def typed_path(self, path: str) -> str:
+        return join(self.typed, path)
+
+    @cached_property
+    def files(self) -> list[str]:
+        inner = tuple(f"{name}/" for name in self._excluded)
+        paths = self.view.paths(self.folder)
+        return sorted(path for path in paths if path not in self._excluded and not path.startswith(inner))
+
+    @cached_property
+    def note_paths(self) -> list[str]:
+        paths = list(filter(kinds.is_note, self.files))
+        if len(paths) > limits.NOTES:
+            message = f"{self.typed} has {len(paths):,} notes, past the limit of {limits.NOTES:,}"
+            raise Unreadable(message, "move some of them out of the memory")
+        return paths
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        """The readable notes; see `unreadable` for the rest."""
+        return {path: Note(path, text) for path, text in self._note_texts.items() if isinstance(text, str)}
+
+    @cached_property
+    def indexes(self) -> dict[str, Index]:
+        return {path: Index(path, text) for path, text in self._index_texts.items() if isinstance(text, str)}
+
+    @property
+    def unreadable(self) -> dict[str, Unreadable]:
+        texts = self._note_texts | self._index_texts
+        return {path: text for path, text in texts.items() if isinstance(text, Unreadable)}
+
+    @cached_property
+    def quota(self) -> Quota | None:
+        text = self.view.text(join(self.folder, kinds.QUOTA_FILE))
+        return None if text is None else Quota(text)
+
+    def resolve_wiki_link(self, target: str) -> str | None:
+        """The note that `[[target]]` means, by id, file name or `name`, however loosely it is spelled."""
+        key = _fold(target.removesuffix(".md"))
+        return self._by_file_name.get(key) or self._by_name.get(key)
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, str]:
+        paths = [path for path in self.files if kinds.is_markdown(path) and not kinds.is_hidden(path)]
+        stems = {_fold(kinds.stem(path)): path for path in paths}
+        untyped = {_TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
+        return untyped | stems | {_fold(path[:-3]): path for path in paths}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {_fold(note.name): path for path, note in self.notes.items() if note.name}
+
+    @cached_property
+    def _note_texts(self) -> dict[str, str | Unreadable | None]:
+        return self._read(self.note_paths)
+
+    @cached_property
+    def _index_texts(self) -> dict[str, str | Unreadable | None]:
+        return self._read(list(filter(kinds.is_index, self.files)))
+
+    def _read(self, paths: list[str]) -> dict[str, str | Unreadable | None]:
+        prefix = f"{self.folder}/" if self.folder else ""
+        contents = self.view.read_many([prefix + path for path in paths])
+        return dict(zip(paths, map(as_text, contents), strict=True))
+
+
+_TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
+
+
+def _fold(name: str) -> str:
+    return name.strip().casefold().replace("_", "-").replace(" ", "-")
+
+
+def excluded_from(layout: Layout, scope: Scope) -> list[str]:
+    """The paths within a scope that are not its notes: other scopes, and status files by any name."""
+    statuses = (below(typed, scope.typed) for typed in (layout.config.statuses_now, layout.personal_status))
+    return [*(layout.nested_folders if scope.name == PROJECT else ()), *filter(None, statuses)]
+
+
+def open_corpus(layout: Layout, scope: Scope) -> Corpus:
+    """A scope as it is on disk now."""
+    scope.require()
+    if scope.repo:
+        view = worktree_view(scope.repo, scope.folder)
+        return Corpus(view, scope.folder, scope.typed, excluded_from(layout, scope))
+    return Corpus(DiskView(scope.root), "", scope.typed, excluded_from(layout, scope))

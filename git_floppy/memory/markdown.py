@@ -1,0 +1,110 @@
+"""The line shapes of Markdown that matter here: fences, links and conflict markers."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_FENCE = re.compile(r"^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)", re.MULTILINE)
+_CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
+_TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]|\\.|\([^()\n]*+\))*+))"
+_LINK = re.compile(
+    rf"\]\( *+{_TARGET}[^()\n]*+\)|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)",
+    re.MULTILINE,
+)
+_WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#]++)[^\[\]\n]*+\]\]")
+_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+
+
+class Link(NamedTuple):
+    target: str
+    line: int
+
+
+def without_fences(text: str) -> str:
+    """`text` with each fenced code block emptied; every line keeps its number."""
+    if "```" not in text and "~~~" not in text:
+        return text
+    pieces = []
+    position = 0
+    opening = ""
+    for match in _FENCE.finditer(text):
+        if not opening:
+            pieces.append(text[position : match.start()])
+            opening, position = match[1], match.start()
+        elif match[1].startswith(opening) and not match[2].strip():
+            pieces.append("\n" * text.count("\n", position, match.end()))
+            opening, position = "", match.end()
+    pieces.append("\n" * text.count("\n", position) if opening else text[position:])
+    return "".join(pieces)
+
+
+def without_comments(text: str) -> str:
+    """`text` with each HTML comment emptied; every line keeps its number."""
+    pieces = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
+        pieces += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end + 3
+    return "".join(pieces) + text[position:]
+
+
+def prose(text: str) -> str:
+    """`text` without its code and comments, where nothing is a link; every line keeps its number."""
+    return without_comments(_CODE_SPAN.sub("``", without_fences(text)))
+
+
+def links(prose: str) -> Iterator[Link]:
+    """The links to local files, with escapes, titles and anchors removed."""
+    for match, line in _numbered(_LINK, prose):
+        target = next(group for group in match.groups() if group is not None)
+        if match[2]:
+            target = re.sub(r""" (?:"[^"]*+"|'[^']*+')$""", "", target.strip())
+        if target := _local_path(target.strip()):
+            yield Link(target, line)
+
+
+def wiki_links(prose: str) -> Iterator[Link]:
+    return (Link(match[1].strip(), line) for match, line in _numbered(_WIKI_LINK, prose))
+
+
+def conflict_marker(text: str) -> int | None:
+    """The line of the first marker that is not an example in a code fence."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return None
+    # A fence that a conflict cut open would hide the rest of the file.
+    visible = text if len(_FENCE.findall(text)) % 2 else without_fences(text)
+    return next((line for _, line in _numbered(_MARKER, visible)), None)
+
+
+def resolve(source: str, target: str) -> str:
+    """Where a link in the file `source` leads. Starts with `../` when that is outside their tree."""
+    if "/" not in source and "/" not in target:
+        return target
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
+
+
+def link_target(path: str) -> str:
+    """A path spelled so that it can stand between a link's parentheses."""
+    return re.sub(r"""[\x00-\x20\x7f%()<>#?:\\`"'\[\]]""", lambda match: f"%{ord(match[0]):02X}", path)
+
+
+def _local_path(target: str) -> str:
+    if ":" in target and re.match(r"[A-Za-z][\w+.-]*+:", target):
+        return ""
+    path = target.partition("#")[0]
+    if "\\" in path:
+        path = re.sub(r"\\([^\w\s]|_)", r"\1", path)
+    if "%" in path:
+        from urllib.parse import unquote
+
+        path = unquote(path)
+    return path
+
+
+def _numbered(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int]]:
+    line, position = 1, 0
+    for match in pattern.finditer(text):
+        line += text.count("\n", position, match.start())
+        position = match.start()
+        yield match, line

@@ -1,0 +1,1 @@
+"""Finding notes, and learning which of them help."""

@@ -1,0 +1,1 @@
+"""Cloning stores, linking them into place and moving notes into them."""

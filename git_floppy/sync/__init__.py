@@ -1,0 +1,1 @@
+"""Committing memory and exchanging it with remotes."""

@@ -1,0 +1,1 @@
+"""A working tree, an index or a commit, read through one interface."""

@@ -1,0 +1,65 @@
+"""Files on disk as a view."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from git_floppy.base import files
+from git_floppy.base.errors import Unreadable
+from git_floppy.base.paths import join
+from git_floppy.git.repo import Repo
+from git_floppy.git.run import literal
+from git_floppy.views.stored import StagedView
+from git_floppy.views.view import Content, Overlay, View, check_depth, not_followed
+
+
+class DiskView(View):
+    def __init__(self, root: str) -> None:
+        self._root = root
+
+    def paths(self, folder: str) -> list[str]:
+        return [name for name, _ in walk(join(self._root, folder))]
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
+        return (read_file(f"{self._root}/{path}") for path in paths)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(f"{self._root}/{path}")
+
+
+def worktree_view(repo: Repo, folder: str) -> View:
+    """A working tree, with the files below `folder` that a sparse checkout leaves out."""
+    disk = DiskView(repo.top)
+    if not repo.may_be_sparse:
+        return disk
+    listed = repo.git.fields("ls-files", "-z", "-t", "--", *literal([folder]))
+    absent = [line[2:] for line in listed if line.startswith("S ") and not disk.exists(line[2:])]
+    return Overlay(disk, dict(zip(absent, StagedView(repo, repo.commit()).read_many(absent), strict=True)))
+
+
+def walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Everything below `root` that is not a folder, with its relative path. Enters no symlink or `.git`."""
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        try:
+            with os.scandir(f"{root}/{prefix}") as listing:
+                entries = list(listing)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        for entry in entries:
+            if entry.name == ".git":
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                check_depth(prefix + entry.name)
+                pending.append(f"{prefix}{entry.name}/")
+            else:
+                yield prefix + entry.name, entry
+
+
+def read_file(path: str) -> Content:
+    if os.path.islink(path):
+        return not_followed()
+    try:
+        return files.read_bytes(path, "it")
+    except Unreadable as error:
+        return error

@@ -1,0 +1,74 @@
+"""A commit, or the index, as a view."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from git_floppy.base import files, limits
+from git_floppy.base.paths import below
+from git_floppy.git import changes
+from git_floppy.git.objects import TREE, Entry
+from git_floppy.git.repo import Repo
+from git_floppy.views.view import Content, View, check_depth, not_followed
+
+
+class CommitView(View):
+    """The tree of a commit; None is the empty tree before the first one. Starts no process of its own."""
+
+    def __init__(self, repo: Repo, commit: str | None) -> None:
+        self._objects = repo.objects
+        self.commit = commit
+        self._listed: dict[str, Entry] = {}
+
+    @cached_property
+    def _tree(self) -> str | None:
+        return self.commit and self._objects.root_tree(self.commit)
+
+    def entry(self, path: str) -> Entry | None:
+        return self._listed.get(path) or (self._objects.entry(self._tree, path) if self._tree else None)
+
+    def paths(self, folder: str) -> list[str]:
+        top = self._objects.entry(self._tree, folder) if self._tree else None
+        pending = [("", top.oid)] if top and top.mode == TREE else []
+        base = f"{folder}/" if folder else ""
+        found = []
+        while pending:
+            prefix, tree = pending.pop()
+            for name, entry in self._objects.tree(tree).items():
+                if entry.mode == TREE:
+                    check_depth(prefix + name)
+                    pending.append((f"{prefix}{name}/", entry.oid))
+                else:
+                    found.append(prefix + name)
+                    self._listed[base + prefix + name] = entry
+        return found
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
+        entries = [self.entry(path) for path in paths]
+        blobs = self._objects.read_many([e.oid for e in entries if e and e.is_file], limits.NOTE_BYTES)
+        for entry in entries:
+            if entry is None or entry.mode == TREE:
+                yield None
+            elif not entry.is_file:
+                yield not_followed()
+            else:
+                data = next(blobs)
+                yield files.too_large("it", limits.NOTE_BYTES) if data is None else data
+
+    def exists(self, path: str) -> bool:
+        return self.entry(path) is not None
+
+
+class StagedView(CommitView):
+    """What `git commit` would record now: `head` with the staged changes."""
+
+    def __init__(self, repo: Repo, head: str | None) -> None:
+        super().__init__(repo, head)
+        self.changes = {change.path: change.new for change in changes.staged(repo, head)}
+
+    def entry(self, path: str) -> Entry | None:
+        return self.changes[path] if path in self.changes else super().entry(path)
+
+    def paths(self, folder: str) -> list[str]:
+        changed = {name: entry for path, entry in self.changes.items() if (name := below(path, folder))}
+        kept = [name for name in super().paths(folder) if name not in changed]
+        return kept + [name for name, entry in changed.items() if entry]

@@ -1,0 +1,78 @@
+"""The interface that rules read through, so that one rule can judge any state of a repository."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+
+from git_floppy.base import files, limits
+from git_floppy.base.errors import Unreadable
+from git_floppy.base.paths import below
+
+# What a path holds: its bytes, the reason that it cannot be read, or None for nothing.
+Content = bytes | Unreadable | None
+
+
+class View(ABC):
+    """Paths are relative to the top of the tree. A symlink is listed, and never followed."""
+
+    @abstractmethod
+    def paths(self, folder: str) -> list[str]:
+        """Every file at any depth below `folder`, relative to it."""
+
+    @abstractmethod
+    def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
+        """The content of each path in turn. Errors call the file "it"; callers know its typed path."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool:
+        """Whether there is a file or a folder."""
+
+    def read(self, path: str) -> Content:
+        (content,) = self.read_many([path])
+        return content
+
+    def text(self, path: str) -> str | Unreadable | None:
+        return as_text(self.read(path))
+
+
+class Overlay(View):
+    """Another view with some files replaced, or removed by None."""
+
+    def __init__(self, base: View, changes: Mapping[str, Content]) -> None:
+        self._base = base
+        self._changes = changes
+
+    def paths(self, folder: str) -> list[str]:
+        changed = {name: content for path, content in self._changes.items() if (name := below(path, folder))}
+        kept = [name for name in self._base.paths(folder) if name not in changed]
+        return kept + [name for name, content in changed.items() if content is not None]
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
+        unchanged = self._base.read_many([path for path in paths if path not in self._changes])
+        return (self._changes[path] if path in self._changes else next(unchanged) for path in paths)
+
+    def exists(self, path: str) -> bool:
+        if path in self._changes:
+            return self._changes[path] is not None
+        return self._base.exists(path) or bool(self.paths(path))
+
+
+def as_text(content: Content) -> str | Unreadable | None:
+    if not isinstance(content, bytes):
+        return content
+    try:
+        return files.decode(content, "it")
+    except Unreadable as error:
+        return error
+
+
+def not_followed() -> Unreadable:
+    return Unreadable(
+        "it is a symlink or a nested repository, which is never followed", "make it a real file"
+    )
+
+
+def check_depth(path: str) -> None:
+    if path.count("/") >= limits.FOLDER_LEVELS:
+        raise Unreadable(
+            f"{path} is past the limit of {limits.FOLDER_LEVELS} folder levels", "move it higher"
+        )

@@ -1,0 +1,1 @@
+"""The shell hooks, shipped as package data."""
