@@ -1,0 +1,102 @@
+"""Whether each hook would really run."""
+
+import os
+from typing import NamedTuple
+
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.text import command
+from git_floppy.githooks import blocks, configured, driver, lefthook, scripts, shared, shim
+from git_floppy.githooks.site import Manager, Site
+from git_floppy.layout.resolver import Layout
+
+INSTALL = "run: git floppy hooks install"
+CONFIGURED = "git config"
+
+
+class HookState(NamedTuple):
+    hook: str
+    # What starts the check, and the file that calls it.
+    via: str
+    path: str | None
+    problem: str | None = None
+    hint: str | None = None
+
+
+def hook_findings(layout: Layout) -> list[Finding]:
+    """A warning for each hook that would not run, and for an install that has gone stale."""
+    site = Site(layout.repo)
+    states = [hook_state(site, hook) for hook in scripts.HOOKS]
+    return state_findings(states) + upkeep_findings(layout, site)
+
+
+def state_findings(states: list[HookState]) -> list[Finding]:
+    return [
+        Finding("hooks", WARNING, None, f"the {state.hook} check would not run: {state.problem}", state.hint)
+        for state in states
+        if state.problem
+    ]
+
+
+def upkeep_findings(layout: Layout, site: Site) -> list[Finding]:
+    repo = layout.repo
+    if not scripts.are_present(repo):
+        return []
+    problems = []
+    if not os.access(program := scripts.recorded_program(repo), os.X_OK):
+        problems.append(f"the hooks start {program or 'a program'}, which is gone, and so depend on PATH")
+    shims = (shim.is_outdated(blocks.read(site.slot(hook)), hook) for hook in scripts.HOOKS)
+    if not scripts.are_current(repo) or any(shims):
+        problems.append("the hooks are those of another version of git-floppy")
+    if not driver.is_registered(layout):
+        problems.append("the merge driver is not registered for this memory's indexes")
+    return [Finding("hooks", WARNING, None, problem, INSTALL) for problem in problems]
+
+
+def hook_state(site: Site, hook: str) -> HookState:
+    state = file_state(site, hook)
+    if state.problem and configured.runs(site.repo, hook):
+        state = HookState(hook, CONFIGURED, None)
+    if not state.problem and not scripts.are_present(site.repo):
+        return state._replace(problem="it is not installed in this clone", hint=INSTALL)
+    return state
+
+
+def file_state(site: Site, hook: str) -> HookState:
+    """The way from the file that git starts to our scripts."""
+    manager = site.manager(hook)
+    slot = lefthook.personal_config(site.repo.top) if manager == Manager.LEFTHOOK else site.slot(hook)
+    problem, hint = _obstacle(site, hook, manager) or (None, None)
+    return HookState(hook, manager.value, site.shown(slot), problem, hint)
+
+
+def is_called(site: Site, hook: str) -> bool:
+    text = blocks.read(site.slot(hook))
+    return shim.is_in(text, hook) or shared.is_called_in(text, hook)
+
+
+def _obstacle(site: Site, hook: str, manager: Manager) -> tuple[str, str] | None:
+    entry, slot = site.entry(hook), site.slot(hook)
+    if site.is_switched_off:
+        return (
+            "core.hooksPath is not a folder",
+            "run: git config --unset core.hooksPath && git floppy hooks install",
+        )
+    if manager == Manager.LEFTHOOK:
+        if not lefthook.runs(site.repo.top, hook):
+            return "lefthook has taken the hook, and has no job for it in this worktree", INSTALL
+    elif not is_called(site, hook):
+        hint = f"{INSTALL} --write" if manager == Manager.HUSKY or site.is_shared else INSTALL
+        if manager == Manager.NONE and not os.path.lexists(slot):
+            return f"{site.shown(slot)} is not installed", hint
+        owner = "" if manager == Manager.NONE else f"{manager} has taken the hook, and "
+        return f"{owner}{site.shown(slot)} does not call git-floppy", hint
+    if manager == Manager.HUSKY and not os.path.exists(entry):
+        return f"husky has not made {site.shown(site.folder)} in this worktree", "run: npx husky"
+    # husky hands its file to sh, so only the entry needs the permission.
+    for path in (entry,) if manager == Manager.HUSKY else (entry, slot):
+        if not os.access(path, os.X_OK):
+            return f"{site.shown(path)} is not executable", f"run: {command('chmod', '+x', path)}"
+    switch = manager.upper()
+    if manager in (Manager.HUSKY, Manager.LEFTHOOK) and os.environ.get(switch) == "0":
+        return f"{switch}=0 turns {manager} off", f"run: unset {switch}"
+    return None
