@@ -1,0 +1,68 @@
+"""Add a timed entry to today's private diary or, without TEXT, show today's.
+
+There is one file a day and machine. Once a diary exists, `start` reminds you to keep it up, and the
+bullets of a lifted section that it mentions stay in view.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+
+from git_floppy.base import files, limits
+from git_floppy.base.errors import UsageError
+from git_floppy.base.outcome import Outcome
+from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.session import diary
+from git_floppy.session.private import editing_private, read_private, typed_private
+
+EXAMPLE = """\
+git floppy diary "Traced the flaky login test to a shared clock"
+git floppy diary --summary "Login test fixed; the release is next\""""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="the entry; - reads it from stdin")
+    parser.add_argument("--summary", action="store_true", help="write or show the summary of the day")
+
+
+def writes(args: Namespace) -> bool:
+    return bool(args.text)
+
+
+def run(args: Namespace, out: Outcome) -> None:
+    text = _entry(args.text) if args.text else ""
+    layout = open_layout(writing=bool(text))
+    now = datetime.now()
+    path = diary.day_path(layout, now.date())
+    out.data |= {"path": typed_private(layout, path), "date": now.date().isoformat()}
+    if not text:
+        _show(layout, path, args.summary, out)
+        return
+    with editing_private(layout, path, text) as draft:
+        draft.text = diary.with_entry(draft.text, text, now, summary=args.summary)
+    out.say(f"added {'a summary' if args.summary else 'an entry'} to {typed_private(layout, path)}")
+
+
+def _entry(words: list[str]) -> str:
+    if words == ["-"]:
+        data = sys.stdin.buffer.read(limits.NOTE_BYTES + 1)
+        if len(data) > limits.NOTE_BYTES:
+            raise files.too_large("the entry", limits.NOTE_BYTES)
+    else:
+        data = " ".join(words).encode(errors="surrogateescape")
+    if text := files.decode(data, "the entry").strip():
+        return text
+    raise UsageError("the entry is empty", 'say what happened: git floppy diary "TEXT"')
+
+
+def _show(layout: Layout, path: str, summary: bool, out: Outcome) -> None:
+    text = read_private(layout, path).strip()
+    if summary:
+        text = next((entry.body for entry in reversed(diary.entries(text)) if entry.is_summary), "")
+    out.data["text"] = text
+    if text:
+        out.say(text)
+    elif summary:
+        out.notice('today has no summary yet; write one: git floppy diary --summary "TEXT"')
+    else:
+        out.notice('today has no entry yet; write one: git floppy diary "TEXT"')
