@@ -1,0 +1,103 @@
+"""Changes to the files of a checkout: all are worked out first, so that a refusal changes nothing."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from git_floppy.base import files
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.paths import ancestors, below
+from git_floppy.git.repo import Repo, discover
+from git_floppy.git.run import literal
+from git_floppy.layout.scope import contained
+
+_EXCLUDE_MARK = "# git floppy agents"
+
+
+class File(NamedTuple):
+    """A path in a checkout, which is this one or the main one."""
+
+    top: str
+    path: str
+
+    @property
+    def real(self) -> str:
+        """Through symlinks, such as AGENTS.md to CLAUDE.md, while they stay in the checkout."""
+        return os.path.realpath(contained(self.top, self.path, self.path))
+
+    @property
+    def inner(self) -> str:
+        return below(self.real, self.top) or self.path
+
+    def read(self) -> str | None:
+        return files.read_text(self.real, self.path)
+
+
+class Plan:
+    """With `local`, no tracked file is changed, and git is told to ignore the others."""
+
+    def __init__(self, repo: Repo, *, local: bool) -> None:
+        self._repo = repo
+        self.local = local
+        self._texts: dict[File, str | None] = {}
+        self._hidden: dict[str, bool] = {}
+        self.findings: list[Finding] = []
+        self.is_complete = True
+
+    @property
+    def changes(self) -> dict[str, bool]:
+        """For each file that changes, whether it is there afterwards."""
+        return {self.shown(file): text is not None for file, text in self._texts.items()}
+
+    def shown(self, file: File) -> str:
+        return file.path if file.top == self._repo.top else f"{file.top}/{file.path}"
+
+    def put(self, file: File, text: str | None, *, personal: bool = False) -> None:
+        """Give a file this text; None deletes it. A `personal` file is never for committing."""
+        differs = text != file.read()
+        if differs and self.local and self.is_tracked(file):
+            hint = "make that change in a checkout where you may commit it"
+            self.leave("agents-tracked", file, "it is tracked, and so is left as it is", hint)
+            self.is_complete = False
+            return
+        if differs:
+            self._texts[file] = text
+        if text is None or self.local or personal:
+            self._hidden[file.inner] = text is not None
+
+    def leave(self, rule: str, file: File, message: str, hint: str) -> None:
+        self.findings.append(Finding(rule, WARNING, self.shown(file), message, hint))
+
+    def is_tracked(self, file: File) -> bool:
+        repo = self._repo if file.top == self._repo.top else discover(file.top)
+        return bool(repo.git.run("ls-files", "--", *literal([file.inner])))
+
+    def apply(self) -> None:
+        self._write_excludes()
+        for file, text in self._texts.items():
+            if text is None:
+                _delete(file)
+            else:
+                files.write_text(file.real, text)
+
+    def _write_excludes(self) -> None:
+        """Each of our lines follows a marker, so that only ours are ever taken out."""
+        path = os.path.realpath(f"{self._repo.common_dir}/info/exclude")
+        before = text = files.read_text(path) or ""
+        for inner, hidden in self._hidden.items():
+            entry = f"{_EXCLUDE_MARK}\n/{inner}\n"
+            if not hidden:
+                text = text.replace(entry, "")
+            elif entry not in text:
+                text += ("\n" if text[-1:].strip("\n") else "") + entry
+        if text != before:
+            files.write_text(path, text)
+
+
+def _delete(file: File) -> None:
+    """With the folders that it leaves empty."""
+    inner = file.inner
+    os.unlink(file.real)
+    with suppress(OSError):
+        for folder in ancestors(inner)[:-1]:
+            os.rmdir(f"{file.top}/{folder}")
