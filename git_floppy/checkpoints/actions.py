@@ -7,7 +7,7 @@ from git_floppy.checkpoints import catalog, upkeep, wording
 from git_floppy.checkpoints.catalog import Checkpoint, Details
 from git_floppy.checkpoints.progress import on_stderr
 from git_floppy.checkpoints.save import save_checkpoint
-from git_floppy.checkpoints.snapshot import read_touched, survey
+from git_floppy.checkpoints.snapshot import survey, take_snapshot
 from git_floppy.checkpoints.store import Store
 
 
@@ -42,7 +42,7 @@ def diff(store: Store, old_name: str, new_name: str | None, with_patch: bool, ou
         known = catalog.checkpoints(store)
         old = catalog.find(known, old_name)
         new = None if new_name is None else catalog.find(known, new_name)
-        after = catalog.contents(store, new) if new else read_touched(survey(store)).entries()
+        after = catalog.contents(store, new) if new else take_snapshot(survey(store)).records.entries()
         changes = differences(catalog.contents(store, old), after)
         rows = [{"path": change.path, "change": kind_of(change)} for change in changes]
         for row, change in zip(rows, changes, strict=True):

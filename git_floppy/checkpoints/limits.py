@@ -13,10 +13,10 @@ _MIB = 1 << 20
 _ENTRY_BYTES = 49
 
 
-def check_limits(config: Config, sizes: dict[str, int]) -> None:
-    if sizes:
-        _check_paths(config, list(sizes))
-        _check_sizes(config, sizes)
+def check_limits(config: Config, paths: list[str], sizes: list[int]) -> None:
+    if paths:
+        _check_paths(config, paths)
+        _check_sizes(config, paths, sizes)
 
 
 def _check_paths(config: Config, paths: list[str]) -> None:
@@ -36,17 +36,14 @@ def _check_paths(config: Config, paths: list[str]) -> None:
         raise _over(config, "checkpoint_max_manifest_mib", fact)
 
 
-def _check_sizes(config: Config, sizes: dict[str, int]) -> None:
-    most, total = max(sizes.values()), sum(sizes.values())
+def _check_sizes(config: Config, paths: list[str], sizes: list[int]) -> None:
+    most, total = max(sizes), sum(sizes)
+    largest = paths[sizes.index(most)]
     if most > config.checkpoint_max_file_mib * _MIB:
-        raise _over(config, "checkpoint_max_file_mib", f"{_largest(sizes)} takes {size(most)}")
+        raise _over(config, "checkpoint_max_file_mib", f"{largest} takes {size(most)}")
     if total > config.checkpoint_max_snapshot_mib * _MIB:
-        fact = f"the files take {size(total)}, and the largest is {_largest(sizes)}"
+        fact = f"the files take {size(total)}, and the largest is {largest}"
         raise _over(config, "checkpoint_max_snapshot_mib", fact)
-
-
-def _largest(sizes: dict[str, int]) -> str:
-    return max(sizes, key=sizes.__getitem__)
 
 
 def _fullest(paths: list[str]) -> str:

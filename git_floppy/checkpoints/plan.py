@@ -41,7 +41,7 @@ def make_plan(
 ) -> Plan:
     """`paths` narrows the restore. `restored` are files that an earlier restore made, and may take back."""
     top = store.repo.top
-    then, held, now = details(store, target), contents(store, target), present.entries()
+    then, held, now = details(store, target), contents(store, target), present.records.entries()
     _require_held(target, paths, [*held, *now])
     asked = set(paths or [""])
     changes = [change for change in differences(now, held) if _is_under(change.path, asked)]

@@ -14,7 +14,7 @@ from git_floppy.checkpoints.journal import Journal
 from git_floppy.checkpoints.plan import Plan, make_plan
 from git_floppy.checkpoints.progress import Progress
 from git_floppy.checkpoints.save import save_surveyed
-from git_floppy.checkpoints.snapshot import Snapshot, Survey, read_touched, survey
+from git_floppy.checkpoints.snapshot import Snapshot, Survey, survey, take_snapshot
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.verify import Verifier
 
@@ -39,7 +39,7 @@ class Restore:
             self._earlier = self._interrupted or journal.last_finished(store)
             if self._earlier and self.target.id not in self._ends_of(self._earlier):
                 self._earlier = None
-            self.plan = self._plan(read_touched(self._survey()))
+            self.plan = self._plan(take_snapshot(self._survey()))
 
     def carry_out(self, progress: Progress) -> Restored:
         store = self.store

@@ -7,13 +7,12 @@ from git_floppy.base.findings import Finding
 from git_floppy.checkpoints.catalog import Checkpoint, Details, details
 from git_floppy.checkpoints.limits import check_limits
 from git_floppy.checkpoints.progress import Progress, silent
-from git_floppy.checkpoints.records import entry_of, keep_records
-from git_floppy.checkpoints.snapshot import Snapshot, Survey, read_touched, survey
+from git_floppy.checkpoints.records import keep_records
+from git_floppy.checkpoints.snapshot import Snapshot, Survey, survey, take_snapshot
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.upkeep import collect_when_due
 from git_floppy.checkpoints.writer import Writer
 from git_floppy.config.layers import Config
-from git_floppy.git.objects import Entry
 from git_floppy.git.repo import Repo
 
 
@@ -35,7 +34,7 @@ def save_checkpoint(repo: Repo, config: Config, label: str, progress: Progress =
     store = Store(repo, config)
     with store.writing():
         found = survey(store)
-        check_limits(config, found.sizes)
+        check_limits(config, found.paths(), found.sizes())
         saved = save_surveyed(store, found, label, progress)
         return saved._replace(findings=collect_when_due(store))
 
@@ -44,36 +43,28 @@ def save_surveyed(store: Store, found: Survey, label: str, progress: Progress) -
     """The caller holds the lock, and has applied whatever limits it wants."""
     latest = found.latest
     with Writer(store) as writer:
-        snapshot = read_touched(found, writer.add_blob, progress)
-        changes = _changes(found, snapshot)
-        if latest and not changes:
+        snapshot = take_snapshot(found, writer.add_blob, progress)
+        if latest and not snapshot.changes:
             saved = Saved(latest, details(store, latest), snapshot, created=False)
         else:
             described = _describe(store, found, label)
-            saved = Saved(writer.commit(latest, changes, described), described, snapshot, created=True)
-    if saved.created or found.touched:
+            saved = Saved(
+                writer.commit(latest, snapshot.changes, described), described, snapshot, created=True
+            )
+    if saved.created or found.to_read:
         keep_records(store, saved.checkpoint, snapshot.records)
     return saved
 
 
-def _changes(found: Survey, snapshot: Snapshot) -> dict[str, Entry | None]:
-    changes: dict[str, Entry | None] = dict.fromkeys(found.known.keys() - snapshot.records.keys())
-    for path in found.touched:
-        if record := snapshot.records.get(path):
-            entry = entry_of(record)
-            if path not in found.known or entry != entry_of(found.known[path]):
-                changes[path] = entry
-    return changes
-
-
 def _describe(store: Store, found: Survey, label: str) -> Details:
+    sizes = found.sizes()
     return Details(
         label=label,
         time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         branch=store.repo.branch(),
         head=store.repo.commit(),
-        files=len(found.sizes),
-        bytes=sum(found.sizes.values()),
+        files=len(sizes),
+        bytes=sum(sizes),
         nested=found.nested,
         memory_dir=store.config.memory_dir,
     )

@@ -9,8 +9,9 @@ from git_floppy.checkpoints import workspace
 from git_floppy.checkpoints.blobs import Sink, is_holdable, object_id, read_record
 from git_floppy.checkpoints.catalog import Checkpoint, checkpoints
 from git_floppy.checkpoints.progress import Progress, silent
-from git_floppy.checkpoints.records import SIGNATURE, Records, entry_of, load_records
+from git_floppy.checkpoints.records import Records, entry_of, load_records
 from git_floppy.checkpoints.store import Store
+from git_floppy.checkpoints.touched import finding_touched
 from git_floppy.git.objects import Entry
 
 
@@ -19,18 +20,25 @@ class Survey(NamedTuple):
 
     top: str
     latest: Checkpoint | None
-    known: Records
-    sizes: dict[str, int]
-    touched: list[str]
+    # The files of the latest checkpoint: those that are as they were, and the rest.
+    untouched: Records
+    doubtful: dict[str, Entry]
+    # The size of each file that has to be read.
+    to_read: dict[str, int]
     nested: list[str]
+
+    def paths(self) -> list[str]:
+        return [*self.untouched.paths, *self.to_read]
+
+    def sizes(self) -> list[int]:
+        return [*self.untouched.sizes(), *self.to_read.values()]
 
 
 class Snapshot(NamedTuple):
     records: Records
+    # How it differs from the latest checkpoint; None for a file that is gone.
+    changes: dict[str, Entry | None]
     nested: list[str]
-
-    def entries(self) -> dict[str, Entry]:
-        return {path: entry_of(record) for path, record in self.records.items()}
 
 
 def survey(store: Store, also: Iterable[str] = ()) -> Survey:
@@ -39,44 +47,36 @@ def survey(store: Store, also: Iterable[str] = ()) -> Survey:
     with workspace.listing(store.repo) as listing:
         latest = next(iter(checkpoints(store)), None)
         known = load_records(store, latest)
-        paths = workspace.not_behind_links(top, [*listing.paths(), *also])
-    sizes, others = _compare(top, paths, known)
-    touched = {path: status.st_size for path, status in others.items() if is_holdable(status)}
-    folders = [path for path, status in others.items() if stat.S_ISDIR(status.st_mode)]
-    sizes.update(touched)
-    return Survey(top, latest, known, sizes, list(touched), workspace.repositories_among(store.repo, folders))
+        with finding_touched(top, known) as touched:
+            listed = set(workspace.not_behind_links(top, [*listing.paths(), *also]))
+            unlisted = {position for position, path in enumerate(known.paths) if path not in listed}
+    positions = touched | unlisted
+    untouched = known.without(positions)
+    doubtful = {known.paths[position]: entry_of(known.at(position)) for position in positions}
+    listed.difference_update(untouched.paths)
+    statuses = {path: status for path in sorted(listed) if (status := _status(top, path))}
+    to_read = {path: status.st_size for path, status in statuses.items() if is_holdable(status)}
+    folders = [path for path, status in statuses.items() if stat.S_ISDIR(status.st_mode)]
+    return Survey(
+        top, latest, untouched, doubtful, to_read, workspace.repositories_among(store.repo, folders)
+    )
 
 
-def _compare(top: str, paths: list[str], known: Records) -> tuple[dict[str, int], dict[str, os.stat_result]]:
-    """The size of each file that matches its record, and the status of every other path that exists."""
-    sizes, others = {}, {}
-    # Most of a save is spent in this loop, hence the local names and the relative paths.
-    lstat, signature, record = os.lstat, SIGNATURE.pack, known.get
-    folder = os.open(top, os.O_RDONLY | os.O_DIRECTORY)
+def take_snapshot(found: Survey, sink: Sink = object_id, progress: Progress = silent) -> Snapshot:
+    read = {
+        path: record for path in progress(found.to_read) if (record := read_record(found.top, path, sink))
+    }
+    changes: dict[str, Entry | None] = {path: None for path in found.doubtful if path not in read}
+    for path, record in read.items():
+        if (entry := entry_of(record)) != found.doubtful.get(path):
+            changes[path] = entry
+    return Snapshot(found.untouched.plus(read), changes, found.nested)
+
+
+def _status(top: str, path: str) -> os.stat_result | None:
     try:
-        for path in paths:
-            try:
-                s = lstat(path, dir_fd=folder)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                raise workspace.unreadable(path, error.strerror) from error
-            if record(path, b"").endswith(signature(s.st_mode, s.st_size, s.st_mtime, s.st_ctime, s.st_ino)):
-                sizes[path] = s.st_size
-            else:
-                others[path] = s
-    finally:
-        os.close(folder)
-    return sizes, others
-
-
-def read_touched(found: Survey, sink: Sink = object_id, progress: Progress = silent) -> Snapshot:
-    records = found.known.copy()
-    for path in found.known.keys() - found.sizes.keys():
-        del records[path]
-    for path in progress({path: found.sizes[path] for path in found.touched}):
-        if record := read_record(found.top, path, sink):
-            records[path] = record
-        else:
-            records.pop(path, None)
-    return Snapshot(records, found.nested)
+        return os.lstat(f"{top}/{path}")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise workspace.unreadable(path, error.strerror) from error

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from git_floppy.base.errors import Unreadable
-from git_floppy.base.paths import ancestors
 from git_floppy.git.objects import SUBMODULE
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import Completed, GitError
@@ -53,8 +52,10 @@ def unreadable(path: str, cause: str | None) -> Unreadable:
 
 def folders_of(paths: Iterable[str]) -> set[str]:
     """Every folder above these paths, without the top."""
-    parents = {path.rpartition("/")[0] for path in paths}
-    return parents.union(*map(ancestors, parents)) - {""}
+    folders: set[str] = set()
+    while paths := {path.rpartition("/")[0] for path in paths} - folders - {""}:
+        folders |= paths
+    return folders
 
 
 def not_behind_links(top: str, paths: list[str]) -> list[str]:
