@@ -115,7 +115,7 @@ read_the_rest() {
 # Runs git with $watched as literal paths, whatever the caller's environment says about pathspecs.
 about_watched() {
     # shellcheck disable=SC2086 # split at line ends only
-    GIT_GLOB_PATHSPECS=0 GIT_ICASE_PATHSPECS=0 \
+    LC_ALL=C GIT_GLOB_PATHSPECS=0 GIT_ICASE_PATHSPECS=0 \
         exec git --literal-pathspecs --no-optional-locks --no-replace-objects "$@" -- $watched 2>/dev/null
 }
 

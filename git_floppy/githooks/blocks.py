@@ -24,6 +24,11 @@ def find(text: str, name: str) -> re.Match[str] | None:
     return re.search(rf"(?ms)^# git-floppy {name}: begin\r?$.*?^# git-floppy {name}: end\r?$\n?", text)
 
 
+def is_reached(script: str, offset: int) -> bool:
+    """False if a shell script plainly ends before this place."""
+    return not re.search(r"(?m)^(?:exit\b|exec +[^\s<>\d])", script[:offset])
+
+
 def put(text: str, name: str, lines: str, at: int | None = None) -> str:
     """`text` with the block replaced, or else inserted at the offset `at`, by default the end."""
     if found := find(text, name):

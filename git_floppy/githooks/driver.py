@@ -30,7 +30,7 @@ def install(layout: Layout) -> None:
         repo.git.run("config", "--local", _SETTING, _COMMAND)
     path = _attributes_file(repo)
     # First, so that the user's own lines in this file win.
-    blocks.write(path, blocks.put(blocks.read(path), _BLOCK, _attributes(layout), at=0))
+    blocks.write(path, blocks.put(blocks.read(path), _BLOCK, attributes(layout), at=0))
 
 
 def uninstall(repo: Repo) -> bool:
@@ -40,7 +40,7 @@ def uninstall(repo: Repo) -> bool:
 
 
 def is_registered(layout: Layout) -> bool:
-    block = blocks.wrap(_BLOCK, _attributes(layout))
+    block = blocks.wrap(_BLOCK, attributes(layout))
     return _SETTING in layout.repo.settings and block in blocks.read(_attributes_file(layout.repo))
 
 
@@ -48,7 +48,8 @@ def _attributes_file(repo: Repo) -> str:
     return f"{repo.common_dir}/info/attributes"
 
 
-def _attributes(layout: Layout) -> str:
+def attributes(layout: Layout) -> str:
+    """The lines of a gitattributes file that hand our files to the driver."""
     if is_store_clone(layout):
         folders, status_files = ["public", "private"], []
     else:

@@ -71,7 +71,7 @@ def file_state(site: Site, hook: str) -> HookState:
 
 def is_called(site: Site, hook: str) -> bool:
     text = blocks.read(site.slot(hook))
-    return shim.is_in(text, hook) or shared.is_called_in(text, hook)
+    return shim.is_run_in(text, hook) or shared.is_called_in(text, hook)
 
 
 def _obstacle(site: Site, hook: str, manager: Manager) -> tuple[str, str] | None:

@@ -30,7 +30,7 @@ def report_states(site: Site, out: Outcome) -> list[health.HookState]:
     states = [health.hook_state(site, hook) for hook in scripts.HOOKS]
     described: dict[str, object] = {}
     for state in states:
-        chained = shim.is_in(blocks.read(site.slot(state.hook)), state.hook)
+        chained = shim.is_run_in(blocks.read(site.slot(state.hook)), state.hook)
         saved = [site.shown(path) for path in shim.saved_hooks(site.folder, state.hook) if chained]
         out.say(f"{state.hook}: {_description(state)}" + "".join(f"; also runs {path}" for path in saved))
         described[state.hook] = {

@@ -19,7 +19,7 @@ def _name(hook: str) -> str:
 def is_called_in(text: str, hook: str) -> bool:
     """Whether a script has our line, and does not plainly end before it."""
     call = re.search(rf"(?m)^[^#\n]*floppy/hooks/{hook}\.sh", text)
-    return call is not None and not re.search(r"(?m)^(?:exit\b|exec +[^\s<>\d])", text[: call.start()])
+    return call is not None and blocks.is_reached(text, call.start())
 
 
 def accepts_line(path: str) -> bool:

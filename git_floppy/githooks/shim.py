@@ -20,6 +20,11 @@ def is_in(text: str, hook: str) -> bool:
     return blocks.find(text, _name(hook)) is not None
 
 
+def is_run_in(text: str, hook: str) -> bool:
+    found = blocks.find(text, _name(hook))
+    return found is not None and blocks.is_reached(text, found.start())
+
+
 def is_outdated(text: str, hook: str) -> bool:
     return is_in(text, hook) and blocks.wrap(_name(hook), _code(hook)) not in text
 
@@ -30,7 +35,9 @@ def install(slot: str, hook: str) -> None:
         text = scripts.SHEBANG
         if os.path.lexists(slot):
             _save(slot, hook)
-    blocks.write(slot, blocks.put(text, _name(hook), _code(hook)), mode=0o755)
+    elif not is_run_in(text, hook):
+        text = blocks.without(text, _name(hook))
+    blocks.write(slot, blocks.put(text, _name(hook), _code(hook), at=text.find("\n") + 1), mode=0o755)
 
 
 def uninstall(slot: str, hook: str) -> bool:

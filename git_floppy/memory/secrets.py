@@ -183,13 +183,17 @@ def _looks_random(value: str, shortest: int) -> bool:
     value = value[:256]
     if _entropy(value) < (3.0 if len(value) >= 16 else 2.8):
         return False
-    if re.fullmatch(r"[0-9a-fA-F-]{20,}", value):
-        return True
-    # Names and paths split into long words; generated text changes between cases and digits all the time.
-    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
-    letters = sum(map(len, runs))
-    in_words = sum(len(run) for run in runs if _is_word(run))
-    return not value.isdigit() and in_words < 0.6 * letters
+    if re.fullmatch(r"[0-9a-fA-F-]{16,}", value):
+        return not value.isdigit()
+    # A name such as db-tls-v2 is all short parts; a generated value has a long one.
+    parts = [part for part in re.split(r"[-_./:=]", value) if len(part) >= 8 and not part.isdigit()]
+    # Words are long runs of letters; generated text keeps changing between cases and digits.
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", " ".join(parts))
+    weight = sum(map(len, runs))
+    if weight < 8:
+        return False
+    inner_numbers = len(re.findall(r"(?<=[A-Za-z])\d+(?=[A-Za-z])", " ".join(parts)))
+    return inner_numbers >= 3 or sum(len(run) for run in runs if _is_word(run)) < 0.6 * weight
 
 
 def _is_word(run: str) -> bool:
