@@ -27,3 +27,19 @@ class Finding(NamedTuple):
 
 def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == ERROR]
+
+
+def condensed(findings: Iterable[Finding], most: int = 3) -> list[Finding]:
+    """The first few warnings of each rule and a count of the rest, then every error, where it is seen."""
+    findings = list(findings)
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.severity != ERROR:
+            by_rule.setdefault(finding.rule, []).append(finding)
+    shown = []
+    for rule, alike in by_rule.items():
+        if len(alike) > most + 1:
+            rest = f"and {len(alike) - most:,} more like that; `git floppy lint` lists them"
+            alike[most:] = [Finding(rule, WARNING, None, rest, alike[most - 1].hint)]
+        shown += alike
+    return shown + errors_in(findings)

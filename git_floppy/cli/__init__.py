@@ -1,12 +1,13 @@
 """The command line: parses, runs one verb, prints and exits."""
 
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from git_floppy import __version__, verbs
 from git_floppy.base.errors import Exit, FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
+from git_floppy.base.readonly import is_readonly
 from git_floppy.base.text import nearest
 from git_floppy.cli.output import print_outcome
 from git_floppy.cli.parser import HelpRequested, overview, parse, verb_parser
@@ -54,11 +55,26 @@ def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
             args = parse(name, arguments)
             args.json = as_json
             verb = verbs.load(name)
-            if os.environ.get("FLOPPY_READONLY", "0") not in ("", "0") and verb.writes(args):
+            if is_readonly() and verb.writes(args):
                 raise FloppyError(
                     f"{name} would change files, and FLOPPY_READONLY is set", "unset it to allow that"
                 )
             verb.run(args, out)
+            if verb.writes(args) and name not in verbs.PLUMBING:
+                _link_agent_memory(out)
+
+
+def _link_agent_memory(out: Outcome) -> None:
+    from git_floppy.config.layers import load_config
+    from git_floppy.git.repo import discover
+    from git_floppy.layout.resolver import open_layout
+
+    # Read afresh, as the verb may have changed the wiring; and it may not have needed a memory at all.
+    with suppress(FloppyError):
+        if load_config(discover()).agent_link == "auto":
+            from git_floppy.agents.link import link_if_allowed
+
+            link_if_allowed(open_layout(), out)
 
 
 def _known(name: str) -> str:

@@ -52,14 +52,18 @@ def verb_parser(name: str) -> Parser:
 
 def parse(name: str, arguments: list[str]) -> argparse.Namespace:
     """As in git, options may stand between paths."""
-    parser = verb_parser(name)
+    parser: argparse.ArgumentParser = verb_parser(name)
     args, leftover = parser.parse_known_args(arguments)
     if not leftover:
         return args
-    try:
-        return parser.parse_intermixed_args(arguments)
-    except TypeError:  # argparse cannot intermix where there are subcommands
-        parser.error(f"unrecognized arguments: {' '.join(leftover)}")
+    # argparse cannot intermix across a subcommand, so its own parser is given the rest.
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            if arguments[0] not in action.choices:
+                parser.error(f"unrecognized arguments: {' '.join(leftover)}")
+            parser, arguments = action.choices[arguments[0]], arguments[1:]
+    vars(args).update(vars(parser.parse_intermixed_args(arguments)))
+    return args
 
 
 def overview() -> str:

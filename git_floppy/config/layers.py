@@ -1,7 +1,7 @@
 """The configuration files, and which of them decides each key."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from git_floppy.base import files, limits
@@ -74,6 +74,25 @@ class Config(Settings):
     def machine(self) -> str:
         return self.machine_key or os.uname().nodename.partition(".")[0]
 
+    def checked(self) -> "Config":
+        """Raises the first error in any of the files."""
+        if errors := errors_in(self.findings):
+            place = f"{errors[0].path}:{errors[0].line}: " if errors[0].line else ""
+            raise UsageError(place + errors[0].message, errors[0].hint)
+        return self
+
+    def assuming(self, kind: str, values: Mapping[str, str]) -> "Config":
+        """This configuration as it would be with some values written to one layer."""
+        layer = self.layers[kind]
+        settings = layer.settings | {name: syntax.Setting(value, 0) for name, value in values.items()}
+        return self.with_layer(layer._replace(settings=settings))
+
+    def borrowing(self, other: "Config", names: Sequence[str]) -> "Config":
+        """This configuration, with some values taken from another."""
+        mixed = Config(list(self.layers.values()))
+        mixed.chosen = self.chosen | {name: getattr(other, name) for name in names}
+        return mixed
+
     def with_layer(self, replacement: Layer) -> "Config":
         return Config(list((self.layers | {replacement.kind: replacement}).values()))
 
@@ -102,10 +121,7 @@ def load_config(repo: Repo, *, strict: bool = True) -> Config:
             settings = {name: main.settings[name] for name in WIRING_KEYS if name in main.settings}
             wiring = Layer(WIRING, main.name, settings, [], True)
     config = Config([user, wiring, committed, clone])
-    if strict and (errors := errors_in(config.findings)):
-        place = f"{errors[0].path}:{errors[0].line}: " if errors[0].line else ""
-        raise UsageError(place + errors[0].message, errors[0].hint)
-    return config
+    return config.checked() if strict else config
 
 
 def read_layer(kind: str, path: str, name: str | None = None) -> Layer:

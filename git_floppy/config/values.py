@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from git_floppy.base.paths import is_plain_segment
 
+YES = ("true", "yes", "on", "1")
+
 
 def text(value: str) -> str:
     return value
@@ -31,9 +33,9 @@ def number_in(least: int, most: int = 10**12) -> Callable[[str], int]:
 
 
 def switch(value: str) -> bool:
-    if value.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if value.lower() not in (*YES, "false", "no", "off", "0"):
         raise ValueError("must be true or false")
-    return value.lower() in ("true", "yes", "on", "1")
+    return value.lower() in YES
 
 
 def choice(*choices: str) -> Callable[[str], str]:

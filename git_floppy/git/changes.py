@@ -10,6 +10,9 @@ from git_floppy.git.run import literal
 # Pinned, so that no diff or log setting of the user's changes what we see.
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 
+UNTRACKED = "??"
+IGNORED = "!!"
+
 
 class Change(NamedTuple):
     path: str
@@ -29,9 +32,14 @@ class Commit(NamedTuple):
         return f"{self.oid[:9]} {self.subject}"
 
 
-def uncommitted(repo: Repo, paths: Sequence[str] = ("",)) -> dict[str, str]:
-    """The two-letter `git status` code of each changed or untracked file at or below `paths`."""
-    options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty")
+def uncommitted(repo: Repo, paths: Sequence[str] = ("",), *, ignored: bool = False) -> dict[str, str]:
+    """The two-letter `git status` code of each changed or untracked file at or below `paths`.
+
+    With `ignored`, what git ignores is there too, as IGNORED; a whole folder ends with a slash.
+    """
+    options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"]
+    if ignored:
+        options.append("--ignored=matching")
     return {line[3:]: line[:2] for line in repo.git.fields("status", *options, "--", *literal(paths))}
 
 

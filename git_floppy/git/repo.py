@@ -67,6 +67,14 @@ class Repo:
             if key.startswith("remote.") and key.endswith(".url")
         }
 
+    @property
+    def remote_urls(self) -> list[str]:
+        """Every place that this repository fetches from or pushes to."""
+        settings = self.settings.items()
+        return [
+            url for key, url in settings if key.startswith("remote.") and key.endswith((".url", ".pushurl"))
+        ]
+
     def commit(self, revision: str = "HEAD") -> str | None:
         """The id of a commit; None on an unborn branch or for an unknown name."""
         return self.git.lookup("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -83,12 +91,14 @@ class Repo:
         return next(names, None)
 
 
-def discover(folder: str | None = None) -> Repo:
+def discover(folder: str | None = None, *, may_be_bare: bool = False) -> Repo:
     """The repository that we were started in, or the foreign one that contains `folder`."""
     foreign = folder is not None
     done = Git(folder or ".", foreign=foreign).attempt(
         "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
     )
+    if done.status and may_be_bare and (bare := Git(".").lookup("rev-parse", "--absolute-git-dir")):
+        return Repo(bare, bare, bare, Git(bare))
     if done.status:
         cause = done.complaint.removeprefix("fatal: ")
         raise UsageError(cause, "run git floppy inside a working tree; `git init` makes one")

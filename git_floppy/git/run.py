@@ -58,6 +58,7 @@ class Git:
         stdin: int | None = subprocess.PIPE,
         stderr: int | None = subprocess.PIPE,
         own_session: bool = False,
+        own_group: bool = False,
     ) -> "subprocess.Popen[bytes]":
         try:
             return subprocess.Popen(
@@ -68,6 +69,7 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 start_new_session=own_session,
+                process_group=0 if own_group else None,
             )
         except FileNotFoundError as error:
             if error.filename != "git":

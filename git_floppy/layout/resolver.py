@@ -201,6 +201,12 @@ def open_layout(*, writing: bool = False) -> Layout:
     return layout
 
 
+def lenient_layout(*, may_be_bare: bool = False) -> Layout:
+    """For judging commits, which bring their own config: the working tree's may be absent or broken."""
+    repo = discover(may_be_bare=may_be_bare)
+    return Layout(repo, load_config(repo, strict=False))
+
+
 def check_same_wiring(layout: Layout) -> None:
     """Refuse a branch that would give its worktree another memory than the rest of the clone has."""
     wired = Config([layout.config.layers[WIRING]])

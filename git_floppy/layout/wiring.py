@@ -27,6 +27,7 @@ class Wiring:
             config.private_repo if private else config.public_repo, repo.main_checkout or repo.top
         )
         self.key = config.private_key if private else config.public_key
+        self.override_setting = "workplace_memory_dir" if private else "memory_repo_dir"
         self.override = config.workplace_memory_dir if private else config.memory_repo_dir
         side = "private" if private else "public"
         self.project_folder = f"{side}/projects/{self.key}"

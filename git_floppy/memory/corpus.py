@@ -24,16 +24,17 @@ class Corpus:
         self.view = view
         self.folder = folder
         self.typed = typed
-        self._excluded = excluded
+        self._excluded = tuple(f"{name}/" for name in excluded)
 
     def typed_path(self, path: str) -> str:
         return join(self.typed, path)
 
+    def is_excluded(self, path: str) -> bool:
+        return f"{path}/".startswith(self._excluded)
+
     @cached_property
     def files(self) -> list[str]:
-        inner = tuple(f"{name}/" for name in self._excluded)
-        paths = self.view.paths(self.folder)
-        return sorted(path for path in paths if path not in self._excluded and not path.startswith(inner))
+        return sorted(path for path in self.view.paths(self.folder) if not self.is_excluded(path))
 
     @cached_property
     def note_paths(self) -> list[str]:
@@ -51,6 +52,12 @@ class Corpus:
     @cached_property
     def indexes(self) -> dict[str, Index]:
         return {path: Index(path, text) for path, text in self._index_texts.items() if isinstance(text, str)}
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The text of every readable note and index."""
+        texts = self._note_texts | self._index_texts
+        return {path: text for path, text in texts.items() if isinstance(text, str)}
 
     @property
     def unreadable(self) -> dict[str, Unreadable]:

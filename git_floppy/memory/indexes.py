@@ -22,6 +22,10 @@ class Pointer(NamedTuple):
     text: str
     targets: tuple[str, ...]
 
+    @property
+    def length(self) -> int:
+        return len(self.text.rstrip())
+
 
 class Index:
     def __init__(self, path: str, text: str) -> None:

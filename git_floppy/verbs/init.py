@@ -1,20 +1,45 @@
-"""Start a memory in this repository."""
+"""Start a memory in this repository, or adopt the notes that it has. Safe to repeat.
 
-import os
+It writes .floppy/config, the index, the status file and the ignore rules, and installs the hooks.
+Existing notes are measured for quota.lock and never rewritten. In a clone that has all of that
+already, it only installs the hooks.
+"""
+
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 
-from git_floppy.base import files
+from git_floppy.adopt.scaffold import lay_out, widen_sparse_checkout
+from git_floppy.adopt.settings import settings_for
+from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import command, count, one_line, redacted
 from git_floppy.config.edit import write_settings
-from git_floppy.config.layers import COMMITTED, load_config
+from git_floppy.config.layers import CLONE, COMMITTED, CONFIG_PATH, load_config
+from git_floppy.config.schema import KEYS
 from git_floppy.git.repo import discover
-from git_floppy.layout.resolver import open_layout
+from git_floppy.githooks.setup import install_hooks
+from git_floppy.guard.parcel import Parcel
+from git_floppy.guard.territory import territories
+from git_floppy.layout.resolver import Layout, check_same_wiring
+from git_floppy.layout.scope import PROJECT
+from git_floppy.lint.rules import lint_memory
+from git_floppy.store.health import wiring_findings
+from git_floppy.sync.connect import connect
 
-EXAMPLE = "git floppy init"
+EXAMPLE = "git floppy init\ngit floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--memory-dir", metavar="D", help="the memory's folder, from the top of the repository"
+    )
+    parser.add_argument("--language", metavar="L", help="the language to write notes in")
     parser.add_argument("--no-hooks", action="store_true", help="do not install the git hooks")
+    parser.add_argument("--memory-repo", metavar="URL", help="keep the memory in this store")
+    parser.add_argument("--memory-key", metavar="KEY", help="this project's name in the store")
+    parser.add_argument(
+        "--local", action="store_true", help="with a store: leave a checkout that is not yours untouched"
+    )
 
 
 def writes(args: Namespace) -> bool:
@@ -23,14 +48,51 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     repo = discover()
-    write_settings(repo, COMMITTED, {"memory_dir": load_config(repo).memory_dir})
-    layout = open_layout(writing=True)
-    memory = layout.config.memory_dir
-    starters = {
-        f"{memory}/MEMORY.md": "# Memory index\n",
-        f"{memory}/.gitignore": "/private\n/common\n",
-        layout.config.statuses_now: "# Now\n",
-    }
-    for typed, text in starters.items():
-        if not os.path.lexists(path := layout.real_path(typed)):
-            files.write_text(path, text)
+    before = load_config(repo)
+    layer = CLONE if args.local or before.local_only else COMMITTED
+    settings = settings_for(args, repo, before, layer)
+    layout = Layout(repo, before.assuming(layer, settings))
+    store = layout.public_store
+    # A store that is cloned already may be another repository's: only asking for it grants access.
+    if store and (args.memory_repo or store.clone is None):
+        connect(layout, out, private=False)
+    else:
+        check_same_wiring(layout)
+    written = []
+    if settings and write_settings(repo, layer, settings):
+        written.append(CONFIG_PATH if layer == COMMITTED else f"{repo.state_dir}/config")
+
+    layout = Layout(repo, load_config(repo))
+    layout.prepare_to_write()
+    if not layout.config.local_only:
+        out.say(*widen_sparse_checkout(layout))
+    if not layout.project.problem:
+        written += lay_out(layout)
+    out.say(*(f"wrote {one_line(typed)}" for typed in written))
+    out.data["written"] = written
+    if not (args.no_hooks or layout.config.local_only):
+        install_hooks(layout, out)
+    _report(layout, bool(written), out)
+
+
+def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
+    ignored = (finding for territory in territories(layout) for finding in Parcel(territory).ignored())
+    problems = [*layout.config.findings, *wiring_findings(layout), *ignored]
+    out.notice(*(finding._replace(severity=WARNING) for finding in problems))
+    if layout.project.problem:
+        return
+    findings, corpora = lint_memory(layout)
+    if notes := len(corpora[PROJECT].note_paths):
+        kinds_found = Counter((finding.severity, finding.rule) for finding in findings)
+        out.say(f"the memory has {count(notes, 'note')}; lint finds" + (":" if findings else " nothing"))
+        for (severity, rule), number in sorted(kinds_found.items(), key=lambda k: (k[0][0] != ERROR, -k[1])):
+            first = next(finding for finding in findings if finding.rule == rule)
+            out.say(one_line(f"{number:>6,} {severity} {rule}, such as {first.path}: {first.message}"))
+        out.data["lint"] = {rule: number for (_, rule), number in kinds_found.items()}
+    config = layout.config
+    if config.local_only and layout.public_store:
+        options = ["--memory-repo", redacted(layout.public_store.url), "--memory-key", config.public_key]
+        options += ["--memory-dir", config.memory_dir] * (config.memory_dir != KEYS["memory_dir"].default)
+        out.say(f"on a second machine, run: {command('git', 'floppy', 'init', '--local', *options)}")
+    if has_written:
+        out.say("next, run: git floppy wrap")

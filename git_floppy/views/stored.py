@@ -1,6 +1,6 @@
 """A commit, or the index, as a view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.base import files, limits
@@ -14,17 +14,21 @@ from git_floppy.views.view import Content, View, check_depth, not_followed
 class CommitView(View):
     """The tree of a commit; None is the empty tree before the first one. Starts no process of its own."""
 
-    def __init__(self, repo: Repo, commit: str | None) -> None:
+    def __init__(
+        self, repo: Repo, commit: str | None, known: Iterable[tuple[str, Entry | None]] = ()
+    ) -> None:
         self._objects = repo.objects
         self.commit = commit
-        self._listed: dict[str, Entry] = {}
+        self._listed = dict(known)
 
     @cached_property
     def _tree(self) -> str | None:
         return self.commit and self._objects.root_tree(self.commit)
 
     def entry(self, path: str) -> Entry | None:
-        return self._listed.get(path) or (self._objects.entry(self._tree, path) if self._tree else None)
+        if path in self._listed:
+            return self._listed[path]
+        return self._objects.entry(self._tree, path) if self._tree else None
 
     def paths(self, folder: str) -> list[str]:
         top = self._objects.entry(self._tree, folder) if self._tree else None
@@ -56,6 +60,14 @@ class CommitView(View):
 
     def exists(self, path: str) -> bool:
         return self.entry(path) is not None
+
+
+class TreeView(CommitView):
+    """A tree that no commit holds yet."""
+
+    def __init__(self, repo: Repo, tree: str) -> None:
+        super().__init__(repo, None)
+        self._tree = tree
 
 
 class StagedView(CommitView):

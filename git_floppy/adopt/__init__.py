@@ -1,0 +1,1 @@
+"""Starting a memory in a repository: its settings and its first files."""

@@ -1,0 +1,95 @@
+"""Making commits without disturbing the user's other work."""
+
+import os
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from git_floppy.base.shield import shielded
+from git_floppy.git import changes
+from git_floppy.git.repo import Repo
+from git_floppy.git.run import Git, GitError, literal, nul_terminated
+
+_PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_INDEX_WAIT_S = 3
+
+
+def judged_git(repo: Repo) -> Git:
+    """A git whose hooks skip our own check, which has just been made, and run everyone else's."""
+    return repo.git.with_env(FLOPPY_JUDGED=repo.top)
+
+
+def commit_only(
+    repo: Repo, head: str | None, paths: Collection[str], new: Sequence[str], message: str
+) -> str:
+    """Commit `paths` as they are on disk, of which `new` are untracked. Hooks and signing apply.
+
+    `git commit --only` holds the index's lock throughout. A private index would not, and would
+    silently revert a commit that someone made in the meantime.
+    """
+    wait_for_index(repo)
+    return shielded(lambda: _commit_only(repo, head, paths, new, message))
+
+
+def commit_tree(repo: Repo, tree: str, parents: Sequence[str], message: bytes, author: bytes = b"") -> str:
+    """`author` is the header of a commit that is being copied: `Name <address> time zone`."""
+    git = repo.git
+    if author:
+        name, _, rest = os.fsdecode(author).partition("<")
+        address, _, when = rest.partition("> ")
+        git = git.with_env(GIT_AUTHOR_NAME=name.strip(), GIT_AUTHOR_EMAIL=address, GIT_AUTHOR_DATE=f"@{when}")
+    options = [word for parent in parents for word in ("-p", parent)]
+    if repo.is_enabled("commit.gpgsign"):  # which commit-tree ignores
+        options.append("-S")
+    return git.text("commit-tree", *options, tree, stdin=message)
+
+
+def copy_commit(repo: Repo, original: bytes, tree: str, parents: Sequence[str]) -> str:
+    headers, _, message = original.partition(b"\n\n")
+    author = next(line for line in headers.split(b"\n") if line.startswith(b"author "))
+    return commit_tree(repo, tree, parents, message, author.removeprefix(b"author "))
+
+
+def wait_for_index(repo: Repo) -> None:
+    """An editor's `git status` holds the lock briefly. One that stays is for git to report, never removed."""
+    deadline = time.monotonic() + _INDEX_WAIT_S
+    while os.path.exists(f"{repo.git_dir}/index.lock") and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
+def _commit_only(
+    repo: Repo, head: str | None, paths: Collection[str], new: Sequence[str], message: str
+) -> str:
+    git = judged_git(repo)
+    if new:
+        # A sparse checkout would refuse a file outside its patterns.
+        add = ("-c", "core.sparseCheckout=false", "add", "--intent-to-add")
+        git.run(*add, *_PATHS_ON_STDIN, stdin=nul_terminated(literal(new)))
+    done = git.attempt(
+        "commit",
+        "--quiet",
+        "--only",
+        "-m",
+        message,
+        *_PATHS_ON_STDIN,
+        stdin=nul_terminated(literal(list(paths))),
+    )
+    if done.status:
+        with suppress(GitError):
+            git.run("update-index", "--force-remove", "-z", "--stdin", stdin=nul_terminated(new))
+        raise GitError(f"git commit failed in {repo.top}:\n{done.complaint}", "mend that, then wrap again")
+    return _without_strays(repo, head, paths)
+
+
+def _without_strays(repo: Repo, parent: str | None, paths: Collection[str]) -> str:
+    """A hook of the user's that runs `git add -u` sweeps their unfinished work into our commit."""
+    (made,) = changes.commits(repo, "-1", "HEAD")
+    strays = {change.path: change.old for change in made.changes if change.path not in paths}
+    if not strays or made.parents != tuple(filter(None, [parent])):
+        return made.oid
+    from git_floppy.git.tree_merge import edited_tree
+
+    original = repo.git.run("cat-file", "commit", made.oid)
+    trimmed = copy_commit(repo, original, edited_tree(repo, made.oid, strays), made.parents)
+    repo.git.run("update-ref", "-m", "floppy: leave out what a hook added", "HEAD", trimmed, made.oid)
+    return trimmed

@@ -1,0 +1,108 @@
+"""Merging trees in memory, with no working tree and no change to the repository's index."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from git_floppy.git.objects import Entry
+from git_floppy.git.repo import Repo
+from git_floppy.git.run import Git, nul_terminated
+
+if TYPE_CHECKING:
+    import pygit2
+
+Edits = Mapping[str, Entry | None]
+
+
+class Sides(NamedTuple):
+    base: Entry | None
+    ours: Entry | None
+    theirs: Entry | None
+
+
+class Draft(Protocol):
+    """A merged tree, less its conflicts."""
+
+    conflicts: dict[str, Sides]
+
+    def write(self, edits: Edits) -> str:
+        """Apply `edits`, which must cover every conflict that is left, and return the tree's id."""
+
+
+@contextmanager
+def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[Draft]:
+    """pygit2 follows renames. Where it cannot read the objects (SHA-256, unfetched blobs), git does it."""
+    import pygit2
+
+    try:
+        draft = _Libgit2Draft(repo, base, ours, theirs)
+    except (pygit2.GitError, KeyError, ValueError, OSError):
+        with tempfile.TemporaryDirectory() as folder:
+            yield _IndexDraft(repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index"), base, ours, theirs)
+    else:
+        yield draft
+
+
+def edited_tree(repo: Repo, tree: str, edits: Edits) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        return _IndexDraft(repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index"), tree).write(edits)
+
+
+def write_blob(repo: Repo, data: bytes) -> str:
+    return repo.git.text("hash-object", "-w", "--stdin", stdin=data)
+
+
+def set_index_entries(git: Git, edits: Edits, id_length: int) -> None:
+    lines = [f"{' '.join(entry or ('0', '0' * id_length))}\t{path}" for path, entry in edits.items()]
+    if lines:
+        git.run("update-index", "-z", "--index-info", stdin=nul_terminated(lines))
+
+
+class _Libgit2Draft:
+    def __init__(self, repo: Repo, *trees: str) -> None:
+        import pygit2
+
+        # Objects only: opened whole, libgit2 refuses or misreads several kinds of repository.
+        self._objects = pygit2.Repository()
+        self._objects.set_odb(pygit2.Odb(f"{repo.common_dir}/objects"))
+        base, ours, theirs = (pygit2.Oid(hex=tree) for tree in trees)
+        self._index = self._objects.merge_trees(base, ours, theirs)
+        self.conflicts = {
+            next(filter(None, entries)).path: Sides(*map(_entry, entries))
+            for entries in self._index.conflicts or ()
+        }
+
+    def write(self, edits: Edits) -> str:
+        import pygit2
+
+        for path, entry in edits.items():
+            if self.conflicts.pop(path, None):
+                del self._index.conflicts[path]
+            elif path in self._index:
+                self._index.remove(path)
+            if entry:
+                mode = pygit2.enums.FileMode(int(entry.mode, 8))
+                self._index.add(pygit2.IndexEntry(path, pygit2.Oid(hex=entry.oid), mode))
+        return str(self._index.write_tree(self._objects))
+
+
+def _entry(entry: "pygit2.IndexEntry | None") -> Entry | None:
+    return Entry(f"{entry.mode:o}", str(entry.id)) if entry else None
+
+
+class _IndexDraft:
+    def __init__(self, git: Git, *trees: str) -> None:
+        self._git = git
+        self._id_length = len(trees[0])
+        git.run("read-tree", *(("-i", "-m", "--aggressive") if len(trees) > 1 else ()), *trees)
+        stages: dict[str, list[Entry | None]] = {}
+        for line in git.fields("ls-files", "-z", "--unmerged"):
+            summary, _, path = line.partition("\t")
+            mode, oid, stage = summary.split()
+            stages.setdefault(path, [None] * 3)[int(stage) - 1] = Entry(mode, oid)
+        self.conflicts = {path: Sides(*entries) for path, entries in stages.items()}
+
+    def write(self, edits: Edits) -> str:
+        set_index_entries(self._git, edits, self._id_length)
+        return self._git.text("write-tree", "--missing-ok")

@@ -1,0 +1,105 @@
+"""Judging one change: what it brings in or makes worse is an error, and what was there is a warning."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+
+from git_floppy.base import files
+from git_floppy.base.findings import ERROR, Finding, errors_in
+from git_floppy.base.paths import join
+from git_floppy.config.layers import CONFIG_PATH
+from git_floppy.guard.leaks import ALREADY_THERE, leaks
+from git_floppy.guard.regressions import dropped_rows, ratchet
+from git_floppy.guard.state import Identity, State
+from git_floppy.guard.territory import Territory
+from git_floppy.lint.ceilings import SIZE_RULES
+from git_floppy.memory import kinds
+from git_floppy.views.stored import CommitView, StagedView
+from git_floppy.views.view import View
+
+BY_MERGING = "passed only by merging"
+
+
+def judge_staged(territory: Territory) -> list[Finding]:
+    repo = territory.repo
+    head = repo.commit()
+    merging = (files.read_text(os.path.join(repo.git_dir, "MERGE_HEAD")) or "").split()
+    staged = StagedView(repo, head)
+    parents = [CommitView(repo, commit) for commit in (head, *merging)]
+    # What a merge takes unchanged from the other side was judged on that side.
+    changed = [p for p, entry in staged.changes.items() if all(v.entry(p) != entry for v in parents[1:])]
+    return judge_change(territory, parents, staged, changed)
+
+
+def judge_change(
+    territory: Territory, parents: Sequence[View], view: View, changed: Sequence[str]
+) -> list[Finding]:
+    befores = [State(territory.configured_by(parent), parent) for parent in parents]
+    inherited = befores[0].territory if CONFIG_PATH in changed else territory
+    after = State(inherited.configured_by(view), view)
+    findings = worsened(befores, after, changed)
+    if len(parents) > 1:
+        findings = [excused_by_merging(finding) for finding in findings]
+    return distinct([*leaks(befores, after, changed), *regressions(befores, after, changed), *findings])
+
+
+def regressions(befores: Sequence[State], after: State, changed: Collection[str]) -> list[Finding]:
+    """For a merge, only what no parent accounts for."""
+    findings = []
+    for reading in _readings(befores, after):
+        territory = reading.territory
+        is_reconfigured = CONFIG_PATH in changed
+        lock = territory.project and join(territory.project.folder, kinds.QUOTA_FILE)
+        rules = [ratchet] if is_reconfigured or lock in changed else []
+        if (is_reconfigured or territory.status in changed) and (reading is after or reading.status):
+            rules.append(dropped_rows)
+        for rule in rules:
+            first, *others = ({f.subject: f for f in rule(before, reading)} for before in befores)
+            findings += [f for subject, f in first.items() if all(subject in other for other in others)]
+    return findings
+
+
+def worsened(befores: Sequence[State], after: State, changed: Collection[str]) -> list[Finding]:
+    """Lint's findings, with each error that a parent had as badly turned into a warning."""
+    findings = [
+        (reading, finding) for reading in _readings(befores, after) for finding in reading.lint(changed)
+    ]
+    old: dict[Identity, int] = {}
+    if any(finding.severity == ERROR for _, finding in findings):
+        for before in befores:
+            for identity, amount in amounts(after.territory, before, changed).items():
+                old[identity] = max(amount, old.get(identity, 0))
+    return [
+        finding.as_warning(ALREADY_THERE)
+        if finding.severity == ERROR and finding.amount <= old.get(reading.identify(finding), -1)
+        else finding
+        for reading, finding in findings
+    ]
+
+
+def amounts(limits: Territory, state: State, changed: Collection[str]) -> dict[Identity, int]:
+    """How bad each error of a state is under later limits, since changing a limit is an allowed act."""
+    judged = State(limits.located_as(state.territory), state.view)
+    findings = errors_in(judged.lint(changed))
+    if CONFIG_PATH in changed:  # the faults of a config are its own, whatever the limits
+        findings = [f for f in findings if f.path != CONFIG_PATH] + errors_in(state.territory.config.findings)
+    return {judged.identify(finding): finding.amount for finding in findings}
+
+
+def excused_by_merging(finding: Finding) -> Finding:
+    is_too_large = finding.severity == ERROR and finding.rule in SIZE_RULES
+    return finding.as_warning(BY_MERGING) if is_too_large else finding
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Each problem once, errors first."""
+    unique: dict[tuple[object, ...], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.severity != ERROR):
+        unique.setdefault((finding.rule, finding.path, finding.line, finding.subject), finding)
+    return list(unique.values())
+
+
+def _readings(befores: Sequence[State], after: State) -> list[State]:
+    """The new files under their own configuration, and at any other place that a parent's named."""
+    places = {before.territory.locations: before.territory for before in befores}
+    places.pop(after.territory.locations, None)
+    return [after, *(State(after.territory.located_as(place), after.view) for place in places.values())]

@@ -1,0 +1,113 @@
+"""What must never be in a commit at all: secrets, private scopes, and notes about a person."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from git_floppy.base.errors import Unreadable
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import below, is_within
+from git_floppy.base.text import command
+from git_floppy.config import values
+from git_floppy.guard.state import State
+from git_floppy.guard.territory import Territory
+from git_floppy.lint.notes import unreadable
+from git_floppy.memory import kinds
+from git_floppy.memory.notes import Note
+from git_floppy.memory.secrets import find_secrets
+from git_floppy.views.view import Content, as_text
+
+PRIVATE_SCOPE = "private-scope"
+USER_NOTE = "user-note"
+ALREADY_THERE = "already there before this change"
+
+
+def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Iterator[Finding]:
+    """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing."""
+    territories = list({s.territory.locations: s.territory for s in (*befores, after)}.values())
+    paths = [path for path in changed if any(territory.is_guarded(path) for territory in territories)]
+    earlier = _Earlier(befores, paths)
+    for path, content in zip(paths, after.view.read_many(paths), strict=True):
+        typed = after.territory.typed(path)
+        if content is None:
+            continue
+        if any(territory.is_forbidden(path) for territory in territories):
+            yield private_file(after.territory, path)
+        elif isinstance(content, Unreadable):
+            yield unreadable(typed, content)
+        else:
+            for finding in find_secrets(_visible(content), typed):
+                yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
+            is_shared = any(_is_shared_memory(territory, path) for territory in territories)
+            if is_shared and is_personal(path, content) and not earlier.had_personal(path, content):
+                yield _user_note(after.territory, path)
+
+
+def private_file(territory: Territory, path: str) -> Finding:
+    message = "this belongs to a private or common scope, and must not be committed here"
+    unstage = command(*territory.git_command, "rm", "--cached", "--ignore-unmatch", "--", path)
+    hint = f"move it to where that scope is kept: {unstage} && git floppy workplace --migrate"
+    return Finding(PRIVATE_SCOPE, ERROR, territory.typed(path), message, hint)
+
+
+def holds_a_secret(*contents: bytes | None) -> bool:
+    """Whether showing any of these files could print a secret."""
+    return any(find_secrets(_visible(content), "") for content in contents if content)
+
+
+def is_personal(path: str, content: Content) -> bool:
+    """Whether a file is a note of type `user` that does not say it may be shared."""
+    if not (kinds.is_markdown(path) and isinstance(content, bytes) and b"user" in content.lower()):
+        return False
+    text = as_text(content)
+    note = Note(path, text if isinstance(text, str) else "")
+    return note.type == "user" and note.value("shared").strip().lower() not in values.YES
+
+
+def _user_note(territory: Territory, path: str) -> Finding:
+    note_id = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
+    move = command("git", "floppy", "update", note_id, "--scope", "private")
+    hint = f"keep it private: {move}\nor, if everyone may read it, add `shared: true` under its `metadata:`"
+    message = "a note of type user describes a person, and this repository is shared"
+    return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)
+
+
+def _is_shared_memory(territory: Territory, path: str) -> bool:
+    if found := territory.area_of(path):
+        return not found[0].is_private
+    return territory.is_store and is_within(path, "public")
+
+
+def _visible(content: bytes) -> str:
+    """Whatever can be read in a file of any kind; without its NULs, UTF-16 shows a token too."""
+    return content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+class _Earlier:
+    """What the changed files held before. All of them count, so that a rename brings in nothing new."""
+
+    def __init__(self, befores: Sequence[State], paths: Sequence[str]) -> None:
+        self._befores = befores
+        self._paths = paths
+
+    @cached_property
+    def secrets(self) -> set[str]:
+        return {
+            found.subject for _, _, content in self._files for found in find_secrets(_visible(content), "")
+        }
+
+    def had_personal(self, path: str, content: bytes) -> bool:
+        return any(kinds.stem(old) == kinds.stem(path) or data == content for old, data in self._personal)
+
+    @cached_property
+    def _personal(self) -> list[tuple[str, bytes]]:
+        shared = ((path, data) for territory, path, data in self._files if _is_shared_memory(territory, path))
+        return [(path, data) for path, data in shared if is_personal(path, data)]
+
+    @cached_property
+    def _files(self) -> list[tuple[Territory, str, bytes]]:
+        return [
+            (before.territory, path, content)
+            for before in self._befores
+            for path, content in zip(self._paths, before.view.read_many(self._paths), strict=True)
+            if isinstance(content, bytes)
+        ]

@@ -1,0 +1,47 @@
+"""Working out which commits a push or a range means, for the guard."""
+
+from git_floppy.base.errors import UsageError
+from git_floppy.base.findings import Finding
+from git_floppy.git.changes import commits
+from git_floppy.guard.history import judge_commits
+from git_floppy.guard.territory import Territory
+from git_floppy.layout import urls
+
+
+def judge_push(territory: Territory, remote: str, url: str, ref_lines: str) -> list[Finding]:
+    """`ref_lines` is what git gives pre-push: `local-ref local-id remote-ref remote-id` for each ref."""
+    repo = territory.repo
+    updates = [line.rsplit(" ", 3) for line in ref_lines.splitlines() if line.strip()]
+    if any(len(update) != 4 for update in updates):
+        raise UsageError("the input is not git's list of refs to push", "let `git push` run this hook")
+    # An id may be a tag of anything; a deletion has zeros, and the remote's id may be unknown here.
+    request = "".join(f"{update[1]}^{{commit}}\n" for update in updates if update[1].strip("0"))
+    answers = (
+        repo.git.text("cat-file", "--batch-check", stdin=request.encode()).splitlines() if request else []
+    )
+    tips = [answer.split()[0] for answer in answers if answer.split()[1] == "commit"]
+    if not tips:
+        return []
+    names = [name for name, known in repo.remotes.items() if name == remote or _is_same(known, url)]
+    known = [update[3] for update in updates if update[3].strip("0")] + [f"--remotes={n}" for n in names]
+    return judge_commits(territory, commits(repo, "--ignore-missing", *tips, "--not", *known), tips)
+
+
+def judge_range(territory: Territory, revisions: str) -> list[Finding]:
+    """`A..B`. A forge gives zeros for A on a new branch, which means all of B's history."""
+    start, dots, end = revisions.replace("...", "..").partition("..")
+    if not dots:
+        raise UsageError(f"{revisions} is not a range", "write it as A..B, such as origin/main..HEAD")
+    tip = _commit(territory, end or "HEAD")
+    known = [] if start and not start.strip("0") else [_commit(territory, start or "HEAD")]
+    return judge_commits(territory, commits(territory.repo, tip, "--not", *known), [tip])
+
+
+def _commit(territory: Territory, revision: str) -> str:
+    if oid := territory.repo.commit(revision):
+        return oid
+    raise UsageError(f"{revision} is not a commit in this repository", "in a shallow clone, fetch it first")
+
+
+def _is_same(url: str, other: str) -> bool:
+    return urls.canonical(url) == urls.canonical(other)

@@ -1,0 +1,90 @@
+"""Rules about links: none leads from shared memory to a scope that its readers may not have."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import below, is_within
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
+from git_floppy.memory import markdown
+from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.notes import Note
+
+_CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
+_IN_A_STORE = {PRIVATE: "private", COMMON_PRIVATE: "private", COMMON_SHARED: "public/common"}
+
+
+class Links:
+    """Judges the links in the files of one scope."""
+
+    def __init__(self, layout: Layout, scope: str, corpus: Corpus) -> None:
+        self._layout = layout
+        self._scope = scope
+        self._corpus = corpus
+        self._closed = _CLOSED_TO.get(scope, ())
+        config = layout.config
+        folders = {PRIVATE: config.memory_private_dir, COMMON_PRIVATE: COMMON_PRIVATE, COMMON_SHARED: COMMON}
+        self._closed_folders = [folders[name].casefold() for name in self._closed]
+
+    def into_closed_scopes(self, typed: str, text: str) -> Iterator[Finding]:
+        if not self._closed or not self._may_hold_one(text):
+            return
+        prose = markdown.prose(text)
+        found = [link for link in markdown.links(prose) if self._is_closed_path(typed, link.target)]
+        found += [link for link in markdown.wiki_links(prose) if self._is_closed_name(link.target)]
+        for target, line in found:
+            message = f"links to {target}, in a private or common scope that other readers do not have"
+            hint = "remove the link, or move that note here: git floppy update ID --scope project"
+            yield Finding("private-link", ERROR, typed, message, hint, line, target)
+
+    def dangling(self, notes: Iterable[Note]) -> Iterator[Finding]:
+        for note in notes:
+            for target, line in markdown.wiki_links(markdown.prose(note.text)) if "[[" in note.text else ():
+                if not (self._corpus.resolve_wiki_link(target) or self._scope_holding(target)):
+                    typed, message = self._corpus.typed_path(note.path), f"[[{target}]] is not a note"
+                    hint = "write that note, or correct the link"
+                    yield Finding("dangling-link", WARNING, typed, message, hint, line, target)
+
+    def _may_hold_one(self, text: str) -> bool:
+        """A quick test that spares most notes the parsing of their Markdown."""
+        if "](" in text or "]:" in text or "href=" in text:
+            return True
+        return "[[" in text and any(self._is_closed_name(link.target) for link in markdown.wiki_links(text))
+
+    def _is_closed_path(self, typed: str, target: str) -> bool:
+        memory = self._layout.config.memory_dir
+        closed = [f"{memory.casefold()}/{folder}" for folder in self._closed_folders]
+        # A path is relative to its file, but people also write it from the top of the repository.
+        readings = [markdown.resolve(typed, target), posixpath.normpath(target).lstrip("/")]
+        if any(is_within(path.casefold(), folder) for path in readings for folder in closed):
+            return True
+        path = below(typed, self._corpus.typed)
+        if path is None or self._corpus.folder == self._corpus.typed:
+            return False
+        in_clone = markdown.resolve(f"{self._corpus.folder}/{path}", target)
+        beside_view = markdown.resolve(f"shared/{path}", target)
+        folders = [_IN_A_STORE[name] for name in self._closed]
+        return any(is_within(place, folder) for place in (in_clone, beside_view) for folder in folders)
+
+    def _is_closed_name(self, target: str) -> bool:
+        if "/" in target:
+            path = posixpath.normpath(target).casefold().lstrip("./")
+            path = path.removeprefix(self._layout.config.memory_dir.casefold().lstrip("./") + "/")
+            if any(is_within(path, folder) for folder in self._closed_folders):
+                return True
+        return self._scope_holding(target, self._closed) and not self._corpus.resolve_wiki_link(target)
+
+    def _scope_holding(self, target: str, names: Sequence[str] | None = None) -> bool:
+        others = (corpus for name, corpus in self._others.items() if names is None or name in names)
+        memory = self._layout.config.memory_dir
+        return any(
+            corpus.resolve_wiki_link(below(f"{memory}/{target}", corpus.typed) or target) for corpus in others
+        )
+
+    @cached_property
+    def _others(self) -> dict[str, Corpus]:
+        scopes = (s for s in self._layout.scopes.values() if s.name != self._scope and not s.problem)
+        corpora = {scope.name: open_corpus(self._layout, scope) for scope in scopes}
+        return {name: corpus for name, corpus in corpora.items() if corpus.files}

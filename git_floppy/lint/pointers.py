@@ -1,0 +1,75 @@
+"""Rules about indexes: every pointer leads to a file, and every note has a pointer."""
+
+import posixpath
+from collections.abc import Iterator
+
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import join
+from git_floppy.memory import kinds
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.markdown import Link
+
+_REINDEX = "run: git floppy index"
+
+
+def dead_links(corpus: Corpus) -> Iterator[tuple[str, Link]]:
+    """Each link to a file that the scope does not have, with the index that holds it."""
+    present = set(corpus.files)
+    for path, index in corpus.indexes.items():
+        for link in index.links:
+            if link.target in present or _leaves_scope(link) or corpus.is_excluded(link.target):
+                continue
+            yield path, link
+
+
+def dead_pointers(corpus: Corpus) -> Iterator[Finding]:
+    spellings: dict[str, str] = {}
+    for path, link in dead_links(corpus):
+        spellings = spellings or {name.casefold(): name for name in corpus.files}
+        message = f"points to {link.target}, which is missing"
+        hint = "write that note, or drop the pointer with: git floppy index"
+        if actual := spellings.get(link.target.casefold()):
+            message, hint = f"points to {link.target}, but the file is spelled {actual}", "correct the link"
+        yield Finding("dead-pointer", ERROR, corpus.typed_path(path), message, hint, link.line, link.target)
+
+
+def dead_outside_links(corpus: Corpus) -> Iterator[Finding]:
+    """Only a warning: the code may move a file in a commit that no memory hook sees."""
+    if corpus.folder != corpus.typed:
+        return  # a store does not hold the code that such a link means
+    for path, index in corpus.indexes.items():
+        for link in filter(_leaves_scope, index.links):
+            target = posixpath.normpath(posixpath.join(corpus.folder, link.target)).lstrip("/")
+            if not target.startswith("../") and not corpus.view.exists(target):
+                message = f"points to {target}, which is missing"
+                typed = corpus.typed_path(path)
+                yield Finding("dead-link", WARNING, typed, message, "correct or remove the link", link.line)
+
+
+def unlisted(corpus: Corpus) -> list[str]:
+    """The notes that no index mentions, and the indexes that the main one does not lead to."""
+    mentioned = {name for index in corpus.indexes.values() for name in index.mentions}
+    reached = {kinds.ROOT_INDEX}
+    pending = [kinds.ROOT_INDEX]
+    while pending:
+        if index := corpus.indexes.get(pending.pop()):
+            found = (index.mentions & corpus.indexes.keys()) - reached
+            reached |= found
+            pending += found
+    notes = [path for path in corpus.notes if path not in mentioned]
+    return notes + [path for path in corpus.indexes if path not in reached and not kinds.island(path)]
+
+
+def orphans(corpus: Corpus) -> Iterator[Finding]:
+    for path in unlisted(corpus):
+        if kinds.is_index(path):
+            message = f"{join(corpus.typed, kinds.ROOT_INDEX)} does not lead to this index"
+            yield Finding("orphan", WARNING, corpus.typed_path(path), message, _REINDEX)
+        elif not kinds.island(path):
+            yield Finding(
+                "orphan", WARNING, corpus.typed_path(path), "no index points to this note", _REINDEX
+            )
+
+
+def _leaves_scope(link: Link) -> bool:
+    return link.target.startswith(("../", "/"))

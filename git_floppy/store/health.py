@@ -1,0 +1,72 @@
+"""Whether the wiring is whole. Reads only."""
+
+import os
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.text import command
+from git_floppy.layout import urls
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.wiring import Wiring
+from git_floppy.store import links
+from git_floppy.store.cloning import check_origin
+from git_floppy.store.strays import stray_findings
+
+UNWIRED = "store-unwired"
+
+
+def wiring_findings(layout: Layout) -> list[Finding]:
+    """What can be told at once. Only a project memory that cannot be used is an error."""
+    findings = []
+    if error := layout.project.problem:
+        findings.append(Finding(UNWIRED, ERROR, None, error.message, error.hint))
+    if layout.private_store and (error := layout.private_store.problem):
+        findings.append(Finding(UNWIRED, WARNING, None, error.message, error.hint))
+    return findings + stray_findings(layout)
+
+
+def outside_git(layout: Layout, severity: str) -> list[Finding]:
+    if layout.project.repo or layout.project.problem:
+        return []
+    message = f"the memory is in {layout.project.root}, outside any git repository, so nothing publishes it"
+    return [Finding("outside-git", severity, None, message, "run `git init` there, or wire a store")]
+
+
+def old_link(layout: Layout) -> list[Finding]:
+    """The shell plugin once put a symlink at `memory_dir`. Removing it is the user's decision."""
+    link, project = layout.memory_link, layout.project
+    if not (link and layout.public_store) or project.problem:
+        return []
+    target = os.path.realpath(link)
+    message = f"an old symlink to {target}; the store is found without it"
+    if target != project.root:
+        message = f"a symlink to {target}, which is not read: the memory is in {project.root}"
+    return [Finding("old-link", WARNING, project.typed, message, f"to remove it: {command('rm', link)}")]
+
+
+def store_findings(layout: Layout, store: Wiring) -> list[Finding]:
+    """A closer look at one store, for `--check` and `doctor`."""
+    try:
+        check_audience(layout, store)
+        if store.problem or not store.clone:
+            raise store.problem or AssertionError
+        check_origin(store, store.clone)
+        links.check_layout(store, store.clone)
+        links.check_link(store, store.clone)
+        if not os.path.islink(store.view):
+            raise FloppyError(f"the link {store.view} is missing", f"run: git floppy {store.verb}")
+        links.check_tracked(store, store.clone)
+    except FloppyError as error:
+        return [Finding(UNWIRED, ERROR, None, error.message, error.hint)]
+    return []
+
+
+def check_audience(layout: Layout, store: Wiring) -> None:
+    """Private notes in a remote of the code would reach everyone who has the code."""
+    repo = layout.repo
+    places = [urls.absolute(url, repo.top) for url in repo.remote_urls] + [repo.common_dir, repo.top]
+    if store.private and urls.canonical(store.url) in map(urls.canonical, places):
+        message = f"private_repo {store.url} is this repository or a remote of it, so it is not private"
+        raise FloppyError(
+            message, "set private_repo to a repository that only you, or your workplace, can read"
+        )

@@ -1,0 +1,73 @@
+"""Notes that stand where nothing reads or publishes them."""
+
+import os
+from typing import NamedTuple
+
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.text import count, listing
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import COMMON_SHARED, PROJECT, Scope
+from git_floppy.memory import kinds
+from git_floppy.views.disk import walk
+
+
+class Stray(NamedTuple):
+    """Files in `folder` that belong in `scope`, by their paths within both."""
+
+    scope: Scope
+    folder: str
+    names: list[str]
+    was_machine_only: bool = False
+
+    @property
+    def verb(self) -> str:
+        return "workplace" if self.scope.is_private else "store"
+
+
+def find_strays(layout: Layout, *, has_private_store: bool) -> list[Stray]:
+    found = []
+    project = layout.project
+    for scope in layout.scopes.values():
+        folders = [f"{layout.repo.top}/{scope.typed}"] if scope is not project or layout.public_store else []
+        if scope is not project and project.root:
+            folders.append(project.root + scope.typed.removeprefix(project.typed))
+        for folder in dict.fromkeys(folders):
+            # A symlink is the shell plugin's wiring; what it leads to is in its proper place.
+            if os.path.realpath(folder) == folder != scope.root:
+                skipped = layout.nested_folders if scope.name == PROJECT else ()
+                found.append(Stray(scope, folder, _files(folder, skipped)))
+        if scope.is_private and has_private_store:
+            folder = layout.machine_root(scope.name)
+            found.append(Stray(scope, folder, _files(folder, ()), was_machine_only=True))
+    return [stray for stray in found if stray.names]
+
+
+def stray_findings(layout: Layout) -> list[Finding]:
+    strays = find_strays(layout, has_private_store=layout.private_store is not None)
+    return [stray_finding(layout, stray) for stray in strays]
+
+
+def stray_finding(layout: Layout, stray: Stray) -> Finding:
+    """An error where a store should have the files, since they would silently fork the memory."""
+    scope = stray.scope
+    files = f"{count(len(stray.names), 'file')} ({listing(stray.names, 3)})"
+    hint = f"move them there: git floppy {stray.verb} --migrate"
+    if stray.was_machine_only:
+        severity, message = WARNING, f"private_repo lacks {files} kept on this machine alone"
+    elif scope.name == COMMON_SHARED and not layout.public_store:
+        severity, message = WARNING, f"nothing reads or publishes the {files} here"
+        hint = "move them into the project's memory, or wire a store: git floppy store"
+    else:
+        severity = ERROR if scope.repo or scope.name == PROJECT else WARNING
+        home = scope.root or "a store"
+        message = f"a real folder with {files} stands here, but this scope is kept in {home}"
+    return Finding("fork", severity, scope.typed, message, hint)
+
+
+def _files(folder: str, skipped: tuple[str, ...]) -> list[str]:
+    names = (name for name, entry in walk(folder) if entry.is_file(follow_symlinks=False))
+    return sorted(
+        name
+        for name in names
+        if not kinds.is_litter(name) and name != ".gitignore" and name.partition("/")[0] not in skipped
+    )

@@ -1,0 +1,23 @@
+"""Our merge, as the driver of a plain `git merge`, `rebase` or `pull`."""
+
+from git_floppy.base import files
+from git_floppy.base.errors import Exit
+from git_floppy.git.text_merge import merge_lines
+from git_floppy.guard.territory import Territory
+from git_floppy.memory.merge import merge_bytes
+from git_floppy.memory.weave import Conflict
+from git_floppy.sync.merging import kind_of
+
+
+def merge_for_git(territory: Territory, base: str, ours: str, theirs: str, path: str) -> Exit:
+    """Writes the result over `ours`. On a conflict it has git's markers, which the user expects here."""
+    was, mine, other = (files.read_bytes(file, limit=None) or b"" for file in (base, ours, theirs))
+    try:
+        merged, is_clean = merge_bytes(kind_of(territory, path), (was, mine, other)), True
+    except Conflict:
+        text, is_clean = merge_lines(
+            files.decode(was, path), files.decode(mine, path), files.decode(other, path)
+        )
+        merged = files.encode_like(text, mine)
+    files.write_bytes(ours, merged)
+    return Exit.OK if is_clean else Exit.REFUSED

@@ -1,0 +1,49 @@
+"""Bringing the stores up to date at the start of work: briefly, and never pushing."""
+
+import time
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.locks import locked
+from git_floppy.guard.territory import Territory, territories
+from git_floppy.layout.resolver import Layout
+from git_floppy.sync import holds
+from git_floppy.sync.advance import advance
+from git_floppy.sync.fetching import fetch
+from git_floppy.sync.remote import choose_remote, usual_destination
+
+_LEAST_S = 0.5
+
+
+def refresh_stores(layout: Layout, timeout_s: float) -> list[Finding]:
+    """A store that cannot be refreshed is a warning, and its notes are read as they are."""
+    deadline = time.monotonic() + timeout_s
+    findings = []
+    for territory in territories(layout):
+        try:
+            if not territory.is_code:
+                refresh(territory, max(deadline - time.monotonic(), _LEAST_S))
+        except FloppyError as error:
+            cause = error.message.partition("\n")[0].rstrip(":")
+            message = f"{territory.name} was not refreshed, so its notes may be old: {cause}"
+            findings.append(Finding("not-refreshed", WARNING, None, message, "later, run: git floppy sync"))
+    return findings
+
+
+def refresh(territory: Territory, timeout_s: float) -> None:
+    """Fast-forward only; a store with commits of its own waits for `sync`."""
+    repo = territory.repo
+    with locked(repo.common_dir, int(timeout_s * 1000)):
+        branch = repo.branch()
+        remote = choose_remote(repo, branch)
+        if not (branch and remote) or repo.operation_under_way():
+            return
+        usual = usual_destination(repo, remote, branch, follow_upstream=True)
+        destination, upstream = fetch(territory, usual, timeout_s)
+        head = repo.commit()
+        if upstream is None or upstream == head:
+            return
+        if head is None or repo.is_ancestor(head, upstream):
+            advance(territory, head, upstream)
+        else:
+            holds.check_not_rewritten(territory, destination, head, upstream)

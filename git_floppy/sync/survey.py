@@ -1,0 +1,104 @@
+"""Where each repository stands, as far as can be told without the network."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.text import count, listing
+from git_floppy.git.changes import Commit
+from git_floppy.guard.main_checkout import waiting_findings
+from git_floppy.guard.parcel import Parcel
+from git_floppy.guard.territory import territories
+from git_floppy.layout.resolver import Layout
+from git_floppy.store.health import outside_git, wiring_findings
+from git_floppy.sync import holds
+from git_floppy.sync.remote import Destination, choose_remote, usual_destination
+
+
+class Standing:
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel = parcel
+        self.territory = parcel.territory
+        self.repo = parcel.repo
+        self.branch = self.repo.branch()
+
+    @cached_property
+    def remote(self) -> str | None:
+        try:
+            return choose_remote(self.repo, self.branch)
+        except FloppyError:
+            return next(iter(self.repo.remotes))
+
+    @cached_property
+    def destination(self) -> Destination | None:
+        if not (self.remote and self.branch):
+            return None
+        return usual_destination(
+            self.repo, self.remote, self.branch, follow_upstream=not self.territory.is_code
+        )
+
+    @cached_property
+    def upstream(self) -> str | None:
+        return self.destination.last_seen() if self.destination else None
+
+    @cached_property
+    def pending(self) -> list[Commit]:
+        return holds.pending_commits(self.territory, self.parcel.head, self.remote or "", self.upstream)
+
+    @cached_property
+    def behind(self) -> int:
+        if self.upstream in (None, self.parcel.head):
+            return 0
+        ours = [f"^{self.parcel.head}"] if self.parcel.head else []
+        return int(self.repo.git.text("rev-list", "--count", str(self.upstream), *ours))
+
+    @property
+    def unwrapped(self) -> list[str]:
+        return [self.territory.typed(path) for path in self.parcel.left if self.territory.is_memory(path)]
+
+    @property
+    def unpublished(self) -> list[str]:
+        paths = (change.path for commit in self.pending for change in commit.changes)
+        return sorted({self.territory.typed(path) for path in paths if self.territory.is_memory(path)})
+
+    def obstacles(self, is_committing: bool) -> Iterator[FloppyError]:
+        """What would hold a push after a wrap."""
+        territory, policy = self.territory, holds.push_policy(self.territory)
+        if not self.remote or policy == "never":
+            return
+        if not (is_committing or holds.concerns_memory(territory, self.pending)):
+            return
+        if self.branch is None:
+            yield holds.detached_head(territory)
+        if policy != "all" and (code := holds.code_commits(territory, self.pending, self.upstream)):
+            yield holds.held_by_code(code)
+        if self.parcel.head and self.pending:
+            try:
+                if self.destination and self.upstream:
+                    holds.check_not_rewritten(territory, self.destination, self.parcel.head, self.upstream)
+                holds.check_outgoing(territory, self.parcel.head, self.remote)
+            except FloppyError as error:
+                yield error
+
+
+def standings(layout: Layout) -> list[Standing]:
+    return [Standing(Parcel(territory)) for territory in territories(layout)]
+
+
+def open_problems(layout: Layout) -> list[Finding]:
+    """What an agent should hear before it starts. Only a memory that cannot be read is an error."""
+    findings = wiring_findings(layout) + outside_git(layout, WARNING)
+    every = standings(layout)
+    if unwrapped := [typed for standing in every for typed in standing.unwrapped]:
+        message = f"{count(len(unwrapped), 'file')} not wrapped yet: {listing(unwrapped)}"
+        findings.append(Finding("unwrapped", WARNING, None, message, "run: git floppy wrap"))
+    for standing in filter(_is_expected_to_publish, every):
+        if unpublished := standing.unpublished:
+            message = f"{standing.territory.name} has unpublished commits: {listing(unpublished)}"
+            findings.append(Finding("unpublished", WARNING, None, message, "run: git floppy sync"))
+    return findings + waiting_findings(layout)
+
+
+def _is_expected_to_publish(standing: Standing) -> bool:
+    return standing.remote is not None and holds.push_policy(standing.territory) != "never"

@@ -1,0 +1,53 @@
+"""Check the configuration, the wiring and the hooks, and give the command that mends each problem.
+
+It exits 1 if there is a problem. Nothing changes, and the network is not used.
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from git_floppy.base.findings import ERROR, Finding, errors_in
+from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import command, count
+from git_floppy.githooks.health import hook_findings
+from git_floppy.guard.parcel import Parcel
+from git_floppy.guard.territory import Territory, territories
+from git_floppy.layout.resolver import open_layout
+from git_floppy.store.health import old_link, outside_git, store_findings, wiring_findings
+
+EXAMPLE = "git floppy doctor"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def writes(args: Namespace) -> bool:
+    return False
+
+
+def run(args: Namespace, out: Outcome) -> None:
+    layout = open_layout()
+    problems = [*wiring_findings(layout), *outside_git(layout, ERROR)]
+    problems += [finding for store in layout.stores for finding in store_findings(layout, store)]
+    problems += [] if layout.config.local_only else hook_findings(layout)
+    findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
+    for territory in territories(layout):
+        findings += [*Parcel(territory).ignored(), *_obstacles_to_a_commit(territory)]
+    findings = list(dict.fromkeys(findings))
+    out.report(findings)
+    checked = f"the configuration, {count(len(layout.stores), 'store')} and the hooks"
+    out.say(f"checked {checked}: {count(len(errors_in(findings)), 'problem')}")
+
+
+def _obstacles_to_a_commit(territory: Territory) -> Iterator[Finding]:
+    repo = territory.repo
+    if repo.git.attempt("var", "GIT_COMMITTER_IDENT").status:
+        hint = "run: git config --global user.name NAME && git config --global user.email ADDRESS"
+        yield Finding("identity", ERROR, None, f"git does not know who you are in {territory.name}", hint)
+    if not territory.is_code and (operation := repo.operation_under_way()):
+        hint = f"finish it, or run: {command(*territory.git_command, operation, '--abort')}"
+        yield Finding("unfinished", ERROR, None, f"a {operation} is under way in {territory.name}", hint)
+    if territory.store and repo.branch() is None:
+        hint = f"run: {command(*territory.git_command, 'switch', '-')}"
+        yield Finding("detached", ERROR, None, f"HEAD is detached in {territory.name}", hint)

@@ -1,0 +1,47 @@
+"""What the shell hooks and the merge driver run. It prints nothing when all is well."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.findings import condensed, errors_in
+from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import count
+from git_floppy.guard.territory import code_territory
+from git_floppy.layout.resolver import lenient_layout
+
+EXAMPLE = "git floppy git-hook pre-commit"
+
+_OPERANDS = {"pre-commit": 0, "pre-push": 2, "merge": 4}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("event", choices=_OPERANDS)
+    parser.add_argument("operands", nargs="*", help="pre-push: REMOTE URL; merge: BASE OURS THEIRS PATH")
+
+
+def writes(args: Namespace) -> bool:
+    return False  # the merge driver writes only the temporary file that git gave it
+
+
+def run(args: Namespace, out: Outcome) -> None:
+    if len(args.operands) != _OPERANDS[args.event]:
+        raise UsageError(f"{args.event} takes {count(_OPERANDS[args.event], 'argument')}")
+    territory = code_territory(lenient_layout(may_be_bare=args.event == "pre-push"))
+    if args.event == "merge":
+        from git_floppy.sync.driver import merge_for_git
+
+        out.exit = merge_for_git(territory, *args.operands)
+        return
+    if args.event == "pre-commit":
+        from git_floppy.guard.judge import judge_staged
+
+        findings = judge_staged(territory)
+    else:
+        from git_floppy.guard.push import judge_push
+
+        ref_lines = sys.stdin.buffer.read().decode(errors="replace")
+        findings = judge_push(territory, args.operands[0], args.operands[1], ref_lines)
+    out.notice(*condensed(findings))
+    if errors := errors_in(findings):
+        raise FloppyError(f"git floppy stopped this {args.event[4:]}, for {count(len(errors), 'error')}")
