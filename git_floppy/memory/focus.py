@@ -63,16 +63,23 @@ def focus_of(path: str) -> str:
     return dict(zip(parts[::2], parts[1::2], strict=False)).get(kinds.FOCUS_FOLDER, "")
 
 
-def homes(layout: Layout) -> list[tuple[str, str]]:
+def _homes(layout: Layout) -> list[tuple[str, str]]:
     """The typed and real folders that may hold `focus/`, in the order that they are tried."""
     found = [(scope.typed, scope.root) for scope in layout.usable_scopes]
     return [*found, (layout.project.typed, layout.main_memory)] if layout.main_memory else found
 
 
+def names(layout: Layout) -> set[str]:
+    """Every focus that has instructions, valid or not."""
+    folders = [f"{root}/{kinds.FOCUS_FOLDER}" for _, root in _homes(layout)]
+    found = ((folder, name) for folder in filter(os.path.isdir, folders) for name in os.listdir(folder))
+    return {name for folder, name in found if os.path.lexists(f"{folder}/{name}/{kinds.FOCUS_FILE}")}
+
+
 def locate(layout: Layout, name: str) -> tuple[str, str] | None:
     """The typed and real folder that holds the instructions of a focus."""
     folder = folder_of(name)
-    for typed, root in homes(layout):
+    for typed, root in _homes(layout):
         if os.path.lexists(f"{root}/{folder}/{kinds.FOCUS_FILE}"):
             if os.path.realpath(f"{root}/{folder}") != f"{os.path.realpath(root)}/{folder}":
                 raise FloppyError(f"{typed}/{folder} is reached through a symlink", "make it a real folder")
@@ -84,7 +91,8 @@ def load_focus(layout: Layout, name: str) -> Focus:
     """Raises for a focus that is missing or invalid: work never goes on without it."""
     place = locate(layout, checked_name(name))
     if place is None:
-        raise missing(name)
+        hint = f"see `git floppy focus list`, or make it: git floppy focus new {name}"
+        raise FloppyError(f"there is no focus {name}: {folder_of(name)}/{kinds.FOCUS_FILE} is missing", hint)
     typed, real = place
     instructions = _read(f"{real}/{kinds.FOCUS_FILE}", f"{typed}/{kinds.FOCUS_FILE}")
     if not os.path.lexists(f"{real}/{SELECTION_FILE}"):
@@ -93,11 +101,6 @@ def load_focus(layout: Layout, name: str) -> Focus:
     selection = parse_selection(_read(f"{real}/{SELECTION_FILE}", listed), listed)
     check_selection(layout, name, selection, listed)
     return Focus(name, instructions, selection)
-
-
-def missing(name: str) -> FloppyError:
-    hint = f"see `git floppy focus list`, or make it: git floppy focus new {name}"
-    return FloppyError(f"there is no focus {name}: {folder_of(name)}/{kinds.FOCUS_FILE} is missing", hint)
 
 
 def parse_selection(text: str, typed: str) -> tuple[str, ...]:
@@ -159,6 +162,11 @@ def check_fact(key: str, text: str) -> None:
         raise FloppyError(f"the fact {key} has {size} bytes, past the limit of {FACT_BYTES}", "shorten it")
 
 
+def check_size(typed: str, size: int) -> None:
+    if size > FILE_BYTES:
+        raise FloppyError(f"{typed} has {size} bytes, past the limit of {FILE_BYTES}", "shorten it")
+
+
 def _path_fault(path: str) -> str | None:
     if "\\" in path or not path.isprintable():
         return "has a backslash or a control character"
@@ -177,6 +185,5 @@ def _read(path: str, typed: str) -> str:
         raise FloppyError(f"{typed} is a symlink", "replace it with a real file")
     if stat.S_ISREG(status.st_mode) and status.st_nlink > 1:
         raise FloppyError(f"{typed} is a hard link", "replace it with a copy")
-    if status.st_size > FILE_BYTES:
-        raise FloppyError(f"{typed} has {status.st_size} bytes, past the limit of {FILE_BYTES}", "shorten it")
+    check_size(typed, status.st_size)
     return files.read_text(path, typed) or ""

@@ -1,0 +1,136 @@
+"""Making links follow a note that moves. Paths are typed, since a link may cross from scope to scope."""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from git_floppy.base.paths import below
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import COMMON_SHARED, PROJECT, Scope
+from git_floppy.memory import kinds, markdown
+from git_floppy.memory.corpus import Corpus
+
+_LINK = re.compile(
+    r"\[\[(?P<name>[^\[\]\n|#]++)(?P<rest>[^\[\]\n]*+)\]\]"
+    r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
+    r"|^ {0,3}\[(?P<reference>[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
+    re.MULTILINE,
+)
+
+
+class Move(NamedTuple):
+    old: str
+    new: str
+
+
+def may_name(source: Scope, target: Scope) -> bool:
+    """Whether every reader of `source` has `target` too."""
+    return (
+        source.is_private
+        or source.name == target.name
+        or (source.name, target.name) == (COMMON_SHARED, PROJECT)
+    )
+
+
+def retargeted(text: str, file: Move, target: Move) -> str:
+    """A pointer line, with its file links as they must read after its index or its note has moved."""
+
+    def replace(match: re.Match[str]) -> str:
+        old = _file_target(match, file.old)
+        return _respelled(match, file.new, target.new) if old == target.old else match[0]
+
+    return _in_prose(text, replace)
+
+
+class Relinker:
+    """`corpora` are the scopes, by name, as they are before the move."""
+
+    def __init__(self, layout: Layout, corpora: Mapping[str, Corpus], move: Move) -> None:
+        self._layout = layout
+        self._corpora = corpora
+        self._move = move
+        # The files in which a link became plain text, because their readers could not follow it.
+        self.unlinked: list[str] = []
+
+    def rewritten(self, typed: str, text: str) -> str:
+        if "]" not in text:
+            return text
+        file = self._move if typed == self._move.old else Move(typed, typed)
+        return _in_prose(text, lambda match: self._replace(match, file))
+
+    def _replace(self, match: re.Match[str], file: Move) -> str:
+        old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
+        if old is None or (old != self._move.old and file.old == file.new):
+            return match[0]
+        new = self._move.new if old == self._move.old else old
+        if not may_name(self._scope(file.new), self._scope(new)):
+            self.unlinked.append(file.new)
+            alias = match["name"] and (match["rest"].partition("|")[2] or match["name"])
+            return alias or match["label"] or ""
+        if not match["name"]:
+            return _respelled(match, file.new, new)
+        spelled = match["name"].strip()
+        still_leads_there = old == new and self._note_named(spelled, file.new) == new
+        if still_leads_there or ("/" not in spelled and old != new and self._keeps_its_stem(file.new)):
+            return match[0]
+        return f"[[{self._wiki_name(file.new, new)}{match['rest']}]]"
+
+    def _keeps_its_stem(self, file: str) -> bool:
+        return kinds.stem(self._move.old) == self._wiki_name(file, self._move.new)
+
+    def _wiki_name(self, file: str, target: str) -> str:
+        """The stem where that can mean nothing else, and otherwise the id."""
+        stem = kinds.stem(target)
+        if self._note_named(stem, file) in (None, target, self._move.old):
+            return stem
+        memory, scope = self._layout.config.memory_dir, self._scope(target)
+        return (below(target, scope.typed if scope is self._scope(file) else memory) or stem)[:-3]
+
+    def _note_named(self, name: str, file: str) -> str | None:
+        own = self._corpora[self._scope(file).name]
+        whole = f"{self._layout.config.memory_dir}/{name.strip()}"
+        for corpus in (own, *self._corpora.values()):
+            if path := corpus.resolve_wiki_link(below(whole, corpus.typed) or name):
+                return corpus.typed_path(path)
+        return None
+
+    def _scope(self, typed: str) -> Scope:
+        found = self._layout.scope_of(typed)
+        return found[0] if found else self._layout.project
+
+
+def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
+    """Replace each link that is not in code or in a comment."""
+    if not _LINK.search(text):
+        return text
+    lines = text.split("\n")
+    for number, prose in enumerate(markdown.prose(text).split("\n")):
+        if "]" in prose:
+            lines[number] = _in_line(lines[number], prose, replace)
+    return "\n".join(lines)
+
+
+def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
+    def is_code(match: re.Match[str]) -> bool:
+        target = match["name"] or match["target"] or match["definition"] or ""
+        return target not in prose or (prose != line and line.count("`", 0, match.start()) % 2 == 1)
+
+    return _LINK.sub(lambda match: match[0] if is_code(match) else replace(match), line)
+
+
+def _file_target(match: re.Match[str], file: str) -> str | None:
+    link = None if match["name"] else next(markdown.links(match[0]), None)
+    return markdown.resolve(file, link.target) if link and not link.target.startswith("/") else None
+
+
+def _respelled(match: re.Match[str], file: str, target: str) -> str:
+    """The link with another path. Its label, anchor and title stay."""
+    if _file_target(match, file) == target:
+        return match[0]
+    group = "target" if match["definition"] is None else "definition"
+    tail = re.search(r"""(#[^\s>]*+)?>?(\s++["'].*)?\s*+$""", match[group])
+    assert tail
+    path = markdown.link_target(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}"))
+    start, stop = (position - match.start() for position in match.span(group))
+    return f"{match[0][:start]}{path}{tail[1] or ''}{tail[2] or ''}{match[0][stop:]}"

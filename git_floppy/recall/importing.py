@@ -1,0 +1,135 @@
+"""Copying another tool's memory into ours."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.text import count
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PRIVATE, PROJECT, Scope
+from git_floppy.memory import compose, kinds, naming
+from git_floppy.memory.corpus import open_corpus
+from git_floppy.memory.indexes import Index
+from git_floppy.memory.notes import Note
+from git_floppy.memory.pointing import PointerEditor
+from git_floppy.memory.relink import Move, retargeted
+from git_floppy.memory.secrets import find_secrets
+from git_floppy.memory.writing import check_note, scope_locks, write_note
+from git_floppy.recall.catalog import Catalog
+from git_floppy.recall.entries import EPISODE
+from git_floppy.recall.foreign import Folder, Item
+
+
+class Copy(NamedTuple):
+    item: Item
+    scope: Scope
+    note: Note
+
+
+class Importer:
+    """Call `plan` or `write`, once; either fills `copies`. `known` counts what is here already."""
+
+    def __init__(self, catalog: Catalog, folders: list[Folder], scope: str | None) -> None:
+        self._catalog, self._layout = catalog, catalog.layout
+        self.findings: list[Finding] = []
+        self.copies: list[Copy] = []
+        self.known = 0
+        self._items = [found for folder in folders for found in self._items_of(folder, scope)]
+
+    def plan(self) -> None:
+        self._catalog.refresh()
+        entries = self._catalog.select("1")
+        marks = {entry.imported for entry in entries}
+        by_place = {(entry.scope, f"{entry.inner_id}.md"): entry for entry in entries}
+        taken: dict[str, set[str]] = {}
+        for item, scope in self._items:
+            namesake = by_place.get((scope.name, item.path))
+            if item.mark in marks or (namesake and self._catalog.read(namesake).text == item.text):
+                self.known += 1
+                continue
+            marks.add(item.mark)
+            if scope.name not in taken:
+                taken[scope.name] = {path.casefold() for path in open_corpus(self._layout, scope).files}
+            self._add(item, scope, taken[scope.name])
+
+    def write(self) -> None:
+        scopes = {scope.name: scope for _, scope in self._items}
+        with scope_locks(self._layout, scopes.values()):
+            self.plan()
+            for scope in scopes.values():
+                copies = [copy for copy in self.copies if copy.scope.name == scope.name]
+                editor = PointerEditor(open_corpus(self._layout, scope))
+                notes = [copy for copy in copies if kinds.is_note(copy.note.path)]
+                editor.add_lines((copy.note, self._pointer(copy, editor)) for copy in notes)
+                for copy in copies:
+                    write_note(scope, copy.note.path, copy.note.text)
+                editor.save(scope)
+
+    def _pointer(self, copy: Copy, editor: PointerEditor) -> str:
+        """The source's own line, as it must read in our index."""
+        index = Move(copy.item.index_path, editor.index_for(copy.note.path))
+        line = retargeted(copy.item.pointer, index, Move(copy.item.path, copy.note.path))
+        return "" if len(line) > editor.line_limit or find_secrets(line, index.new) else line
+
+    def _items_of(self, folder: Folder, chosen: str | None) -> Iterator[tuple[Item, Scope]]:
+        for scope in self._layout.usable_scopes:
+            if is_within(folder.root, scope.root):
+                raise UsageError(
+                    f"{folder.root} is part of this memory already", "give another tool's folder"
+                )
+        usual = PROJECT if _is_the_teams(self._layout, folder.root) else PRIVATE
+        for item in folder.items():
+            yield item, self._layout.scopes[chosen or (PRIVATE if item.is_personal else usual)].require()
+        for source, error in folder.faults.items():
+            self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
+        for index in folder.indexes:
+            if lines := _prose_lines(index):
+                message = f"has {count(lines, 'line')} besides pointers and headings, not imported"
+                hint = "keep what matters with `git floppy remember`"
+                self.findings.append(
+                    Finding("index-prose", WARNING, f"{folder.root}/{index.path}", message, hint)
+                )
+
+    def _add(self, item: Item, scope: Scope, taken: set[str]) -> None:
+        path = self._free_path(item, scope, taken)
+        try:
+            check_note(scope, path, item.text)
+            note = Note(path, item.text)
+            named = {} if note.frontmatter else {"name": kinds.stem(path), "description": note.summary[:200]}
+            note = Note(path, compose.with_fields(item.text, {**named, "imported": item.mark}))
+            check_note(scope, path, note.text)
+        except FloppyError as error:
+            found = error.findings or [Finding("import", ERROR, None, error.message, error.hint)]
+            self.findings += [finding._replace(path=item.source) for finding in found]
+        else:
+            taken.add(path.casefold())
+            self.copies.append(Copy(item, scope, note))
+
+    def _free_path(self, item: Item, scope: Scope, taken: set[str]) -> str:
+        if Note("", item.text).type == EPISODE and kinds.is_log(item.path):
+            return item.path
+        folder = posixpath.dirname(item.path)
+        if folder and not naming.is_half(self._layout, folder.partition("/")[0]):
+            folder = f"imported-{folder}"
+        archive = kinds.ARCHIVE_FOLDER if item.is_archived else ""
+        paths = (
+            join(archive, p) for p in naming.paths_for(self._layout, scope, folder, kinds.stem(item.path))
+        )
+        return next(path for path in paths if path.casefold() not in taken)
+
+
+def _is_the_teams(layout: Layout, root: str) -> bool:
+    """Whether a folder lies in the repository, where git does not ignore it. All else is machine-local."""
+    for top in filter(None, (layout.repo.top, layout.repo.main_checkout)):
+        if (path := below(root, top)) is not None and "/.claude/projects/" not in root:
+            return layout.repo.git.attempt("check-ignore", "-q", "--", f"./{path}/x.md").status == 1
+    return False
+
+
+def _prose_lines(index: Index) -> int:
+    pointers = {pointer.line for pointer in index.pointers}
+    lines = enumerate(index.prose.split("\n"), start=1)
+    return sum(line.strip()[:1] not in ("", "#") and number not in pointers for number, line in lines)

@@ -1,0 +1,86 @@
+"""Write one fact as a note, dated today, and add its pointer to the index.
+
+Text that a note of the same scope already says reinforces that note. No other note is ever overwritten.
+A note of type `user` goes to the private scope unless --scope says otherwise.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from git_floppy.base.errors import UsageError
+from git_floppy.base.outcome import Outcome
+from git_floppy.base.paths import join
+from git_floppy.base.text import command
+from git_floppy.layout.scope import PRIVATE, PROJECT, SCOPE_NAMES, Scope
+from git_floppy.memory import focus, naming
+from git_floppy.memory.writing import text_or_stdin, typed_text
+from git_floppy.recall import capture
+from git_floppy.recall.catalog import Catalog
+from git_floppy.recall.lookup import Lookup
+from git_floppy.verbs import _reading, _writing
+
+EXAMPLE = 'git floppy remember "Staging is wiped each Monday at 03:00 UTC" --type gotcha --path ops/reset.sh'
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="the fact; - reads it from standard input")
+    _reading.add_scope(parser, f"{', '.join(SCOPE_NAMES)} (default: project)")
+    _writing.add_fields(parser)
+    parser.add_argument("--machine", action="store_true", help="it is true only on this machine")
+    parser.add_argument("--workplace", action="store_true", help="it is true only at this workplace")
+    parser.add_argument("--supersedes", metavar="ID", help="archive the note that this one replaces")
+    parser.add_argument("--key", help="make it the one value of a key, such as review.format")
+    parser.add_argument("--replace", action="store_true", help="with --key: change the value that it has")
+    _reading.add_focus(parser)
+
+
+def writes(args: Namespace) -> bool:
+    return True
+
+
+def run(args: Namespace, out: Outcome) -> None:
+    if args.replace and args.key is None:
+        raise UsageError("--replace needs --key", "to replace any other note, use --supersedes ID")
+    text = text_or_stdin(args.text)
+    catalog = _reading.catalog_for(args, writing=True)
+    fields = {key: value for key, value in _writing.fields_of(catalog.layout, args, out).items() if value}
+    if args.key is not None:
+        fields["key"] = capture.checked_key(args.key)
+    stem = None if args.name is None else naming.stem_for(typed_text(args.name))
+    scope, folder = _scope(catalog, args), _folder(catalog, args)
+    captured = capture.remember(
+        catalog, capture.Draft(text, scope, folder, stem, fields, args.supersedes, args.replace)
+    )
+    _writing.report_capture(catalog, captured, out)
+    entry = captured.entry
+    if captured.action == capture.REINFORCED:
+        if stem or fields.keys() - {"type", "key"} or args.type not in (None, entry.type):
+            out.notice(f"its name and fields stay; to change them: git floppy update {command(entry.id)}")
+    elif stem and stem != entry.stem:
+        out.notice(f"the name {stem} was not free, so the note is {entry.stem}")
+    if entry.type == "user" and not scope.is_private and not args.shared:
+        out.notice(
+            f"a note about a person is committed only after: git floppy update {command(entry.id)} --shared"
+        )
+
+
+def _scope(catalog: Catalog, args: Namespace) -> Scope:
+    """A successor stays where its note was, so that a private fact does not become a shared one."""
+    old = Lookup(catalog).to_change_live(args.supersedes) if args.supersedes else None
+    usual = old.scope if old else PROJECT
+    if args.type == "user" and not catalog.layout.scopes[usual].is_private:
+        usual = PRIVATE
+    return catalog.layout.scopes[args.scope or usual].require()
+
+
+def _folder(catalog: Catalog, args: Namespace) -> str:
+    config = catalog.layout.config
+    if args.workplace and not config.workplace_key:
+        raise UsageError(
+            "--workplace needs a workplace_key", "run: git floppy config set --user workplace_key NAME"
+        )
+    return join(
+        focus.folder_of(catalog.focus.name) if catalog.focus else "",
+        f"workplaces/{config.workplace_key}" if args.workplace else "",
+        f"machines/{config.machine}" if args.machine else "",
+        naming.checked_half(catalog.layout, typed_text(args.half or "")),
+    )

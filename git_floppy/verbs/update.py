@@ -1,0 +1,105 @@
+"""Change a note's text or fields, rename it, or move it to another half or scope.
+
+Its pointer, the links to it and its usage follow. A link that shared memory may not have becomes plain text.
+--tag and --path replace the whole list, and an empty value removes a field. Other keys stay as they are.
+"""
+
+import os
+from argparse import ArgumentParser, Namespace
+from datetime import date
+
+from git_floppy.base.errors import UsageError
+from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import listing, one_line
+from git_floppy.layout.scope import SCOPE_NAMES
+from git_floppy.memory import naming
+from git_floppy.memory.frontmatter import Value
+from git_floppy.memory.writing import scope_locks, text_or_stdin, typed_text
+from git_floppy.recall import archive, editing, moving
+from git_floppy.recall.catalog import Catalog
+from git_floppy.recall.entries import NOTE, Entry, lines_of
+from git_floppy.recall.history import history
+from git_floppy.recall.lookup import Lookup
+from git_floppy.verbs import _reading, _writing
+
+EXAMPLE = """\
+git floppy update staging-resets "Staging is wiped each Friday"
+git floppy update my-editor --scope private"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="an id, a path, or a file stem that only one note has")
+    parser.add_argument(
+        "body", nargs="?", metavar="TEXT", help="the new text; - reads it from standard input"
+    )
+    parser.add_argument("--text", help="the same, as an option")
+    _reading.add_scope(parser, f"move it to {', '.join(SCOPE_NAMES)}")
+    _writing.add_fields(parser)
+    parser.add_argument(
+        "--verified", action="store_true", help="it is still true today, of the code as it is"
+    )
+    parser.add_argument("--supersedes", metavar="ID", help="archive the note that this one replaces")
+    _reading.add_focus(parser)
+
+
+def writes(args: Namespace) -> bool:
+    return True
+
+
+def run(args: Namespace, out: Outcome) -> None:
+    texts = [text for text in (args.body, args.text) if text is not None]
+    if len(texts) > 1:
+        raise UsageError("the text is given twice", "give TEXT or --text")
+    body = text_or_stdin(texts[0]) if texts else None
+    catalog = _reading.catalog_for(args, writing=True)
+    layout = catalog.layout
+    fields = _writing.fields_of(layout, args, out)
+    is_moving = any(value is not None for value in (args.scope, args.name, args.half))
+    if not (texts or fields or is_moving or args.verified or args.supersedes):
+        raise UsageError("there is nothing to change", "see: git floppy update -h")
+    entry = Lookup(catalog).to_change_live(args.id)
+    # A move may rewrite links in any scope.
+    others = [s for s in layout.usable_scopes if (is_moving or args.supersedes) and os.path.isdir(s.root)]
+    with scope_locks(layout, [catalog.scope(entry), layout.scopes[args.scope or entry.scope], *others]):
+        catalog.refresh()
+        entry = Lookup(catalog).to_change_live(entry.id)
+        old = Lookup(catalog).to_change_live(args.supersedes) if args.supersedes else None
+        if old == entry:
+            raise UsageError("a note cannot supersede itself", "give --supersedes the id of the older note")
+        if old:
+            fields |= archive.supersedes_field(catalog, layout.scopes[args.scope or entry.scope], old)
+        if args.verified:
+            fields = _renewal(catalog, entry, out) | fields
+        updated = _apply(catalog, entry, body, fields, args, out)
+        _writing.report(catalog, "updated", updated, out)
+        if old:
+            archive.supersede(catalog, old, updated)
+            out.say(one_line(f"archived {old.id}, which it supersedes"))
+
+
+def _renewal(catalog: Catalog, entry: Entry, out: Outcome) -> dict[str, Value]:
+    digests = _writing.verified(catalog.layout, lines_of(entry.paths), out)
+    return {"as_of": date.today().isoformat(), "verified": digests}
+
+
+def _apply(
+    catalog: Catalog, entry: Entry, body: str | None, fields: dict[str, Value], args: Namespace, out: Outcome
+) -> Entry:
+    stem = None if args.name is None else naming.stem_for(typed_text(args.name))
+    half = None if args.half is None else naming.checked_half(catalog.layout, typed_text(args.half))
+    scope, path = catalog.layout.scopes[args.scope or entry.scope], moving.new_path(entry, stem, half)
+    fields = fields | {"name": stem} if stem else fields
+    if (scope.name, path) == (entry.scope, entry.within):
+        return editing.edit(catalog, entry, body, fields)
+    if entry.kind != NOTE:
+        raise UsageError(f"{entry.id} is not a note, so it cannot be moved", "distill it into one")
+    mover = moving.Mover(catalog, entry, scope, path)
+    moved = mover.run(body, fields)
+    out.data |= {"previous_id": entry.id, "relinked": list(mover.relinked), "unlinked": mover.unlinked}
+    if followed := [typed for typed in mover.relinked if typed not in mover.unlinked]:
+        out.notice(f"links now follow it in {listing(followed)}")
+    if mover.unlinked:
+        out.notice(f"links that other readers could not follow were taken out of {listing(mover.unlinked)}")
+    if scope.is_private and not catalog.scope(entry).is_private and history(catalog, entry):
+        out.notice(one_line(f"{entry.path} was committed, so the shared history still has it"))
+    return moved

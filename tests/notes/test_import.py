@@ -1,0 +1,61 @@
+import json
+
+from support.sandbox import MEMORY, note_text
+
+ULID = "01JABCDEFGHJKMNPQRSTVWXYZ"
+
+
+def fact(number, text, **fields):
+    lines = {"id": f"p:{ULID}{number}", "type": "gotcha", "scope": "repo", "status": "active"} | fields
+    header = "".join(f"{key}: {value}\n" for key, value in lines.items())
+    return f"---\n{header}createdAt: 2026-12-01T09:30:00.000Z\n---\n\n{text}\n"
+
+
+def test_claude_memory_goes_to_the_private_scope_once(repo, machine):
+    source = machine.folder(".claude/projects/-app/memory")
+    source.write("MEMORY.md", "- [The title](one.md) — the hook\n")
+    source.write("one.md", note_text("one", "Zebras graze."))
+    source.write("plain.md", "No frontmatter.\r\n")
+    source.write(".consolidate-lock", "")
+    before = source.snapshot()
+    assert "would import 2 files" in repo.floppy("import", source.path, "--dry-run").out
+    assert repo.floppy("list", "--ids").out == ""
+    repo.floppy("import", source.path.parent)
+    assert repo.floppy("list", "--ids").out == "private/one\nprivate/plain\n"
+    assert "- [The title](one.md) — the hook\n" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
+    repo.floppy("update", "one", "Edited.", "--name", "two")
+    repo.floppy("forget", "plain")
+    assert repo.floppy("import", source.path, "--json").json["imported"] == []
+    assert (source.snapshot(), repo.git("status", "--porcelain")) == (before, "")
+
+
+def test_agentry_keeps_fields_states_and_episodes(repo):
+    root = ".agentry/memory"
+    repo.write(
+        f"{root}/facts/a-{ULID}0.md",
+        fact(0, "Staging is wiped.", confidence=0.9, why=">\n  A cron\n  job", tags="\n  - ops"),
+    )
+    repo.write(f"{root}/facts/b-{ULID}1.md", fact(1, "Old news.", status="archived"))
+    repo.write(f"{root}/facts/c-{ULID}2.md", fact(2, "Likes tea.", scope="user"))
+    repo.write(f"{root}/facts/{ULID}3.json", json.dumps({"type": "gap", "text": "No docs.", "tags": ["x"]}))
+    repo.write(f"{root}/episodes/d-{ULID}4.md", fact(4, "Fix the demo", outcome="pass", lesson="Seed first"))
+    repo.floppy("import", ".")
+    assert repo.floppy("list", "--ids").out.split() == ["no-docs", "private/likes-tea", "staging-is-wiped"]
+    assert repo.floppy("list", "--ids", "--archived").out == "old-news\n"
+    shown = repo.floppy("show", "staging-is-wiped", "--json").json
+    assert shown["text"] == "Staging is wiped.\n\n**Why:** A cron job"
+    assert (shown["tags"], shown["as_of"], shown["usage"]["confidence"]) == (["ops"], "2026-12-01", 0.9)
+    assert repo.floppy("distill", "--json").json["episodes"][0]["draft"]["text"] == "Seed first"
+    assert repo.floppy("import", root, "--json").json["already_here"] == 5
+
+
+def test_serena_notes_overwrite_nothing_and_bad_files_are_named(repo):
+    repo.add_note("style", "Ours.")
+    repo.write(".serena/memories/style.md", "# Style\nTheirs.\n")
+    repo.write(".serena/memories/tasks.md", "Run the tests.\n")
+    repo.write(".serena/memories/latin.md", b"caf\xe9")
+    repo.write(".serena/memories/key.md", "ghp_" + "x7Qm2LpR9sTv4WbN8cJd5FhK1gZy6AeU3oXi")
+    assert repo.floppy("import", ".serena", "--json", code=3).rules() == ["secret", "unreadable"]
+    assert repo.floppy("list", "--ids").out.split() == ["style", "style-2", "tasks-2"]
+    repo.floppy("import", MEMORY, code=2)
+    repo.floppy("import", "nowhere", code=2)

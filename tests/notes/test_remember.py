@@ -1,0 +1,116 @@
+from datetime import date
+
+import pytest
+import yaml
+
+from support.sandbox import MEMORY
+
+FACT = "Staging is wiped each Monday at 03:00 UTC"
+TOKEN = "ghp_" + "x7Qm2LpR9sTv4WbN8cJd5FhK1gZy6AeU3oXi"
+
+
+def remember(repo, *args, **options):
+    return repo.floppy("remember", "--json", *args, **options).json
+
+
+def test_writes_a_dated_note_and_its_pointer_without_touching_git(repo):
+    before = repo.at(".git").snapshot()
+    made = remember(
+        repo, FACT, "--type", "gotcha", "--name", "staging", "--tag", "ops,ci", "--evidence", "read"
+    )
+    assert (made["id"], made["path"], made["action"]) == ("staging", f"{MEMORY}/staging.md", "created")
+    _, header, body = repo.read(made["path"]).split("---\n")
+    metadata = {"type": "gotcha", "evidence": "read", "tags": ["ops", "ci"], "as_of": date.today()}
+    assert yaml.safe_load(header) == {"name": "staging", "description": FACT, "metadata": metadata}
+    assert body == f"{FACT}\n"
+    assert f"- [staging](staging.md) — {FACT}\n" in repo.read(f"{MEMORY}/MEMORY.md")
+    assert repo.at(".git").snapshot() == before
+
+
+def test_any_text_survives(repo):
+    text = '---\nkey: "PR #42" [x](y.md) {z} \\n\n---\n\n  构建 сборка 🎉\t<!-- -->'
+    made = repo.floppy("write", "-", "--json", "--description", 'a: "b" #c\n[d]', stdin=text).json
+    shown = repo.floppy("show", made["id"], "--json").json
+    assert (shown["text"], shown["description"]) == (text, 'a: "b" #c\n[d]')
+    assert repo.floppy("lint", "--json").rules() == []
+
+
+def test_never_overwrites_and_never_takes_a_reserved_name(repo):
+    names = [("Same", "one"), ("same", "two"), ("memory", "three"), ("tasks", "four")]
+    made = [remember(repo, f"Fact {text}", "--name", name)["id"] for name, text in names]
+    assert made == ["Same", "same-2", "memory-2", "tasks-2"]
+    repo.floppy("remember", "x", "--name", "../out", code=2)
+    repo.floppy("remember", "x", "--half", "private", code=2)
+    repo.floppy("remember", " \n", code=2)
+
+
+def test_a_note_about_a_person_is_private(repo):
+    made = remember(repo, "Prefers short answers", "--type", "user")
+    assert made["id"] == "private/prefers-short-answers"
+    assert repo.real(made["path"]).stat().st_mode & 0o077 == 0
+    assert repo.git("status", "--porcelain") == ""
+    successor = remember(repo, "Prefers long answers", "--supersedes", made["id"])
+    assert successor["scope"] == "private"
+
+
+def test_machine_notes_are_recalled_only_there(repo):
+    repo.floppy("config", "set", "--user", "machine_key", "laptop")
+    made = remember(repo, "Docker needs sudo", "--machine", "--half", "tools")
+    assert made["id"] == "machines/laptop/tools/docker-needs-sudo"
+    assert "docker" not in repo.read(f"{MEMORY}/MEMORY.md")
+    assert made["id"] in repo.floppy("recall", "docker").out
+    repo.floppy("config", "set", "--user", "machine_key", "desktop")
+    assert repo.floppy("recall", "docker").out == ""
+    assert "workplace_key" in repo.floppy("remember", "x", "--workplace", code=2).err
+
+
+def test_a_near_duplicate_reinforces_and_a_differing_text_is_kept(repo):
+    first = remember(repo, FACT)
+    text = repo.read(first["path"])
+    again = remember(repo, "staging is wiped every Monday, at 03:00 UTC.")
+    assert (again["action"], again["id"], repo.read(first["path"])) == ("reinforced", first["id"], text)
+    assert repo.floppy("show", first["id"], "--json").json["usage"]["wordings"] == [
+        "staging is wiped every Monday, at 03:00 UTC."
+    ]
+    other = remember(repo, FACT.replace("03", "04"))
+    assert (other["action"], other["similar"][0]["id"]) == ("created", first["id"])
+    assert f"--supersedes {first['id']}" in other["notices"][-1]
+    assert remember(repo, FACT, "--scope", "private")["action"] == "created"
+
+
+def test_superseding_archives_the_old_note_and_leaks_no_private_id(repo):
+    old = remember(repo, FACT, "--name", "old")
+    new = remember(repo, FACT.replace("Monday", "Friday"), "--supersedes", "old", "--name", "new")
+    assert repo.floppy("list", "--ids").out == "new\n"
+    assert "superseded_by: new" in repo.read(f"{MEMORY}/.archive/old.md")
+    assert (new["superseded"], (repo / old["path"]).exists()) == ("old", False)
+    remember(repo, "Staging is mine", "--supersedes", "new", "--scope", "private", "--name", "hush")
+    assert not any(b"hush" in data for data in repo.at(MEMORY).snapshot().values())
+
+
+@pytest.mark.parametrize(
+    "args", [[f"Use {TOKEN}"], ["Fine", "--description", TOKEN], ["Fine", "--tag", TOKEN]]
+)
+def test_a_secret_is_refused(repo, args):
+    run = repo.floppy("remember", *args, code=1)
+    assert TOKEN[4:].lower() not in run.text.lower()
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_key_has_one_value(repo):
+    assert remember(repo, "--key", "review.format", "Decisions first")["id"] == "review.format"
+    assert "--replace" in repo.floppy("remember", "--key", "review.format", "Blockers first", code=1).err
+    assert remember(repo, "--key", "review.format", "Blockers first", "--replace")["action"] == "replaced"
+    assert repo.floppy("show", "review.format", "--json").json["text"] == "Blockers first"
+    assert "— Blockers first\n" in repo.read(f"{MEMORY}/MEMORY.md")
+
+
+def test_twenty_at_once_give_twenty_notes_and_pointers(repo):
+    text = "The one cache of this project has shard {}"
+    writers = [repo.start("git", "floppy", "remember", text.format(number)) for number in range(20)]
+    for writer in writers:
+        assert writer.communicate() and writer.returncode == 0
+    ids = repo.floppy("list", "--ids").out.split()
+    index = repo.read(f"{MEMORY}/MEMORY.md")
+    assert len(ids) == 20
+    assert [index.count(f"({note_id}.md)") for note_id in ids] == [1] * 20

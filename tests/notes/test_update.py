@@ -1,0 +1,125 @@
+import shutil
+
+from support.sandbox import MEMORY, note_text
+
+INDEX = f"{MEMORY}/MEMORY.md"
+
+
+def test_an_edit_keeps_line_ends_unknown_keys_and_a_chosen_title(repo):
+    text = (
+        "\ufeff---\r\nname: a\r\ndescription: PR #42: old\r\nmetadata: \r\n  origin: kept\r\n---\r\nOld.\r\n"
+    )
+    repo.write(f"{MEMORY}/a.md", text)
+    repo.append(INDEX, "- [My title](a.md) — my hook\n")
+    repo.floppy("update", "a", "--type", "gotcha")
+    assert repo.read(f"{MEMORY}/a.md") == text.replace("kept\r\n", "kept\r\n  type: gotcha\r\n")
+    assert repo.read(INDEX).endswith("- [My title](a.md) — my hook\n")
+    repo.floppy("update", f"{MEMORY}/a.md", "New.", "--description", "Now this")
+    assert repo.read(f"{MEMORY}/a.md").endswith("---\r\nNew.\r\n")
+    assert repo.read(INDEX).endswith("- [My title](a.md) — Now this\n")
+
+
+def test_pointers_links_and_usage_follow_a_rename(repo):
+    repo.add_note("old", "See [b](b.md#top).")
+    repo.add_note("b", '[[old]], [[Old|that]], [x](old.md#top "t"), `[[old]]`, [[older]]\n```\n[[old]]\n```')
+    repo.floppy("remember", "Mine: [[old]]", "--scope", "private", "--name", "mine")
+    repo.floppy("feedback", "--used", "old", "--outcome", "pass")
+    assert repo.floppy("update", "old", "--name", "new", "--half", "ops", "--json").json["id"] == "ops/new"
+    assert repo.read(f"{MEMORY}/b.md").endswith(
+        '[[new]], [[new|that]], [x](ops/new.md#top "t"), `[[old]]`, [[older]]\n```\n[[old]]\n```\n'
+    )
+    assert "- [new](ops/new.md) — about old\n" in repo.read(INDEX)
+    assert repo.floppy("show", "mine", "--json").json["text"] == "Mine: [[new]]"
+    shown = repo.floppy("show", "new", "--json").json
+    assert (shown["name"], shown["text"], shown["usage"]["used"]) == ("new", "See [b](../b.md#top).", 1)
+    assert not (repo / MEMORY / "old.md").exists()
+    repo.floppy("update", "new", "--name", "b", "--half", "root", code=1)
+
+
+def test_moving_to_private_leaves_no_link_and_no_usage_behind(repo):
+    repo.add_note("about-me", "Likes tea.", type="user")
+    repo.add_note("other", "See [[about-me|the user]] and [them](about-me.md).")
+    repo.floppy("remember", "likes tea")
+    repo.floppy("feedback", "--used", "about-me,other", "--outcome", "pass")
+    repo.floppy("update", "about-me", "--scope", "private")
+    assert repo.read(f"{MEMORY}/other.md").endswith("See the user and them.\n")
+    assert not any(b"about-me" in data or b"tea" in data for data in repo.at(MEMORY).snapshot().values())
+    assert "(about-me.md) — about about-me" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
+    assert [repo.floppy("show", name, "--json").json["usage"]["used"] for name in ("about-me", "other")] == [
+        1,
+        1,
+    ]
+
+
+def test_sharing_a_note_shares_no_other_private_thing(repo):
+    repo.floppy("remember", "Hidden", "--scope", "private", "--name", "hush")
+    repo.floppy(
+        "remember",
+        "Builds need [[hush|a flag]]",
+        "--scope",
+        "private",
+        "--name",
+        "builds",
+        "--description",
+        "B",
+    )
+    repo.floppy("remember", "builds need [[hush|a flag]].", "--scope", "private")
+    repo.floppy("update", "builds", "--scope", "project")
+    assert not any(b"hush" in data for data in repo.at(MEMORY).snapshot().values())
+    assert repo.floppy("list", "--ids").out == "builds\nprivate/hush\n"
+
+
+def test_real_notes_about_a_person_move_to_private(repo, shared):
+    shutil.copytree(shared / "corpora/orchestrator", repo / MEMORY, dirs_exist_ok=True)
+    before = repo.floppy("lint", "--json", code=None).rules()
+    for name in ("user-profile", "user_working_style"):
+        assert repo.floppy("update", name, "--scope", "private", "--json").json["scope"] == "private"
+    assert repo.floppy("lint", "--json", code=None).rules() == before
+    assert "user-profile" not in repo.read(f"{MEMORY}/code-reviewer/MEMORY.md")
+
+
+def test_forget_and_recover_give_back_the_same_bytes(repo):
+    repo.add_note("a", "Zebras graze.")
+    repo.add_note("b")
+    before = repo.read(INDEX), repo.read(f"{MEMORY}/a.md")
+    repo.floppy("forget", "a")
+    assert "a.md" not in repo.read(INDEX)
+    assert repo.floppy("recall", "zebras").out == ""
+    assert repo.floppy("list", "--ids").out == "b\n"
+    assert repo.floppy("list", "--archived", "--ids").out == "a\n"
+    assert "recover a" in repo.floppy("update", "a", "x", code=1).err
+    repo.floppy("recover", "a")
+    assert (repo.read(INDEX), repo.read(f"{MEMORY}/a.md")) == before
+
+
+def test_two_notes_of_one_id_both_survive_the_archive(repo):
+    repo.add_note("a", "First.")
+    repo.floppy("forget", "a")
+    repo.add_note("a", "Second.")
+    assert "--name" in repo.floppy("recover", "a", code=1).err
+    repo.floppy("forget", "a")
+    assert repo.read(f"{MEMORY}/.archive/a-2.md") == note_text("a", "First.")
+    assert repo.read(f"{MEMORY}/.archive/a.md") == note_text("a", "Second.")
+
+
+def test_purge_deletes_the_note_and_its_other_wordings(repo):
+    repo.floppy("remember", "Zebras graze", "--name", "a")
+    repo.floppy("remember", "zebras graze!")
+    assert "history" in repo.floppy("forget", "a", "--purge").err
+    assert repo.git("status", "--porcelain", "--", f":!{INDEX}") == ""
+    assert "ebras" not in repo.read(INDEX)
+
+
+def test_show_has_history_and_authors_and_refuses_an_ambiguous_stem(repo):
+    repo.add_note("a")
+    repo.commit("Add a", "--author", "Ada <ada@example.com>")
+    repo.floppy("update", "a", "--type", "gotcha")
+    repo.commit("Retype a")
+    shown = repo.floppy("show", "a", "--json").json
+    assert shown["authors"] == ["Test", "Ada"]
+    assert [change["subject"] for change in shown["history"]] == ["Retype a", "Add a"]
+    repo.write(f"{MEMORY}/x/twin.md", "One\n")
+    repo.write(f"{MEMORY}/y/twin.md", "Two \x1b[2J\n")
+    assert "x/twin, y/twin" in repo.floppy("show", "twin", code=2).err
+    assert "\x1b" not in repo.floppy("show", "y/twin").out + repo.floppy("list").out
+    assert "did you mean x/twin?" in repo.floppy("show", "x/twine", code=1).err
