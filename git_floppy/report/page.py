@@ -14,6 +14,7 @@ from git_floppy.layout.scope import PROJECT, Scope
 from git_floppy.lint.rules import lint_corpus, lint_status
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.recall.catalog import open_catalog
+from git_floppy.recall.staleness import stale_path_findings
 from git_floppy.report.cards import make_cards
 from git_floppy.report.gauges import quota_section
 from git_floppy.report.growth import growth_section
@@ -56,6 +57,7 @@ def build_page(layout: Layout, *, private: bool) -> Page:
     status = as_text(read_file(layout.real_path(config.statuses_now)))
     findings = [finding for name, corpus in corpora.items() for finding in lint_corpus(layout, name, corpus)]
     findings += lint_status(layout, corpora[PROJECT], status)
+    findings += [finding for corpus in corpora.values() for finding in stale_path_findings(layout, corpus)]
     loading = Loading(corpora[PROJECT], config)
     figures = [
         _figure("notes", len(cards), "Notes", is_bad=False),
