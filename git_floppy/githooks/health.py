@@ -1,6 +1,7 @@
 """Whether each hook would really run."""
 
 import os
+import re
 from typing import NamedTuple
 
 from git_floppy.base.findings import WARNING, Finding
@@ -96,7 +97,17 @@ def _obstacle(site: Site, hook: str, manager: Manager) -> tuple[str, str] | None
     for path in (entry,) if manager == Manager.HUSKY else (entry, slot):
         if not os.access(path, os.X_OK):
             return f"{site.shown(path)} is not executable", f"run: {command('chmod', '+x', path)}"
+    return _manager_obstacle(site, hook, manager)
+
+
+def _manager_obstacle(site: Site, hook: str, manager: Manager) -> tuple[str, str] | None:
     switch = manager.upper()
     if manager in (Manager.HUSKY, Manager.LEFTHOOK) and os.environ.get(switch) == "0":
         return f"{switch}=0 turns {manager} off", f"run: unset {switch}"
+    if manager == Manager.HUSKY:
+        startup = f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/husky/init.sh"
+        if re.search(r"(?m)^(?:export +)?HUSKY=[\"']?0", blocks.read(startup)):
+            return f"HUSKY=0 in {startup} turns husky off", "remove that line"
+    if manager == Manager.LEFTHOOK and lefthook.is_gone(site.entry(hook), site.repo.top):
+        return "lefthook has taken the hook, and is no longer installed", "install lefthook again"
     return None

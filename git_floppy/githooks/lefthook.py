@@ -18,6 +18,19 @@ def owns(text: str) -> bool:
     return "call_lefthook run" in text
 
 
+def is_gone(entry: str, top: str) -> bool:
+    """Whether lefthook's hook would not find lefthook, in which case it lets everything pass."""
+    recorded = re.search(r"(?m)^\s*elif (/.*) -h >/dev/null", blocks.read(entry))
+    if not recorded or os.environ.get("LEFTHOOK_BIN"):
+        return False
+    places = (
+        recorded[1],
+        f"{top}/node_modules/lefthook",
+        *(f"{path}/lefthook" for path in os.get_exec_path()),
+    )
+    return not any(map(os.path.exists, places))
+
+
 def _existing_config(top: str, stem: str) -> str | None:
     paths = (f"{top}/{start}{stem}.{ending}" for ending in _ENDINGS for start in ("", ".", ".config/"))
     return next(filter(os.path.isfile, paths), None)

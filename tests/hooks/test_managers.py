@@ -1,10 +1,12 @@
 """The real husky, lefthook, pre-commit framework and git-lfs, installed before or after us."""
 
+import shutil
+
 import pytest
 import yaml
 
 from support import tools
-from support.hooking import assert_we_block, commit, script
+from support.hooking import assert_we_block, bare_path, commit, script
 from support.sandbox import MEMORY, PROJECT_ROOT, STATUS
 
 # Each manager's own check refuses while this file exists.
@@ -108,6 +110,18 @@ def test_husky_is_dead_in_a_new_worktree_and_when_switched_off(project):
     project.commit()
     assert "npx husky" in project.worktree("linked").floppy("hooks", "status", code=1).err
     assert "HUSKY=0" in project.floppy("hooks", "status", env={"HUSKY": "0"}, code=1).err
+    project.write("../.config/husky/init.sh", "export HUSKY=0\n")
+    assert "init.sh" in project.floppy("hooks", "status", code=1).err
+
+
+def test_a_lefthook_that_is_gone_is_reported(project):
+    adopt(project, "lefthook")
+    activate(project, "lefthook")
+    project.floppy("hooks", "install", "--write")
+    hook = project.read(".git/hooks/pre-push")
+    project.write(".git/hooks/pre-push", hook.replace(str(tools.TOOLS.resolve()), "/gone"))
+    program = shutil.which("git-floppy")
+    assert "no longer installed" in project.run(program, "hooks", env=bare_path(project.machine), code=1).err
 
 
 def test_lefthook_runs_us_for_a_deletion_another_branch_and_a_worktree(file_hooks_only, project, spy_on):

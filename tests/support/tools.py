@@ -3,8 +3,6 @@
 import os
 import shutil
 
-import pytest
-
 from support.sandbox import PROJECT_ROOT
 
 TOOLS = PROJECT_ROOT / ".tools"
@@ -27,6 +25,8 @@ def find(name):
 def require(name):
     path = find(name) or (name == "git-lfs" and shutil.which(name))
     if not path:
+        import pytest  # late, because the benchmarks run without it
+
         pytest.skip(f"{'a current git' if name == 'git' else name} is not installed; run .ci/install-tools")
     return path
 
