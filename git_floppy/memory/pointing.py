@@ -36,6 +36,11 @@ class PointerEditor(IndexEditor):
         for path, lines in new.items():
             self.replace(path, self.open(path).with_pointers(lines))
 
+    def append(self, path: str, lines: str) -> None:
+        index = self.open(path)
+        ends_in_a_list = bool(index.pointers) and index.pointers[-1].line == len(index.lines)
+        self.replace(path, index.text.rstrip("\n") + ("\n" if ends_in_a_list else "\n\n") + lines)
+
     def renew(self, before: Note, after: Note) -> None:
         """A new description becomes the hook. A new name becomes the title, where the old name was that."""
         for path, index in list(self.indexes.items()):

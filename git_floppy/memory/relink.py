@@ -1,4 +1,4 @@
-"""Making links follow a note that moves. Paths are typed, since a link may cross from scope to scope."""
+"""Making links follow notes that move. Paths are typed, since a link may cross from scope to scope."""
 
 import posixpath
 import re
@@ -44,48 +44,44 @@ def retargeted(text: str, file: Move, target: Move) -> str:
 
 
 class Relinker:
-    """`corpora` are the scopes, by name, as they are before the move."""
+    """`corpora` are the scopes, by name, as they are before the moves, which map old paths to new."""
 
-    def __init__(self, layout: Layout, corpora: Mapping[str, Corpus], move: Move) -> None:
+    def __init__(self, layout: Layout, corpora: Mapping[str, Corpus], moves: Mapping[str, str]) -> None:
         self._layout = layout
         self._corpora = corpora
-        self._move = move
+        self._moves = moves
         # The files in which a link became plain text, because their readers could not follow it.
-        self.unlinked: list[str] = []
+        self.unlinked: set[str] = set()
 
-    def rewritten(self, typed: str, text: str) -> str:
-        if "]" not in text:
-            return text
-        file = self._move if typed == self._move.old else Move(typed, typed)
+    def rewritten(self, typed: str, text: str, moved_to: str | None = None) -> str:
+        """Text from the file `typed`. `moved_to` is for a part of it that goes to another file."""
+        file = Move(typed, moved_to or self._moves.get(typed, typed))
         return _in_prose(text, lambda match: self._replace(match, file))
 
     def _replace(self, match: re.Match[str], file: Move) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
-        if old is None or (old != self._move.old and file.old == file.new):
+        if old is None or (old not in self._moves and file.old == file.new):
             return match[0]
-        new = self._move.new if old == self._move.old else old
-        if not may_name(self._scope(file.new), self._scope(new)):
-            self.unlinked.append(file.new)
+        target = Move(old, self._moves.get(old, old))
+        if not may_name(self._scope(file.new), self._scope(target.new)):
+            self.unlinked.add(file.new)
             alias = match["name"] and (match["rest"].partition("|")[2] or match["name"])
             return alias or match["label"] or ""
         if not match["name"]:
-            return _respelled(match, file.new, new)
-        spelled = match["name"].strip()
-        still_leads_there = old == new and self._note_named(spelled, file.new) == new
-        if still_leads_there or ("/" not in spelled and old != new and self._keeps_its_stem(file.new)):
-            return match[0]
-        return f"[[{self._wiki_name(file.new, new)}{match['rest']}]]"
+            return _respelled(match, file.new, target.new)
+        name = self._wiki_name(match["name"], file.new, target)
+        return f"[[{name}{match['rest']}]]"
 
-    def _keeps_its_stem(self, file: str) -> bool:
-        return kinds.stem(self._move.old) == self._wiki_name(file, self._move.new)
-
-    def _wiki_name(self, file: str, target: str) -> str:
-        """The stem where that can mean nothing else, and otherwise the id."""
-        stem = kinds.stem(target)
-        if self._note_named(stem, file) in (None, target, self._move.old):
+    def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
+        """As it was where that still works; else the stem where that can mean nothing else; else the id."""
+        keeps_stem = "/" not in spelled and kinds.stem(target.old) == kinds.stem(target.new)
+        if (keeps_stem or target.old == target.new) and self._note_named(spelled, file) == target.old:
+            return spelled
+        stem, scope = kinds.stem(target.new), self._scope(target.new)
+        if self._note_named(stem, file) in (None, target.old):
             return stem
-        memory, scope = self._layout.config.memory_dir, self._scope(target)
-        return (below(target, scope.typed if scope is self._scope(file) else memory) or stem)[:-3]
+        folder = scope.typed if scope is self._scope(file) else self._layout.config.memory_dir
+        return target.new[len(folder) + 1 : -3]
 
     def _note_named(self, name: str, file: str) -> str | None:
         own = self._corpora[self._scope(file).name]
@@ -102,7 +98,7 @@ class Relinker:
 
 def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
     """Replace each link that is not in code or in a comment."""
-    if not _LINK.search(text):
+    if "]" not in text or not _LINK.search(text):
         return text
     lines = text.split("\n")
     for number, prose in enumerate(markdown.prose(text).split("\n")):

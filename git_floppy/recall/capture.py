@@ -155,5 +155,5 @@ def _create(catalog: Catalog, draft: Draft, instead_of: Entry | None = None) -> 
     editor.add_lines([(Note(path, text), "")])
     write_note(scope, path, text)
     editor.save(scope)
-    start_afresh(catalog, scope, path)
+    start_afresh(catalog, scope, {path: ()})
     return catalog.entry_at(scope, path)

@@ -1,6 +1,6 @@
 """Recording what a run made of the notes that it recalled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from git_floppy.layout.scope import Scope
 from git_floppy.recall import records, usage
@@ -32,8 +32,11 @@ def record(catalog: Catalog, events: dict[Entry, str]) -> list[Entry]:
     return [entry for entry in awake if catalog.standing(entry).dormant]
 
 
-def start_afresh(catalog: Catalog, scope: Scope, path: str, brought: Sequence[usage.Event] = ()) -> None:
-    """For a note that arrives at a path: drop what an earlier one left there, and add what it brings."""
-    inner_id = path.removesuffix(".md")
-    reset = [usage.Event(inner_id, usage.RESET)] if catalog.records_naming(scope, inner_id) else []
-    records.write(scope, [*reset, *(event._replace(note=inner_id) for event in brought)])
+def start_afresh(catalog: Catalog, scope: Scope, arrivals: Mapping[str, Sequence[usage.Event]]) -> None:
+    """For notes that arrive at these paths: drop what earlier ones left there, and add what they bring."""
+    events = []
+    for path, brought in arrivals.items():
+        inner_id = path.removesuffix(".md")
+        events += [usage.Event(inner_id, usage.RESET)] if catalog.records_naming(scope, inner_id) else []
+        events += [event._replace(note=inner_id) for event in brought]
+    records.write(scope, events)

@@ -3,13 +3,16 @@
 import json
 import os
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from git_floppy.base import files
 from git_floppy.base.errors import Unreadable
 from git_floppy.layout.scope import Scope
 from git_floppy.memory.kinds import USAGE_FOLDER
 from git_floppy.recall.usage import Event
+
+# A record is closed at this size too, which keeps it below the limit for a file in any script.
+_DETAIL_CHARS = 64_000
 
 
 def is_record(path: str) -> bool:
@@ -30,8 +33,19 @@ def parse(text: str) -> list[Event]:
 def write(scope: Scope, events: Sequence[Event]) -> None:
     """Names sort by time, which is the order that records are folded in."""
     now = datetime.now(UTC)
-    dated = [event._replace(at=event.at or f"{now:%Y-%m-%dT%H:%M:%SZ}") for event in events]
-    _write(scope, f"{USAGE_FOLDER}/{now:%Y%m%dT%H%M%S.%f}", dated)
+    parts: list[list[Event]] = [[]]
+    size = 0
+    for event in events:
+        event = event._replace(
+            at=event.at or f"{now:%Y-%m-%dT%H:%M:%SZ}", detail=event.detail[:_DETAIL_CHARS]
+        )
+        size += len(event.note) + len(event.detail) + 100
+        parts[-1].append(event)
+        if size > _DETAIL_CHARS:
+            parts.append([])
+            size = 0
+    for number, part in enumerate(parts):
+        _write(scope, f"{USAGE_FOLDER}/{now + timedelta(microseconds=number):%Y%m%dT%H%M%S.%f}", part)
 
 
 def erase(scope: Scope, paths: Sequence[str], note: str) -> None:

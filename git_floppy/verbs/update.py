@@ -93,8 +93,7 @@ def _apply(
         return editing.edit(catalog, entry, body, fields)
     if entry.kind != NOTE:
         raise UsageError(f"{entry.id} is not a note, so it cannot be moved", "distill it into one")
-    mover = moving.Mover(catalog, entry, scope, path)
-    moved = mover.run(body, fields)
+    mover = moving.move_note(catalog, entry, scope, path, body, fields)
     out.data |= {"previous_id": entry.id, "relinked": list(mover.relinked), "unlinked": mover.unlinked}
     if followed := [typed for typed in mover.relinked if typed not in mover.unlinked]:
         out.notice(f"links now follow it in {listing(followed)}")
@@ -102,4 +101,4 @@ def _apply(
         out.notice(f"links that other readers could not follow were taken out of {listing(mover.unlinked)}")
     if scope.is_private and not catalog.scope(entry).is_private and history(catalog, entry):
         out.notice(one_line(f"{entry.path} was committed, so the shared history still has it"))
-    return moved
+    return catalog.entry_at(scope, path)
