@@ -34,7 +34,7 @@ CLAUDE = App(
     _USUAL_EVENTS,
     "",
     ".claude/settings.local.json",
-    '"permissions": {"additionalDirectories": FOLDERS}, "sandbox": {"filesystem": {"allowWrite": FOLDERS}}',
+    '"permissions": {"additionalDirectories": FOLDERS},\n"sandbox": {"filesystem": {"allowWrite": FOLDERS}}',
 )
 CODEX = App(
     "codex",
@@ -44,7 +44,7 @@ CODEX = App(
     _USUAL_EVENTS,
     "trust this project, and approve the hooks once in /hooks",
     "~/.codex/config.toml",
-    "sandbox_workspace_write.writable_roots = FOLDERS",
+    "[sandbox_workspace_write]\nwritable_roots = FOLDERS",
 )
 GEMINI = App(
     "gemini",
@@ -54,7 +54,7 @@ GEMINI = App(
     {START: "SessionStart", PROMPT: "BeforeAgent", STOP: "AfterAgent", COMPACT: "PreCompress"},
     "trust this folder",
     "~/.gemini/settings.json",
-    '"context": {"includeDirectories": FOLDERS}, "tools": {"sandboxAllowedPaths": FOLDERS}',
+    '"context": {"includeDirectories": FOLDERS},\n"tools": {"sandboxAllowedPaths": FOLDERS}',
 )
 CURSOR = App(
     "cursor",

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 
-from git_floppy.agents import turns
 from git_floppy.agents.apps import COMPACT, PROMPT, START, STOP
 from git_floppy.agents.protocol import BUDGET, Call, Reply, message_of
 from git_floppy.agents.runs import Run, forget_old_runs, open_run
@@ -73,9 +72,9 @@ class Hook:
     def _stop(self, run: Run) -> Reply:
         if not run.turn_began or run.was_reminded or self._call.is_unusual_stop or is_readonly():
             return Reply()
-        run.was_reminded = turns.committed_since(self._layout.repo, run.head) and not (
-            turns.memory_changed_since(self._layout, run.turn_began)
-        )
+        from git_floppy.agents.turns import left_no_record
+
+        run.was_reminded = left_no_record(self._layout, run.head, run.turn_began)
         self._begin_turn(run)
         return Reply(follow_up=_REMINDER if run.was_reminded else "")
 
@@ -121,15 +120,19 @@ class Hook:
 
     def _fresh_notes(self, run: Run) -> tuple[list[str], Part]:
         """Of the best few, those not yet shown; a repeated prompt does not bring the next few."""
+        nothing = Part(Rank.NOTES, "", SHOW_ALL, "", [])
         if not self._call.prompt.strip() or self._layout.project.problem:
-            return [], Part(Rank.NOTES, "", SHOW_ALL, "", [])
+            return [], nothing
         from git_floppy.recall.catalog import open_catalog
         from git_floppy.recall.ranking import recall
-        from git_floppy.session.note_parts import notes_part
 
         catalog = open_catalog(self._layout, session_focus(self._layout, None, self._call.session))
         hits = recall(catalog, self._call.prompt, _NOTES_A_PROMPT)
         entries = [hit.entry for hit in hits if hit.is_clear and hit.entry.id not in run.shown]
+        if not entries:
+            return [], nothing
+        from git_floppy.session.note_parts import notes_part
+
         part = notes_part(self._layout, catalog, entries, _NOTES_TITLE, "git floppy recall QUERY")
         return [entry.id for entry in entries], part
 

@@ -28,11 +28,13 @@ def plan_install(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
     plan = Plan(layout.repo, local=local)
     for app in apps:
         for file in _hooks_files(layout, app):
-            plan.put(file, settings.with_hooks(app, file.read()), personal=app is CLAUDE)
+            plan.put(file, settings.with_hooks(app, file.read()))
+            plan.hide(file, local or app is CLAUDE)
         plan.findings += _objections(layout, app)
     for file, text in _skill_files(layout, apps).items():
         if _may_replace(plan, file, file.read()):
             plan.put(file, text)
+            plan.hide(file, local)
     file = _instructions_file(layout)
     if not local and _may_replace(plan, file, texts.split_at_section(file.read() or "")[1]):
         plan.put(file, texts.with_section(file.read() or ""))
@@ -44,12 +46,16 @@ def plan_uninstall(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
     plan = Plan(layout.repo, local=local)
     for app in apps:
         for file in _hooks_files(layout, app):
-            plan.put(file, settings.without_hooks(app, file.read()))
+            rest = settings.without_hooks(app, file.read())
+            plan.put(file, rest)
+            if rest is None or app is not CLAUDE:  # what stays in its local settings is personal
+                plan.hide(file, False)
     staying = [app for app in APPS.values() if app not in apps and state(layout, app).hooks != ABSENT]
     in_use = _skill_files(layout, staying)
     for file in _skill_files(layout, apps):
         if file not in in_use and _may_replace(plan, file, file.read()):
             plan.put(file, None)
+            plan.hide(file, False)
     if not (local or staying) and has_section(layout):
         file = _instructions_file(layout)
         text = file.read() or ""

@@ -34,7 +34,7 @@ class File(NamedTuple):
 
 
 class Plan:
-    """With `local`, no tracked file is changed, and git is told to ignore the others."""
+    """With `local`, no tracked file is changed."""
 
     def __init__(self, repo: Repo, *, local: bool) -> None:
         self._repo = repo
@@ -52,23 +52,25 @@ class Plan:
     def shown(self, file: File) -> str:
         return file.path if file.top == self._repo.top else f"{file.top}/{file.path}"
 
-    def put(self, file: File, text: str | None, *, personal: bool = False) -> None:
-        """Give a file this text; None deletes it. A `personal` file is never for committing."""
-        differs = text != file.read()
-        if differs and self.local and self.is_tracked(file):
+    def put(self, file: File, text: str | None) -> None:
+        """Give a file this text; None deletes it."""
+        if text == file.read():
+            return
+        if self.local and self._is_tracked(file):
             hint = "make that change in a checkout where you may commit it"
             self.leave("agents-tracked", file, "it is tracked, and so is left as it is", hint)
             self.is_complete = False
-            return
-        if differs:
+        else:
             self._texts[file] = text
-        if text is None or self.local or personal:
-            self._hidden[file.inner] = text is not None
+
+    def hide(self, file: File, hidden: bool) -> None:
+        """Have git ignore a file in this clone, or stop it doing so."""
+        self._hidden[file.inner] = hidden
 
     def leave(self, rule: str, file: File, message: str, hint: str) -> None:
         self.findings.append(Finding(rule, WARNING, self.shown(file), message, hint))
 
-    def is_tracked(self, file: File) -> bool:
+    def _is_tracked(self, file: File) -> bool:
         repo = self._repo if file.top == self._repo.top else discover(file.top)
         return bool(repo.git.run("ls-files", "--", *literal([file.inner])))
 

@@ -11,8 +11,8 @@ from git_floppy.recall.staleness import stale_paths
 from git_floppy.session.block import Part, Rank
 from git_floppy.session.sections import tidy
 
-_DESCRIPTION = 200
-_EXCERPT = 400
+_DESCRIPTION = 160
+_EXCERPT = 320
 
 
 def focus_parts(catalog: Catalog, focus: Focus) -> Iterator[Part]:

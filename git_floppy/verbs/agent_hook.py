@@ -7,7 +7,7 @@ agent, and it never pushes.
 import json
 import os
 import sys
-from argparse import REMAINDER, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 
 from git_floppy.agents.apps import COMPACT, PROMPT, START, STOP
 from git_floppy.agents.hook import Hook
@@ -29,7 +29,6 @@ _MOMENTS = (START, PROMPT, STOP, COMPACT)
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("moment", nargs="?", metavar="MOMENT", help=", ".join(_MOMENTS))
-    parser.add_argument("ignored", nargs=REMAINDER, help="what a later version's hooks may add")
 
 
 def writes(args: Namespace) -> bool:

@@ -73,7 +73,8 @@ def _install(layout: Layout, apps: Sequence[App], args: Namespace, out: Outcome)
     sandbox = {app.name: install.sandbox_setting(app, folders) for app in apps}
     out.say("", "A sandboxed agent needs this setting to write the private notes and the stores:")
     for app in apps:
-        out.say(f"  {app.title}, in {app.sandbox_file}", f"    {sandbox[app.name]}")
+        out.say(f"  {app.title}, in {app.sandbox_file}")
+        out.say(*(f"    {line}" for line in sandbox[app.name].split("\n")))
     out.data |= {"next": steps, "sandbox": sandbox, "writable_folders": folders}
 
 
@@ -99,7 +100,8 @@ def _uninstall(layout: Layout, apps: Sequence[App], local: bool, out: Outcome) -
     if CLAUDE in apps:
         link.unlink(layout, out)
         if layout.config.agent_link == "auto":
-            write_settings(layout.repo, layout.config.source("agent_link") or USER, {"agent_link": None})
+            for layer in (USER, CLONE):
+                write_settings(layout.repo, layer, {"agent_link": None})
             out.say("unset agent_link: no further project is linked, and the links of others stay")
 
 

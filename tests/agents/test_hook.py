@@ -166,6 +166,10 @@ def test_a_note_a_status_change_or_a_checkout_needs_no_reminder(repo):
         write()
         commit_code(repo)
         assert not call(repo, "stop")
+    repo.add_note("earlier")
+    call(repo, "prompt")
+    repo.commit("Only the wrap of an earlier turn")
+    assert not call(repo, "stop")
     commit_code(repo)
     call(repo, "prompt")
     repo.git("checkout", "-q", "HEAD~")
@@ -176,7 +180,7 @@ def test_hooks_exit_0_whatever_is_wrong(repo):
     nowhere = repo.machine.folder(".")
     assert nowhere.floppy("agent-hook", "start").text == ""
     assert repo.machine.new_repo("plain").floppy("agent-hook", "start").text == ""
-    assert repo.floppy("agent-hook", "unknown", "--flag").out == ""
+    assert repo.floppy("agent-hook", "unknown").out == ""
     assert "Write notes to" in repo.floppy("agent-hook", "start", stdin="not JSON").out
     assert "no focus oak" in context(repo, "start", env={"FLOPPY_FOCUS": "oak"})
     assert "Write notes to" in context(repo, "start", env={"XDG_CACHE_HOME": str(repo / "app.py")})

@@ -65,13 +65,12 @@ def test_all_four_come_and_go_without_a_trace(repo):
 @pytest.mark.parametrize("text", ['{"a": 1,}', "// note\n{}", "[]", '{"hooks": []}', '{"a": 1, "a": 2}'])
 def test_settings_that_cannot_be_parsed_stop_everything(repo, text):
     repo.write(".gemini/settings.json", text)
-    before = repo.machine.folder(".").snapshot()
+    before = work_files(repo)
 
     assert ".gemini/settings.json cannot be parsed" in repo.floppy("agents", "install", code=1).err
     assert "cannot be parsed" in repo.floppy("agents", "status", code=1).out
 
-    assert work_files(repo) == {path: data for path, data in before.items() if path in work_files(repo)}
-    assert not (repo / ".claude").exists()
+    assert work_files(repo) == before
     assert not (repo.machine.home / ".config").exists()
 
 
@@ -92,6 +91,12 @@ def test_local_touches_no_tracked_file(repo, how):
     assert repo.git("status", "--porcelain") == ""
     repo.floppy("agents", "uninstall", *flags)
     assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_local_install_can_be_shared_later(repo):
+    repo.floppy("agents", "install", "codex", "--local")
+    repo.floppy("agents", "install", "codex")
+    assert repo.git("status", "--porcelain") == "?? .agents/\n?? .codex/\n?? AGENTS.md"
 
 
 def test_an_edited_text_is_kept(repo):

@@ -150,9 +150,9 @@ def test_a_budget_keeps_what_matters_and_names_the_rest(repo):
     assert f"the index: cat {repo / INDEX}" in block
 
 
-@pytest.mark.parametrize(("budget", "code"), [("0", 2), ("many", 2), ("20", 1)])
-def test_an_impossible_budget_is_refused(repo, budget, code):
-    assert "budget" in repo.floppy("start", "--budget", budget, code=code).err
+@pytest.mark.parametrize(("budget", "status"), [("0", 2), ("many", 2), ("20", 1)])
+def test_an_impossible_budget_is_refused(repo, budget, status):
+    assert "budget" in repo.floppy("start", "--budget", budget, code=status).err
 
 
 def test_sections_take_a_file_a_label_and_a_budget(repo):
@@ -193,7 +193,8 @@ def test_a_plain_start_imports_nothing_heavy(repo):
     imports = repo.floppy("start", "--offline", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in imports.partition("git_floppy.cli")[2].split("\n")}
     assert "git_floppy.session.start" in loaded
-    assert not loaded & {"pygit2", "yaml", "sqlite3", "hashlib", "shutil", "tempfile", "dataclasses", "json"}
+    heavy = ("pygit2", "yaml", "sqlite3", "hashlib", "shutil", "tempfile", "dataclasses", "json")
+    assert [name for name in heavy if name in loaded] == []
 
 
 class TestFocus:
