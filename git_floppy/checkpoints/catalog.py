@@ -73,6 +73,13 @@ def details(store: Store, checkpoint: Checkpoint) -> Details:
         raise damaged(checkpoint) from None
 
 
+def root_tree(store: Store, checkpoint: Checkpoint) -> str:
+    try:
+        return store.objects.root_tree(checkpoint.oid)
+    except GitError:
+        raise damaged(checkpoint) from None
+
+
 def contents(store: Store, checkpoint: Checkpoint) -> dict[str, Entry]:
     try:
         lines = store.git.fields("ls-tree", "-r", "-z", checkpoint.oid)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import ancestors, below, is_within
 from git_floppy.checkpoints.blobs import read_record
-from git_floppy.checkpoints.catalog import Checkpoint, contents, details
+from git_floppy.checkpoints.catalog import Checkpoint, Details, contents, details
 from git_floppy.checkpoints.compare import differences
 from git_floppy.checkpoints.ignored import ignored_then
 from git_floppy.checkpoints.obstacles import Obstacles
@@ -15,6 +15,7 @@ from git_floppy.checkpoints.records import entry_of
 from git_floppy.checkpoints.snapshot import Snapshot
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.workspace import folders_of, is_repository
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change
 
 
@@ -46,11 +47,7 @@ def make_plan(
     asked = set(paths or [""])
     changes = [change for change in differences(now, held) if _is_under(change.path, asked)]
 
-    memory = _memory_folders(top, {then.memory_dir, store.config.memory_dir})
-    named_memory = {path for path in paths if _is_under(path, memory)}
-    kept_memory = {
-        c.path for c in changes if _touches(c.path, memory) and not _is_under(c.path, named_memory)
-    }
+    kept_memory = _kept_memory(store, then, paths, changes, restored)
     nested = {*then.nested, *present.nested, *_ignored_repositories(top, changes, now)}
     changes = [c for c in changes if c.path not in kept_memory and not (c.old and _is_under(c.path, nested))]
 
@@ -76,6 +73,23 @@ def _require_held(target: Checkpoint, paths: list[str], known: list[str]) -> Non
             "ignored files, nested repositories and a memory outside the workspace are in no checkpoint; "
             f"see what differs: git floppy checkpoint diff {target.id}",
         )
+
+
+def _kept_memory(
+    store: Store, then: Details, paths: list[str], changes: list[Change], restored: Collection[str]
+) -> set[str]:
+    """The changes to the memory that were not asked for by name."""
+    folders = _memory_folders(store.repo.top, {then.memory_dir, store.config.memory_dir})
+    named = {path for path in paths if _is_under(path, folders)}
+    kept = {c.path for c in changes if _touches(c.path, folders) and not _is_under(c.path, named)}
+    # These two lie among the code and may go with it, so a missing one does come back.
+    status = (c.path for c in changes if c.old and c.path == store.config.statuses_now)
+    wiring = (c.path for c in changes if not c.new and c.path == CONFIG_PATH)
+    return kept | {
+        path
+        for path in (*status, *wiring)
+        if not (path in paths or path in restored or _is_under(path, named))
+    }
 
 
 def _memory_folders(top: str, typed: set[str]) -> set[str]:

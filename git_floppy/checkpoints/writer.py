@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.checkpoints.blobs import object_id
-from git_floppy.checkpoints.catalog import Checkpoint, Details, ref_for
+from git_floppy.checkpoints.catalog import Checkpoint, Details, ref_for, root_tree
 from git_floppy.checkpoints.store import Store
 from git_floppy.git.objects import Entry
 from git_floppy.git.run import Completed
@@ -47,7 +47,7 @@ class Writer:
         self._send(f"commit {ref_for(number)}\nmark :1\n".encode())
         self._send(b"committer git-floppy <> %d +0000\ndata %d\n%s" % (time.time(), len(message), message))
         if base:
-            self._send(f'M 040000 {self._store.objects.root_tree(base.oid)} ""\n'.encode())
+            self._send(f'M 040000 {root_tree(self._store, base)} ""\n'.encode())
         # Removals first: a file may be making way for a folder, or a folder for a file.
         for path, entry in sorted(changes.items(), key=lambda change: change[1] is not None):
             command = f"M {entry.mode} {entry.oid} " if entry else "D "

@@ -1,10 +1,11 @@
 import os
 import pty
 import shutil
+import sys
 
 import pytest
 
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, STATUS
 from support.workspaces import checkpoint, files_of, ids, restore, save, store_of
 
 
@@ -92,6 +93,22 @@ def test_the_memory_stays_unless_it_is_named(code):
     assert code.at(MEMORY).snapshot() == memory
     restore(code, saved, f"{MEMORY}/old.md")
     assert "First wording." in code.read(f"{MEMORY}/old.md") and (code / MEMORY / "lesson.md").exists()
+
+
+def test_the_status_file_and_the_config_stay_but_come_back_when_lost(code):
+    before_init = save(code)
+    code.write(".floppy/config", "")
+    code.write(STATUS, "Trying the upgrade.")
+    saved = save(code)
+    code.write(STATUS, "The upgrade failed.")
+    assert restore(code, before_init)["left_alone"]["memory"] == [".floppy/config", STATUS]
+    assert restore(code, saved)["left_alone"]["memory"] == [STATUS]
+    assert restore(code, saved, "--dry-run", STATUS)["plan"]["overwrite"] == [STATUS]
+    code.git("clean", "-qfd")
+    undo = restore(code, saved)["undo"]
+    assert code.read(STATUS) == "Trying the upgrade."
+    restore(code, undo)
+    assert set(files_of(code)) == {"app.py"}
 
 
 def test_a_memory_behind_a_symlink_or_a_lost_setting_stays_too(code):
@@ -201,6 +218,31 @@ def test_nested_repositories_are_left_alone(code, ignored):
     result = restore(code, saved, code=1)
     assert (result["blocked"], result["left_alone"]["nested"]) == (["lib/ours.txt"], ["former", "lib"])
     assert files_of(code) == before
+
+
+def test_works_again_after_git_itself_is_deleted(code):
+    before, saved = files_of(code), save(code)
+    shutil.rmtree(code / ".git")
+    (code / "app.py").unlink()
+    code.git("init", "-q")
+    restore(code, saved)
+    assert files_of(code) == before
+
+
+def test_a_file_written_during_the_restore_is_left(code, saved):
+    script = """if True:
+        import sys
+        from git_floppy.cli import main
+        def write_late(event, args):
+            if event == "os.remove" and args[0] == "junk.txt":
+                with open("app.py", "w") as file:
+                    file.write("written late")
+        sys.addaudithook(write_late)
+        sys.exit(main(sys.argv[1:]))
+    """
+    run = code.run(sys.executable, "-c", script, "checkpoint", "restore", saved, "--yes", code=3)
+    assert "app.py: it changed during the restore" in run.err and "to come back" in run.out
+    assert code.read("app.py") == "written late" and code.read("docs/gone.txt") == "gone"
 
 
 def test_head_stays_and_the_difference_is_told(code):
