@@ -1,9 +1,11 @@
 """The search cache: a SQLite mirror of the memory that is checked on every call, and may be deleted."""
 
 import os
-import sqlite3
 import time
 import zlib
+
+# Not `sqlite3`, which adds only adapters for dates, and takes longer to import than a query to run.
+from _sqlite3 import Connection, Error, connect
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -27,7 +29,7 @@ class Cache:
         self._layout = layout
         self._sources = sources
         self.path = path
-        self._db: sqlite3.Connection | None = None
+        self._db: Connection | None = None
         self._was_replaced = False
 
     @property
@@ -39,7 +41,7 @@ class Cache:
             try:
                 self._db = self._db or self._open()
                 return self._db.execute(sql, values).fetchall()
-            except (sqlite3.Error, _Unusable) as error:
+            except (Error, _Unusable) as error:
                 if not self.is_saved:
                     raise
                 is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
@@ -60,10 +62,10 @@ class Cache:
             with suppress(OSError):
                 os.unlink(self.path + suffix)
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self) -> Connection:
         if self.is_saved and not os.path.isfile(self.path):
             _create(self.path)
-        db = sqlite3.connect(self.path, timeout=_PATIENCE_S, isolation_level=None)
+        db = connect(self.path, timeout=_PATIENCE_S, isolation_level=None)
         try:
             if _stored_state(db) != (self._settings(), _digest(self._scan())):
                 self._update(db)
@@ -72,7 +74,7 @@ class Cache:
             raise
         return db
 
-    def _update(self, db: sqlite3.Connection) -> None:
+    def _update(self, db: Connection) -> None:
         from git_floppy.recall import indexing
 
         db.execute("PRAGMA secure_delete = ON")
@@ -117,7 +119,7 @@ def _create(path: str) -> None:
                 os.unlink(cache.path)
 
 
-def _stored_state(db: sqlite3.Connection) -> tuple[str, str]:
+def _stored_state(db: Connection) -> tuple[str, str]:
     is_new = not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchall()
     return ("", "") if is_new else db.execute("SELECT settings, digest FROM state").fetchone() or ("", "")
 

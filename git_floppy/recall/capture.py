@@ -118,7 +118,7 @@ def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:
     place = (draft.scope.name, focus.focus_of(f"{draft.folder}/"), NOTE)
     condition = "scope = ? AND focus = ? AND kind = ? AND applies AND NOT archived"
     found = catalog.select(f"{condition} AND description = ?", *place, naming.described(draft.text))
-    if expression := Query(catalog.cache, draft.text).expression:
+    if expression := Query(catalog.cache, draft.text).expression():
         ranked = f"""file IN (SELECT file FROM words JOIN entries ON file = words.rowid
             WHERE words MATCH ? AND {condition} ORDER BY bm25(words) LIMIT {_NEIGHBOURS})"""
         found += catalog.select(ranked, expression, *place)

@@ -33,7 +33,8 @@ def recall(
     catalog: Catalog, query: str, limit: int = LIMIT, scope: str | None = None, type: str | None = None
 ) -> list[Hit]:
     parsed = Query(catalog.cache, query)
-    found = candidates(catalog, parsed, max(_CANDIDATES, limit + 15), *catalog.in_view(scope, type))
+    found = _candidates(catalog, parsed, max(_CANDIDATES, limit + 15), *catalog.in_view(scope, type))
+    found.sort(key=lambda pair: pair[0].id)
     scores = parsed.scores([document for _, document in found])
     hits = [
         Hit(entry, relevance * catalog.standing(entry).weight, (parsed, document, relevance))
@@ -42,19 +43,26 @@ def recall(
     return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))[:limit]
 
 
-def candidates(
+def _candidates(
     catalog: Catalog, query: Query, wanted: int, condition: str, values: list[str]
 ) -> list[tuple[Entry, Document]]:
-    """The active notes that SQLite ranks first."""
-    most = wanted
-    while query.weights:
-        rows = catalog.cache.rows(_CANDIDATES_SQL.format(condition), query.expression, *values, most)
-        found = [(Entry._make(row[3:]), Document._make(row[:3])) for row in rows]
-        found = [(entry, document) for entry, document in found if catalog.state(entry) == ACTIVE]
-        if len(found) >= wanted - 10 or len(rows) < most:
-            return found
-        most *= 4
-    return []
+    """The active notes that SQLite ranks first.
+
+    It gives no weight to a term that most notes have, so those are asked for only if the others find few.
+    """
+    found: list[tuple[Entry, Document]] = []
+    for expression in dict.fromkeys(filter(None, (query.expression(rare_only=True), query.expression()))):
+        most = wanted
+        while True:
+            rows = catalog.cache.rows(_CANDIDATES_SQL.format(condition), expression, *values, most)
+            pairs = ((Entry._make(row[3:]), Document._make(row[:3])) for row in rows)
+            found = [pair for pair in pairs if catalog.state(pair[0]) == ACTIVE]
+            if len(found) >= wanted:
+                return found
+            if len(rows) < most:
+                break
+            most += 2 * (len(rows) - len(found))
+    return found
 
 
 _CANDIDATES_SQL = f"""

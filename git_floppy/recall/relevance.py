@@ -20,14 +20,14 @@ _LENGTH_EFFECT = 0.75
 _HEAD_WEIGHT = 1.5
 _PASSAGE_WEIGHT = 1.25
 _PASSAGE_SATURATION = 1.2
-_PASSAGE_CHARS = 180
-_PAIR_WEIGHT = 0.5
+_PASSAGE_CHARS = 140
+_PAIR_WEIGHT = 0.75
 # `config` also finds `configuration`: for less, unless no note has `config`.
-_LONGER_WEIGHT = 0.2
+_LONGER_WEIGHT = 0.1
 _STAND_IN_WEIGHT = 0.7
 _PREFIX_CHARS = 4
 _LONE_CHARACTER_WEIGHT = 0.3
-_FEEDBACK_WEIGHT = 0.5
+_FEEDBACK_WEIGHT = 0.4
 _FEEDBACK_NOTES = 5
 _FEEDBACK_TERMS = 24
 # A pasted page is searched by its rarest words.
@@ -63,10 +63,10 @@ class Query:
         pairs = ((a, b) for a, b in pairwise(self.terms) if a != b and a in weights and b in weights)
         self._pairs = {f" {a} {b} ": min(self.weights[a], self.weights[b]) for a, b in pairs}
 
-    @property
-    def expression(self) -> str:
+    def expression(self, *, rare_only: bool = False) -> str:
         """For FTS5. A term has no quote in it, so nothing that was typed is syntax."""
-        return " OR ".join(f'"{term}"' for term in self.weights)
+        terms = (term for term in self.weights if not rare_only or self.counts[term][0] * 2 < self.notes)
+        return " OR ".join(f'"{term}"' for term in terms)
 
     def scores(self, documents: list[Document]) -> list[float]:
         """From 0 to 1, the best being 1."""
@@ -98,19 +98,19 @@ class Query:
 
     def _likeness_to_the_best(self, documents: list[Document], scores: list[float]) -> list[float]:
         """Notes on one subject use the same words, also those that the query lacks."""
+        uses = [Counter(f"{document.head} {document.body}".split()) for document in documents]
         shares: dict[str, float] = {}
-        for score, document in sorted(zip(scores, documents, strict=True), reverse=True)[:_FEEDBACK_NOTES]:
-            terms = f"{document.head} {document.body}".split()
-            for term, uses in Counter(terms).most_common(2 * _FEEDBACK_TERMS):
-                shares[term] = shares.get(term, 0) + score**4 * uses / len(terms)
-        weights = [
-            (shares[term] * rarity(n, self.notes), term) for term, (n, _) in self._look_up(shares).items()
+        for best in sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:_FEEDBACK_NOTES]:
+            share = scores[best] ** 4 / (uses[best].total() or 1)
+            for term, count in uses[best].items():
+                shares[term] = shares.get(term, 0) + share * count
+        counts = self._look_up(sorted(shares, key=shares.__getitem__, reverse=True)[: 3 * _FEEDBACK_TERMS])
+        weighed = ((shares[term] * rarity(notes, self.notes), term) for term, (notes, _) in counts.items())
+        telling = sorted(weighed, reverse=True)[:_FEEDBACK_TERMS]
+        likeness = [
+            sum([weight * own[term] / (own[term] + damping) for weight, term in telling if term in own])
+            for own, damping in zip(uses, map(self._damping, documents), strict=True)
         ]
-        needles = [(weight, f" {term} ") for weight, term in sorted(weights, reverse=True)[:_FEEDBACK_TERMS]]
-        likeness = []
-        for document in documents:
-            count, damping = document.text.count, self._damping(document)
-            likeness.append(sum([w * n / (n + damping) for w, needle in needles if (n := count(needle))]))
         return _scaled(likeness)
 
     def _look_up(self, terms: Collection[str]) -> dict[str, tuple[int, int]]:

@@ -3,14 +3,14 @@
 import os
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from stat import S_ISDIR
 
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
 from git_floppy.memory.kinds import ARCHIVE_FOLDER
 from git_floppy.recall.entries import MAIN
-from git_floppy.views.disk import DiskView, walk, worktree_view
-from git_floppy.views.view import Content, View
+from git_floppy.views.view import Content, View, check_depth
 
 Stamps = dict[str, int]
 
@@ -28,7 +28,7 @@ class Source:
         self.name = name or scope.name
 
     def stamps(self) -> Stamps:
-        stamps = stamp_files(walk(self.scope.root))
+        stamps = stamp_files(self.scope.root)
         if self.scope.repo and self.scope.repo.may_be_sparse:
             view, folder = self._view()
             absent = [path for path in view.paths(folder) if path not in stamps]
@@ -41,6 +41,8 @@ class Source:
         return view.read_many([f"{folder}/{path}" for path in paths] if folder else paths)
 
     def _view(self) -> tuple[View, str]:
+        from git_floppy.views.disk import DiskView, worktree_view
+
         if self.scope.repo:
             return worktree_view(self.scope.repo, self.scope.folder), self.scope.folder
         return DiskView(self.scope.root), ""
@@ -54,10 +56,10 @@ class MainCheckout(Source):
         self._own_root = project.root
 
     def stamps(self) -> Stamps:
-        archive = f"{ARCHIVE_FOLDER}/"
-        own = {path.removeprefix(archive) for path, _ in walk(self._own_root)}
-        files = walk(self.scope.root)
-        return stamp_files(file for file in files if file[0] not in own and not file[0].startswith(archive))
+        from git_floppy.views.disk import walk
+
+        own = {path.removeprefix(f"{ARCHIVE_FOLDER}/") for path, _ in walk(self._own_root)}
+        return stamp_files(self.scope.root, own | {ARCHIVE_FOLDER})
 
 
 def current_sources(layout: Layout) -> list[Source]:
@@ -67,19 +69,38 @@ def current_sources(layout: Layout) -> list[Source]:
     return sources
 
 
-def stamp_files(files: Iterator[tuple[str, os.DirEntry[str]]]) -> Stamps:
-    """A file changed within the current tick could change again unseen, so it gets a stamp for one use."""
+def stamp_files(root: str, unwanted: Container[str] = ()) -> Stamps:
+    """The stamps of the files that `views.disk.walk` lists.
+
+    This is most of the time of a query, so it has a loop of its own that asks relative to each open folder.
+    A file changed within the current tick could change again unseen, so it gets a stamp for one use.
+    """
     now = time.time_ns()
     settled = now - _COARSE_TICK
     stamps = {}
-    for path, entry in files:
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
         try:
-            status = entry.stat(follow_symlinks=False)
-        except FileNotFoundError:
+            folder = os.open(f"{root}/{prefix}", os.O_RDONLY | os.O_DIRECTORY)
+        except (FileNotFoundError, NotADirectoryError):
             continue
-        changed = status.st_ctime_ns
-        if changed > settled and (changed > now - _FINE_TICK or not changed % _SECOND):
-            stamps[path] = now
-        else:
-            stamps[path] = hash((changed, status.st_mtime_ns, status.st_size, status.st_ino))
+        try:
+            for name in os.listdir(folder):
+                if (path := prefix + name) in unwanted or name == ".git":
+                    continue
+                try:
+                    status = os.lstat(name, dir_fd=folder)
+                except FileNotFoundError:
+                    continue
+                changed = status.st_ctime_ns
+                if S_ISDIR(status.st_mode):
+                    check_depth(path)
+                    pending.append(f"{path}/")
+                elif changed > settled and (changed > now - _FINE_TICK or not changed % _SECOND):
+                    stamps[path] = now
+                else:
+                    stamps[path] = hash((changed, status.st_mtime_ns, status.st_size, status.st_ino))
+        finally:
+            os.close(folder)
     return stamps

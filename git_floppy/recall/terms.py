@@ -4,7 +4,7 @@ Plain words take no regular expression: compiling one would cost a query more th
 """
 
 import re
-import sqlite3
+from _sqlite3 import connect
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, pairwise
 
@@ -98,7 +98,7 @@ def _stems(words: Collection[str]) -> dict[str, str]:
 
 def _porter(words: list[str]) -> dict[str, str]:
     """SQLite's stemmer, which also drops accents. Only a full-text table gives access to it."""
-    db = sqlite3.connect(":memory:")
+    db = connect(":memory:")
     try:
         db.execute(
             "CREATE VIRTUAL TABLE t USING fts5(w, tokenize='porter unicode61', content='', columnsize=0)"
