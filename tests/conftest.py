@@ -67,3 +67,16 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the reference data in ../shared is not there")
     return SHARED
+
+
+@pytest.fixture
+def store(world):
+    return world.remote("notes")
+
+
+@pytest.fixture
+def stored(code, store):
+    """`code` with its memory in `store`, as the project `acme`, and everything published."""
+    code.floppy("init", "--memory-repo", store.path, "--memory-key", "acme")
+    code.floppy("wrap")
+    return code

@@ -42,7 +42,8 @@ class Links:
     def dangling(self, notes: Iterable[Note]) -> Iterator[Finding]:
         for note in notes:
             for target, line in markdown.wiki_links(markdown.prose(note.text)) if "[[" in note.text else ():
-                if not (self._corpus.resolve_wiki_link(target) or self._scope_holding(target)):
+                is_known = self._corpus.resolve_wiki_link(target) or self._scope_holding(target)
+                if not (is_known or self._is_closed_name(target)):
                     typed, message = self._corpus.typed_path(note.path), f"[[{target}]] is not a note"
                     hint = "write that note, or correct the link"
                     yield Finding("dangling-link", WARNING, typed, message, hint, line, target)

@@ -95,7 +95,9 @@ def _settle_prose(frame: Sequence[_Token], ours: list[_Hunk], theirs: list[_Hunk
         rivals = {id(covering[p]): covering[p] for p in mine.replaced if p in covering and _prose([frame[p]])}
         wording = _prose(mine.new)
         for other in rivals.values():
-            if wording == _prose(other.new) or keep == THEIRS:
+            if mine.new == other.new:
+                mine.new.clear()
+            elif wording == _prose(other.new) or keep == THEIRS:
                 _drop_prose(mine)
             elif keep == OURS:
                 _drop_prose(other)

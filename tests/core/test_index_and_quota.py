@@ -1,0 +1,80 @@
+from support.sandbox import MEMORY, note_text
+from support.scenes import INDEX, LOCK, pointer_targets, publish_past_hooks
+
+
+def test_index_adds_by_name_drops_the_dead_and_keeps_the_rest(repo):
+    for name in "acm":
+        repo.write(f"{MEMORY}/{name}.md", note_text(name, description=f"{name} [x](y.md) " + "word " * 60))
+    repo.write(
+        INDEX,
+        "# Title\r\n\r\nProse.\r\n- [A](a.md) — mine\r\n- [Gone](gone.md)\r\n- [M](m.md)\r\n\r\nEnd.\r\n",
+    )
+    before = repo.read(INDEX)
+    assert repo.floppy("index", "--check", "--json", code=1).json["added"] == [f"{MEMORY}/c.md"]
+    assert repo.read(INDEX) == before
+    repo.floppy("index")
+    new = repo.read(INDEX).split("\r\n")[4]
+    assert repo.read(INDEX) == before.replace("- [Gone](gone.md)", new)
+    assert new.startswith("- [c](c.md) — c x word") and len(new) <= 170
+    repo.floppy("index", "--check")
+
+
+def test_two_branches_that_add_notes_merge_with_no_driver(repo):
+    for name in "bdfhkm":
+        repo.add_note(name)
+    repo.commit()
+    repo.floppy("hooks", "uninstall")
+    for name in "cj":
+        repo.git("switch", "-q", "-c", name, "main")
+        repo.write(f"{MEMORY}/{name}.md", note_text(name))
+        repo.floppy("index")
+        repo.commit()
+    repo.git("merge", "-q", "c")
+    assert pointer_targets(repo.read(INDEX)) == [f"{name}.md" for name in "bcdfhjkm"]
+
+
+def test_raise_lifts_just_the_full_ceilings_and_ignores_grandfathered_notes(repo):
+    repo.write(f"{MEMORY}/old.md", note_text("old").ljust(9000))
+    repo.write(f"{MEMORY}/new.md", note_text("new").ljust(1000))
+    lock = (
+        "# ours\r\nchars_max = {} # why\r\nnote_chars_max={}\r\npointers_max=50\r\ngrandfathered=old.md\r\n"
+    )
+    repo.write(LOCK, lock.format(10400, 900))
+    assert repo.floppy("quota", "raise", "--json").json["raised"] == {
+        "chars_max": 11000,
+        "note_chars_max": 1100,
+    }
+    assert repo.read(LOCK) == lock.format(11000, 1100)
+    assert "none was raised" in repo.floppy("quota", "raise").out
+    gauges = {use["key"]: use["percent"] for use in repo.floppy("quota", "--json").json["quota"]}
+    assert (gauges["chars_max"], gauges["note_chars_max"]) == (90, 90)
+
+
+def test_raise_seeds_a_missing_lock_once_there_are_notes(repo):
+    repo.floppy("quota", "raise", code=1)
+    repo.add_note("one")
+    repo.floppy("wrap", "--raise")
+    assert "note_chars_max=5000" in repo.show(LOCK, "origin/main")
+
+
+def test_a_quota_refusal_offers_a_raise_and_a_refused_raise_writes_nothing(repo):
+    repo.write(LOCK, "chars_max=50\n")
+    publish_past_hooks(repo)
+    repo.add_note("one")
+    refusal = repo.floppy("wrap", code=1).err
+    assert "git floppy wrap --raise" in refusal and "prune" not in refusal
+    repo.add_note("me", type="user")
+    repo.floppy("wrap", "--raise", code=1)
+    assert repo.read(LOCK) == "chars_max=50\n"
+
+
+def test_a_named_note_takes_a_raise_only_if_it_needs_it(repo):
+    repo.write(LOCK, "chars_max=500\n")
+    publish_past_hooks(repo)
+    repo.write(f"{MEMORY}/small.md", note_text("small"))
+    repo.write(f"{MEMORY}/large.md", note_text("large", "x" * 600))
+    repo.floppy("quota", "raise")
+    repo.floppy("wrap", f"{MEMORY}/small.md")
+    assert repo.show(LOCK) == "chars_max=500\n"
+    repo.floppy("wrap", f"{MEMORY}/large.md")
+    assert repo.git("status", "--porcelain") == ""

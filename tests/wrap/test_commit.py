@@ -1,0 +1,142 @@
+import shutil
+
+import pytest
+
+from support.sandbox import MEMORY, STATUS, note_text
+from support.scenes import CONFIG, INDEX, script, token, wrap_note
+
+
+def committed(repo):
+    return repo.git("show", "--name-only", "--format=", "HEAD").split("\n")
+
+
+def test_it_takes_the_memory_and_leaves_other_work_exactly_as_it_was(repo, origin):
+    repo.write("staged.py", "staged\n")
+    repo.git("add", "staged.py")
+    repo.append("staged.py", "and more\n")
+    repo.write("app.py", "unstaged\n")
+    repo.write("docs/guide.md", "watched\n")
+    repo.write(f"{MEMORY}/.DS_Store", "litter")
+    before = [repo.git(*words) for words in (["status", "--porcelain"], ["diff"], ["diff", "--cached"])]
+    repo.append(STATUS, "More.\n")
+    repo.append(CONFIG, "memory_language=de\n")
+    run = wrap_note(repo, "one")
+    assert committed(repo) == [INDEX, f"{MEMORY}/one.md", CONFIG, STATUS]
+    assert [
+        repo.git(*words) for words in (["status", "--porcelain"], ["diff"], ["diff", "--cached"])
+    ] == before
+    assert "docs/guide.md" in run.err
+    assert run.out.splitlines()[-1] == "this repository: published 1 commit to origin/main"
+    assert origin.git("log", "-1", "--format=%s", "main") == "Memory: add one"
+
+
+def test_watched_files_are_taken_when_named_or_with_all(repo):
+    repo.append(CONFIG, "watched_files=AGENTS.md, plans/*.txt\n")
+    for path in ("AGENTS.md", "docs/guide.md", "plans/a.txt", "plans/b.py"):
+        repo.write(path, "text\n")
+    repo.floppy("commit", "-m", "Guide", "docs")
+    assert committed(repo) == ["docs/guide.md"]
+    repo.floppy("wrap", "--all")
+    assert committed(repo) == [CONFIG, "AGENTS.md", "plans/a.txt"]
+
+
+def test_named_paths_bring_their_index_and_what_it_newly_points_to(repo):
+    wrap_note(repo, "old")
+    (repo / MEMORY / "old.md").unlink()
+    repo.write(INDEX, "# Index\n")
+    repo.add_note("mine")
+    repo.add_note("theirs")
+    repo.write(f"{MEMORY}/draft.md", "half")
+    words = ("wrap", "mine.md", "-m", "Mine", "old.md")
+    assert f"also taking {MEMORY}/theirs.md" in repo.at(MEMORY).floppy(*words).err
+    assert repo.git("status", "--porcelain") == f"?? {MEMORY}/draft.md"
+    assert "nothing new to commit" in repo.at(MEMORY).floppy(*words).out
+
+
+def test_an_unfinished_note_is_not_taken(repo):
+    repo.add_note("mine")
+    repo.add_note("theirs").write_text("---\nname: the")
+    assert "unfinished" in repo.floppy("wrap", f"{MEMORY}/mine.md", "--json", code=1).rules()
+
+
+def test_a_change_that_was_staged_and_undone_is_nothing_to_commit(repo):
+    repo.write(f"{MEMORY}/gone.md", "x")
+    repo.git("add", ".")
+    (repo / MEMORY / "gone.md").unlink()
+    assert "nothing new to commit" in repo.floppy("wrap").out
+
+
+def test_a_machine_only_note_is_said_to_stay_here(repo):
+    repo.write(repo.real(f"{MEMORY}/private") / "mine.md", note_text("mine"))
+    assert "stays on this machine" in repo.floppy("wrap", f"{MEMORY}/private/mine.md").err
+
+
+def test_a_refusal_by_the_users_hook_leaves_everything_as_it_was(repo):
+    script(repo, ".git/hooks/commit-msg", "echo 'needs a ticket' >&2; exit 1")
+    repo.add_note("one")
+    before = repo.git("status", "--porcelain")
+    assert "needs a ticket" in repo.floppy("wrap", "--raise", code=1).err
+    assert repo.git("status", "--porcelain") == before
+
+
+def test_work_that_a_hook_sweeps_in_is_left_out(code, origin):
+    script(code, ".git/hooks/pre-commit", "git add -u")
+    code.floppy("init")
+    code.write("app.py", "unfinished\n")
+    code.floppy("wrap")
+    assert origin.show("app.py", "main") == "print('hello')\n"
+    assert code.git("status", "--porcelain") == " M app.py"
+
+
+def test_a_secret_that_arrives_after_the_check_is_not_pushed(code, origin):
+    script(code, ".git/hooks/pre-commit", f"echo {token()} >>{STATUS}; git add {STATUS}")
+    code.floppy("init")
+    assert "[secret]" in code.floppy("wrap", code=3).err
+    assert STATUS not in origin.files("main")
+
+
+@pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="ssh-keygen is not installed")
+def test_commits_are_signed_even_when_replayed(repo, world, origin):
+    repo.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", repo.machine.home / "key")
+    for key, value in {
+        "gpg.format": "ssh",
+        "user.signingKey": repo.machine.home / "key",
+        "commit.gpgSign": "true",
+    }.items():
+        repo.git("config", key, value)
+    wrap_note(world.machine("desktop").clone(origin), "theirs")
+    wrap_note(repo, "ours")
+    assert "gpgsig" in origin.git("cat-file", "commit", "main")
+
+
+def test_it_refuses_during_a_merge(repo):
+    repo.git("switch", "-q", "-c", "side")
+    repo.commit("side", "--allow-empty")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+    assert "a merge is under way" in wrap_note(repo, "one", code=1).err
+
+
+def test_check_shows_the_diff_and_what_would_hold_the_push(repo):
+    repo.write("app.py", "unpushed\n")
+    repo.commit("My code")
+    repo.add_note("one", "The new fact.")
+    out = repo.floppy("check").out
+    assert f"+++ {MEMORY}/one.md" in out and "+The new fact." in out and "My code" in out
+    assert out.endswith("wrap would commit 2 files, but not publish\n")
+
+
+def test_status_tells_unwrapped_from_unpublished(repo):
+    wrap_note(repo, "one", "A fact.", "--no-push")
+    repo.write(f"{MEMORY}/two.md", note_text("two"))
+    (standing,) = repo.floppy("status", "--json").json["repositories"]
+    assert standing["unwrapped"] == [f"{MEMORY}/two.md"]
+    assert standing["unpublished"] == [INDEX, f"{MEMORY}/one.md"]
+    assert (standing["ahead"], standing["behind"]) == (1, 0)
+
+
+def test_the_age_of_the_status_file_comes_from_history(repo):
+    repo.append(STATUS, "Old.\n")
+    repo.commit("old", "--date=40 days ago")
+    (repo / STATUS).touch()
+    assert repo.floppy("status", "--json").json["status_age_days"] in (39, 40)
