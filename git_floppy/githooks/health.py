@@ -12,6 +12,8 @@ from git_floppy.layout.resolver import Layout
 
 INSTALL = "run: git floppy hooks install"
 CONFIGURED = "git config"
+_FRAMEWORK_CONFIG = ".pre-commit-config.yaml"
+_FRAMEWORK_IDS = {"pre-commit": "git-floppy", "pre-push": "git-floppy-push"}
 
 
 class HookState(NamedTuple):
@@ -55,6 +57,8 @@ def upkeep_findings(layout: Layout, site: Site) -> list[Finding]:
 
 def hook_state(site: Site, hook: str) -> HookState:
     state = file_state(site, hook)
+    if state.problem and _is_declared_to_framework(site, hook):
+        return HookState(hook, Manager.FRAMEWORK.value, _FRAMEWORK_CONFIG)
     if state.problem and configured.runs(site.repo, hook):
         state = HookState(hook, CONFIGURED, None)
     if not state.problem and not scripts.are_present(site.repo):
@@ -73,6 +77,14 @@ def file_state(site: Site, hook: str) -> HookState:
 def is_called(site: Site, hook: str) -> bool:
     text = blocks.read(site.slot(hook))
     return shim.is_run_in(text, hook) or shared.is_called_in(text, hook)
+
+
+def _is_declared_to_framework(site: Site, hook: str) -> bool:
+    """Whether the pre-commit framework runs a hook of .pre-commit-hooks.yaml, with its own git-floppy."""
+    if site.manager(hook) != Manager.FRAMEWORK or not os.access(site.entry(hook), os.X_OK):
+        return False
+    config = blocks.read(f"{site.repo.top}/{_FRAMEWORK_CONFIG}")
+    return bool(re.search(rf"(?m)^[^#\n]*\bid: *[\"']?{_FRAMEWORK_IDS[hook]}(?![\w-])", config))
 
 
 def _obstacle(site: Site, hook: str, manager: Manager) -> tuple[str, str] | None:

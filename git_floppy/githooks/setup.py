@@ -107,7 +107,7 @@ def _offer_line(site: Site, path: str, hook: str, out: Outcome, write: bool) -> 
         out.say(f"added a line to {shown}" + ("; commit it" if _is_in_working_tree(site, path) else ""))
         return
     else:
-        advice = f"{shown} is not this clone's alone, so it was left as it is; it needs this line at the top:"
+        advice = f"{shown} is shared, so it was not changed; it needs this line at the top:"
     out.say(advice, f"    {line}")
     _record_line(out, shown, line)
 

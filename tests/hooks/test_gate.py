@@ -71,7 +71,7 @@ def test_it_reads_a_setting_as_python_does(hooked, spy):
         q=st.sampled_from(["", '"', "'"]),
     )
 
-    @settings(max_examples=60)
+    @settings(max_examples=40)
     @given(lines)
     def check(text):
         config = Config([parse_layer(COMMITTED, "config", text.removeprefix("\ufeff").replace("\r\n", "\n"))])

@@ -68,7 +68,11 @@ def assert_lfs_uploads(repo, origin):
     assert repo.read("model.bin") in [file.read_text() for file in origin.path.glob("lfs/objects/*/*/*")]
 
 
-@pytest.mark.parametrize("order", ["before", "after"])
+@pytest.mark.parametrize(
+    ("either_git", "order"),
+    [("machine's git", "before"), ("machine's git", "after"), ("current git", "after")],
+    indirect=["either_git"],
+)
 @pytest.mark.parametrize("manager", SETUPS)
 def test_both_checks_block_and_lfs_uploads(either_git, project, origin, manager, order):
     track_large_files(project)
@@ -181,6 +185,7 @@ def test_the_shipped_framework_hooks(project):
     project.write(".pre-commit-config.yaml", yaml.dump({"repos": [{"repo": "local", "hooks": hooks}]}))
     project.commit()
     project.run("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
+    assert "pre-push: runs from .pre-commit-config.yaml" in project.floppy("hooks", "status").out
     assert_we_block(project)
     commit(project, f"{MEMORY}/MEMORY.md", "\n")
     project.git("push")

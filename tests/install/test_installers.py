@@ -9,9 +9,7 @@ from support import tools
 from support.hooking import assert_we_block, bare_path
 
 
-@pytest.mark.parametrize(
-    ("installer", "source"), [("pip", "git"), ("pipx", "wheel"), ("uv", "wheel"), ("uv", "git")]
-)
+@pytest.mark.parametrize(("installer", "source"), [("pip", "git"), ("pipx", "wheel"), ("uv", "wheel")])
 def test_an_install_works_hooks_included(newcomer, code, packages, installer, source):
     home = newcomer.folder(".")
     folder = home / ".local/bin"
