@@ -76,7 +76,7 @@ class Index:
             elif position == 0:
                 added.setdefault(neighbours[0][1] - 1, []).append(line)
             else:
-                added.setdefault(self._end_of_item(neighbours[position - 1][1]), []).append(line)
+                added.setdefault(self.end_of_item(neighbours[position - 1][1]), []).append(line)
         lines = added.get(0, [])
         for number, line in enumerate(self.lines, start=1):
             lines += [line, *added.get(number, ())]
@@ -107,10 +107,10 @@ class Index:
         return [(number, total := total + 1 + utf16_length(line)) for number, line in counted]
 
     def _open_pointers(self) -> list[Pointer]:
-        return [p for p in self.pointers if p.text[0] not in " \t" and not self._is_lifted[p.line - 1]]
+        return [p for p in self.pointers if p.text[0] not in " \t" and not self.is_lifted[p.line - 1]]
 
     @cached_property
-    def _is_lifted(self) -> list[bool]:
+    def is_lifted(self) -> list[bool]:
         flags = []
         level = 0
         for line in self.prose.split("\n"):
@@ -122,11 +122,11 @@ class Index:
 
     def _opening_for_a_list(self) -> list[str]:
         gap = [""] if self.lines and self.lines[-1].strip() else []
-        if self._is_lifted[-1]:
+        if self.is_lifted[-1]:
             return [*gap, "# Notes", ""]
         return [] if self.lines and _BULLET.match(self.lines[-1]) else gap
 
-    def _end_of_item(self, number: int) -> int:
+    def end_of_item(self, number: int) -> int:
         while number < len(self.lines) and self.lines[number][:1].isspace() and self.lines[number].strip():
             number += 1
         return number

@@ -30,7 +30,7 @@ class IndexEditor:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.indexes = dict(corpus.indexes)
-        self._line_limit = corpus.quota.ceilings[POINTER_LINE] if corpus.quota else DEFAULT_POINTER_LINE
+        self.line_limit = corpus.quota.ceilings[POINTER_LINE] if corpus.quota else DEFAULT_POINTER_LINE
 
     @property
     def changed(self) -> dict[str, str]:
@@ -59,7 +59,7 @@ class IndexEditor:
         for target, title, hook in entries:
             path = self.index_for(target)
             lines.setdefault(path, []).append(
-                (target, pointer_line(path, target, title, hook, self._line_limit))
+                (target, pointer_line(path, target, title, hook, self.line_limit))
             )
         for path, new in lines.items():
             self.replace(path, self.open(path).with_pointers(new))

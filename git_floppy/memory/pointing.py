@@ -12,17 +12,13 @@ _UP_TO_THE_LINK = re.compile(r".*?\]\((?:[^()]|\([^()]*+\))*+\)[*_]*+")
 
 
 class PointerEditor(IndexEditor):
-    @property
-    def line_limit(self) -> int:
-        return self._line_limit
-
     def line_for(self, path: str) -> str:
         """The line of the nearest index that is about this note alone, or ""."""
         index = self.indexes.get(self.index_for(path))
         return next((p.text.strip() for p in index.pointers if p.targets == (path,)), "") if index else ""
 
     def usual_line(self, note: Note) -> str:
-        return pointer_line(self.index_for(note.path), note.path, note.title, note.summary, self._line_limit)
+        return pointer_line(self.index_for(note.path), note.path, note.title, note.summary, self.line_limit)
 
     def add_lines(self, wanted: Iterable[tuple[Note, str]]) -> None:
         """Point to each note with its line, or with the usual one if that does not lead there alone."""
@@ -59,5 +55,5 @@ class PointerEditor(IndexEditor):
         hook = hook.removeprefix(" — ")
         line = line.replace(f"[{before.title}](", f"{title}](", 1)
         if after.summary != before.summary and (head := _UP_TO_THE_LINK.match(line)):
-            return f"{head[0]} — {shorten(hook, self._line_limit - len(head[0]) - 3)}".removesuffix(" — ")
+            return f"{head[0]} — {shorten(hook, self.line_limit - len(head[0]) - 3)}".removesuffix(" — ")
         return line

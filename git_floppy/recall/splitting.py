@@ -60,7 +60,7 @@ def _is_full(layout: Layout, index: Index, ceiling: int | None) -> bool:
 
 def _items(corpus: Corpus, index: Index) -> Iterator[_Item]:
     """The pointers that can leave. A note that a lifted section links to stays, as that section does."""
-    pinned = {link.target for link in index.links if index._is_lifted[link.line - 1]}
+    pinned = {link.target for link in index.links if index.is_lifted[link.line - 1]}
     targets = {pointer.line: pointer.targets for pointer in index.pointers}
     heading = ""
     for number, line in enumerate(index.prose.split("\n"), start=1):
@@ -68,7 +68,7 @@ def _items(corpus: Corpus, index: Index) -> Iterator[_Item]:
         if marks and not marks.strip("#"):
             heading = title.strip()
         elif number in targets and not line[0].isspace():
-            lines = range(number, index._end_of_item(number) + 1)
+            lines = range(number, index.end_of_item(number) + 1)
             linked = [target for each in lines for target in targets.get(each, ())]
             notes = [path for path in linked if path in corpus.notes and not kinds.island(path)]
             if notes and pinned.isdisjoint(linked) and not any(map(kinds.is_index, linked)):
