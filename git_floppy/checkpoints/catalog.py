@@ -28,6 +28,8 @@ class Checkpoint(NamedTuple):
 class Details(NamedTuple):
     """What a checkpoint records beside its files: the message of its commit, as JSON."""
 
+    # Its place in the order. It also keeps apart the ids of two like saves in one second.
+    number: int
     label: str
     time: str
     branch: str | None

@@ -59,6 +59,7 @@ def save_surveyed(store: Store, found: Survey, label: str, progress: Progress) -
 def _describe(store: Store, found: Survey, label: str) -> Details:
     sizes = found.sizes()
     return Details(
+        number=found.latest.number + 1 if found.latest else 1,
         label=label,
         time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         branch=store.repo.branch(),

@@ -42,9 +42,8 @@ class Writer:
         """Add the checkpoint that is `base` with these changes; None removes a path."""
         import json
 
-        number = base.number + 1 if base else 1
         message = json.dumps(details._asdict()).encode() + b"\n"
-        self._send(f"commit {ref_for(number)}\nmark :1\n".encode())
+        self._send(f"commit {ref_for(details.number)}\nmark :1\n".encode())
         self._send(b"committer git-floppy <> %d +0000\ndata %d\n%s" % (time.time(), len(message), message))
         if base:
             self._send(f'M 040000 {root_tree(self._store, base)} ""\n'.encode())
@@ -52,7 +51,7 @@ class Writer:
         for path, entry in sorted(changes.items(), key=lambda change: change[1] is not None):
             command = f"M {entry.mode} {entry.oid} " if entry else "D "
             self._send(command.encode() + _quoted(path) + b"\n")
-        return Checkpoint(number, self._finish(b"\nget-mark :1\ndone\n"))
+        return Checkpoint(details.number, self._finish(b"\nget-mark :1\ndone\n"))
 
     def _sending(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
@@ -63,7 +62,7 @@ class Writer:
         if self._process is None:
             # --done: a stream that ends early, because we were killed, moves no ref.
             options = ["--quiet", "--done", "--big-file-threshold=1m"]
-            self._process = self._store.git.start(["fast-import", *options])
+            self._process = self._store.git.with_env(LC_ALL="C").start(["fast-import", *options])
         assert self._process.stdin
         try:
             self._process.stdin.write(data)
@@ -74,13 +73,18 @@ class Writer:
         assert self._process
         stdout, stderr = self._process.communicate(last)
         if self._process.returncode:
-            cause = Completed(self._process.returncode, b"", stderr).complaint.partition("\n")[0]
-            cause = cause.removeprefix("fatal: ") or "it was killed"
-            raise FloppyError(
-                f"no checkpoint was made: git cannot write to {self._store.folder}: {cause}",
-                "check the room on that disk, then run: git floppy checkpoint verify",
-            )
+            raise self._failure(Completed(self._process.returncode, b"", stderr).complaint)
         return stdout.decode().strip()
+
+    def _failure(self, complaint: str) -> FloppyError:
+        cause = complaint.partition("\n")[0].removeprefix("fatal: ") or "it was killed"
+        if cause.startswith("invalid path"):
+            message = f"no checkpoint was made: git reserves a name that the workspace uses: {cause}"
+            return FloppyError(message, "rename it, or ignore it in .gitignore")
+        return FloppyError(
+            f"no checkpoint was made: git cannot write to {self._store.folder}: {cause}",
+            "check the room on that disk, then run: git floppy checkpoint verify",
+        )
 
 
 def _quoted(path: str) -> bytes:

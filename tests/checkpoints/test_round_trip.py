@@ -18,7 +18,7 @@ from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
 from support.workspaces import files_of
 
-ODD = ["a b", "笔记", '"q\\', "new\nline", "-x", ":(top)*", ".gitattributes", ".gitmodules", "git~1", "a.b"]
+ODD = ["a b", "笔记", '"q\\', "new\nline", "-x", ":(top)*", ".gitattributes", "git~1", "a.b"]
 if sys.platform == "linux":
     ODD += ["A", os.fsdecode(b"\xff\xfe")]
 

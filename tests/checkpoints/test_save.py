@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from git_floppy.checkpoints.latest import latest_checkpoint_id
+from git_floppy.checkpoints.save import save_checkpoint
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
 from support.workspaces import checkpoint, configure, files_of, ids, restore, save, store_of
@@ -142,6 +143,25 @@ def test_nested_repositories_and_submodules_are_named_and_not_held(code, origin)
     result = checkpoint(code, "save", "--json").json
     assert result["nested"] == ["sub", "unused", "vendor/lib"]
     assert held(code, result["id"]) == [".gitmodules", "app.py"]
+
+
+def test_a_name_that_git_reserves_is_held_or_refused_by_name(code):
+    (code / ".gitmodules").symlink_to("elsewhere")
+    run = checkpoint(code, "save", code=None)
+    if run.code:  # a recent git
+        assert ".gitmodules" in run.err and "rename it" in run.err and ids(code) == []
+    else:
+        assert ".gitmodules" in held(code, *ids(code))
+
+
+def test_like_saves_in_one_second_have_different_ids(code, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 1e9)
+    monkeypatch.setattr("time.gmtime", lambda: (2001, 9, 9, 1, 46, 40, 6, 252, 0))
+    repo = discover(str(code.path))
+    for text in "aba":
+        code.write("app.py", text)
+        save_checkpoint(repo, load_config(repo), "")
+    assert len(set(ids(code))) == 3
 
 
 def test_a_fifo_does_not_hang_a_save(code):
