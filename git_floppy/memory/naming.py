@@ -13,18 +13,24 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
 from git_floppy.memory import kinds
 from git_floppy.memory.corpus import excluded_from
+from git_floppy.memory.secrets import ALLOW_MARKER
 
 _SLUG_WORDS = 6
 _SLUG_CHARS = 60
 _NAME_BYTES = 200
 _DESCRIPTION_CHARS = 160
+_LOOSE_ENDS = ("a", "an", "and", "at", "by", "for", "in", "is", "of", "on", "or", "the", "to", "with")
 _OUR_FOLDERS = (kinds.EPISODES_FOLDER, kinds.DIARY_FOLDER, kinds.FOCUS_FOLDER, "machines", "workplaces")
 
 
 def slug(text: str, most_words: int | None = _SLUG_WORDS) -> str:
     """The first words of a text, in any script, as a file stem."""
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFKC", text[:1000]).lower()))
-    return "-".join(words[:most_words]).encode()[:_SLUG_CHARS].decode(errors="ignore").strip("-") or "note"
+    if most_words and len(words) > most_words:
+        words = words[:most_words]
+        while len(words) > 1 and words[-1] in _LOOSE_ENDS:
+            words.pop()
+    return "-".join(words).encode()[:_SLUG_CHARS].decode(errors="ignore").strip("-") or "note"
 
 
 def stem_for(name: str) -> str:
@@ -43,8 +49,10 @@ def is_stem(name: str) -> bool:
 
 def described(text: str) -> str:
     """A description for a note that was given none: the start of its first paragraph."""
+    # A shortened copy of such a line would have the value without its marker.
+    text = "\n".join(line for line in text.split("\n") if ALLOW_MARKER not in line)
     paragraphs = (part for part in re.split(r"\n\s*\n", text) if part.strip())
-    return shorten(re.sub(r"^#+ ", "", next(paragraphs, "").strip()), _DESCRIPTION_CHARS)
+    return shorten(re.sub(r"^#+ ", "", next(paragraphs, "Note").strip()), _DESCRIPTION_CHARS)
 
 
 def is_half(layout: Layout, name: str) -> bool:

@@ -19,7 +19,7 @@ from git_floppy.recall.sources import Source, Stamps
 _FORMAT = 1
 _PATIENCE_S = 1.0
 _UNUSED_S = 60 * 24 * 3600
-_IN_MEMORY = ":memory:"
+IN_MEMORY = ":memory:"
 
 
 class Cache:
@@ -34,7 +34,7 @@ class Cache:
 
     @property
     def is_saved(self) -> bool:
-        return self.path != _IN_MEMORY
+        return self.path != IN_MEMORY
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         while True:
@@ -46,7 +46,7 @@ class Cache:
                     raise
                 is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
                 if is_busy or self._was_replaced:
-                    self.path = _IN_MEMORY
+                    self.path = IN_MEMORY
                 self.discard()
 
     def refresh(self) -> None:
@@ -102,8 +102,8 @@ class _Unusable(Exception):
     pass
 
 
-def cache_path(layout: Layout, purpose: str = "search") -> str:
-    return f"{xdg_folder('XDG_CACHE_HOME', '.cache')}/{purpose}/{fingerprint(layout.repo.top)}.sqlite"
+def cache_path(layout: Layout) -> str:
+    return f"{xdg_folder('XDG_CACHE_HOME', '.cache')}/search/{fingerprint(layout.repo.top)}.sqlite"
 
 
 def _create(path: str) -> None:

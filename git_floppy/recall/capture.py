@@ -33,7 +33,7 @@ class Draft(NamedTuple):
     folder: str
     stem: str | None
     fields: dict[str, Value]
-    supersedes: str | None = None
+    supersedes: Entry | None = None
     replace: bool = False
 
 
@@ -48,7 +48,7 @@ def remember(catalog: Catalog, draft: Draft) -> Captured:
     # First of all, since a reinforcement keeps the words too. A name made from them could show a secret.
     for text in (draft.text, str(draft.fields.get("description", ""))):
         check_note(draft.scope, join(draft.folder, f"{draft.stem or 'new-note'}.md"), text)
-    old = Lookup(catalog).to_change_live(draft.supersedes) if draft.supersedes else None
+    old = draft.supersedes
     with scope_locks(catalog.layout, [draft.scope, *([catalog.scope(old)] if old else [])]):
         catalog.refresh()
         if old:

@@ -7,7 +7,7 @@ from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, Scope
-from git_floppy.recall.cache import Cache, cache_path
+from git_floppy.recall.cache import IN_MEMORY, Cache, cache_path
 from git_floppy.recall.entries import EPISODE, NOTE, TEXT, Entry
 from git_floppy.recall.sources import Source, current_sources
 from git_floppy.recall.usage import Event, Standing
@@ -134,4 +134,4 @@ def open_catalog(layout: Layout, focus: "Focus | None" = None, at: str | None = 
         return Catalog(layout, focus, current_sources(layout), cache_path(layout))
     from git_floppy.recall.revisions import sources_at
 
-    return Catalog(layout, focus, sources_at(layout, at), cache_path(layout, "search-at"))
+    return Catalog(layout, focus, sources_at(layout, at), IN_MEMORY)

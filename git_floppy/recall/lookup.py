@@ -52,6 +52,12 @@ class Lookup:
             raise FloppyError(f"{entry.id} is archived", f"run: git floppy recover {command(entry.id)}")
         return entry
 
+    def to_supersede(self, given: str) -> Entry:
+        entry = self.to_change_live(given)
+        if entry.kind != NOTE:
+            raise UsageError(f"{entry.id} is not a note", "`git floppy distill` turns an episode into one")
+        return entry
+
     @cached_property
     def _visible(self) -> list[Entry]:
         if self._catalog.focus:

@@ -2,14 +2,10 @@
 
 from git_floppy.recall.catalog import ACTIVE, COLUMNS, Catalog
 from git_floppy.recall.entries import EPISODE, Entry
-from git_floppy.recall.languages import PROMPT_WORDS
-from git_floppy.recall.relevance import Document, Query, is_lone_character, rarity
-from git_floppy.recall.terms import COMMON
+from git_floppy.recall.relevance import Document, Query
 
 LIMIT = 5
 _CANDIDATES = 25
-# A memory of few notes says little about which words are rare, so it is judged as if it had these too.
-_IMAGINED_NOTES = 20
 
 
 class Hit:
@@ -25,8 +21,10 @@ class Hit:
         """Whether the note is plainly about the query, rather than merely the best there is."""
         if self._match is None:
             return False
+        from git_floppy.recall.aboutness import is_about
+
         query, document, relevance = self._match
-        return relevance >= 0.5 and _is_about(query, document)
+        return relevance >= 0.5 and is_about(query, document)
 
 
 def recall(
@@ -86,24 +84,3 @@ def prime(
 def latest_episodes(catalog: Catalog, limit: int = LIMIT, scope: str | None = None) -> list[Entry]:
     """An episode's file is named for its time."""
     return sorted(catalog.notes(scope, EPISODE), key=lambda entry: entry.stem, reverse=True)[:limit]
-
-
-def _is_about(query: Query, document: Document) -> bool:
-    telling = {
-        t for t in query.terms if t[0] != COMMON and t not in PROMPT_WORDS and not is_lone_character(t)
-    }
-    notes = query.notes + _IMAGINED_NOTES
-    # A word that no note has counts as one that one note has.
-    weights = {term: rarity(query.counts.get(term, (1, 1))[0], notes) for term in telling}
-    head = {term for term in document.head.split() if not is_lone_character(term)}
-    in_head = telling & head
-    matched = in_head | telling.intersection(document.body.split())
-    if not in_head:
-        return len(matched) >= 3 and sum(map(weights.__getitem__, matched)) >= 0.75 * sum(weights.values())
-    share = sum(map(weights.__getitem__, matched)) / sum(weights.values())
-    evidence = sum(map(weights.__getitem__, in_head)) / rarity(1, notes)
-    if len(matched) == 1:
-        return share == 1 and evidence >= 0.6
-    # A long prompt is about many things, so there it is enough to say much of what the note's head says.
-    says_the_head = len(in_head) >= max(3, 0.35 * len(head))
-    return (share >= 0.65 and evidence >= 0.5) or (evidence >= 1.2 and (share >= 0.33 or says_the_head))

@@ -32,7 +32,7 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.mode == "query" and not args.query:
         raise UsageError("recall needs a query", "give a question, or use --mode prime")
     catalog = _reading.catalog_for(args)
-    if query:
+    if query.strip() or args.mode == "query":
         hits = ranking.recall(catalog, query, args.limit, args.scope, args.type)
     else:
         hits = ranking.prime(catalog, args.limit, args.scope, args.type)

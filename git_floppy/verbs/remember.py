@@ -15,6 +15,7 @@ from git_floppy.memory import focus, naming
 from git_floppy.memory.writing import text_or_stdin, typed_text
 from git_floppy.recall import capture
 from git_floppy.recall.catalog import Catalog
+from git_floppy.recall.entries import Entry
 from git_floppy.recall.lookup import Lookup
 from git_floppy.verbs import _reading, _writing
 
@@ -46,10 +47,9 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.key is not None:
         fields["key"] = capture.checked_key(args.key)
     stem = None if args.name is None else naming.stem_for(typed_text(args.name))
-    scope, folder = _scope(catalog, args), _folder(catalog, args)
-    captured = capture.remember(
-        catalog, capture.Draft(text, scope, folder, stem, fields, args.supersedes, args.replace)
-    )
+    old = Lookup(catalog).to_supersede(args.supersedes) if args.supersedes else None
+    scope, folder = _scope(catalog, args, old), _folder(catalog, args, old)
+    captured = capture.remember(catalog, capture.Draft(text, scope, folder, stem, fields, old, args.replace))
     _writing.report_capture(catalog, captured, out)
     entry = captured.entry
     if captured.action == capture.REINFORCED:
@@ -63,16 +63,17 @@ def run(args: Namespace, out: Outcome) -> None:
         )
 
 
-def _scope(catalog: Catalog, args: Namespace) -> Scope:
+def _scope(catalog: Catalog, args: Namespace, old: Entry | None) -> Scope:
     """A successor stays where its note was, so that a private fact does not become a shared one."""
-    old = Lookup(catalog).to_change_live(args.supersedes) if args.supersedes else None
     usual = old.scope if old else PROJECT
     if args.type == "user" and not catalog.layout.scopes[usual].is_private:
         usual = PRIVATE
     return catalog.layout.scopes[args.scope or usual].require()
 
 
-def _folder(catalog: Catalog, args: Namespace) -> str:
+def _folder(catalog: Catalog, args: Namespace, old: Entry | None) -> str:
+    if old and not (args.machine or args.workplace or args.half is not None):
+        return old.within.rpartition("/")[0]
     config = catalog.layout.config
     if args.workplace and not config.workplace_key:
         raise UsageError(

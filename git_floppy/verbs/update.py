@@ -63,7 +63,7 @@ def run(args: Namespace, out: Outcome) -> None:
     with scope_locks(layout, [catalog.scope(entry), layout.scopes[args.scope or entry.scope], *others]):
         catalog.refresh()
         entry = Lookup(catalog).to_change_live(entry.id)
-        old = Lookup(catalog).to_change_live(args.supersedes) if args.supersedes else None
+        old = Lookup(catalog).to_supersede(args.supersedes) if args.supersedes else None
         if old == entry:
             raise UsageError("a note cannot supersede itself", "give --supersedes the id of the older note")
         if old:

@@ -97,6 +97,11 @@ def test_a_secret_is_refused(repo, args):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_an_allowed_secret_stays_on_its_own_line(repo):
+    made = remember(repo, f"The test token:\n{TOKEN} <!-- floppy:allow-secret -->")
+    assert (made["id"], made["description"]) == ("the-test-token", "The test token:")
+
+
 def test_a_key_has_one_value(repo):
     assert remember(repo, "--key", "review.format", "Decisions first")["id"] == "review.format"
     assert "--replace" in repo.floppy("remember", "--key", "review.format", "Blockers first", code=1).err

@@ -68,7 +68,7 @@ def test_only_a_plainly_relevant_note_is_clear(catalog):
     for prompt in (
         "ok, go ahead",
         "Write a poem about a rainy Monday in Paris",
-        "read the header of my essay on bees",
+        "Is the header of my essay on bees long?",
     ):
         assert clear(prompt) == [], prompt
 
@@ -188,3 +188,23 @@ def test_a_warm_recall_imports_little_and_starts_git_once(repo):
     imported = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
     assert imported.isdisjoint({"yaml", "json", "pygit2", "hashlib", "git_floppy.memory.frontmatter"})
     assert repo.read("trace").count("built-in: git") <= 1
+
+
+def test_stores_and_common_scopes_are_recalled_now_and_at_a_revision_of_the_code(code, world):
+    code.floppy("init")
+    settings = {"project_key": "app", "public_repo": world.remote("public").path}
+    for key, value in (settings | {"private_repo": world.remote("private").path}).items():
+        code.floppy("config", "set", key, value)
+    code.floppy("store", "--migrate")
+    assert "workplace" in code.floppy("recall", "zebra").err
+    code.floppy("workplace")
+    for scope in ("project", "private", "common/shared", "common/private"):
+        code.floppy("remember", "Zebra", "--scope", scope)
+    everywhere = ["common/private/zebra", "common/shared/zebra", "private/zebra", "zebra"]
+    assert ids(code, "zebra") == everywhere
+    code.floppy("wrap")
+    code.write("app.py", "")
+    release = code.commit("Release")
+    code.floppy("forget", "private/zebra")
+    assert ids(code, "zebra", "--at", release) == everywhere
+    assert code.floppy("show", "zebra", "--json").json["authors"] == ["Test"]
