@@ -1,6 +1,5 @@
 """The command line: parses, runs one verb, prints and exits."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -15,8 +14,8 @@ from git_floppy.cli.parser import HelpRequested, overview, parse, verb_parser
 _INTERRUPTED = 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+def main(argv: Sequence[str]) -> int:
+    words = list(argv)
     options = words[: words.index("--")] if "--" in words else words
     as_json = "--json" in options
     if as_json:
@@ -38,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if failure and out.exit != Exit.PARTIAL:
         out.exit = failure.exit
     print_outcome(out, failure, as_json=as_json)
-    return out.exit
+    # Any other status from a hook blocks the agent that ran it.
+    return Exit.OK if words[:1] == ["agent-hook"] else out.exit
 
 
 def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:

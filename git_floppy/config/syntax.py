@@ -3,12 +3,9 @@
 import re
 from typing import NamedTuple
 
-from configobj import ConfigObj, ConfigObjError
-
 from git_floppy.base.errors import UsageError
 
-_ASSIGNMENT = re.compile(r"""(\s*+([^=\s#\["'][^=]*+)=)(?:(\s*)(["'])(.*?)\4(?=\s++#|\s*+$))?""")
-_COMMENT = re.compile(r"(?<!\s)\s++(?:#|$)|$")
+_PLAIN = re.compile(r"[\w.]+=[\w./~@:,+$*-]*")
 
 
 class Setting(NamedTuple):
@@ -30,30 +27,18 @@ class _Line(NamedTuple):
 
 def parse(text: str) -> tuple[dict[str, Setting], list[BadLine]]:
     """The settings by lower-case key, and the lines that could not be used."""
-    split = {}
+    settings: dict[str, Setting] = {}
     bad = []
     for number, line in enumerate(text.split("\n"), start=1):
         if parts := _split(line):
-            split[number] = parts
-        elif line.strip() and not line.lstrip().startswith("#"):
-            bad.append(BadLine(number, "this line is not key=value"))
-
-    # configobj cuts a bare value at any `#` and stops at a repeated key, so it is given each value
-    # in triple quotes under its line number.
-    wrapped = [f"{number}='''{parts.value}'''" for number, parts in split.items()]
-    try:
-        read = ConfigObj(wrapped, list_values=False, interpolation=False)
-    except ConfigObjError as error:
-        read = error.config
-
-    settings: dict[str, Setting] = {}
-    for number, parts in split.items():
-        value = read.get(str(number))
-        if value != parts.value:
-            bad.append(BadLine(number, f"the value of {parts.key} cannot contain three quotes in a row"))
-        elif (first := settings.setdefault(parts.key, Setting(value, number))).value != value:
-            bad.append(BadLine(number, f"{parts.key} already has another value on line {first.line}"))
-    return settings, sorted(bad)
+            first = settings.setdefault(parts.key, Setting(parts.value, number))
+            if first.value != parts.value:
+                bad.append(BadLine(number, f"{parts.key} already has another value on line {first.line}"))
+        elif not _is_blank(line):
+            bad.append(
+                BadLine(number, "this line is not key=value" + ", or a quote is not closed" * ("=" in line))
+            )
+    return settings, bad
 
 
 def assign(text: str, key: str, value: str | None) -> str:
@@ -72,18 +57,35 @@ def assign(text: str, key: str, value: str | None) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def _is_blank(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
+
+
 def _split(line: str) -> _Line | None:
-    match = _ASSIGNMENT.match(line)
-    if not match:
+    name, equals, rest = line.partition("=")
+    if _PLAIN.fullmatch(line):  # nearly every line, which spares most runs the import of configobj
+        return _Line(name + equals, name.lower(), rest, "")
+    if not equals or _is_blank(name) or (read := _value_and_comment(rest)) is None:
         return None
-    key, rest = match[2].strip().lower(), line[match.end() :]
-    if match[4]:
-        return _Line(match[1] + match[3], key, match[5], rest)
-    comment = _COMMENT.search(rest)
-    assert comment
-    value = rest[: comment.start()]
-    padding = value[: len(value) - len(value.lstrip())]
-    return _Line(match[1] + padding, key, value.strip(), rest[comment.start() :])
+    spelling = rest.removesuffix(read[1]).rstrip()
+    padding = spelling.removesuffix(spelling.lstrip())
+    return _Line(name + equals + padding, name.strip().lower(), read[0], rest[len(spelling) :])
+
+
+def _value_and_comment(text: str) -> tuple[str, str] | None:
+    """One line at a time, since configobj stops at a repeated key and lets `[x]` swallow the rest."""
+    from configobj import ConfigObj, ConfigObjError
+
+    if re.search(r"(?<!\s)\s{1000}", text):  # its patterns take quadratic time over white space
+        return None
+    try:
+        # It starts a comment at any `#`. Those within a word are masked by NUL, which no text has.
+        read = ConfigObj(["key=" + re.sub(r"(?<!\s)#", "\0", text)], list_values=False, interpolation=False)
+    except ConfigObjError:
+        return None
+    value, comment = ((part or "").replace("\0", "#") for part in (read["key"], read.inline_comments["key"]))
+    is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return value[1:-1] if is_quoted else value, comment
 
 
 def _spell(key: str, value: str) -> str:

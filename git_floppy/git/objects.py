@@ -2,13 +2,12 @@
 
 import atexit
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
 
-from git_floppy.git.run import Git, GitError
+from git_floppy.git.run import DEVNULL, Git, GitError
 
 FILE = "100644"
 EXECUTABLE = "100755"
@@ -91,7 +90,7 @@ class ObjectReader:
 
     @cached_property
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = self._git.start(["cat-file", "--batch"], stderr=subprocess.DEVNULL)
+        process = self._git.start(["cat-file", "--batch"], stderr=DEVNULL)
         atexit.register(process.communicate)
         assert process.stdin and process.stdout
         return process.stdin, process.stdout

@@ -94,7 +94,7 @@ class Repo:
 def discover(folder: str | None = None, *, may_be_bare: bool = False) -> Repo:
     """The repository that we were started in, or the foreign one that contains `folder`."""
     foreign = folder is not None
-    done = Git(folder or ".", foreign=foreign).attempt(
+    done = Git(folder or ".", foreign=foreign).ask(
         "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
     )
     if done.status and may_be_bare and (bare := Git(".").lookup("rev-parse", "--absolute-git-dir")):

@@ -1,11 +1,17 @@
 """Starting git."""
 
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
+
+if TYPE_CHECKING:
+    import subprocess
+
+# As in subprocess, which is imported only by a verb that needs more of git than `ask`.
+PIPE, DEVNULL = -1, -3
+_SIGPIPE = 13
 
 # What `git rev-parse --local-env-vars` lists, less GIT_CONFIG_COUNT, which CI systems set on purpose.
 _REPOSITORY_VARIABLES = (
@@ -55,11 +61,13 @@ class Git:
         self,
         args: Sequence[str],
         *,
-        stdin: int | None = subprocess.PIPE,
-        stderr: int | None = subprocess.PIPE,
+        stdin: int | None = PIPE,
+        stderr: int | None = PIPE,
         own_session: bool = False,
         own_group: bool = False,
     ) -> "subprocess.Popen[bytes]":
+        import subprocess
+
         try:
             return subprocess.Popen(
                 ["git", *args],
@@ -75,6 +83,24 @@ class Git:
             if error.filename != "git":
                 raise
             raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
+
+    def ask(self, *args: str) -> Completed:
+        """Like `attempt`, for a question with no input and a short answer. Spares importing subprocess."""
+        (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+        with open(out, "rb") as stdout, open(err, "rb") as stderr:
+            actions = [(os.POSIX_SPAWN_DUP2, out_end, 1), (os.POSIX_SPAWN_DUP2, err_end, 2)]
+            argv = ["git", "-C", self.folder, *args]
+            try:
+                child = os.posix_spawnp(
+                    "git", argv, self._environment(), file_actions=actions, setsigdef=[_SIGPIPE]
+                )
+            except FileNotFoundError:
+                raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
+            finally:
+                os.close(out_end)
+                os.close(err_end)
+            complaint, answer = stderr.read(), stdout.read()
+        return Completed(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), answer, complaint)
 
     def attempt(self, *args: str, stdin: bytes = b"") -> Completed:
         """Run git, leaving it to the caller to judge the exit status."""

@@ -1,12 +1,12 @@
 """git's own three-way merge of text."""
 
-import tempfile
-
 from git_floppy.git.run import Git, GitError
 
 
 def merge_lines(base: str, ours: str, theirs: str, favour: str | None = None) -> tuple[str, bool]:
     """The merged text, and whether it is free of markers. `favour` is "ours" or "theirs"."""
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder:
         for name, text in (("ours", ours), ("base", base), ("theirs", theirs)):
             with open(f"{folder}/{name}", "wb") as file:

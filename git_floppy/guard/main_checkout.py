@@ -1,24 +1,19 @@
 """Notes that an agent in a linked worktree wrote to the main checkout, where this wrap would miss them."""
 
-from git_floppy.base import files
-from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below
 from git_floppy.base.text import count, listing
 from git_floppy.git.changes import uncommitted
 from git_floppy.git.repo import Repo, discover
-from git_floppy.guard.parcel import Parcel
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory import kinds
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.merge import TEXT, merge_bytes
-from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.weave import Conflict
 from git_floppy.views.disk import read_file
 from git_floppy.views.stored import CommitView
 
 
 def waiting_findings(layout: Layout) -> list[Finding]:
-    typed = [layout.project.typed_path(name) for name in _waiting(layout)]
+    typed = [layout.project.typed_path(name) for name in waiting_notes(layout)]
     if not typed:
         return []
     message = f"{count(len(typed), 'note')} left unwrapped in the main checkout: {listing(typed)}"
@@ -26,34 +21,7 @@ def waiting_findings(layout: Layout) -> list[Finding]:
     return [Finding("waiting-in-main", WARNING, None, message, hint)]
 
 
-def bring_from_main(layout: Layout, parcel: Parcel) -> None:
-    """Copy the waiting notes into the parcel, with pointers. The main checkout is not touched."""
-    area = parcel.territory.project
-    assert area
-    brought = []
-    for name, content in _waiting(layout).items():
-        typed = layout.project.typed_path(name)
-        if content is None:
-            message = "this branch and the main checkout changed the same lines of this note"
-            hint = f"bring the two in line by hand; the other is {layout.main_memory}/{name}"
-            parcel.remarks.append(Finding("conflict", ERROR, typed, message, hint))
-        else:
-            parcel.draft(f"{area.folder}/{name}", content)
-            parcel.remarks.append(f"copying {typed} from the main checkout")
-            brought.append(name)
-    if not brought:
-        return
-    parcel.take_companions(list(parcel.drafts))
-    corpus = area.corpus(parcel.after)
-    listed = {name for index in corpus.indexes.values() for name in index.mentions}
-    editor = IndexEditor(corpus)
-    editor.add_notes(corpus.notes[name] for name in brought if name in corpus.notes and name not in listed)
-    for name, text in editor.changed.items():
-        path = f"{area.folder}/{name}"
-        parcel.draft(path, files.encode_like(text, files.read_bytes(f"{parcel.repo.top}/{path}")))
-
-
-def _waiting(layout: Layout) -> dict[str, bytes | None]:
+def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     """What each waiting note would become here; None where it conflicts with this branch's version."""
     if layout.main_memory is None:
         return {}
@@ -74,6 +42,9 @@ def _waiting(layout: Layout) -> dict[str, bytes | None]:
 
 
 def _merged(main: Repo, path: str, ours: bytes, theirs: bytes) -> bytes | None:
+    from git_floppy.memory.merge import TEXT, merge_bytes
+    from git_floppy.memory.weave import Conflict
+
     base = CommitView(main, main.commit()).read(path)
     try:
         return merge_bytes(TEXT, (base if isinstance(base, bytes) else b"", ours, theirs))

@@ -5,19 +5,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.paths import ancestors, below, is_within, join
+from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command
 from git_floppy.git.changes import IGNORED, UNTRACKED, uncommitted
-from git_floppy.guard.judge import judge_change
-from git_floppy.guard.regressions import ratchet
-from git_floppy.guard.state import State
-from git_floppy.guard.territory import Area, Territory
+from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
-from git_floppy.memory.indexes import Index
-from git_floppy.memory.notes import Note
 from git_floppy.views.disk import read_file
 from git_floppy.views.stored import CommitView
-from git_floppy.views.view import Content, Overlay, View, as_text
+from git_floppy.views.view import Content, Overlay, View
 
 
 class Parcel:
@@ -43,18 +38,18 @@ class Parcel:
         return uncommitted(self.repo, places, ignored=True)
 
     @cached_property
-    def changed(self) -> list[str]:
+    def changed(self) -> set[str]:
         """The files of ours that differ from the last commit."""
         paths = [path for path in self.codes if self._is_ours(path)]
         # A file can be staged and then put back, which leaves nothing to commit.
         doubtful = [path for path in paths if self.codes[path][0] != " "]
         committed = zip(doubtful, self.before.read_many(doubtful), strict=True)
         unchanged = {path for path, content in committed if self._is_on_disk(path, content)}
-        return [path for path in paths if path not in unchanged]
+        return set(paths) - unchanged
 
     @property
     def left(self) -> list[str]:
-        return [path for path in self.changed if path not in self.taken and not self.is_litter(path)]
+        return sorted(path for path in self.changed if path not in self.taken and not self.is_litter(path))
 
     @property
     def foreign(self) -> list[str]:
@@ -77,20 +72,6 @@ class Parcel:
 
     def draft(self, path: str, content: bytes) -> None:
         self.drafts[path] = self.taken[path] = content
-
-    def take_companions(self, named: Iterable[str]) -> None:
-        """For named paths: their indexes, the new notes that those point to, and a raise that they need."""
-        for area in self.territory.areas:
-            inside = [name for path in named if (name := below(path, area.folder))]
-            folders = {folder for name in inside for folder in ancestors(name)}
-            pending = [join(folder, name) for folder in folders for name in kinds.INDEX_NAMES]
-            while pending:
-                pending += self._take_index(area, pending.pop())
-            if inside:
-                self._take_needed_lock(join(area.folder, kinds.QUOTA_FILE))
-
-    def judge(self) -> list[Finding]:
-        return judge_change(self.territory, [self.before], self.after, list(self.taken)) if self.taken else []
 
     def ignored(self) -> Iterator[Finding]:
         """What git ignores of the memory. That is an error unless it is a few single notes."""
@@ -124,48 +105,3 @@ class Parcel:
         if committed is None and self.codes[path] == UNTRACKED:
             return False
         return read_file(f"{self.repo.top}/{path}") == committed
-
-    def _take_index(self, area: Area, name: str) -> list[str]:
-        """Take an index if it changed, and what it newly points to. Returns the indexes among those."""
-        path = join(area.folder, name)
-        self.take({path} & self._changed)
-        text, old_text = self.after.text(path), self.before.text(path)
-        if not isinstance(text, str):
-            return []
-        old = {link.target for link in Index(name, old_text).links} if isinstance(old_text, str) else set()
-        indexes: list[str] = []
-        for link in Index(name, text).links:
-            target = join(area.folder, link.target)
-            is_waiting = target in self._changed and target not in self.taken
-            if not is_waiting or (link.target in old and self.before.exists(target)):
-                continue
-            typed = self.territory.typed(target)
-            if _is_finished(as_text(read_file(f"{self.repo.top}/{target}"))):
-                self.take([target])
-                self.remarks.append(f"also taking {typed}, which {join(area.typed, name)} now points to")
-                indexes += filter(kinds.is_index, [link.target])
-            else:
-                message = "the index points to this note, which is not finished"
-                hint = "finish it, or take its pointer out for now"
-                self.remarks.append(Finding("unfinished", ERROR, typed, message, hint))
-        return indexes
-
-    def _take_needed_lock(self, path: str) -> None:
-        if path in self._changed and path not in self.taken:
-            self.take([path])
-            if any(ratchet(State(self.territory, self.before), State(self.territory, self.after))):
-                del self.taken[path]
-
-    @cached_property
-    def _changed(self) -> set[str]:
-        return set(self.changed)
-
-
-def _is_finished(text: object) -> bool:
-    """False for a note that is empty, or stops inside its frontmatter."""
-    if not isinstance(text, str):
-        return False
-    note = Note("", text)
-    if note.frontmatter is None:
-        return bool(text.strip()) and not text.startswith("---")
-    return bool(note.body.strip() or note.description)

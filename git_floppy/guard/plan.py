@@ -9,8 +9,11 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import count, listing
 from git_floppy.git.run import literal
+from git_floppy.guard.companions import take_companions
+from git_floppy.guard.from_main import bring_from_main
+from git_floppy.guard.judge import judge_change
 from git_floppy.guard.leaks import PRIVATE_SCOPE
-from git_floppy.guard.main_checkout import bring_from_main, waiting_findings
+from git_floppy.guard.main_checkout import waiting_findings
 from git_floppy.guard.parcel import Parcel
 from git_floppy.guard.territory import Territory
 from git_floppy.layout.resolver import Layout
@@ -42,7 +45,7 @@ class Plan:
             said += self._take_named(typed)
         for parcel in self.parcels:
             self._complete(parcel)
-            said += [*parcel.remarks, *parcel.ignored(), *parcel.judge(), *_left_alone(parcel)]
+            said += [*parcel.remarks, *parcel.ignored(), *_judge(parcel), *_left_alone(parcel)]
         if not request.from_main:
             said += waiting_findings(layout)
         self.remarks = [item for item in said if isinstance(item, str)]
@@ -60,7 +63,7 @@ class Plan:
             parcel.take(parcel.left)
         if request.paths:
             named = (territory.locate(typed) for typed in request.paths)
-            parcel.take_companions([*parcel.taken, *filter(None, named)])
+            take_companions(parcel, [*parcel.taken, *filter(None, named)])
         if self._layout.project.repo is parcel.repo:
             if request.from_main:
                 bring_from_main(self._layout, parcel)
@@ -82,7 +85,7 @@ class Plan:
             return
         is_found = False
         for parcel in self.parcels:
-            for path in parcel.changed:
+            for path in sorted(parcel.changed):
                 name = parcel.territory.typed(path)
                 if name == typed or (is_within(name, typed) and not parcel.is_litter(path)):
                     parcel.take([path])
@@ -115,6 +118,12 @@ class Plan:
             yield Finding("missing", ERROR, typed, "there is no such file", hint)
 
 
+def _judge(parcel: Parcel) -> list[Finding]:
+    if not parcel.taken:
+        return []
+    return judge_change(parcel.territory, [parcel.before], parcel.after, list(parcel.taken))
+
+
 def _may_commit(territory: Territory, path: str) -> bool:
     """Whether a path is ours to commit, or is a folder that holds something that is."""
     folders = [*(area.folder for area in territory.areas), *territory.lone_files]
@@ -125,7 +134,7 @@ def _raise_quota(parcel: Parcel) -> None:
     area = parcel.territory.project
     assert area
     path = join(area.folder, kinds.QUOTA_FILE)
-    parcel.take(path for changed in parcel.changed if changed == path)
+    parcel.take({path} & parcel.changed)
     corpus = area.corpus(parcel.after)
     if not corpus.notes or (corpus.quota and corpus.quota.unreadable):
         return

@@ -41,9 +41,9 @@ def ratchet(before: State, after: State) -> Iterator[Finding]:
 
 def _needless_exemptions(corpus: Corpus, old: Quota, new: Quota, lock: str) -> Iterator[Finding]:
     """Exempting a note raises its ceiling, so the note must need that too."""
-    for path, note in corpus.notes.items():
-        is_newly_exempt = new.exempts(path) and not old.exempts(path)
-        if is_newly_exempt and not in_band(len(note.text), min(_note_ceilings(old, new), default=0)):
+    sizes = corpus.note_sizes
+    for path in sorted(new.exempted(sizes) - old.exempted(sizes)):
+        if not in_band(sizes[path], min(_note_ceilings(old, new), default=0)):
             message = f"{path} is grandfathered, but it fits within {NOTE_CHARS}"
             line = new.settings[GRANDFATHERED].line
             yield Finding(RATCHET, ERROR, lock, message, "take it off that list", line, path)

@@ -8,7 +8,7 @@ from git_floppy.base.findings import Finding
 from git_floppy.base.paths import below
 from git_floppy.config.layers import COMMITTED, CONFIG_PATH
 from git_floppy.guard.territory import Territory
-from git_floppy.lint.rules import lint_corpus, lint_status
+from git_floppy.lint.rules import lint_change, lint_status
 from git_floppy.memory.corpus import Corpus
 from git_floppy.views.view import View
 
@@ -39,7 +39,7 @@ class State:
                 name for path in changed if path != territory.status and (name := below(path, area.folder))
             }
             if inside or is_reconfigured:
-                findings += lint_corpus(territory.layout, area.scope, self._corpora[area.scope], inside)
+                findings += lint_change(territory.layout, area.scope, self._corpora[area.scope], inside)
         if self.project and (is_reconfigured or territory.status in changed):
             findings += lint_status(territory.layout, self.project, self.status)
         return findings

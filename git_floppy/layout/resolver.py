@@ -159,17 +159,17 @@ class Layout:
         typed = self.config.memory_dir
         root = os.path.realpath(link)
         top = link.removesuffix(f"/{typed}")
+        if not os.path.isdir(root):
+            message = f"{typed} is a symlink to {root}, which is not a folder"
+            return Scope(
+                PROJECT, typed, problem=FloppyError(message, "restore that folder, or remove the link")
+            )
         if (folder := below(root, top)) and ".git" not in folder.split("/"):
             return Scope(PROJECT, typed, contained(self.repo.top, folder, typed), self.repo, folder)
         contained(top, os.path.dirname(typed), typed)
         if discover(top).git.run("ls-files", "--", *literal([typed])):
             message = f"{typed} is a committed symlink that leads out of the repository"
             raise UsageError(message, f"if you trust where it leads, untrack it: git rm --cached {typed}")
-        if not os.path.isdir(root):
-            message = f"{typed} is a symlink to {root}, which is not a folder"
-            return Scope(
-                PROJECT, typed, problem=FloppyError(message, "restore that folder, or remove the link")
-            )
         try:
             repo = discover(root)
         except UsageError:

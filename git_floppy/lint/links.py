@@ -27,6 +27,7 @@ class Links:
         config = layout.config
         folders = {PRIVATE: config.memory_private_dir, COMMON_PRIVATE: COMMON_PRIVATE, COMMON_SHARED: COMMON}
         self._closed_folders = [folders[name].casefold() for name in self._closed]
+        self._telltales = {"private", COMMON, config.memory_private_dir.casefold()}
 
     def into_closed_scopes(self, typed: str, text: str) -> Iterator[Finding]:
         if not self._closed or not self._may_hold_one(text):
@@ -51,7 +52,9 @@ class Links:
     def _may_hold_one(self, text: str) -> bool:
         """A quick test that spares most notes the parsing of their Markdown."""
         if "](" in text or "]:" in text or "href=" in text:
-            return True
+            folded = text.casefold()
+            if "%" in text or "\\" in text or any(name in folded for name in self._telltales):
+                return True
         return "[[" in text and any(self._is_closed_name(link.target) for link in markdown.wiki_links(text))
 
     def _is_closed_path(self, typed: str, target: str) -> bool:

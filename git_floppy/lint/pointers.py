@@ -48,7 +48,12 @@ def dead_outside_links(corpus: Corpus) -> Iterator[Finding]:
 
 def unlisted(corpus: Corpus) -> list[str]:
     """The notes that no index mentions, and the indexes that the main one does not lead to."""
-    mentioned = {name for index in corpus.indexes.values() for name in index.mentions}
+    linked = {link.target for index in corpus.indexes.values() for link in index.links}
+    main = corpus.indexes.get(kinds.ROOT_INDEX)
+    from_main = {kinds.ROOT_INDEX, *(link.target for link in (main.links if main else ()))}
+    if linked.issuperset(corpus.notes) and from_main.issuperset(corpus.indexes):
+        return []  # the usual case, which spares the search for bare names
+    mentioned = corpus.mentioned
     reached = {kinds.ROOT_INDEX}
     pending = [kinds.ROOT_INDEX]
     while pending:

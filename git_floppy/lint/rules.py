@@ -3,46 +3,65 @@
 from collections.abc import Collection, Iterator
 
 from git_floppy.base.errors import Unreadable
-from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.findings import ERROR, Finding, errors_in
+from git_floppy.base.paths import below
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings, notes, pointers
 from git_floppy.lint.links import Links
+from git_floppy.lint.sound import SoundNotes
+from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.notes import Note
 from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text
 
 
-def lint_corpus(
-    layout: Layout, scope: str, corpus: Corpus, changed: Collection[str] | None = None
-) -> list[Finding]:
-    """Errors anywhere in a scope, and warnings. With `changed`, only those files are warned about."""
+def lint_corpus(layout: Layout, scope: str, corpus: Corpus) -> list[Finding]:
+    findings = _note_findings(layout, scope, corpus, list(corpus.notes.values()))
+    if scope == PROJECT:
+        findings += [*_project_findings(layout, corpus), *pointers.dead_outside_links(corpus)]
+        findings += ceilings.missing_lock(corpus)
+    return findings
+
+
+def lint_change(layout: Layout, scope: str, corpus: Corpus, changed: Collection[str]) -> list[Finding]:
+    """The errors anywhere in a scope, but only the warnings that concern the changed files or the whole."""
+    sound = SoundNotes(layout.repo.common_dir, corpus)
+    corpus.leave_unread(sound.sizes(changed))
+    findings = _note_findings(
+        layout, scope, corpus, [n for path, n in corpus.notes.items() if path in changed]
+    )
+    sound.record(corpus, {finding.path for finding in errors_in(findings)})
+    if scope == PROJECT:
+        findings += _project_findings(layout, corpus)
+
+    def is_relevant(finding: Finding) -> bool:
+        path = below(finding.path or "", corpus.typed)
+        return finding.severity == ERROR or path in changed or path == kinds.QUOTA_FILE
+
+    return list(filter(is_relevant, findings))
+
+
+def _note_findings(layout: Layout, scope: str, corpus: Corpus, to_advise: list[Note]) -> list[Finding]:
     links = Links(layout, scope, corpus)
-    chosen = [note for path, note in corpus.notes.items() if changed is None or path in changed]
-    findings = [
-        *notes.damage(corpus),
-        *(
-            f
-            for path, text in corpus.texts.items()
-            for f in links.into_closed_scopes(corpus.typed_path(path), text)
-        ),
-        *notes.flaws(corpus, chosen, layout.config.note_stale_days),
-        *links.dangling(chosen),
+    findings = list(notes.damage(corpus))
+    for path, text in corpus.texts.items():
+        findings += links.into_closed_scopes(corpus.typed_path(path), text)
+    return [
+        *findings,
+        *notes.flaws(corpus, to_advise, layout.config.note_stale_days),
+        *links.dangling(to_advise),
     ]
-    if scope != PROJECT:
-        return findings
-    findings += [
+
+
+def _project_findings(layout: Layout, corpus: Corpus) -> list[Finding]:
+    return [
         *pointers.dead_pointers(corpus),
+        *pointers.orphans(corpus),
         *ceilings.index_size(corpus, layout.config),
         *ceilings.quota_findings(corpus),
     ]
-    if changed is None:
-        extra = (pointers.dead_outside_links(corpus), pointers.orphans(corpus), ceilings.missing_lock(corpus))
-        return findings + [finding for found in extra for finding in found]
-    if chosen:
-        findings += pointers.orphans(corpus)
-    untouched = {corpus.typed_path(path) for path in corpus.texts if path not in changed}
-    return [finding for finding in findings if finding.severity == ERROR or finding.path not in untouched]
 
 
 def lint_status(layout: Layout, corpus: Corpus, text: str | Unreadable | None) -> Iterator[Finding]:

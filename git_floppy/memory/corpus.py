@@ -1,7 +1,7 @@
 """The notes and indexes of one scope, read from any view."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from git_floppy.base import limits
@@ -25,6 +25,11 @@ class Corpus:
         self.folder = folder
         self.typed = typed
         self._excluded = tuple(f"{name}/" for name in excluded)
+        self._unread: Mapping[str, int] = {}
+
+    def leave_unread(self, sizes: Mapping[str, int]) -> None:
+        """Spare the reading of notes whose size is known. `notes` and `texts` will not have them."""
+        self._unread = sizes
 
     def typed_path(self, path: str) -> str:
         return join(self.typed, path)
@@ -50,6 +55,10 @@ class Corpus:
         return {path: Note(path, text) for path, text in self._note_texts.items() if isinstance(text, str)}
 
     @cached_property
+    def note_sizes(self) -> dict[str, int]:
+        return {**self._unread, **{path: len(note.text) for path, note in self.notes.items()}}
+
+    @cached_property
     def indexes(self) -> dict[str, Index]:
         return {path: Index(path, text) for path, text in self._index_texts.items() if isinstance(text, str)}
 
@@ -58,6 +67,11 @@ class Corpus:
         """The text of every readable note and index."""
         texts = self._note_texts | self._index_texts
         return {path: text for path, text in texts.items() if isinstance(text, str)}
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The files that some index leads to."""
+        return {name for index in self.indexes.values() for name in index.mentions}
 
     @property
     def unreadable(self) -> dict[str, Unreadable]:
@@ -83,11 +97,13 @@ class Corpus:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        return {_fold(note.name): path for path, note in self.notes.items() if note.name}
+        unread = self._read(list(self._unread)).items()
+        notes = [*self.notes.values(), *(Note(path, text) for path, text in unread if isinstance(text, str))]
+        return {_fold(note.name): note.path for note in notes if note.name}
 
     @cached_property
     def _note_texts(self) -> dict[str, str | Unreadable | None]:
-        return self._read(self.note_paths)
+        return self._read([path for path in self.note_paths if path not in self._unread])
 
     @cached_property
     def _index_texts(self) -> dict[str, str | Unreadable | None]:

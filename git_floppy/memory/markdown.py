@@ -58,7 +58,7 @@ def links(prose: str) -> Iterator[Link]:
     """The links to local files, with escapes, titles and anchors removed."""
     for match, line in _numbered(_LINK, prose):
         target = next(group for group in match.groups() if group is not None)
-        if match[2]:
+        if match[2] and " " in target:
             target = re.sub(r""" (?:"[^"]*+"|'[^']*+')$""", "", target.strip())
         if target := _local_path(target.strip()):
             yield Link(target, line)
@@ -79,14 +79,18 @@ def conflict_marker(text: str) -> int | None:
 
 def resolve(source: str, target: str) -> str:
     """Where a link in the file `source` leads. Starts with `../` when that is outside their tree."""
-    if "/" not in source and "/" not in target:
-        return target
+    if "/" not in target and not target.startswith("."):
+        return source[: source.rfind("/") + 1] + target
     return posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
 
 
 def link_target(path: str) -> str:
     """A path spelled so that it can stand between a link's parentheses."""
-    return re.sub(r"""[\x00-\x20\x7f%()<>#?:\\`"'\[\]]""", lambda match: f"%{ord(match[0]):02X}", path)
+    return re.sub(
+        r"""[\x00-\x20\x7f%()<>#?:\\`"'\[\]\udc80-\udcff]""",
+        lambda match: f"%{ord(match[0]) & 0xFF:02X}",
+        path,
+    )
 
 
 def _local_path(target: str) -> str:
@@ -98,7 +102,7 @@ def _local_path(target: str) -> str:
     if "%" in path:
         from urllib.parse import unquote
 
-        path = unquote(path)
+        path = unquote(path, errors="surrogateescape")
     return path
 
 

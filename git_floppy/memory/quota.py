@@ -1,8 +1,9 @@
 """The file `quota.lock`: the ceilings on the size of a project's memory."""
 
+from collections.abc import Iterable
+
 from git_floppy.base.errors import Unreadable
 from git_floppy.config import syntax, values
-from git_floppy.memory import kinds
 
 CHARS = "chars_max"
 NOTE_CHARS = "note_chars_max"
@@ -33,7 +34,14 @@ class Quota:
         listed = self.settings.get(GRANDFATHERED)
         self.grandfathered = frozenset(values.words(listed.value) if listed else ())
 
-    def exempts(self, path: str) -> bool:
-        """Whether a note may exceed `note_chars_max`. A bare file name still counts after a move."""
-        names = (path, path[:-3], path.rpartition("/")[2], kinds.stem(path))
-        return any(self.grandfathered.issuperset(values.words(name)) for name in names if name)
+    def exempted(self, paths: Iterable[str]) -> set[str]:
+        """The notes that may exceed `note_chars_max`. A bare file name still counts after a move."""
+        if not self.grandfathered:
+            return set()
+        listed = self.grandfathered | {f"{name}.md" for name in self.grandfathered}
+
+        def is_listed(name: str) -> bool:
+            # A name with a comma in it is read back in pieces.
+            return name in listed or ("," in name and listed.issuperset(values.words(name)))
+
+        return {path for path in paths if is_listed(path) or is_listed(path.rpartition("/")[2])}

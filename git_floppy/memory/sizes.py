@@ -58,9 +58,9 @@ class Sizes:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
 
-    @cached_property
+    @property
     def notes(self) -> dict[str, int]:
-        return {path: len(note.text) for path, note in self.corpus.notes.items()}
+        return self.corpus.note_sizes
 
     @cached_property
     def halves(self) -> Counter[str]:
@@ -76,7 +76,8 @@ class Sizes:
         if key == CHARS:
             return [(sum(self.notes.values()), None)]
         if key == NOTE_CHARS:
-            return [(size, path) for path, size in self.notes.items() if not self._is_exempt(path)]
+            exempt = self.corpus.quota.exempted(self.notes) if self.corpus.quota else ()
+            return [(size, path) for path, size in self.notes.items() if path not in exempt]
         if key == POINTERS:
             return [(len(index.pointers), path) for path, index in indexes]
         if key == POINTER_LINE:
@@ -113,10 +114,6 @@ class Sizes:
         text = _LOCK_HEADER + "".join(f"{key}={value}\n" for key, value in settings.items())
         large = [path for path, size in self.notes.items() if size > SEEDED_NOTE_CHARS]
         return syntax.assign(text, GRANDFATHERED, ",".join(large)) if large else text
-
-    def _is_exempt(self, path: str) -> bool:
-        quota = self.corpus.quota
-        return bool(quota and quota.grandfathered and quota.exempts(path))
 
 
 def loader_uses(index: Index, config: Config) -> Iterator[Use]:

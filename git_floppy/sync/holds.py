@@ -7,7 +7,6 @@ from git_floppy.base.findings import errors_in
 from git_floppy.base.text import command, count
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
-from git_floppy.guard.history import judge_commits
 from git_floppy.guard.territory import Territory
 from git_floppy.sync.remote import Destination
 
@@ -70,6 +69,8 @@ def detached_head(territory: Territory) -> FloppyError:
 
 def check_outgoing(territory: Territory, head: str, remote: str) -> None:
     """Commits may have been made past the hooks, so they are judged as pre-push would judge them."""
+    from git_floppy.guard.history import judge_commits
+
     outgoing = changes.commits(territory.repo, head, "--not", f"--remotes={remote}")
     if errors := errors_in(judge_commits(territory, outgoing, [head])):
         raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)

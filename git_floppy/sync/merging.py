@@ -89,7 +89,7 @@ class _Merge:
             if not any(map(kinds.is_note, names)):
                 continue
             corpus = area.corpus(TreeView(self._repo, tree))
-            listed = {name for index in corpus.indexes.values() for name in index.mentions}
+            listed = corpus.mentioned
             editor = IndexEditor(corpus)
             editor.drop([name for name in names if name not in corpus.files])
             if corpus.indexes:

@@ -36,8 +36,8 @@ def run(args: Namespace, out: Outcome) -> None:
     scope = layout.scopes[args.scope].require()
     with nullcontext() if args.check else scope_lock(layout, scope):
         _repair(layout, scope, args.check, out)
-        if args.split:
-            _split(layout, out)
+    if args.split:
+        _split(layout, scope, out)
     out.notice(*(f._replace(severity=WARNING) for f in index_size(open_corpus(layout, scope), layout.config)))
 
 
@@ -60,10 +60,10 @@ def _repair(layout: Layout, scope: Scope, only_check: bool, out: Outcome) -> Non
     out.data |= {"added": added, "dropped": dropped}
 
 
-def _split(layout: Layout, out: Outcome) -> None:
+def _split(layout: Layout, scope: Scope, out: Outcome) -> None:
     from git_floppy.recall.splitting import split_index
 
-    moved = split_index(layout)
-    out.say(*(one_line(f"moved {old} to {new}") for old, new in moved.items()))
+    moved = split_index(layout, scope.name)
+    out.say(*(one_line(f"moved {old} to {new}") for old, new in moved.items() if old != new))
     out.say("next, run: git floppy wrap" if moved else "the index is not full, so no note was moved")
     out.data["moved"] = moved

@@ -58,6 +58,9 @@ def run(args: Namespace, out: Outcome) -> None:
         connect(layout, out, private=False)
     else:
         check_same_wiring(layout)
+        if not store:
+            layout.project.require()
+            layout.real_path(layout.config.statuses_now)
     written = []
     if settings and write_settings(repo, layer, settings):
         written.append(CONFIG_PATH if layer == COMMITTED else f"{repo.state_dir}/config")

@@ -8,7 +8,7 @@ from git_floppy.base.paths import below
 from git_floppy.git import changes
 from git_floppy.git.objects import TREE, Entry
 from git_floppy.git.repo import Repo
-from git_floppy.views.view import Content, View, check_depth, not_followed
+from git_floppy.views.view import Content, View, check_depth, not_followed, with_changes
 
 
 class CommitView(View):
@@ -61,6 +61,10 @@ class CommitView(View):
     def exists(self, path: str) -> bool:
         return self.entry(path) is not None
 
+    def content_id(self, path: str) -> str | None:
+        entry = self.entry(path)
+        return entry.oid if entry and entry.is_file else None
+
 
 class TreeView(CommitView):
     """A tree that no commit holds yet."""
@@ -82,5 +86,4 @@ class StagedView(CommitView):
 
     def paths(self, folder: str) -> list[str]:
         changed = {name: entry for path, entry in self.changes.items() if (name := below(path, folder))}
-        kept = [name for name in super().paths(folder) if name not in changed]
-        return kept + [name for name, entry in changed.items() if entry]
+        return with_changes(super().paths(folder), changed)

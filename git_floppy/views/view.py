@@ -26,6 +26,10 @@ class View(ABC):
     def exists(self, path: str) -> bool:
         """Whether there is a file or a folder."""
 
+    def content_id(self, path: str) -> str | None:
+        """git's id for the content of a file, where that is known without reading it."""
+        return None
+
     def read(self, path: str) -> Content:
         (content,) = self.read_many([path])
         return content
@@ -43,8 +47,7 @@ class Overlay(View):
 
     def paths(self, folder: str) -> list[str]:
         changed = {name: content for path, content in self._changes.items() if (name := below(path, folder))}
-        kept = [name for name in self._base.paths(folder) if name not in changed]
-        return kept + [name for name, content in changed.items() if content is not None]
+        return with_changes(self._base.paths(folder), changed)
 
     def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
         unchanged = self._base.read_many([path for path in paths if path not in self._changes])
@@ -54,6 +57,17 @@ class Overlay(View):
         if path in self._changes:
             return self._changes[path] is not None
         return self._base.exists(path) or bool(self.paths(path))
+
+    def content_id(self, path: str) -> str | None:
+        return None if path in self._changes else self._base.content_id(path)
+
+
+def with_changes(names: Sequence[str], changed: Mapping[str, object]) -> list[str]:
+    """A listing with some files added, and those removed whose change is None."""
+    added = [name for name, change in changed.items() if change is not None]
+    for name in added:
+        check_depth(name.rpartition("/")[0])
+    return [name for name in names if name not in changed] + added
 
 
 def as_text(content: Content) -> str | Unreadable | None:

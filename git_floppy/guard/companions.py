@@ -1,0 +1,70 @@
+"""What must go with the paths that someone names, for the commit to be whole."""
+
+from collections.abc import Collection
+
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import ancestors, below, join
+from git_floppy.guard.parcel import Parcel
+from git_floppy.guard.regressions import ratchet
+from git_floppy.guard.state import State
+from git_floppy.guard.territory import Area
+from git_floppy.memory import kinds
+from git_floppy.memory.indexes import Index
+from git_floppy.memory.notes import Note
+from git_floppy.views.disk import read_file
+from git_floppy.views.view import as_text
+
+
+def take_companions(parcel: Parcel, named: Collection[str]) -> None:
+    """Their indexes, the new notes that those point to, and a raise of a ceiling that they need."""
+    for area in parcel.territory.areas:
+        inside = [name for path in named if (name := below(path, area.folder))]
+        folders = {folder for name in inside for folder in ancestors(name)}
+        pending = [join(folder, name) for folder in folders for name in kinds.INDEX_NAMES]
+        while pending:
+            pending += _take_index(parcel, area, pending.pop())
+        if inside:
+            _take_needed_lock(parcel, join(area.folder, kinds.QUOTA_FILE))
+
+
+def _take_index(parcel: Parcel, area: Area, name: str) -> list[str]:
+    """Take an index if it changed, and what it newly points to. Returns the indexes among those."""
+    path = join(area.folder, name)
+    parcel.take({path} & parcel.changed)
+    text, old_text = parcel.after.text(path), parcel.before.text(path)
+    if not isinstance(text, str):
+        return []
+    old = {link.target for link in Index(name, old_text).links} if isinstance(old_text, str) else set()
+    indexes: list[str] = []
+    for link in Index(name, text).links:
+        target = join(area.folder, link.target)
+        is_waiting = target in parcel.changed and target not in parcel.taken
+        if not is_waiting or (link.target in old and parcel.before.exists(target)):
+            continue
+        typed = parcel.territory.typed(target)
+        if _is_finished(as_text(read_file(f"{parcel.repo.top}/{target}"))):
+            parcel.take([target])
+            parcel.remarks.append(f"also taking {typed}, which {join(area.typed, name)} now points to")
+            indexes += filter(kinds.is_index, [link.target])
+        else:
+            message = "the index points to this note, which is not finished"
+            hint = "finish it, or take its pointer out for now"
+            parcel.remarks.append(Finding("unfinished", ERROR, typed, message, hint))
+    return indexes
+
+
+def _take_needed_lock(parcel: Parcel, path: str) -> None:
+    if path in parcel.changed and path not in parcel.taken:
+        parcel.take([path])
+        if any(ratchet(State(parcel.territory, parcel.before), State(parcel.territory, parcel.after))):
+            del parcel.taken[path]
+
+
+def _is_finished(text: object) -> bool:
+    """False for a note that is empty, or stops inside its frontmatter."""
+    if not isinstance(text, str):
+        return False
+    note = Note("", text)
+    if note.frontmatter is None:
+        return bool(text.strip()) and not text.startswith("---")
+    return bool(note.body.strip() or note.description)
