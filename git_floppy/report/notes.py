@@ -51,7 +51,7 @@ def graph_section(cards: list[Card]) -> Html:
         remark(
             f"{count(links, 'link')} among {count(len(linked), 'note')}",
             f"; not drawn: {count(alone, 'note')} with no link. " if alone else ". ",
-            f"Only the {GRAPH_NOTES} most linked are drawn. " if len(linked) > GRAPH_NOTES else None,
+            f"Only {GRAPH_NOTES} are drawn, round the most linked. " if len(linked) > GRAPH_NOTES else None,
             "Point at a note to see its neighbours, and choose it to read it.",
         ),
         tag("svg", id="graph", data_most=GRAPH_NOTES, role="group", aria_label="The links between notes"),

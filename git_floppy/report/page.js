@@ -40,7 +40,7 @@ function reveal(hash) {
   note.scrollIntoView();
 }
 
-// The most linked notes, most linked first, and the links among them.
+// The most linked notes with their neighbours, most linked first, and the links among them.
 function readGraph(most) {
   const byId = new Map(notes.map((note) => [note.id, { note, near: new Set() }]));
   for (const node of byId.values()) {
@@ -50,8 +50,9 @@ function readGraph(most) {
       other.near.add(node);
     }
   }
-  const nodes = [...byId.values()].filter((node) => node.near.size);
-  nodes.sort((a, b) => b.near.size - a.near.size).splice(most);
+  const byLinks = (a, b) => b.near.size - a.near.size;
+  const hubs = [...byId.values()].filter((node) => node.near.size).sort(byLinks);
+  const nodes = [...new Set(hubs.flatMap((hub) => [hub, ...hub.near]))].slice(0, most).sort(byLinks);
   nodes.forEach((node, rank) => (node.rank = rank));
   const edges = nodes.flatMap((a) => [...a.near].filter((b) => a.rank < b.rank).map((b) => [a, b]));
   return { nodes, edges };
@@ -118,9 +119,9 @@ function drawNode(svg, node, width) {
 }
 
 // Label as many of these notes as fit without overlap, in their order.
-function label(nodes, chosen) {
+function label(nodes, chosen, gap) {
   const shown = [];
-  const apart = (a, b) => Math.abs(a.y - b.y) > 16 || Math.abs(a.x - b.x) > a.half + b.half + 6;
+  const apart = (a, b) => Math.abs(a.y - b.y) > gap || Math.abs(a.x - b.x) > a.half + b.half + 6;
   for (const node of chosen) {
     if (shown.every((other) => apart(node.box, other.box))) shown.push(node);
   }
@@ -143,7 +144,8 @@ function draw(svg, graph) {
     svg.classList.toggle("pointed", Boolean(centre));
     edges.forEach((edge, number) => lines[number].classList.toggle("near", edge.includes(centre)));
     nodes.forEach((node) => node.dot.classList.toggle("near", node === centre || near.includes(node)));
-    label(nodes, centre ? [centre, ...near] : nodes.slice(0, Math.ceil(width / 70)));
+    if (centre) label(nodes, [centre, ...near], 15);
+    else label(nodes, nodes.slice(0, Math.ceil(width / 30)), 48);
   }
 
   for (const node of nodes) {

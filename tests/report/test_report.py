@@ -130,3 +130,14 @@ def test_stale_unused_archived_and_unreadable_notes(memory):
     assert re.search(r"Unused \(1\) .* first recalled 1 time, used 0 No feedback yet \(1\) moved$", care)
     assert "1 archived note" in run.out and "Forgotten words" not in run.out
     assert "broken.md" in run.err and "left out of the page" in run.err
+
+
+def test_a_memory_in_a_store_shows_that_stores_history(code, world):
+    code.floppy("init", "--memory-repo", world.remote("notes").path, "--memory-key", "shop")
+    code.floppy("remember", "Staging is wiped each Monday")
+    code.floppy("remember", "Every team tags its releases", "--scope", "common/shared")
+    code.floppy("wrap")
+    page = report(code)
+    assert "Memory of shop" in page and "Notes 2 notes" in words(page, "growth")
+    assert "common/shared/every-team" in words(page, "notes")
+    assert "inside the memory" in code.floppy("report", "-o", code.real().parent / "page.html", code=1).err
