@@ -181,6 +181,7 @@ def test_hooks_exit_0_whatever_is_wrong(repo):
     assert nowhere.floppy("agent-hook", "start").text == ""
     assert repo.machine.new_repo("plain").floppy("agent-hook", "start").text == ""
     assert repo.floppy("agent-hook", "unknown").out == ""
+    assert repo.floppy("agent-hook", "start", "--unknown").out == ""
     assert "Write notes to" in repo.floppy("agent-hook", "start", stdin="not JSON").out
     assert "no focus oak" in context(repo, "start", env={"FLOPPY_FOCUS": "oak"})
     assert "Write notes to" in context(repo, "start", env={"XDG_CACHE_HOME": str(repo / "app.py")})
