@@ -11,7 +11,9 @@ from git_floppy.layout.scope import COMMON_SHARED, PROJECT, Scope
 from git_floppy.memory import kinds, markdown
 from git_floppy.memory.corpus import Corpus
 
+# A code span matches too, with no group, so that what it holds is passed over.
 _LINK = re.compile(
+    r"``[^\n]{1,300}?``|`[^`\n]++`|"
     r"\[\[(?P<name>[^\[\]\n|#]++)(?P<rest>[^\[\]\n]*+)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|^ {0,3}\[(?P<reference>[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
@@ -108,11 +110,12 @@ def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
 
 
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
-    def is_code(match: re.Match[str]) -> bool:
-        target = match["name"] or match["target"] or match["definition"] or ""
-        return target not in prose or (prose != line and line.count("`", 0, match.start()) % 2 == 1)
+    shown = {_destination(match) for match in _LINK.finditer(prose)} - {None}
+    return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
 
-    return _LINK.sub(lambda match: match[0] if is_code(match) else replace(match), line)
+
+def _destination(match: re.Match[str]) -> str | None:
+    return match["name"] or match["target"] or match["definition"]
 
 
 def _file_target(match: re.Match[str], file: str) -> str | None:

@@ -16,7 +16,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.recall.sources import Source, Stamps
 
 # Raise it whenever the tables or the terms change.
-_FORMAT = 1
+_FORMAT = 2
 _PATIENCE_S = 1.0
 _UNUSED_S = 60 * 24 * 3600
 IN_MEMORY = ":memory:"
@@ -67,7 +67,7 @@ class Cache:
             _create(self.path)
         db = connect(self.path, timeout=_PATIENCE_S, isolation_level=None)
         try:
-            if _stored_state(db) != (self._settings(), _digest(self._scan())):
+            if self._trusted_digest(db) != _digest(self._scan()):
                 self._update(db)
         except BaseException:
             db.close()
@@ -79,13 +79,38 @@ class Cache:
 
         db.execute("PRAGMA secure_delete = ON")
         db.execute("BEGIN IMMEDIATE")
-        if _stored_state(db)[0] != self._settings():
+        if self._trusted_digest(db) is None:
             indexing.create_tables(db)
         # Scanned again under the lock, so that an older view never replaces a newer one.
         stamps = self._scan()
         indexing.update(db, self._layout, list(zip(self._sources, stamps, strict=True)))
-        db.execute("UPDATE state SET settings = ?, digest = ?", (self._settings(), _digest(stamps)))
+        seal = int(time.time()) // 2 * 2 - 2
+        db.execute(
+            "UPDATE state SET settings = ?, digest = ?, seal = ?", (self._settings(), _digest(stamps), seal)
+        )
+        # Keeps the lock past the commit, until the seal is on; the read at the end releases it.
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("COMMIT")
+        if self.is_saved:
+            with suppress(OSError):
+                os.utime(self.path, (seal, seal))
+        db.execute("PRAGMA locking_mode = NORMAL")
+        db.execute("SELECT 1 FROM state").fetchall()
+
+    def _trusted_digest(self, db: Connection) -> str | None:
+        """None for tables that are missing, made with other settings, or written to by anything else.
+
+        SQLite misses some damage, so we seal the file with a time in the past, which any write moves.
+        """
+        if not self.is_saved or not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchall():
+            return None
+        with suppress(OSError):
+            wanted = (self._settings(), os.stat(self.path).st_mtime)
+            for (digest,) in db.execute(
+                "SELECT digest FROM state WHERE settings = ? AND seal = ?", wanted
+            ).fetchall():
+                return str(digest)
+        return None
 
     def _scan(self) -> list[Stamps]:
         return [source.stamps() for source in self._sources]
@@ -117,11 +142,6 @@ def _create(path: str) -> None:
         for cache in caches:
             if cache.name.endswith(".sqlite") and cache.stat().st_mtime < time.time() - _UNUSED_S:
                 os.unlink(cache.path)
-
-
-def _stored_state(db: Connection) -> tuple[str, str]:
-    is_new = not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchall()
-    return ("", "") if is_new else db.execute("SELECT settings, digest FROM state").fetchone() or ("", "")
 
 
 def _digest(scanned: list[Stamps]) -> str:

@@ -100,7 +100,8 @@ def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None
     nearest, best = None, duplicates.SIMILAR
     for entry in _neighbours(catalog, draft):
         for text in filter(None, (catalog.text(entry), _own_description(catalog, entry))):
-            if len(text) > 4 * len(draft.text) + 100:
+            shorter, longer = sorted((len(text), len(draft.text)))
+            if longer > 3 * shorter + 100:
                 continue
             if duplicates.is_duplicate(text, draft.text):
                 return entry, None

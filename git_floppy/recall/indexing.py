@@ -27,7 +27,7 @@ _BATCH_CHARS = 4_000_000
 
 # Each table's `file` or `rowid` is the number of a row of `files`.
 _TABLES = {
-    "state": "TABLE state (settings, digest, documents, length)",
+    "state": "TABLE state (settings, digest, seal, documents, length)",
     "files": "TABLE files (number INTEGER PRIMARY KEY, source, path BLOB, stamp)",
     "entries": f"TABLE entries (file INTEGER PRIMARY KEY, {', '.join(Entry._fields)})",
     "events": "TABLE events (file, id, record, event, at, detail)",
@@ -44,7 +44,7 @@ def create_tables(db: sqlite3.Connection) -> None:
         db.execute(f"CREATE {definition}")
     for definition in _INDEXES:
         db.execute(f"CREATE INDEX {definition}")
-    db.execute("INSERT INTO state VALUES ('', '', 0, 0)")
+    db.execute("INSERT INTO state VALUES ('', '', 0, 0, 0)")
 
 
 def update(db: sqlite3.Connection, layout: Layout, scanned: Sequence[tuple[Source, Stamps]]) -> None:

@@ -115,6 +115,9 @@ def test_a_corrupt_locked_or_unwritable_cache_costs_no_result(repo):
     for damaged in (b"junk" * 999, data[:8192], data[:12288] + b"\xff" * (len(data) - 12288)):
         cache.write_bytes(damaged)
         assert ids(repo, "zebra") == ["a"]
+    # Damage that SQLite cannot see.
+    cache.write_bytes(cache.read_bytes().replace(b"zebra", b"zebrb"))
+    assert ids(repo, "zebra") == ["a"]
     repo.add_note("b", "tiger")
     holder = sqlite3.connect(cache)
     holder.execute("BEGIN EXCLUSIVE")
