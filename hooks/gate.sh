@@ -166,8 +166,8 @@ push_is_involved() {
 }
 
 is_involved() {
-    # `wrap` has judged its own commits and pushes.
-    [ -z "${FLOPPY_JUDGED-}" ] || [ "$FLOPPY_JUDGED" != "$(pwd -P)" ] || return 1
+    # `wrap` has judged its own commit or push, but not a push that a post-commit hook makes.
+    [ -z "${FLOPPY_JUDGED-}" ] || [ "$FLOPPY_JUDGED" != "$hook $(pwd -P)" ] || return 1
     main=''
     case $state in */.git/floppy) [ -d .git ] || main=${state%/.git/floppy} ;; esac
     if [ "$hook" = pre-push ]; then

@@ -27,3 +27,7 @@ def parse_date(text: str) -> date:
             if name.startswith(match["month"]):
                 return date(int(match["year"]), number, int(match["day"]))
     raise ValueError("it is not a date")
+
+
+def days_since(text: str) -> int:
+    return (date.today() - parse_date(text)).days

@@ -8,12 +8,14 @@ from git_floppy.base import limits
 from git_floppy.base.errors import Unreadable
 
 
-def read_bytes(path: str, name: str | None = None, limit: int | None = limits.NOTE_BYTES) -> bytes | None:
+def read_bytes(
+    path: str, name: str | None = None, limit: int | None = limits.NOTE_BYTES, flags: int = 0
+) -> bytes | None:
     """The content of a regular file, or None when there is none. `name` is what errors call it."""
     name = name or path
     try:
         # O_NONBLOCK: opening a FIFO would otherwise wait for a writer.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | flags)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -40,7 +42,8 @@ def decode(data: bytes, name: str) -> str:
     try:
         # UTF-16 without a BOM is valid UTF-8, full of NULs.
         if b"\0" not in data:
-            return data.decode("utf-8-sig").replace("\r\n", "\n")
+            text = data.decode("utf-8-sig")
+            return text.replace("\r\n", "\n") if "\r" in text else text
     except UnicodeDecodeError:
         pass
     raise Unreadable(f"{name} is not UTF-8 text", "save it as UTF-8")

@@ -9,14 +9,15 @@ from git_floppy.base.shield import shielded
 from git_floppy.git import changes
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import Git, GitError, literal, nul_terminated
+from git_floppy.git.tree_merge import edited_tree
 
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
 _INDEX_WAIT_S = 3
 
 
-def judged_git(repo: Repo) -> Git:
-    """A git whose hooks skip our own check, which has just been made, and run everyone else's."""
-    return repo.git.with_env(FLOPPY_JUDGED=repo.top)
+def judged_git(repo: Repo, hook: str) -> Git:
+    """A git whose `hook` skips our own check, which has just been made, and runs everyone else's."""
+    return repo.git.with_env(FLOPPY_JUDGED=f"{hook} {repo.top}")
 
 
 def commit_only(
@@ -60,7 +61,7 @@ def wait_for_index(repo: Repo) -> None:
 def _commit_only(
     repo: Repo, head: str | None, paths: Collection[str], new: Sequence[str], message: str
 ) -> str:
-    git = judged_git(repo)
+    git = judged_git(repo, "pre-commit")
     if new:
         # A sparse checkout would refuse a file outside its patterns.
         add = ("-c", "core.sparseCheckout=false", "add", "--intent-to-add")
@@ -87,8 +88,6 @@ def _without_strays(repo: Repo, parent: str | None, paths: Collection[str]) -> s
     strays = {change.path: change.old for change in made.changes if change.path not in paths}
     if not strays or made.parents != tuple(filter(None, [parent])):
         return made.oid
-    from git_floppy.git.tree_merge import edited_tree
-
     original = repo.git.run("cat-file", "commit", made.oid)
     trimmed = copy_commit(repo, original, edited_tree(repo, made.oid, strays), made.parents)
     repo.git.run("update-ref", "-m", "floppy: leave out what a hook added", "HEAD", trimmed, made.oid)

@@ -1,6 +1,5 @@
 """Merging trees in memory, with no working tree and no change to the repository's index."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -38,15 +37,15 @@ def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[Draft]:
     try:
         draft = _Libgit2Draft(repo, base, ours, theirs)
     except (pygit2.GitError, KeyError, ValueError, OSError):
-        with tempfile.TemporaryDirectory() as folder:
-            yield _IndexDraft(repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index"), base, ours, theirs)
+        with _scratch_index(repo) as git:
+            yield _IndexDraft(git, base, ours, theirs)
     else:
         yield draft
 
 
 def edited_tree(repo: Repo, tree: str, edits: Edits) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        return _IndexDraft(repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index"), tree).write(edits)
+    with _scratch_index(repo) as git:
+        return _IndexDraft(git, tree).write(edits)
 
 
 def write_blob(repo: Repo, data: bytes) -> str:
@@ -57,6 +56,14 @@ def set_index_entries(git: Git, edits: Edits, id_length: int) -> None:
     lines = [f"{' '.join(entry or ('0', '0' * id_length))}\t{path}" for path, entry in edits.items()]
     if lines:
         git.run("update-index", "-z", "--index-info", stdin=nul_terminated(lines))
+
+
+@contextmanager
+def _scratch_index(repo: Repo) -> Iterator[Git]:
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        yield repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index")
 
 
 class _Libgit2Draft:

@@ -74,23 +74,25 @@ class Parcel:
         self.drafts[path] = self.taken[path] = content
 
     def ignored(self) -> Iterator[Finding]:
-        """What git ignores of the memory. That is an error unless it is a few single notes."""
+        """What git ignores of the memory. A whole scope is an error; single files may be meant."""
         territory = self.territory
         areas = [area for area in territory.areas if territory.layout.scopes[area.scope].repo]
         areas = [
             area for area in areas if not territory.is_code or territory.layout.project.repo is self.repo
         ]
-        vital = [join(area.folder, kinds.ROOT_INDEX) for area in areas] + territory.lone_files
+        indexes = [join(area.folder, kinds.ROOT_INDEX) for area in areas]
         for path in (path.rstrip("/") for path, code in self.codes.items() if code == IGNORED):
             found = territory.area_of(path)
             why = command(*territory.git_command, "check-ignore", "-v", "--no-index", "--", path)
             hint = f"remove the ignore rule; this shows it: {why}"
             if territory.is_forbidden(path):
                 continue
-            if any(is_within(file, path) for file in vital):
+            if any(is_within(file, path) for file in indexes):
                 message = "git ignores this, so the memory would never be committed"
                 yield Finding("ignored", ERROR, territory.typed(path), message, hint)
-            elif found and found[0] in areas and not kinds.is_litter(found[1]):
+            elif any(is_within(file, path) for file in territory.lone_files) or (
+                found and found[0] in areas and not kinds.is_litter(found[1])
+            ):
                 yield Finding(
                     "ignored", WARNING, territory.typed(path), "git ignores this; it is left out", hint
                 )

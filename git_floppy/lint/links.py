@@ -1,6 +1,7 @@
 """Rules about links: none leads from shared memory to a scope that its readers may not have."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from git_floppy.memory.notes import Note
 
 _CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
 _IN_A_STORE = {PRIVATE: "private", COMMON_PRIVATE: "private", COMMON_SHARED: "public/common"}
+_WIKI_PATH = re.compile(r"\[\[[^\[\]\n/]*+/")
 
 
 class Links:
@@ -42,7 +44,7 @@ class Links:
 
     def dangling(self, notes: Iterable[Note]) -> Iterator[Finding]:
         for note in notes:
-            for target, line in markdown.wiki_links(markdown.prose(note.text)) if "[[" in note.text else ():
+            for target, line in markdown.wiki_links(markdown.prose(note.text)) if "[" in note.text else ():
                 is_known = self._corpus.resolve_wiki_link(target) or self._scope_holding(target)
                 if not (is_known or self._is_closed_name(target)):
                     typed, message = self._corpus.typed_path(note.path), f"[[{target}]] is not a note"
@@ -51,11 +53,14 @@ class Links:
 
     def _may_hold_one(self, text: str) -> bool:
         """A quick test that spares most notes the parsing of their Markdown."""
-        if "](" in text or "]:" in text or "href=" in text:
+        after_brackets = {piece[:1] for piece in text.split("]")[1:]}
+        if after_brackets & {"(", ":"} or ("=" in text and "href=" in text):
             folded = text.casefold()
             if "%" in text or "\\" in text or any(name in folded for name in self._telltales):
                 return True
-        return "[[" in text and any(self._is_closed_name(link.target) for link in markdown.wiki_links(text))
+        if "" not in after_brackets or not (self._others or ("/" in text and _WIKI_PATH.search(text))):
+            return False
+        return any(self._is_closed_name(link.target) for link in markdown.wiki_links(text))
 
     def _is_closed_path(self, typed: str, target: str) -> bool:
         memory = self._layout.config.memory_dir

@@ -1,10 +1,8 @@
 """Rules about one file at a time: that it can be read, its frontmatter and its age."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
 
 from git_floppy.base import limits
-from git_floppy.base.dates import parse_date
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.text import shorten
@@ -37,11 +35,10 @@ def damage(corpus: Corpus) -> Iterator[Finding]:
 
 
 def flaws(corpus: Corpus, notes: Iterable[Note], stale_days: int) -> Iterator[Finding]:
-    today = date.today()
     for note in notes:
         typed = corpus.typed_path(note.path)
         yield from _frontmatter(typed, note)
-        yield from _age(typed, note, today, stale_days)
+        yield from _age(typed, note, stale_days)
 
 
 def _frontmatter(typed: str, note: Note) -> Iterator[Finding]:
@@ -55,11 +52,13 @@ def _frontmatter(typed: str, note: Note) -> Iterator[Finding]:
         yield Finding("frontmatter-yaml", WARNING, typed, message, "put the value in double quotes", line)
 
 
-def _age(typed: str, note: Note, today: date, stale_days: int) -> Iterator[Finding]:
+def _age(typed: str, note: Note, stale_days: int) -> Iterator[Finding]:
     if not (written := note.value("as_of")):
         return
+    from git_floppy.base.dates import days_since
+
     try:
-        age = (today - parse_date(written)).days
+        age = days_since(written)
     except ValueError as error:
         message = f"as_of `{shorten(written, 40)}` cannot be read: {error}"
         yield Finding("date", WARNING, typed, message, "write it as YYYY-MM-DD", note.line_of("as_of"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from itertools import filterfalse
 
 from git_floppy.base import limits
 from git_floppy.base.errors import Unreadable
@@ -39,7 +40,7 @@ class Corpus:
 
     @cached_property
     def files(self) -> list[str]:
-        return sorted(path for path in self.view.paths(self.folder) if not self.is_excluded(path))
+        return sorted(filterfalse(self.is_excluded, self.view.paths(self.folder)))
 
     @cached_property
     def note_paths(self) -> list[str]:
@@ -85,8 +86,14 @@ class Corpus:
 
     def resolve_wiki_link(self, target: str) -> str | None:
         """The note that `[[target]]` means, by id, file name or `name`, however loosely it is spelled."""
+        if path := self._by_exact_stem.get(target):
+            return path
         key = _fold(target.removesuffix(".md"))
         return self._by_file_name.get(key) or self._by_name.get(key)
+
+    @cached_property
+    def _by_exact_stem(self) -> dict[str, str]:
+        return {kinds.stem(path): path for path in self.note_paths} | {p[:-3]: p for p in self.note_paths}
 
     @cached_property
     def _by_file_name(self) -> dict[str, str]:

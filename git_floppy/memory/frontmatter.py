@@ -5,6 +5,7 @@ So each key is read by its line, and only a value that needs YAML is given to Py
 """
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from git_floppy.base import limits
@@ -29,13 +30,17 @@ class Field(NamedTuple):
     stop: int
 
 
-class Frontmatter(NamedTuple):
-    # Keys are in lower case; those under `metadata:` are spelled `metadata.type`.
-    fields: dict[str, Field]
-    source: str
-    # The line after the opening `---`, counted from 0, and the offset of the text after the closing one.
-    first_line: int
-    body_offset: int
+class Frontmatter:
+    def __init__(self, source: str, first_line: int, body_offset: int) -> None:
+        self.source = source
+        # The line after the opening `---`, counted from 0, and the offset of the text after the closing one.
+        self.first_line = first_line
+        self.body_offset = body_offset
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """Keys are in lower case; those under `metadata:` are spelled `metadata.type`."""
+        return {} if is_oversized(self.source) else _fields(self.source.split("\n")[:-1], self.first_line, "")
 
 
 def parse(text: str) -> Frontmatter | None:
@@ -44,9 +49,7 @@ def parse(text: str) -> Frontmatter | None:
     if not opening or not closing:
         return None
     source = text[opening.end() : closing.start()]
-    first_line = text.count("\n", 0, opening.end())
-    fields = {} if is_oversized(source) else _fields(source.split("\n")[:-1], first_line, "")
-    return Frontmatter(fields, source, first_line, closing.end())
+    return Frontmatter(source, text.count("\n", 0, opening.end()), closing.end())
 
 
 def is_oversized(source: str) -> bool:

@@ -22,6 +22,10 @@ DETOURS_FILE = "detours.md"
 
 _NEVER_NOTES = frozenset((*INDEX_NAMES, STATUS_FILE, "README.md", FOCUS_FILE))
 _ISLAND = re.compile(r"(?:(?:machines|workplaces|focus)/[^/]+/)*")
+_LOG = re.compile(
+    rf"{_ISLAND.pattern}+(?:(?:{EPISODES_FOLDER}|{DIARY_FOLDER})/"
+    rf"|(?:{re.escape(TASKS_FILE)}|{re.escape(DETOURS_FILE)})\Z)"
+)
 _OUR_DOTFILES = (".gitignore", ".gitattributes", ARCHIVE_FOLDER, USAGE_FOLDER)
 
 
@@ -39,10 +43,7 @@ def is_index(path: str) -> bool:
 
 def is_log(path: str) -> bool:
     """Episodes, the diary, tasks and detours: records of what happened, rather than facts."""
-    inner = path[len(island(path)) :]
-    return inner in (TASKS_FILE, DETOURS_FILE) or inner.startswith(
-        (f"{EPISODES_FOLDER}/", f"{DIARY_FOLDER}/")
-    )
+    return _LOG.match(path) is not None
 
 
 def is_note(path: str) -> bool:

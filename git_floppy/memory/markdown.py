@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)", re.MULTILINE)
 _CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
-_TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]|\\.|\([^()\n]*+\))*+))"
-_LINK = re.compile(
-    rf"\]\( *+{_TARGET}[^()\n]*+\)|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)",
-    re.MULTILINE,
-)
+_TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]++|\\.|\([^()\n]*+\))*+))"
+_INLINE_LINK = rf"\]\( *+{_TARGET}[^()\n]*+\)"
+_ANY_LINK = rf"(?m){_INLINE_LINK}|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#]++)[^\[\]\n]*+\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -51,13 +49,17 @@ def without_comments(text: str) -> str:
 
 def prose(text: str) -> str:
     """`text` without its code and comments, where nothing is a link; every line keeps its number."""
-    return without_comments(_CODE_SPAN.sub("``", without_fences(text)))
+    if "`" in text or "~" in text:
+        text = _CODE_SPAN.sub("``", without_fences(text))
+    return without_comments(text) if "<" in text else text
 
 
 def links(prose: str) -> Iterator[Link]:
     """The links to local files, with escapes, titles and anchors removed."""
-    for match, line in _numbered(_LINK, prose):
-        target = next(group for group in match.groups() if group is not None)
+    # A pattern with one fixed start is searched for several times faster.
+    pattern = _ANY_LINK if "]:" in prose or "href=" in prose else _INLINE_LINK
+    for match, line in _numbered(re.compile(pattern), prose):
+        target = match[match.lastindex or 0]
         if match[2] and " " in target:
             target = re.sub(r""" (?:"[^"]*+"|'[^']*+')$""", "", target.strip())
         if target := _local_path(target.strip()):
@@ -65,12 +67,13 @@ def links(prose: str) -> Iterator[Link]:
 
 
 def wiki_links(prose: str) -> Iterator[Link]:
-    return (Link(match[1].strip(), line) for match, line in _numbered(_WIKI_LINK, prose))
+    return (Link(match[1].strip(), line) for match, line in _numbered(_WIKI_LINK, prose, "["))
 
 
 def conflict_marker(text: str) -> int | None:
     """The line of the first marker that is not an example in a code fence."""
-    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+    # One character is found many times faster than seven.
+    if not (("<" in text and "<<<<<<<" in text) or (">" in text and ">>>>>>>" in text)):
         return None
     # A fence that a conflict cut open would hide the rest of the file.
     visible = text if len(_FENCE.findall(text)) % 2 else without_fences(text)
@@ -106,9 +109,9 @@ def _local_path(target: str) -> str:
     return path
 
 
-def _numbered(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int]]:
+def _numbered(pattern: re.Pattern[str], text: str, opening: str = "") -> Iterator[tuple[re.Match[str], int]]:
     line, position = 1, 0
-    for match in pattern.finditer(text):
+    for match in pattern.finditer(text, max(text.find(opening), 0)):
         line += text.count("\n", position, match.start())
         position = match.start()
         yield match, line

@@ -26,7 +26,10 @@ class Note:
 
     def field(self, key: str) -> Field | None:
         """A field from under `metadata:` or from the top level; agent applications write both."""
-        fields = self.frontmatter.fields if self.frontmatter else {}
+        header = self.frontmatter
+        if header is None or key not in header.source.lower():
+            return None
+        fields = header.fields
         if key in ("name", "description"):
             return fields.get(key)
         return fields.get(f"metadata.{key}") or fields.get(key)

@@ -5,8 +5,7 @@ Here each keyed line is settled by its key alone, and the diff decides only wher
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -71,15 +70,21 @@ def weave(base: Version, ours: Version, theirs: Version, settle: Settle, keep: s
     return "".join(lines)
 
 
+def _steps(old: Sequence[_Token], new: list[_Token]) -> Iterator[tuple[bool, _Hunk]]:
+    """A diff: each run of `new` against the run of `old` that it replaces, and whether they are equal."""
+    from difflib import SequenceMatcher
+
+    for step, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        yield step == "equal", _Hunk(range(i, j), new[k:m])
+
+
 def _hunks(frame: Sequence[_Token], side: list[_Token]) -> list[_Hunk]:
-    steps = SequenceMatcher(None, frame, side).get_opcodes()
-    return [_Hunk(range(i, j), side[k:m]) for step, i, j, k, m in steps if step != "equal"]
+    return [hunk for is_equal, hunk in _steps(frame, side) if not is_equal]
 
 
 def _in_common(ours: list[_Token], theirs: list[_Token]) -> list[_Token]:
     """A base for two files that have none. Blank lines alone would pair unrelated sections."""
-    runs = (ours[i : i + size] for i, _, size in SequenceMatcher(None, ours, theirs).get_matching_blocks())
-    return [token for run in runs if any(run) for token in run]
+    return [token for is_equal, run in _steps(ours, theirs) if is_equal and any(run.new) for token in run.new]
 
 
 def _vacated(frame: Sequence[_Token], hunks: Sequence[_Hunk], side: Version) -> set[int]:

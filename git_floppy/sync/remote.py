@@ -74,7 +74,7 @@ class Destination(NamedTuple):
         """False when someone else pushed first. Never forces."""
         options = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
         args = ["push", *options, "--", self.remote, f"{commit}:{_HEADS}{self.branch}"]
-        done = run_remote(judged_git(self.repo), args, timeout_s)
+        done = run_remote(judged_git(self.repo, "pre-push"), args, timeout_s)
         if done.status == 0:
             self._record(commit)
             return True

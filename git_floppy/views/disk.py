@@ -57,9 +57,7 @@ def walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
 
 
 def read_file(path: str) -> Content:
-    if os.path.islink(path):
-        return not_followed()
     try:
-        return files.read_bytes(path, "it")
+        return files.read_bytes(path, "it", flags=os.O_NOFOLLOW)
     except Unreadable as error:
-        return error
+        return not_followed() if os.path.islink(path) else error

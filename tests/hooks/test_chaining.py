@@ -42,10 +42,9 @@ def test_it_can_block_even_what_wrap_judged(project):
     script(project, PRE_COMMIT, "exit 7")
     script(project, PRE_PUSH, "exit 7")
     project.floppy("hooks", "install")
-    env = {"FLOPPY_JUDGED": str(project.path)}
-    commit(project, env=env, code=1)
+    commit(project, env={"FLOPPY_JUDGED": f"pre-commit {project.path}"}, code=1)
     project.commit()
-    project.git("push", env=env, code=1)
+    project.git("push", env={"FLOPPY_JUDGED": f"pre-push {project.path}"}, code=1)
 
 
 def test_we_judge_what_it_stages_and_it_waits_for_our_verdict_on_a_push(project, spy_on):

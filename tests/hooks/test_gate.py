@@ -250,10 +250,10 @@ def test_a_side_branch_that_removed_its_own_file_is_seen(either_git, hooked, spy
 
 
 def test_what_wrap_judged_is_not_judged_again(hooked, spy):
-    commit(hooked, STATUS, env={"FLOPPY_JUDGED": str(hooked.path)})
-    push(hooked, env={"FLOPPY_JUDGED": str(hooked.path)})
+    commit(hooked, STATUS, env={"FLOPPY_JUDGED": f"pre-commit {hooked.path}"})
+    push(hooked, env={"FLOPPY_JUDGED": f"pre-push {hooked.path}"})
     assert spy.take() == ""
-    commit(hooked, STATUS, env={"FLOPPY_JUDGED": "/another/repository"})
+    commit(hooked, STATUS, env={"FLOPPY_JUDGED": "pre-commit /another/repository"})
     assert spy.take()
 
 
