@@ -1,4 +1,4 @@
-"""What is known of each file, kept between saves so that an untouched file is not read again.
+"""What is known of each file: enough to tell, without reading it, that it is untouched.
 
 A record is the file's signature followed by its object id. The records of a workspace stay packed
 in one string of bytes: making an object of each would take longer than the rest of a save.
@@ -8,20 +8,15 @@ import os
 import stat
 import struct
 import time
-import zlib
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
-from git_floppy.base import files
-from git_floppy.checkpoints.catalog import Checkpoint, contents
-from git_floppy.checkpoints.store import Store
 from git_floppy.git.objects import EXECUTABLE, FILE, SYMLINK, Entry
 
 # Size, mode, modification time, change time and inode.
 SIGNATURE = struct.Struct("=QIddQ")
 RECORD_BYTES = SIGNATURE.size + 20
-
-_CACHE = "stat-cache"
 
 
 class Records(NamedTuple):
@@ -40,7 +35,7 @@ class Records(NamedTuple):
     def without(self, positions: set[int]) -> "Records":
         cuts = sorted(positions)
         runs = list(zip([0, *(cut + 1 for cut in cuts)], [*cuts, len(self.paths)], strict=True))
-        paths = [path for start, end in runs for path in self.paths[start:end]]
+        paths = list(chain.from_iterable(self.paths[start:end] for start, end in runs))
         view = memoryview(self.packed)
         return Records(
             paths, b"".join(view[start * RECORD_BYTES : end * RECORD_BYTES] for start, end in runs)
@@ -75,25 +70,3 @@ def git_mode(mode: int) -> str:
     if stat.S_ISLNK(mode):
         return SYMLINK
     return EXECUTABLE if mode & stat.S_IXUSR else FILE
-
-
-def load_records(store: Store, checkpoint: Checkpoint | None) -> Records:
-    """A record for each file of a checkpoint: from the cache if it is sound and is that checkpoint's."""
-    if checkpoint is None:
-        return Records([], b"")
-    header, _, body = (files.read_bytes(store.path(_CACHE), limit=None) or b"").partition(b"\n")
-    number = header.rpartition(b" ")[2]
-    if number.isdigit() and header == _header(checkpoint, body, int(number)):
-        end = int(number) * RECORD_BYTES
-        return Records(os.fsdecode(body[end:]).split("\0")[:-1], body[:end])
-    held = contents(store, checkpoint)
-    return Records(list(held), b"".join(map(record_of, held.values())))
-
-
-def keep_records(store: Store, checkpoint: Checkpoint, records: Records) -> None:
-    body = records.packed + os.fsencode("\0".join([*records.paths, ""]))
-    store.write(_CACHE, b"\n".join([_header(checkpoint, body, len(records.paths)), body]))
-
-
-def _header(checkpoint: Checkpoint, body: bytes, number: int) -> bytes:
-    return f"{checkpoint.oid} {zlib.crc32(body):08x} {number}".encode()

@@ -4,10 +4,10 @@ import time
 from typing import NamedTuple
 
 from git_floppy.base.findings import Finding
+from git_floppy.checkpoints.cache import keep_cache
 from git_floppy.checkpoints.catalog import Checkpoint, Details, details
 from git_floppy.checkpoints.limits import check_limits
 from git_floppy.checkpoints.progress import Progress, silent
-from git_floppy.checkpoints.records import keep_records
 from git_floppy.checkpoints.snapshot import Snapshot, Survey, survey, take_snapshot
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.upkeep import collect_when_due
@@ -51,21 +51,29 @@ def save_surveyed(store: Store, found: Survey, label: str, progress: Progress) -
             saved = Saved(
                 writer.commit(latest, snapshot.changes, described), described, snapshot, created=True
             )
-    if saved.created or found.to_read:
-        keep_records(store, saved.checkpoint, snapshot.records)
+    keep_cache(store, saved.checkpoint, snapshot.records, snapshot.outline)
     return saved
 
 
 def _describe(store: Store, found: Survey, label: str) -> Details:
     sizes = found.sizes()
+    head, branch = _head_and_branch(store.repo)
     return Details(
         number=found.latest.number + 1 if found.latest else 1,
         label=label,
         time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        branch=store.repo.branch(),
-        head=store.repo.commit(),
+        branch=branch,
+        head=head,
         files=len(sizes),
         bytes=sum(sizes),
         nested=found.nested,
         memory_dir=store.config.memory_dir,
     )
+
+
+def _head_and_branch(repo: Repo) -> tuple[str | None, str | None]:
+    """In one call, except on an unborn branch."""
+    if answer := repo.git.lookup("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"):
+        head, ref = answer.split("\n")[:2]
+        return head, ref.removeprefix("refs/heads/") if ref.startswith("refs/") else None
+    return None, repo.branch()

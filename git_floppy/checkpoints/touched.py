@@ -7,27 +7,23 @@ from typing import IO
 
 from git_floppy.checkpoints.records import RECORD_BYTES, SIGNATURE, Records
 
-_FILES_PER_WORKER = 2500
-_MOST_WORKERS = 8
+_FILES_PER_SHARE = 2500
+_MOST_SHARES = 8
 
 
-@contextmanager
-def finding_touched(top: str, records: Records) -> Iterator[set[int]]:
-    """Forked workers look while the block runs. After it, the set holds the positions that they found."""
+def find_touched(top: str, records: Records) -> set[int]:
+    """Their positions. Forked workers take all shares but the first."""
     total = len(records.paths)
-    workers = min(total // _FILES_PER_WORKER, os.cpu_count() or 1, _MOST_WORKERS)
-    if workers < 2:
-        yield set(_touched(top, records, range(total)))
-        return
-    shares = [range(total * number // workers, total * (number + 1) // workers) for number in range(workers)]
-    found: set[int] = set()
+    count = max(1, min(total // _FILES_PER_SHARE, os.cpu_count() or 1, _MOST_SHARES))
+    own, *shares = (range(total * number // count, total * (number + 1) // count) for number in range(count))
     with ExitStack() as stack:
         answers = [stack.enter_context(_worker(top, records, share)) for share in shares]
-        yield found
+        found = set(_touched(top, records, own))
         for share, answer in zip(shares, answers, strict=True):
             words = answer.read().split()
             # Nothing is known of the files of a worker that died.
             found.update(map(int, words[:-1]) if words[-1:] == [b"end"] else share)
+    return found
 
 
 @contextmanager

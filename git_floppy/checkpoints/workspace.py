@@ -24,8 +24,8 @@ class Listing:
         options = ("--cached", "--others", "--exclude-standard", f"--exclude={TEMPORARY}")
         self.process = repo.git.with_env(LC_ALL="C").start([*_LS_FILES, *options])
 
-    def paths(self) -> list[str]:
-        """A tracked path need not exist. An untracked repository is listed with a slash at its end."""
+    def output(self) -> bytes:
+        """The paths, each ending in NUL. A tracked one need not exist; a repository ends in a slash."""
         stdout, stderr = self.process.communicate()
         if self.process.returncode:
             complaint = Completed(self.process.returncode, b"", stderr).complaint
@@ -33,7 +33,7 @@ class Listing:
         # git only warns about a folder that it cannot open, and leaves its files out.
         if found := re.search(rb"could not open directory '(.*?)': ([^\n]*)", stderr, re.DOTALL):
             raise unreadable(os.fsdecode(found[1]), os.fsdecode(found[2]))
-        return os.fsdecode(stdout).split("\0")[:-1]
+        return stdout
 
 
 @contextmanager
@@ -58,10 +58,9 @@ def folders_of(paths: Iterable[str]) -> set[str]:
     return folders
 
 
-def not_behind_links(top: str, paths: list[str]) -> list[str]:
+def links_among(top: str, folders: Iterable[str]) -> tuple[str, ...]:
     """git still lists the tracked files of a folder that has been replaced by a symlink."""
-    links = tuple(f"{folder}/" for folder in folders_of(paths) if os.path.islink(f"{top}/{folder}"))
-    return [path for path in paths if not path.startswith(links)] if links else paths
+    return tuple(f"{folder}/" for folder in folders if os.path.islink(f"{top}/{folder}"))
 
 
 def is_repository(top: str, folder: str) -> bool:

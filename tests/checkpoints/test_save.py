@@ -86,6 +86,27 @@ def test_an_unchanged_workspace_makes_no_new_checkpoint(code):
     assert [save(code), first] == ids(code)
 
 
+def test_changes_that_leave_gits_list_of_paths_as_it_was_are_seen(code, machine):
+    code.write("src/a.txt", "a")
+    code.commit()
+    code.write(".git/info/exclude", "src\n")
+    code.git("switch", "-q", "--detach")
+    assert checkpoint(code, "save", "--json").json["branch"] is None
+    (code / "app.py").unlink()
+    assert held(code, save(code)) == ["src/a.txt"]
+    code.write("app.py", "back")
+    (code / "src").rename(machine.home / "moved")
+    (code / "src").symlink_to(machine.home / "moved")
+    assert held(code, save(code)) == ["app.py"]
+    (code / "src").unlink()
+    (machine.home / "moved").rename(code / "src")
+    assert held(code, save(code)) == ["app.py", "src/a.txt"]
+    (code / "app.py").unlink()
+    save(code)
+    code.write("app.py", "back again")
+    assert held(code, save(code)) == ["app.py", "src/a.txt"]
+
+
 def test_an_edit_that_keeps_size_and_time_is_seen(code):
     first = save(code)
     before = (code / "app.py").stat()
