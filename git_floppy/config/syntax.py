@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import UsageError
 
-_PLAIN = re.compile(r"[\w.]+=[\w./~@:,+$*-]*")
+_NEEDS_PARSING = frozenset(" #\"'")
 
 
 class Setting(NamedTuple):
@@ -63,9 +63,12 @@ def _is_blank(line: str) -> bool:
 
 def _split(line: str) -> _Line | None:
     name, equals, rest = line.partition("=")
-    if _PLAIN.fullmatch(line):  # nearly every line, which spares most runs the import of configobj
+    if not equals or _is_blank(name):
+        return None
+    # Nearly every line is plain, which spares most runs the import of configobj.
+    if line.isprintable() and _NEEDS_PARSING.isdisjoint(line):
         return _Line(name + equals, name.lower(), rest, "")
-    if not equals or _is_blank(name) or (read := _value_and_comment(rest)) is None:
+    if (read := _value_and_comment(rest)) is None:
         return None
     spelling = rest.removesuffix(read[1]).rstrip()
     padding = spelling.removesuffix(spelling.lstrip())

@@ -2,10 +2,13 @@
 
 import os
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import UsageError
-from git_floppy.git.objects import ObjectReader
 from git_floppy.git.run import Git
+
+if TYPE_CHECKING:
+    from git_floppy.git.objects import ObjectReader
 
 _OPERATIONS = {
     "rebase-merge": "rebase",
@@ -26,7 +29,9 @@ class Repo:
         self.git = git
 
     @cached_property
-    def objects(self) -> ObjectReader:
+    def objects(self) -> "ObjectReader":
+        from git_floppy.git.objects import ObjectReader
+
         return ObjectReader(self.git)
 
     @property

@@ -2,16 +2,18 @@
 
 import os
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.config.layers import COMMITTED, USER, WIRING, Config, load_config
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
-from git_floppy.layout import urls
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id, pin_clone_id
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT, Scope, contained
-from git_floppy.layout.wiring import Wiring
+
+if TYPE_CHECKING:
+    from git_floppy.layout.wiring import Wiring
 
 
 class Layout:
@@ -25,22 +27,26 @@ class Layout:
         self.config = config
 
     @cached_property
-    def public_store(self) -> Wiring | None:
-        config = self.config
-        return Wiring(self.repo, config, private=False) if config.public_repo and config.public_key else None
+    def public_store(self) -> "Wiring | None":
+        return self.wiring(private=False) if self.config.public_repo and self.config.public_key else None
 
     @cached_property
-    def private_store(self) -> Wiring | None:
+    def private_store(self) -> "Wiring | None":
         if not self.config.private_repo:
             return None
-        wiring = Wiring(self.repo, self.config, private=True)
+        wiring = self.wiring(private=True)
         # A person's own store stays out of a project until `workplace` has run in it.
         if self.config.source("private_repo") == USER and wiring.problem and not os.path.islink(wiring.view):
             return None
         return wiring
 
+    def wiring(self, *, private: bool) -> "Wiring":
+        from git_floppy.layout.wiring import Wiring
+
+        return Wiring(self.repo, self.config, private=private)
+
     @property
-    def stores(self) -> list[Wiring]:
+    def stores(self) -> "list[Wiring]":
         return [store for store in (self.public_store, self.private_store) if store]
 
     @cached_property
@@ -177,7 +183,7 @@ class Layout:
         return Scope(PROJECT, typed, root, repo, below(root, repo.top) or "")
 
 
-def _in_store(name: str, typed: str, store: Wiring, folder: str) -> Scope:
+def _in_store(name: str, typed: str, store: "Wiring", folder: str) -> Scope:
     if store.problem or store.clone is None:
         return Scope(name, typed, problem=store.problem)
     root = f"{store.clone.top}/{folder}"
@@ -211,10 +217,11 @@ def check_same_wiring(layout: Layout) -> None:
     """Refuse a branch that would give its worktree another memory than the rest of the clone has."""
     wired = Config([layout.config.layers[WIRING]])
     config = layout.config
-    if wired.public_repo and (
-        wired.public_key != config.public_key
-        or urls.canonical(wired.public_repo) != urls.canonical(config.public_repo)
-    ):
+    if not wired.public_repo:
+        return
+    from git_floppy.layout.urls import canonical
+
+    if wired.public_key != config.public_key or canonical(wired.public_repo) != canonical(config.public_repo):
         raise UsageError(
             f"this branch keeps the memory in {config.public_repo} as {config.public_key}, "
             f"but the rest of this clone in {wired.public_repo} as {wired.public_key}",

@@ -1,7 +1,5 @@
 """What each file of a scope is, going by its path within the scope."""
 
-import re
-
 ROOT_INDEX = "MEMORY.md"
 FOLDER_INDEX = "INDEX.md"
 INDEX_NAMES = (FOLDER_INDEX, "index.md", ROOT_INDEX)
@@ -21,11 +19,8 @@ TASKS_FILE = "tasks.md"
 DETOURS_FILE = "detours.md"
 
 _NEVER_NOTES = frozenset((*INDEX_NAMES, STATUS_FILE, "README.md", FOCUS_FILE))
-_ISLAND = re.compile(r"(?:(?:machines|workplaces|focus)/[^/]+/)*")
-_LOG = re.compile(
-    rf"{_ISLAND.pattern}+(?:(?:{EPISODES_FOLDER}|{DIARY_FOLDER})/"
-    rf"|(?:{re.escape(TASKS_FILE)}|{re.escape(DETOURS_FILE)})\Z)"
-)
+_ISLAND_PARENTS = ("machines/", "workplaces/", f"{FOCUS_FOLDER}/")
+_LOG_FOLDERS = (f"{EPISODES_FOLDER}/", f"{DIARY_FOLDER}/")
 _OUR_DOTFILES = (".gitignore", ".gitattributes", ARCHIVE_FOLDER, USAGE_FOLDER)
 
 
@@ -43,7 +38,8 @@ def is_index(path: str) -> bool:
 
 def is_log(path: str) -> bool:
     """Episodes, the diary, tasks and detours: records of what happened, rather than facts."""
-    return _LOG.match(path) is not None
+    inner = path[len(island(path)) :]
+    return inner in (TASKS_FILE, DETOURS_FILE) or inner.startswith(_LOG_FOLDERS)
 
 
 def is_note(path: str) -> bool:
@@ -63,8 +59,10 @@ def island(path: str) -> str:
 
     Their notes are not for every reader, so they have an index that the main one does not point to.
     """
-    match = _ISLAND.match(path)
-    return match[0] if match else ""
+    rest = path
+    while rest.startswith(_ISLAND_PARENTS) and rest.count("/") > 1:
+        rest = rest.split("/", 2)[2]
+    return path[: len(path) - len(rest)]
 
 
 def applies_here(path: str, machine: str, workplace: str) -> bool:

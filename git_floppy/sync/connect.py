@@ -68,7 +68,7 @@ def connect(layout: Layout, out: Outcome, *, private: bool, with_migration: bool
     install_hooks(Layout(clone, load_config(clone, strict=False)), Outcome())
 
     layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
-    _describe(layout, Wiring(layout.repo, layout.config, private=private), out)
+    _describe(layout, layout.wiring(private=private), out)
     if with_migration:
         migrate(layout, _strays(layout, private), out)
     else:
@@ -83,7 +83,7 @@ def _config_to_wire(repo: Repo) -> Config:
 
 
 def _configured(layout: Layout, private: bool) -> Wiring:
-    store = Wiring(layout.repo, layout.config, private=private)
+    store = layout.wiring(private=private)
     set_key = "git floppy config set project_key NAME"
     if not store.url:
         set_url = f"git floppy config set {'--user ' if private else ''}{store.setting} URL"
