@@ -119,7 +119,6 @@ class Hook:
         )
 
     def _fresh_notes(self, run: Run) -> tuple[list[str], Part]:
-        """Of the best few, those not yet shown; a repeated prompt does not bring the next few."""
         nothing = Part(Rank.NOTES, "", SHOW_ALL, "", [])
         if not self._call.prompt.strip() or self._layout.project.problem:
             return [], nothing
@@ -127,8 +126,9 @@ class Hook:
         from git_floppy.recall.ranking import recall
 
         catalog = open_catalog(self._layout, session_focus(self._layout, None, self._call.session))
-        hits = recall(catalog, self._call.prompt, _NOTES_A_PROMPT)
-        entries = [hit.entry for hit in hits if hit.is_clear and hit.entry.id not in run.shown]
+        hits = recall(catalog, self._call.prompt, _NOTES_A_PROMPT + len(run.shown))
+        unseen = [hit for hit in hits if hit.entry.id not in run.shown]
+        entries = [hit.entry for hit in unseen[:_NOTES_A_PROMPT] if hit.is_clear]
         if not entries:
             return [], nothing
         from git_floppy.session.note_parts import notes_part

@@ -48,14 +48,16 @@ def plan_uninstall(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
         for file in _hooks_files(layout, app):
             rest = settings.without_hooks(app, file.read())
             plan.put(file, rest)
-            if rest is None or app is not CLAUDE:  # what stays in its local settings is personal
-                plan.hide(file, False)
+            if settings.installed_moments(app, rest):
+                _keep_edited(plan, file)
+            elif rest is None or app is not CLAUDE:  # what stays in its local settings is personal
+                plan.release(file)
     staying = [app for app in APPS.values() if app not in apps and state(layout, app).hooks != ABSENT]
     in_use = _skill_files(layout, staying)
     for file in _skill_files(layout, apps):
         if file not in in_use and _may_replace(plan, file, file.read()):
             plan.put(file, None)
-            plan.hide(file, False)
+            plan.release(file)
     if not (local or staying) and has_section(layout):
         file = _instructions_file(layout)
         text = file.read() or ""
@@ -105,9 +107,13 @@ def sandbox_setting(app: App, folders: Sequence[str]) -> str:
 def _may_replace(plan: Plan, file: File, present: str | None) -> bool:
     if not present or texts.is_unedited(present):
         return True
-    hint = "delete the edited text if you no longer want it, then run the command again"
-    plan.leave("agents-edited", file, "it is not as git-floppy wrote it, and so is kept", hint)
+    _keep_edited(plan, file)
     return False
+
+
+def _keep_edited(plan: Plan, file: File) -> None:
+    hint = "delete the edited text if you no longer want it, then run the command again"
+    plan.leave("agents-edited", file, "our text in it was edited, and so is kept", hint)
 
 
 def _objections(layout: Layout, app: App) -> list[Finding]:

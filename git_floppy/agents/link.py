@@ -9,12 +9,13 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import fingerprint, xdg_folder
+from git_floppy.base.readonly import is_readonly
 from git_floppy.base.text import command
 from git_floppy.layout.resolver import Layout
 
 LINKED = "linked"
 FREE = "not linked"
-TAKEN = "holds other notes"
+TAKEN = "in other use"
 NO_TARGET = "has no lasting folder to link to"
 
 _SLUG_UNITS = 200
@@ -23,11 +24,11 @@ _RULE = "agent-link"
 
 def link_if_allowed(layout: Layout, out: Outcome) -> None:
     """Link where the person has agreed to it, and say so. Never fails the verb that calls it."""
-    if layout.config.agent_link != "auto":
+    if layout.config.agent_link != "auto" or is_readonly():
         return
     try:
         if link(layout, out) == TAKEN and _is_news(memory_folder(layout)):
-            out.notice(import_advice(layout))
+            out.notice(taken_advice(layout))
     except (OSError, FloppyError) as error:
         message = f"Claude Code's memory folder could not be linked: {error}"
         out.notice(Finding(_RULE, WARNING, None, message, "run: git floppy agents install claude"))
@@ -73,14 +74,18 @@ def link_state(layout: Layout) -> str:
     return TAKEN if os.path.isfile(folder) or _holds_notes(folder) else FREE
 
 
-def import_advice(layout: Layout) -> Finding:
+def taken_advice(layout: Layout) -> Finding:
     folder = memory_folder(layout)
-    hint = (
-        f"copy them in with `{command('git', 'floppy', 'import', folder)}`, move that folder away, "
-        "and run: git floppy agents install claude"
+    cause, first = (
+        "already holds notes",
+        f"copy them in with `{command('git', 'floppy', 'import', folder)}`, ",
     )
-    message = f"Claude Code's memory folder {folder} already holds notes, so it is not linked"
-    return Finding(_RULE, WARNING, None, message, hint)
+    if not _holds_notes(folder):
+        cause, first = "is a file, or a link to a place without notes", ""
+    message = f"Claude Code's memory folder {folder} {cause}, so it is not linked"
+    return Finding(
+        _RULE, WARNING, None, message, f"{first}move it away, then run: git floppy agents install claude"
+    )
 
 
 def memory_folder(layout: Layout) -> str:

@@ -9,6 +9,7 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import ancestors, below
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
+from git_floppy.githooks.site import Site
 from git_floppy.layout.scope import contained
 
 _EXCLUDE_MARK = "# git floppy agents"
@@ -41,6 +42,7 @@ class Plan:
         self.local = local
         self._texts: dict[File, str | None] = {}
         self._hidden: dict[str, bool] = {}
+        self._released: set[File] = set()
         self.findings: list[Finding] = []
         self.is_complete = True
 
@@ -66,6 +68,13 @@ class Plan:
     def hide(self, file: File, hidden: bool) -> None:
         """Have git ignore a file in this clone, or stop it doing so."""
         self._hidden[file.inner] = hidden
+
+    def release(self, file: File) -> None:
+        """Stop ignoring a file that is no longer ours, unless another worktree has a copy to hide."""
+        self._released.add(File(file.top, file.inner))
+        places = {File(top, file.inner) for top in Site(self._repo).worktrees()} - self._released
+        if not any(os.path.lexists(f"{top}/{path}") for top, path in places):
+            self.hide(file, False)
 
     def leave(self, rule: str, file: File, message: str, hint: str) -> None:
         self.findings.append(Finding(rule, WARNING, self.shown(file), message, hint))

@@ -9,7 +9,6 @@ from git_floppy.base.errors import FloppyError
 
 Json = dict[str, Any]
 
-_CALL = "git floppy agent-hook"
 _SECONDS = {START: 20, PROMPT: 60, STOP: 10, COMPACT: 10}
 _NOT_INSTALLED = "git-floppy did not run, so the memory is not loaded. Is it installed and on PATH?"
 
@@ -17,29 +16,26 @@ _NOT_INSTALLED = "git-floppy did not run, so the memory is not loaded. Is it ins
 def hook_command(moment: str) -> str:
     """The same for every application: Cursor also reads Claude's hooks, and skips those equal to its own."""
     fallback = f"echo '{json.dumps({'systemMessage': _NOT_INSTALLED})}'" if moment == START else "true"
-    return f"{_CALL} {moment} || {fallback}"
+    return f"git floppy agent-hook {moment} || {fallback}"
 
 
 def with_hooks(app: App, text: str | None) -> str:
-    """A hook of ours that is already there stays in its place, with the timeout that it was given."""
+    """A hook that already calls us stays as it is, with whatever was added to its command."""
     settings = _parse(app, text)
     if app is CURSOR:
         settings.setdefault("version", 1)
     for moment, event in app.events.items():
         entries = settings.setdefault("hooks", {}).setdefault(event, [])
-        ours = _our_handlers(entries)
-        for handler in ours:
-            handler["command"] = hook_command(moment)
-        if not ours:
+        if not _calls_us(entries):
             entries.append(_entry(app, moment))
     return text if text and settings == _parse(app, text) else _dump(settings, text)
 
 
 def without_hooks(app: App, text: str | None) -> str | None:
-    """None when nothing else is in the file."""
+    """None when nothing else is in the file. A hook whose command was edited stays."""
     settings = _parse(app, text)
     hooks = settings.get("hooks", {})
-    events = [event for event, entries in hooks.items() if _our_handlers(entries)]
+    events = [event for event, entries in hooks.items() if any(map(_is_unedited, _all_handlers(entries)))]
     if not events:
         return text
     for event in events:
@@ -53,7 +49,7 @@ def without_hooks(app: App, text: str | None) -> str | None:
 
 def installed_moments(app: App, text: str | None) -> list[str]:
     hooks = _parse(app, text).get("hooks", {})
-    return [moment for moment, event in app.events.items() if _our_handlers(hooks.get(event))]
+    return [moment for moment, event in app.events.items() if _calls_us(hooks.get(event))]
 
 
 def objection(app: App, text: str | None) -> str | None:
@@ -79,8 +75,16 @@ def _entry(app: App, moment: str) -> Json:
     return ({"matcher": "manual"} if moment == COMPACT else {}) | {"hooks": [handler]}
 
 
-def _is_ours(handler: object) -> bool:
-    return isinstance(handler, dict) and str(handler.get("command")).startswith(f"{_CALL} ")
+def _command(handler: object) -> str:
+    return str(handler.get("command")) if isinstance(handler, dict) else ""
+
+
+def _is_unedited(handler: object) -> bool:
+    return _command(handler) in map(hook_command, _SECONDS)
+
+
+def _calls_us(entries: object) -> bool:
+    return any("floppy agent-hook" in _command(handler) for handler in _all_handlers(entries))
 
 
 def _handlers(entry: object) -> list[Any]:
@@ -88,14 +92,13 @@ def _handlers(entry: object) -> list[Any]:
     return entry["hooks"] if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) else [entry]
 
 
-def _our_handlers(entries: object) -> list[Json]:
-    listed = entries if isinstance(entries, list) else []
-    return [handler for entry in listed for handler in _handlers(entry) if _is_ours(handler)]
+def _all_handlers(entries: object) -> list[Any]:
+    return [handler for entry in entries for handler in _handlers(entry)] if isinstance(entries, list) else []
 
 
 def _without_ours(entry: Any) -> list[Any]:
     handlers = _handlers(entry)
-    others = [handler for handler in handlers if not _is_ours(handler)]
+    others = [handler for handler in handlers if not _is_unedited(handler)]
     if len(others) == len(handlers):
         return [entry]
     return [entry | {"hooks": others}] if others else []

@@ -3,17 +3,16 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from git_floppy.memory import markdown
+from git_floppy.session.days import DAY, first_day
 
 # The text of each diary day, in lower case and with single spaces.
 Diary = Sequence[tuple[date, str]]
 
 _ANCHOR = re.compile(r" ?(?:[-*+]|\d++[.)])[ \t]++(\*\*|__)(.+?)\1")
-_DATE = re.compile(r"(\d{4})[-./](\d\d?)[-./](\d\d?)")
 _MOST_MENTIONS = 4
 # With neither a date nor a mention, a bullet ranks below fresh ones and above forgotten ones.
 _UNDATED = 0.5
@@ -21,18 +20,21 @@ _UNDATED = 0.5
 
 class Anchor(NamedTuple):
     title: str
-    day: date | None
+    # The text of its first line.
+    text: str
     # Its own line and the indented ones below it.
     lines: range
+
+    @property
+    def day(self) -> date | None:
+        return first_day(self.text)
 
 
 def anchors(lines: Sequence[str]) -> list[Anchor]:
     found = []
     for start, line in enumerate(markdown.without_fences("\n".join(lines)).split("\n")):
         if match := _ANCHOR.match(line):
-            found.append(
-                Anchor(match[2].strip(), _first_date(line), range(start, _end_of_item(lines, start)))
-            )
+            found.append(Anchor(match[2].strip(), line, range(start, _end_of_item(lines, start))))
     return found
 
 
@@ -49,8 +51,8 @@ def sunk(every: Sequence[Anchor], cap: int, diary: Callable[[], Diary], today: d
 
 def log_retention(anchor: Anchor, diary: Diary, today: date) -> float:
     """The logarithm of exp(-t / 2^n), which ranks alike and does not underflow after two years."""
-    title = folded(_DATE.sub("", anchor.title)).strip(" :.,;·—–-()：。")
-    mentions = {day for day, text in diary if title and title in text}
+    title = folded(re.sub(DAY, "", anchor.title)).strip(" :.,;·—–-()：。")
+    mentions = {day for day, text in diary if title and title in text and _has_words(text, title)}
     last = max(mentions, default=anchor.day)
     if last is None:
         return math.log(_UNDATED)
@@ -61,11 +63,11 @@ def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _first_date(line: str) -> date | None:
-    for match in _DATE.finditer(line):
-        with suppress(ValueError):
-            return date(*map(int, match.groups()))
-    return None
+def _has_words(text: str, title: str) -> bool:
+    """Rule 1 is not mentioned by rule 12, nor CI by a decision. Scripts without spaces match anywhere."""
+    before = "(?<![a-z0-9])" if title[0].isascii() else ""
+    after = "(?:e?s)?(?![a-z0-9])" if title[-1].isascii() else ""
+    return re.search(before + re.escape(title) + after, text) is not None
 
 
 def _end_of_item(lines: Sequence[str], start: int) -> int:

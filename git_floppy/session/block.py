@@ -16,8 +16,8 @@ class Rank(IntEnum):
     LABEL = 0
     PROBLEMS = 1
     FOCUS = 2
-    PLACE = 3
-    PERSONAL = 4
+    PERSONAL = 3
+    PLACE = 4
     STATUS = 5
     SECTION = 6
     REMINDERS = 7
@@ -94,11 +94,12 @@ def _pieces(part: Part) -> list[str]:
 def _share(parts: Sequence[Part], sizes: Sequence[Sequence[int]], room: int) -> list[int]:
     """How many lines of each part fit."""
     shown = [0] * len(parts)
-    sections = sum(sum(each) for part, each in zip(parts, sizes, strict=True) if part.rank == Rank.SECTION)
     for position in sorted(range(len(parts)), key=lambda position: parts[position].rank):
-        # A status file that is cut in any case does not crowd out the hard rules as well.
-        crowds = parts[position].rank == Rank.STATUS and sum(sizes[position]) > room
-        spared = min(sections, max(room, 0) // 3) if crowds else 0
+        rank, spared = parts[position].rank, 0
+        # A status that is cut in any case does not crowd out the next rank too: the paths, or the hard rules.
+        if rank in (Rank.PERSONAL, Rank.STATUS) and sum(sizes[position]) > room:
+            wanted = sum(sum(each) for part, each in zip(parts, sizes, strict=True) if part.rank == rank + 1)
+            spared = min(wanted, max(room, 0) // 3)
         for size in sizes[position]:
             if size > room - spared:
                 break

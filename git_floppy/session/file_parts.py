@@ -3,21 +3,21 @@
 import os
 from collections.abc import Iterator
 from datetime import date
-from functools import cache, partial
+from functools import cache
 
 from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import below, join
+from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
-from git_floppy.memory import kinds
+from git_floppy.memory import kinds, markdown
 from git_floppy.memory.indexes import LIFTED_HEADINGS, Index
 from git_floppy.session import anchors, diary, sections
 from git_floppy.session.block import Part, Rank
 from git_floppy.session.private import read_private
 from git_floppy.session.problems import reported
-from git_floppy.views.disk import worktree_view
+from git_floppy.session.source import Source
 
 _DIARY_DAYS = 4000
 
@@ -31,17 +31,16 @@ class FileParts:
         self._today = today
         self._index = layout.project.typed_path(kinds.ROOT_INDEX)
         self._lifted: set[int] = set()
-        self._text = cache(partial(_read_typed, layout))
+        self._file = cache(self._read)
         self._diary = cache(self._read_diary)
 
     def status(self) -> Iterator[Part]:
         yield self._whole(Rank.STATUS, "the status file", "Status", self._layout.config.statuses_now)
 
     def personal_status(self) -> Iterator[Part]:
-        typed = self._layout.personal_status
-        found = self._layout.scope_of(typed)
-        if not (found and found[0].problem):
-            yield self._whole(Rank.PERSONAL, "the personal status", "Personal status", typed)
+        yield self._whole(
+            Rank.PERSONAL, "the personal status", "Personal status", self._layout.personal_status
+        )
 
     def lifted_sections(self) -> Iterator[Part]:
         setting = self._layout.config.start_sections
@@ -51,21 +50,20 @@ class FileParts:
             except ValueError as error:
                 self._warn("start_sections", None, f"{entry}: {error}", "correct the start_sections setting")
                 continue
-            if wanted.file or self._has_readable_index():
-                with reported(self._findings, f"the section {wanted.heading}"):
-                    yield from self._section(wanted, required=bool(setting))
+            with reported(self._findings, f"the section {wanted.heading}" if wanted.file else "the index"):
+                yield from self._section(wanted, required=bool(setting))
 
     def index(self) -> Iterator[Part]:
-        text = self._text(self._index)
-        if text is None and not self._layout.main_memory:
+        file = self._file(self._index)
+        if file.text is None:
             self._warn("index_missing", self._index, "there is no index", "run: git floppy index")
-        lines = sections.visible_lines(text or "")
+        lines = sections.visible_lines(file.text or "")
         kept = sections.tidy([line for number, line in enumerate(lines) if number not in self._lifted])
-        yield Part(Rank.INDEX, "the index", self._cat(self._index), f"Index: {self._index}", kept)
+        yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", kept)
 
     def main_checkout_index(self) -> Iterator[Part]:
         """The pointers of the main checkout to notes that this worktree lacks."""
-        if root := self._layout.main_memory:
+        if (root := self._layout.main_memory) and not self._file(self._index).is_from_main:
             path = contained(root, kinds.ROOT_INDEX, f"{root}/{kinds.ROOT_INDEX}")
             here = self._layout.project.root
             pointers = Index(kinds.ROOT_INDEX, files.read_text(path) or "").pointers
@@ -74,24 +72,21 @@ class FileParts:
             yield Part(Rank.INDEX, "the main checkout's index", command("cat", path), title, lines)
 
     def _whole(self, rank: Rank, name: str, title: str, typed: str) -> Part:
-        lines = sections.tidy((self._text(typed) or "").split("\n"))
-        return Part(rank, name, self._cat(typed), f"{title}: {typed}", lines)
-
-    def _has_readable_index(self) -> bool:
-        """Where it is not, the index or the problems say why, and once is enough."""
-        with reported([], ""):
-            self._text(self._index)
-            return True
-        return False
+        file = self._file(typed)
+        return Part(
+            rank, name, file.cat, f"{title}: {file.name}", sections.tidy((file.text or "").split("\n"))
+        )
 
     def _section(self, wanted: sections.Wanted, *, required: bool) -> Iterator[Part]:
         typed = self._locate(wanted.file) if wanted.file else self._index
-        text = self._text(typed)
-        lines = sections.visible_lines(text or "")
+        file = self._file(typed)
+        lines = sections.visible_lines(file.text or "")
         heading = sections.find(lines, wanted.heading)
         body = lines[heading.start + 1 : heading.stop] if heading else []
         if required and not sections.tidy(body):
-            self._report_absent(wanted.heading, typed, has_file=text is not None, has_heading=bool(heading))
+            self._report_absent(
+                wanted.heading, typed, has_file=file.text is not None, has_heading=bool(heading)
+            )
         if heading is None:
             return
         if typed == self._index:
@@ -100,10 +95,10 @@ class FileParts:
         budget = wanted.budget or config.start_section_chars
         stretch = not wanted.budget and not config.source("start_section_chars")
         lifted = sections.lift(body, budget, config.anchor_cap, self._diary, self._today, stretch=stretch)
-        rest = [f"(left out: {', '.join(lifted.left_out)}; {self._cat(typed)})"] if lifted.left_out else []
+        rest = [f"(left out: {', '.join(lifted.left_out)}; {file.cat})"] if lifted.left_out else []
         label = wanted.label or wanted.heading
-        title = f"{label} (from {typed})"
-        yield Part(Rank.SECTION, f"the section {label}", self._cat(typed), title, lifted.lines + rest)
+        title = f"{label} (from {file.name})"
+        yield Part(Rank.SECTION, f"the section {label}", file.cat, title, lifted.lines + rest)
 
     def _report_absent(self, heading: str, typed: str, *, has_file: bool, has_heading: bool) -> None:
         hint = "correct the file or the start_sections setting"
@@ -117,7 +112,7 @@ class FileParts:
     def _locate(self, file: str) -> str:
         """A section's file is in the memory, or else its path is from the top of the working tree."""
         in_memory = join(self._layout.config.memory_dir, file)
-        is_there = not self._layout.project.problem and self._text(in_memory) is not None
+        is_there = not self._layout.project.problem and self._file(in_memory).text is not None
         return in_memory if is_there else file
 
     def _read_diary(self) -> anchors.Diary:
@@ -127,18 +122,11 @@ class FileParts:
                 texts.append((day, anchors.folded(read_private(self._layout, path))))
         return texts
 
-    def _cat(self, typed: str) -> str:
-        return command("cat", self._layout.real_path(typed))
+    def _read(self, typed: str) -> Source:
+        file = Source(self._layout, typed)
+        if line := markdown.conflict_marker(file.text or ""):
+            self._warn("conflict-markers", file.name, f"line {line} is a conflict marker", "finish the merge")
+        return file
 
     def _warn(self, rule: str, typed: str | None, message: str, hint: str) -> None:
         self._findings.append(Finding(rule, WARNING, typed, message, hint))
-
-
-def _read_typed(layout: Layout, typed: str) -> str | None:
-    """The text of a file, also of one that a sparse checkout leaves out."""
-    path = layout.real_path(typed)
-    data = files.read_bytes(path, typed)
-    if data is None and layout.repo.may_be_sparse and (inner := below(path, layout.repo.top)):
-        staged = worktree_view(layout.repo, inner).read(inner)
-        data = staged if isinstance(staged, bytes) else None
-    return None if data is None else files.decode(data, typed)

@@ -12,11 +12,12 @@ _MOST_OF_A_RULE = 8
 
 @contextmanager
 def reported(findings: list[Finding], part: str) -> Iterator[None]:
-    """A failure inside becomes a finding, so that the rest of the block still prints."""
+    """A failure inside becomes a finding, once for each cause, so that the rest of the block still prints."""
     try:
         yield
     except FloppyError as error:
-        findings.append(Finding("part_broken", WARNING, None, f"{part}: {error.message}", error.hint))
+        if not any(error.message in finding.message for finding in findings):
+            findings.append(Finding("part_broken", WARNING, None, f"{part}: {error.message}", error.hint))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         findings.append(Finding("part_broken", WARNING, None, f"{part}: {place}{error.strerror}"))

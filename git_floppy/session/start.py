@@ -6,7 +6,6 @@ from datetime import datetime
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command, one_line, shorten
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.focus import Focus
 from git_floppy.session import personal_parts
 from git_floppy.session.block import SHOW_ALL, Part, Rank
@@ -29,15 +28,14 @@ class Start:
         self._body: list[Part] = []
         self.problems = [*problems, *layout.config.findings]
         self.reminders: list[Finding] = []
-        self._name_unusable_scopes()
+        self._name_unreadable_memory()
         if focus:
             self._add_focus(focus)
         self._add_files()
         self._add("the other scopes", personal_parts.other_scopes(layout))
         if query.strip():
             self._add("the best notes", self._best_notes(focus, query))
-        if not layout.scopes[PRIVATE].problem:
-            self._add_personal()
+        self._add_personal()
 
     @property
     def parts(self) -> list[Part]:
@@ -65,7 +63,7 @@ class Start:
         with reported(self.problems, name):
             self._body += parts
 
-    def _name_unusable_scopes(self) -> None:
+    def _name_unreadable_memory(self) -> None:
         """A memory that cannot be read is an error, never an empty block."""
         if error := self._layout.project.problem:
             others = [finding for finding in self.problems if error.message not in finding.message]
@@ -83,7 +81,7 @@ class Start:
         self._add("the status file", source.status())
         self._add("the personal status", source.personal_status())
         self._add("the lifted sections", source.lifted_sections())
-        if not self._layout.project.problem and (self._focus is None or self._focus.selection is None):
+        if self._focus is None or self._focus.selection is None:
             self._add("the index", source.index())
             self._add("the main checkout's index", source.main_checkout_index())
 

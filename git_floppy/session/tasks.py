@@ -9,15 +9,12 @@ from git_floppy.base.dates import parse_date
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import count, listing
 from git_floppy.memory import markdown
+from git_floppy.session.days import DAY
 from git_floppy.session.headings import with_fences_closed
 
 _BOX = re.compile(r"(\s*+(?:[-*+]|\d++[.)])\s++\[)([ xX]?)\]\s++(\S.*)")
-_DAY = r"\d{4}[-./]\d\d?[-./]\d\d?"
 # The dates come before the text, so that no text can be taken for one of them.
-_DATES = re.compile(
-    rf"(?P<since>{_DAY})?(?:,? *+due (?P<due>{_DAY}))?(?:,? *+done (?P<done>{_DAY}))?(?::\s*+|\s++)",
-    re.IGNORECASE,
-)
+_DATES = rf"(?i)({DAY})?(?:,?\s*+due\s({DAY}))?(?:,?\s*+done\s({DAY}))?(?::\s*+|\s++)(?=\S)"
 
 
 class Task(NamedTuple):
@@ -73,16 +70,26 @@ def finish(text: str, which: str, today: date) -> tuple[str, Task]:
     return "\n".join(lines), task
 
 
+def named(words: str) -> list[str]:
+    """The tasks that the words of `task done` name: several numbers, or else one task."""
+    numbers = words.replace(",", " ").split()
+    return list(dict.fromkeys(numbers)) if numbers and all(map(_is_number, numbers)) else [words]
+
+
+def _is_number(word: str) -> bool:
+    return word.strip("#.").isdigit()
+
+
 def _find(tasks: list[Task], which: str) -> Task:
     """By number, by its whole text, or by words that only one open task has."""
     hint = "see: git floppy task list"
     still_open = [task for task in tasks if not task.is_done]
-    if numbered := next((task for task in tasks if str(task.number) == which), None):
+    if numbered := next((task for task in tasks if str(task.number) == which.strip("#.")), None):
         if numbered.is_done:
-            raise FloppyError(f"task {which} is already done", hint)
+            raise FloppyError(f"task {numbered.number} is already done", hint)
         return numbered
     found = [task for task in still_open if _same(task.text, which)][:1]
-    if not found and not which.isdigit():
+    if not found and not _is_number(which):
         found = [task for task in still_open if which.casefold() in task.text.casefold()]
     if not found:
         raise FloppyError(f"no open task matches {which}", hint)
@@ -94,7 +101,7 @@ def _find(tasks: list[Task], which: str) -> Task:
 
 def _task(number: int, line: int, box: re.Match[str]) -> Task:
     task = Task(number, box[3].rstrip(), box[2].lower() == "x", line=line)
-    if (dates := _DATES.match(task.text)) and any(dates.groups()):
+    if (dates := re.match(_DATES, task.text)) and any(dates.groups()):
         with suppress(ValueError):
             since, due, done = (parse_date(day) if day else None for day in dates.groups())
             return task._replace(text=task.text[dates.end() :], since=since, due=due, done=done)

@@ -16,7 +16,6 @@ from git_floppy.agents.protocol import Call, Reply, answer, message_of, read_cal
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import Finding
 from git_floppy.base.outcome import Outcome, Verbatim
-from git_floppy.base.readonly import is_readonly
 from git_floppy.base.text import redacted, shorten
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
@@ -62,7 +61,7 @@ def _reply(call: Call) -> Reply:
             raise
         return Reply()
     reply = Hook(layout, call, _survey).reply()
-    if call.moment != START or is_readonly():
+    if call.moment != START:
         return reply
     # An application shows a hook's message, and not its stderr.
     linking = Outcome()

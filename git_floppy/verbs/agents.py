@@ -86,7 +86,7 @@ def _consent_and_link(layout: Layout, out: Outcome) -> None:
         out.say("set agent_link=auto for you: Claude Code's own notes go into each project's memory")
     state = out.data["link"] = link.link(layout, out)
     if state == link.TAKEN:
-        out.notice(link.import_advice(layout))
+        out.notice(link.taken_advice(layout))
     elif error := layout.project.problem:
         message = f"Claude Code's memory folder is not linked yet, because {error.message}"
         out.notice(Finding("agent-link", WARNING, None, message, error.hint))
@@ -129,5 +129,5 @@ def _status(layout: Layout, apps: Sequence[App], out: Outcome) -> None:
         out.data["link"] = state = link.link_state(layout)
         out.say(f"Claude Code's memory folder {link.memory_folder(layout)}: {state}")
         if state == link.TAKEN:
-            out.report([link.import_advice(layout)])
+            out.report([link.taken_advice(layout)])
     out.report(finding for each in states.values() for finding in each.findings)

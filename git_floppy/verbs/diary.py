@@ -4,14 +4,12 @@ There is one file a day and machine. Once a diary exists, `start` reminds you to
 bullets of a lifted section that it mentions stay in view.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from git_floppy.base import files, limits
-from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.memory.writing import text_or_stdin
 from git_floppy.session import diary
 from git_floppy.session.private import editing_private, read_private, typed_private
 
@@ -30,7 +28,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    text = _entry(args.text) if args.text else ""
+    text = text_or_stdin(" ".join(args.text)).strip() if args.text else ""
     layout = open_layout(writing=bool(text))
     now = datetime.now()
     path = diary.day_path(layout, now.date())
@@ -41,18 +39,6 @@ def run(args: Namespace, out: Outcome) -> None:
     with editing_private(layout, path, text) as draft:
         draft.text = diary.with_entry(draft.text, text, now, summary=args.summary)
     out.say(f"added {'a summary' if args.summary else 'an entry'} to {typed_private(layout, path)}")
-
-
-def _entry(words: list[str]) -> str:
-    if words == ["-"]:
-        data = sys.stdin.buffer.read(limits.NOTE_BYTES + 1)
-        if len(data) > limits.NOTE_BYTES:
-            raise files.too_large("the entry", limits.NOTE_BYTES)
-    else:
-        data = " ".join(words).encode(errors="surrogateescape")
-    if text := files.decode(data, "the entry").strip():
-        return text
-    raise UsageError("the entry is empty", 'say what happened: git floppy diary "TEXT"')
 
 
 def _show(layout: Layout, path: str, summary: bool, out: Outcome) -> None:

@@ -61,8 +61,7 @@ def run(args: Namespace, out: Outcome) -> None:
         out.notice(*start.problems, *start.reminders)
     if errors_in(start.problems):
         out.exit = Exit.REFUSED
-    if not is_readonly():
-        link_if_allowed(layout, out)
+    link_if_allowed(layout, out)
 
 
 def survey(layout: Layout, refresh: bool) -> list[Finding]:

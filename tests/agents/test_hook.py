@@ -138,12 +138,13 @@ def test_a_prompt_brings_only_clearly_relevant_notes_not_yet_shown(noted):
     assert context(noted, "prompt", prompt=STAGING) == brought
 
 
-def test_a_prompt_brings_at_most_three(noted):
+def test_a_prompt_brings_at_most_three_and_the_next_brings_the_rest(noted):
     for number in range(5):
         noted.add_note(f"kafka-{number}", f"Kafka consumer rebalancing stalls partition {number}.")
     for number in range(30):
         noted.add_note(f"filler-{number}")
-    assert context(noted, "prompt", prompt="kafka consumer rebalancing stalls").count("\n- kafka-") == 3
+    brought = [context(noted, "prompt", prompt="kafka consumer rebalancing stalls") for _ in range(2)]
+    assert [text.count("\n- kafka-") for text in brought] == [3, 2]
 
 
 def test_commits_without_a_note_are_remarked_on_once_a_run(repo):

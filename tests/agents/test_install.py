@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 
 from git_floppy.agents import settings, texts
 from git_floppy.agents.apps import APPS
+from git_floppy.cli.parser import parse
 from support.sandbox import PROJECT_ROOT
 
 SKILL = ".agents/skills/floppy-wrap/SKILL.md"
@@ -93,6 +96,14 @@ def test_local_touches_no_tracked_file(repo, how):
     assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
+def test_a_local_uninstall_in_one_worktree_leaves_the_files_of_another_hidden(repo):
+    worktree = repo.worktree("feature")
+    for each in (repo, worktree):
+        each.floppy("agents", "install", "gemini", "--local")
+    worktree.floppy("agents", "uninstall", "gemini", "--local")
+    assert repo.git("status", "--porcelain") == ""
+
+
 def test_a_local_install_can_be_shared_later(repo):
     repo.floppy("agents", "install", "codex", "--local")
     repo.floppy("agents", "install", "codex")
@@ -103,11 +114,14 @@ def test_an_edited_text_is_kept(repo):
     repo.floppy("agents", "install", "codex")
     repo.write(SKILL, repo.read(SKILL).replace("# Wrap up", "# Our wrap"))
     repo.write("AGENTS.md", repo.read("AGENTS.md").replace("## Memory", "## Our memory"))
+    repo.write(".codex/hooks.json", repo.read(".codex/hooks.json").replace("stop || true", "stop; make lint"))
 
     for action in ("install", "uninstall"):
         assert repo.floppy("agents", action, "codex", "--json").rules("warning") == ["agents-edited"]
         assert "# Our wrap" in repo.read(SKILL)
         assert "## Our memory" in repo.read("AGENTS.md")
+        assert repo.read(".codex/hooks.json").count("agent-hook stop") == 1
+        assert "make lint" in repo.read(".codex/hooks.json")
 
 
 def test_symlinks_are_followed_only_inside_the_checkout(repo):
@@ -142,6 +156,14 @@ def test_the_skills_are_valid(repo):
     repo.floppy("agents", "install", "codex")
     folders = [*(repo / ".agents/skills").iterdir(), *(PROJECT_ROOT / "git_floppy/agents/skills").iterdir()]
     assert [skills_ref.validate(folder) for folder in folders] == [[]] * 8
+
+
+def test_every_command_in_the_skills_parses():
+    text = "\n".join([*texts.skills().values(), texts.section()]).replace("\\\n", "")
+    commands = {match.strip() for match in re.findall(r"git floppy ([^`|\n]+)", text)}
+    assert len(commands) > 20
+    for verb, *arguments in map(shlex.split, commands):
+        parse(verb, arguments)
 
 
 VALUES = st.recursive(

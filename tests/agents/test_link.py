@@ -57,6 +57,16 @@ def test_a_folder_with_notes_is_never_touched(repo):
     assert not claude_memory(repo).is_symlink()
 
 
+def test_a_link_that_leads_nowhere_is_named_as_such(repo):
+    claude_memory(repo).parent.mkdir(parents=True)
+    claude_memory(repo).symlink_to("/unmounted/notes")
+
+    advice = repo.floppy("agents", "install", "claude").err
+
+    assert "a link to a place without notes" in advice and "git floppy import" not in advice
+    assert str(claude_memory(repo).readlink()) == "/unmounted/notes"
+
+
 def test_housekeeping_files_are_moved_aside(repo):
     folder = claude_memory(repo, "elsewhere")
     repo.write(folder / ".memdir-lock", "1")

@@ -36,3 +36,11 @@ def test_a_status_file_that_fits_is_not_cut_for_a_section():
 def test_a_focus_is_whole_or_an_error():
     with pytest.raises(FloppyError, match="never trimmed"):
         render([part(Rank.FOCUS, ["f" * 99] * 8)], Budget(500))
+
+
+def test_the_personal_status_comes_before_the_paths_but_a_long_one_leaves_them_room():
+    paths = Part(Rank.PLACE, "paths", "x", "", ["p" * 90])
+    for lines, budget, has_paths in ((1, 160, False), (50, 600, True)):
+        personal = Part(Rank.PERSONAL, "mine", "y", "", ["m" * 90] * lines)
+        text = render([paths, personal], Budget(budget)).text
+        assert ("m" * 90 in text, "p" * 90 in text) == (True, has_paths)

@@ -34,9 +34,25 @@ def ago(days, today=TODAY):
     ],
 )
 def test_retention(mentioned, own, retention):
-    anchor = anchors.Anchor("Flaky  Clock:", None if own is None else ago(own), range(1))
+    anchor = anchors.Anchor("Flaky  Clock:", "" if own is None else f"on {ago(own):%d %b %Y}", range(1))
     diary = [(ago(days), "the flaky clock again") for days in mentioned] + [(TODAY, "unrelated")]
     assert math.exp(anchors.log_retention(anchor, diary, TODAY)) == pytest.approx(retention, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "is_mention"),
+    [
+        ("Rule 1", "broke rule 12", False),
+        ("CI", "a decision", False),
+        ("Flaky test (2026-01-05)", "two flaky tests.", True),
+        ("时钟", "修好了时钟问题", True),
+        ("CI", "修好了ci问题", True),
+    ],
+)
+def test_a_mention_is_of_whole_words(title, text, is_mention):
+    assert (
+        anchors.log_retention(anchors.Anchor(title, "", range(1)), [(TODAY, text)], TODAY) == 0
+    ) == is_mention
 
 
 def test_bullets_past_the_cap_sink_until_the_diary_mentions_them(repo):

@@ -45,10 +45,11 @@ def test_the_block_has_every_part_in_order(repo):
 def test_a_broken_part_is_reported_and_the_rest_prints(repo):
     repo.write(STATUS, "Déjà vu\n".encode("latin-1"))
     repo.add_note("kept")
+    repo.append(INDEX, "<<<<<<< HEAD\n")
 
     run = repo.floppy("start", "--json")
 
-    assert "part_broken" in run.rules("warning")
+    assert {"part_broken", "conflict-markers"} <= {*run.rules("warning")}
     assert f"{STATUS} is not UTF-8" in run.json["text"]
     assert "[kept](kept.md)" in run.json["text"]
 
@@ -75,6 +76,7 @@ def test_control_characters_are_spelled_out(repo):
 def test_a_store_that_is_not_cloned_is_an_error_and_not_an_empty_memory(code, world):
     code.write(".floppy/config", f"public_repo={world.remote('store').path}\nproject_key=acme\n")
     code.write(STATUS, "Still readable.\n")
+    code.append(".floppy/config", f"statuses_now={MEMORY}/NOW.md\nstatuses_personal={STATUS}\n")
 
     block = code.floppy("start", code=1).out
 
@@ -118,8 +120,20 @@ def test_a_worktree_has_its_own_personal_status_and_names_the_others(repo):
     assert "main checkout" in block.partition("=== Problems")[2].partition("\n\n")[0]
 
 
+def test_a_branch_from_before_the_memory_has_the_main_checkouts_status_and_rules(repo):
+    repo.write(STATUS, "The team's state.\n")
+    repo.write(INDEX, "## Hard rules\n- Never deploy on Friday.\n## Notes\n")
+    repo.add_note("staging")
+
+    block = repo.worktree("old", "--detach", "HEAD~").floppy("start").out
+
+    assert f"=== Status: {STATUS} in the main checkout ===\nThe team's state." in block
+    assert "in the main checkout) ===\n- Never deploy on Friday." in block
+    assert block.count("[staging](staging.md)") == 1
+
+
 def test_a_sparse_checkout_still_gives_the_status_and_the_index(repo):
-    repo.write(STATUS, "Sparse status.\n")
+    repo.write(STATUS, "Sparse status.\n" * 100)
     repo.add_note("hidden")
     repo.commit()
     repo.git("sparse-checkout", "set", "src")
@@ -128,6 +142,8 @@ def test_a_sparse_checkout_still_gives_the_status_and_the_index(repo):
 
     assert "Sparse status." in block
     assert "[hidden](hidden.md)" in block
+    cuts = repo.floppy("start", "--budget", "1000", "--json").json["left_out"]
+    assert repo.run("sh", "-c", cuts[0]["command"]).out == "Sparse status.\n" * 100
 
 
 def test_a_budget_keeps_what_matters_and_names_the_rest(repo):

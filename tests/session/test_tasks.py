@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,9 +22,8 @@ def test_a_task_keeps_its_number_and_is_never_deleted(repo):
 
     assert "already open" in repo.floppy("task", "add", "write  DOCS", code=1).err
     assert "matches tasks 1, 2" in repo.floppy("task", "done", "renew", code=1).err
-    assert "no open task" in repo.floppy("task", "done", "9", code=1).err
-    repo.floppy("task", "done", "1")
-    repo.floppy("task", "done", "docs")
+    assert "no open task" in repo.floppy("task", "done", "2", "9", code=1).err
+    assert repo.floppy("task", "done", "#1", "3.").out.count("ticked") == 2
     assert "already done" in repo.floppy("task", "done", "1", code=1).err
 
     assert repo.floppy("task").out == "2. Renew the domain\n"
@@ -40,6 +40,20 @@ def test_a_list_kept_by_hand_is_read_and_its_other_lines_stay(repo):
     repo.floppy("task", "done", "bare")
 
     assert file.read_bytes().decode() == text.replace("[] bare", f"[x] done {date.today()}: bare")
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "2026-10-25,\xa0due\xa02026-12-15:",
+        "25.10.2026, Due 15/12/2026",
+        "Oct 25, 2026, due 15 December 2026:",
+        "2026年10月25日 due 2026/12/15:",
+    ],
+)
+def test_dates_may_be_spelled_as_people_do(dates):
+    (task,) = tasks.parse(f"- [ ] {dates} write docs")
+    assert (task.text, task.since, task.due) == ("write docs", date(2026, 10, 25), date(2026, 12, 15))
 
 
 def test_start_remarks_on_stale_and_due_tasks(repo):
