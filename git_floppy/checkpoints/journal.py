@@ -6,6 +6,7 @@ from typing import NamedTuple
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.terminal import is_interactive
 from git_floppy.base.text import command
 from git_floppy.checkpoints.store import Store
 
@@ -43,10 +44,11 @@ def last_finished(store: Store) -> Journal | None:
 
 
 def restore_command(store: Store, checkpoint_id: str, paths: list[str]) -> str:
-    """The command line for a restore, as typed in the current folder."""
+    """The command line for a restore, as typed in the current folder by whoever runs this one."""
     typed = [os.path.relpath(f"{store.repo.top}/{path}") for path in paths]
     safe = [f"./{path}" if path.startswith("-") else path for path in typed]
-    return command("git", "floppy", "checkpoint", "restore", checkpoint_id, *safe)
+    consent = [] if is_interactive() else ["--yes"]
+    return command("git", "floppy", "checkpoint", "restore", checkpoint_id, *safe, *consent)
 
 
 def ways_on(store: Store, journal: Journal) -> str:

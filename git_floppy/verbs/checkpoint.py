@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         return subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
 
     save = action("save", "save the workspace, unless nothing has changed")
-    save.add_argument("-m", "--message", default="", metavar="LABEL", help="a label to show in the list")
+    save.add_argument("-m", "--message", "--label", default="", metavar="LABEL", help="shown in the list")
     action("list", "list the checkpoints, newest first (the default)")
     diff = action("diff", "show which files differ")
     diff.add_argument("old", nargs="?", default=LATEST, metavar="ID", help="the old side (default: latest)")
@@ -65,11 +65,7 @@ def run(args: Namespace, out: Outcome) -> None:
         case "diff":
             actions.diff(store, args.old, args.new, args.patch, out)
         case "restore":
-            from git_floppy.checkpoints.dialogue import run_restore
-            from git_floppy.checkpoints.restore import Restore
-
-            restore = Restore(store, args.id, [_in_workspace(repo, path) for path in args.paths])
-            run_restore(restore, out, dry_run=args.dry_run, yes=args.yes)
+            _restore(store, args, out)
         case "prune":
             actions.prune(store, args.ids, args.keep, args.older_than, args.dry_run, out)
         case "gc":
@@ -79,6 +75,21 @@ def run(args: Namespace, out: Outcome) -> None:
         case _:
             actions.show_list(store, out)
     out.notice(*interruption_warnings(store))
+
+
+def _restore(store: Store, args: Namespace, out: Outcome) -> None:
+    from git_floppy.checkpoints.dialogue import run_restore
+    from git_floppy.checkpoints.restore import Restore
+    from git_floppy.memory import kinds
+
+    restore = Restore(store, args.id, [_in_workspace(store.repo, path) for path in args.paths])
+    run_restore(restore, out, dry_run=args.dry_run, yes=args.yes)
+    memory = {below(change.path, store.config.memory_dir) or "": change for change in restore.plan.changes}
+    came_or_went = (path for path, change in memory.items() if not (change.old and change.new))
+    if any(map(kinds.is_note, came_or_went)) and not any(map(kinds.is_index, memory)):
+        out.notice(
+            "this restore leaves the index as it is; to make it match the notes, run: git floppy index"
+        )
 
 
 def _config(repo: Repo, action: str | None, out: Outcome) -> Config:

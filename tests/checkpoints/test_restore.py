@@ -38,7 +38,7 @@ def test_prints_a_way_back_that_works(code, saved):
     assert out.startswith(PLAN)
     assert sorted(os.listdir(code.path)) == [".git", "app.py", "docs"]
     assert "nothing to restore" in checkpoint(code, "restore", saved).out
-    code.run("sh", "-c", out.partition("to come back: ")[2].strip() + " --yes")
+    code.run("sh", "-c", out.partition("to come back: ")[2].strip())
     assert files_of(code) == before
 
 
@@ -76,7 +76,7 @@ def test_paths_narrow_it_and_are_relative_to_the_current_folder(code, saved):
     run = checkpoint(code.at("build"), "restore", saved, ".", "../docs/", "--yes")
     assert set(files_of(code)) == {"app.py", "docs/gone.txt"}
     assert code.read("app.py") == "broken"
-    assert run.out.endswith(" . ../docs\n")
+    assert run.out.endswith(" . ../docs --yes\n")
     assert "holds nothing at typo" in restore(code, saved, "typo", code=1)["error"]
     assert "outside this workspace" in restore(code, saved, "../elsewhere", code=2)["error"]
 
@@ -93,6 +93,7 @@ def test_the_memory_stays_unless_it_is_named(code):
     assert code.at(MEMORY).snapshot() == memory
     restore(code, saved, f"{MEMORY}/old.md")
     assert "First wording." in code.read(f"{MEMORY}/old.md") and (code / MEMORY / "lesson.md").exists()
+    assert "run: git floppy index" in checkpoint(code, "restore", saved, f"{MEMORY}/lesson.md", "-y").err
 
 
 def test_the_status_file_and_the_config_stay_but_come_back_when_lost(code):

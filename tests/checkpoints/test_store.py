@@ -197,6 +197,6 @@ def test_an_interrupted_restore_can_be_finished_or_undone(code, way):
         if interruptions == 1:
             assert "interrupted" in checkpoint(code, "prune", "--keep", "0", code=1).err
         line = findings[0]["hint"].partition(way)[2].partition("\n")[0]
-        assert "interrupted" not in code.run("sh", "-c", f"{line} --yes").err
+        assert "interrupted" not in code.run("sh", "-c", line).err
         assert files_of(code) == (old if way.startswith("finish") else new)
     assert interruptions == 5
