@@ -8,7 +8,7 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.text import one_line
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import contained
+from git_floppy.layout.scope import Scope, contained
 from git_floppy.memory import kinds
 
 VARIABLE = "FLOPPY_FOCUS"
@@ -37,11 +37,6 @@ def chosen_name(option: str | None) -> str | None:
     """The name given by `--focus`, or else by FLOPPY_FOCUS. A focus is never guessed."""
     name = option if option is not None else os.environ.get(VARIABLE) or None
     return None if name is None else checked_name(name)
-
-
-def chosen_focus(layout: Layout, option: str | None) -> Focus | None:
-    name = chosen_name(option)
-    return load_focus(layout, name) if name else None
 
 
 def checked_name(name: str) -> str:
@@ -85,6 +80,13 @@ def locate(layout: Layout, name: str) -> tuple[str, str] | None:
                 raise FloppyError(f"{typed}/{folder} is reached through a symlink", "make it a real folder")
             return f"{typed}/{folder}", f"{root}/{folder}"
     return None
+
+
+def usual_scope(layout: Layout, focus: Focus | None) -> Scope:
+    """Where a new note goes. The facts of a private focus are private too."""
+    place = focus and locate(layout, focus.name)
+    home = layout.scope_of(place[0]) if place else None
+    return home[0] if home and home[0].is_private else layout.project
 
 
 def load_focus(layout: Layout, name: str) -> Focus:

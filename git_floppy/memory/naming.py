@@ -56,8 +56,9 @@ def described(text: str) -> str:
 
 
 def is_half(layout: Layout, name: str) -> bool:
-    taken = (*_OUR_FOLDERS, *layout.nested_folders)
-    return is_plain_segment(name) and name.casefold() not in map(str.casefold, taken)
+    taken = (*_OUR_FOLDERS, *layout.nested_folders, kinds.QUOTA_FILE)
+    is_free = name.casefold() not in map(str.casefold, taken)
+    return is_free and is_plain_segment(name) and not kinds.is_markdown(name)
 
 
 def checked_half(layout: Layout, name: str) -> str:

@@ -35,18 +35,11 @@ def may_name(source: Scope, target: Scope) -> bool:
     )
 
 
-def retargeted(text: str, file: Move, target: Move) -> str:
-    """A pointer line, with its file links as they must read after its index or its note has moved."""
-
-    def replace(match: re.Match[str]) -> str:
-        old = _file_target(match, file.old)
-        return _respelled(match, file.new, target.new) if old == target.old else match[0]
-
-    return _in_prose(text, replace)
-
-
 class Relinker:
-    """`corpora` are the scopes, by name, as they are before the moves, which map old paths to new."""
+    """`corpora` are the scopes, by name, as they are before the moves, which map old paths to new.
+
+    Notes may also come from outside the memory. Their corpus then stands in the project's place.
+    """
 
     def __init__(self, layout: Layout, corpora: Mapping[str, Corpus], moves: Mapping[str, str]) -> None:
         self._layout = layout
@@ -62,7 +55,8 @@ class Relinker:
 
     def _replace(self, match: re.Match[str], file: Move) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
-        if old is None or (old not in self._moves and file.old == file.new):
+        is_foreign_path = not match["name"] and not self._layout.scope_of(file.old)
+        if old is None or (old not in self._moves and (file.old == file.new or is_foreign_path)):
             return match[0]
         target = Move(old, self._moves.get(old, old))
         if not may_name(self._scope(file.new), self._scope(target.new)):
@@ -76,10 +70,13 @@ class Relinker:
 
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""
-        keeps_stem = "/" not in spelled and kinds.stem(target.old) == kinds.stem(target.new)
-        if (keeps_stem or target.old == target.new) and self._note_named(spelled, file) == target.old:
-            return spelled
         stem, scope = kinds.stem(target.new), self._scope(target.new)
+        if "/" in spelled:
+            still_fits = scope.typed_path(f"{spelled}.md") == target.new
+        else:
+            still_fits = kinds.stem(target.old) == stem
+        if (still_fits or target.old == target.new) and self._note_named(spelled, file) == target.old:
+            return spelled
         if self._note_named(stem, file) in (None, target.old):
             return stem
         folder = scope.typed if scope is self._scope(file) else self._layout.config.memory_dir

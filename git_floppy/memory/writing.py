@@ -3,13 +3,14 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from git_floppy.base import files, limits
-from git_floppy.base.errors import UsageError
+from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import ancestors
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
+from git_floppy.memory.markdown import conflict_marker
 from git_floppy.memory.pointers import scope_lock
 from git_floppy.memory.secrets import refuse_secrets
 
@@ -31,9 +32,13 @@ def text_or_stdin(argument: str) -> str:
 
 
 def check_note(scope: Scope, path: str, text: str) -> None:
+    typed = scope.typed_path(path)
     if len(text.encode()) > limits.NOTE_BYTES:
-        raise files.too_large(scope.typed_path(path), limits.NOTE_BYTES)
-    refuse_secrets(text, scope.typed_path(path))
+        raise files.too_large(typed, limits.NOTE_BYTES)
+    refuse_secrets(text, typed)
+    if conflict_marker(text):
+        message = f"{typed} was not written, because it would hold conflict markers"
+        raise FloppyError(message, "remove them or, if they are an example, put them in a code fence")
 
 
 def write_note(scope: Scope, path: str, text: str) -> None:
@@ -55,3 +60,9 @@ def scope_locks(layout: Layout, scopes: Iterable[Scope]) -> Iterator[None]:
         for scope in sorted(scopes, key=lambda scope: scope.root):
             stack.enter_context(scope_lock(layout, scope))
         yield
+
+
+def memory_locks(layout: Layout, *written: Scope) -> AbstractContextManager[None]:
+    """For a change that links and selections in any scope may have to follow."""
+    present = (scope for scope in layout.usable_scopes if os.path.isdir(scope.root))
+    return scope_locks(layout, [*written, *present])

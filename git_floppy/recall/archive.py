@@ -13,7 +13,7 @@ from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
 from git_floppy.memory.relink import may_name
 from git_floppy.memory.writing import remove_empty_folders
-from git_floppy.recall import editing, records, usage
+from git_floppy.recall import editing, records, selections, usage
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import NOTE, Entry
 
@@ -22,7 +22,7 @@ def put_away(catalog: Catalog, entry: Entry, fields: compose.Fields | None = Non
     """Move a note into the archive, and return its typed path there. Call these with the scope locked."""
     scope, path = catalog.scope(entry), f"{kinds.ARCHIVE_FOLDER}/{entry.within}"
     text = compose.with_fields(catalog.read(entry).text, fields) if fields else None
-    scope.real_path(path)
+    scope.real_path(path)  # refuses an archive that leads elsewhere, before anything changes
     _drop_pointers(catalog, entry, keep=True)
     _make_way(scope, path)
     _rename(scope, entry.within, path)
@@ -31,10 +31,11 @@ def put_away(catalog: Catalog, entry: Entry, fields: compose.Fields | None = Non
     return scope.typed_path(path)
 
 
-def supersede(catalog: Catalog, old: Entry, new: Entry) -> None:
+def supersede(catalog: Catalog, old: Entry, new: Entry) -> list[selections.Reselection]:
     """An id is written only where every reader may see it."""
     successor = new.id if may_name(catalog.scope(old), catalog.scope(new)) else ""
     put_away(catalog, old, {"status": "superseded", "superseded_by": successor})
+    return selections.follow(catalog.layout, {old.path: new.path})
 
 
 def supersedes_field(catalog: Catalog, scope: Scope, old: Entry) -> dict[str, Value]:
@@ -71,6 +72,7 @@ def _restore(catalog: Catalog, entry: Entry, path: str, line: str) -> None:
     if os.path.lexists(scope.real_path(path)):
         hint = f"rename that one first: git floppy update {command(entry.id)} --name NAME"
         raise FloppyError(f"another note now has the id {entry.id}", hint)
+    editing.check_key_is_free(catalog, scope, path, entry)
     text = (
         compose.with_fields(note.text, {"status": "", "superseded_by": ""}) if entry.superseded else note.text
     )

@@ -1,5 +1,6 @@
 """Remembering a fact: as a new note, as support for one that says the same, or as a key's new value."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,13 +13,15 @@ from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.frontmatter import Value
 from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
-from git_floppy.memory.writing import check_note, scope_locks, write_note
+from git_floppy.memory.relink import may_name
+from git_floppy.memory.writing import check_note, memory_locks, scope_locks, write_note
 from git_floppy.recall import archive, duplicates, editing, records, usage
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import NOTE, Entry
 from git_floppy.recall.feedback import start_afresh
 from git_floppy.recall.lookup import Lookup
 from git_floppy.recall.relevance import Query
+from git_floppy.recall.selections import Reselection
 
 CREATED = "created"
 REINFORCED = "reinforced"
@@ -36,20 +39,26 @@ class Draft(NamedTuple):
     supersedes: Entry | None = None
     replace: bool = False
 
+    @property
+    def path(self) -> str:
+        """A stand-in for checks and messages: a name made from the words could show a secret."""
+        return join(self.folder, f"{self.stem or 'new-note'}.md")
+
 
 class Captured(NamedTuple):
     action: str
     entry: Entry
     similar: Entry | None = None
     superseded: Entry | None = None
+    reselections: Sequence[Reselection] = ()
 
 
 def remember(catalog: Catalog, draft: Draft) -> Captured:
-    # First of all, since a reinforcement keeps the words too. A name made from them could show a secret.
+    # First of all, since a reinforcement keeps the words too.
     for text in (draft.text, str(draft.fields.get("description", ""))):
-        check_note(draft.scope, join(draft.folder, f"{draft.stem or 'new-note'}.md"), text)
+        check_note(draft.scope, draft.path, text)
     old = draft.supersedes
-    with scope_locks(catalog.layout, [draft.scope, *([catalog.scope(old)] if old else [])]):
+    with memory_locks(catalog.layout, draft.scope) if old else scope_locks(catalog.layout, [draft.scope]):
         catalog.refresh()
         if old:
             return _supersede(catalog, draft, Lookup(catalog).to_change_live(old.id))
@@ -73,7 +82,7 @@ def checked_key(key: str) -> str:
 def _remember_keyed(catalog: Catalog, draft: Draft) -> Captured:
     key = str(draft.fields["key"])
     focus.check_fact(key, draft.text)
-    holder = _holder_of_key(catalog, draft)
+    holder = editing.holder_of_key(catalog, draft.scope, draft.path, key)
     if holder is None:
         return Captured(CREATED, _create(catalog, draft))
     if draft.replace:
@@ -85,18 +94,8 @@ def _remember_keyed(catalog: Catalog, draft: Draft) -> Captured:
     raise FloppyError(f"the key {key} already has another value", hint)
 
 
-def _holder_of_key(catalog: Catalog, draft: Draft) -> Entry | None:
-    holders = catalog.select("key = ? AND scope = ? AND NOT archived", draft.fields["key"], draft.scope.name)
-    return next((entry for entry in holders if _has_same_readers(entry, draft)), None)
-
-
-def _has_same_readers(entry: Entry, draft: Draft) -> bool:
-    return kinds.island(entry.within) == kinds.island(f"{draft.folder}/")
-
-
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:
     """The note that says the same, or else the one that comes nearest to it."""
-    terms = duplicates.telling_terms(draft.text)
     nearest, best = None, duplicates.SIMILAR
     for entry in _neighbours(catalog, draft):
         for text in filter(None, (catalog.text(entry), _own_description(catalog, entry))):
@@ -105,7 +104,7 @@ def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None
                 continue
             if duplicates.is_duplicate(text, draft.text):
                 return entry, None
-            if (share := duplicates.overlap(terms, duplicates.telling_terms(text))) >= best:
+            if (share := duplicates.likeness(text, draft.text)) >= best:
                 nearest, best = entry, share
     return None, nearest
 
@@ -116,14 +115,14 @@ def _own_description(catalog: Catalog, entry: Entry) -> str:
 
 
 def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:
-    place = (draft.scope.name, focus.focus_of(f"{draft.folder}/"), NOTE)
+    place = (draft.scope.name, focus.focus_of(draft.path), NOTE)
     condition = "scope = ? AND focus = ? AND kind = ? AND applies AND NOT archived"
     found = catalog.select(f"{condition} AND description = ?", *place, naming.described(draft.text))
     if expression := Query(catalog.cache, draft.text).expression():
         ranked = f"""file IN (SELECT file FROM words JOIN entries ON file = words.rowid
             WHERE words MATCH ? AND {condition} ORDER BY bm25(words) LIMIT {_NEIGHBOURS})"""
         found += catalog.select(ranked, expression, *place)
-    return [entry for entry in dict.fromkeys(found) if _has_same_readers(entry, draft)]
+    return [entry for entry in dict.fromkeys(found) if kinds.island(entry.within) == kinds.island(draft.path)]
 
 
 def _reinforce(catalog: Catalog, draft: Draft, entry: Entry) -> Captured:
@@ -132,13 +131,13 @@ def _reinforce(catalog: Catalog, draft: Draft, entry: Entry) -> Captured:
 
 
 def _supersede(catalog: Catalog, draft: Draft, old: Entry) -> Captured:
-    if draft.fields.get("key") and _holder_of_key(catalog, draft) not in (None, old):
-        raise FloppyError(f"another note has the key {draft.fields['key']}", "use --replace for that one")
-    fields = draft.fields | archive.supersedes_field(catalog, draft.scope, old)
-    inherited: dict[str, Value] = {"key": old.key, "type": old.type or "project"}
-    entry = _create(catalog, draft._replace(fields=inherited | fields), old)
-    archive.supersede(catalog, old, entry)
-    return Captured(CREATED, entry, superseded=old)
+    key = str(draft.fields.get("key") or (old.key if may_name(draft.scope, catalog.scope(old)) else ""))
+    if editing.holder_of_key(catalog, draft.scope, draft.path, key) not in (None, old):
+        raise FloppyError(f"another note has the key {key}", "use --replace for that one")
+    inherited: dict[str, Value] = {"key": key, "type": old.type or "project"}
+    fields = inherited | draft.fields | archive.supersedes_field(catalog, draft.scope, old)
+    entry = _create(catalog, draft._replace(fields=fields), old)
+    return Captured(CREATED, entry, superseded=old, reselections=archive.supersede(catalog, old, entry))
 
 
 def _create(catalog: Catalog, draft: Draft, instead_of: Entry | None = None) -> Entry:

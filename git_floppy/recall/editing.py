@@ -3,6 +3,8 @@
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
+from git_floppy.base.text import command
+from git_floppy.layout.scope import Scope
 from git_floppy.memory import compose, focus, kinds, naming
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.notes import Note
@@ -37,6 +39,18 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     if note.frontmatter is None:
         return compose.new_text({"name": kinds.stem(note.path), **implied, **fields}, body)
     return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
+
+
+def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:
+    """The note that has a key among those with the same readers as one at `path`."""
+    holders = catalog.select("key = ? AND scope = ? AND NOT archived", key, scope.name) if key else []
+    return next((entry for entry in holders if kinds.island(entry.within) == kinds.island(path)), None)
+
+
+def check_key_is_free(catalog: Catalog, scope: Scope, path: str, arriving: Entry) -> None:
+    if (holder := holder_of_key(catalog, scope, path, arriving.key)) and holder.path != arriving.path:
+        hint = f"forget that one first: git floppy forget {command(holder.id)}"
+        raise FloppyError(f"{holder.id} has the key {arriving.key} already", hint)
 
 
 def check_focus_limits(catalog: Catalog, path: str, note: Note, instead_of: Entry | None) -> None:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
@@ -11,16 +12,21 @@ from git_floppy.base.text import count
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, PROJECT, Scope
 from git_floppy.memory import compose, kinds, naming
-from git_floppy.memory.corpus import open_corpus
+from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.indexes import Index
 from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
-from git_floppy.memory.relink import Move, retargeted
+from git_floppy.memory.relink import Relinker
 from git_floppy.memory.secrets import find_secrets
 from git_floppy.memory.writing import check_note, scope_locks, write_note
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import EPISODE
 from git_floppy.recall.foreign import Folder, Item
+from git_floppy.views.stored import CommitView
+from git_floppy.views.view import Overlay
+
+# Where the source's files stand while their links are followed. No typed path starts so.
+_SOURCE = "<source>"
 
 
 class Copy(NamedTuple):
@@ -37,23 +43,21 @@ class Importer:
         self.findings: list[Finding] = []
         self.copies: list[Copy] = []
         self.known = 0
+        self._moves: dict[str, str] = {}
         self._items = [found for folder in folders for found in self._items_of(folder, scope)]
 
+    @cached_property
+    def relinker(self) -> Relinker:
+        """Links follow a file that takes another name or scope, as they do when a note moves."""
+        texts = {f"{_SOURCE}/{item.path}": item.text.encode() for item, _ in self._items}
+        source = Corpus(Overlay(CommitView(self._layout.repo, None), texts), _SOURCE, _SOURCE)
+        ours = {scope.name: open_corpus(self._layout, scope) for scope in self._layout.usable_scopes}
+        return Relinker(self._layout, ours | {PROJECT: source, "ours": ours[PROJECT]}, self._moves)
+
     def plan(self) -> None:
-        self._catalog.refresh()
-        entries = self._catalog.select("1")
-        marks = {entry.imported for entry in entries}
-        by_place = {(entry.scope, f"{entry.inner_id}.md"): entry for entry in entries}
-        taken: dict[str, set[str]] = {}
-        for item, scope in self._items:
-            namesake = by_place.get((scope.name, item.path))
-            if item.mark in marks or (namesake and self._catalog.read(namesake).text == item.text):
-                self.known += 1
-                continue
-            marks.add(item.mark)
-            if scope.name not in taken:
-                taken[scope.name] = {path.casefold() for path in open_corpus(self._layout, scope).files}
-            self._add(item, scope, taken[scope.name])
+        # Every file has its place before any text is made, since a link may lead to a later one.
+        for item, scope, path in list(self._places()):
+            self._add(item, scope, path)
 
     def write(self) -> None:
         scopes = {scope.name: scope for _, scope in self._items}
@@ -70,9 +74,9 @@ class Importer:
 
     def _pointer(self, copy: Copy, editor: PointerEditor) -> str:
         """The source's own line, as it must read in our index."""
-        index = Move(copy.item.index_path, editor.index_for(copy.note.path))
-        line = retargeted(copy.item.pointer, index, Move(copy.item.path, copy.note.path))
-        return "" if len(line) > editor.line_limit or find_secrets(line, index.new) else line
+        index = copy.scope.typed_path(editor.index_for(copy.note.path))
+        line = self.relinker.rewritten(f"{_SOURCE}/{copy.item.index_path}", copy.item.pointer, index)
+        return "" if len(line) > editor.line_limit or find_secrets(line, index) else line
 
     def _items_of(self, folder: Folder, chosen: str | None) -> Iterator[tuple[Item, Scope]]:
         for scope in self._layout.usable_scopes:
@@ -93,19 +97,40 @@ class Importer:
                     Finding("index-prose", WARNING, f"{folder.root}/{index.path}", message, hint)
                 )
 
-    def _add(self, item: Item, scope: Scope, taken: set[str]) -> None:
-        path = self._free_path(item, scope, taken)
+    def _places(self) -> Iterator[tuple[Item, Scope, str]]:
+        """A free path for each item that is not here yet."""
+        self._catalog.refresh()
+        entries = self._catalog.select("1")
+        marks = {entry.imported: entry.path for entry in entries}
+        by_place = {(entry.scope, f"{entry.inner_id}.md"): entry for entry in entries}
+        taken: dict[str, set[str]] = {}
+        for item, scope in self._items:
+            namesake = by_place.get((scope.name, item.path))
+            if namesake and self._catalog.read(namesake).text == item.text:
+                marks.setdefault(item.mark, namesake.path)
+            if item.mark in marks:
+                self.known += 1
+            else:
+                if scope.name not in taken:
+                    taken[scope.name] = {path.casefold() for path in open_corpus(self._layout, scope).files}
+                path = self._free_path(item, scope, taken[scope.name])
+                taken[scope.name].add(path.casefold())
+                marks[item.mark] = scope.typed_path(path)
+                yield item, scope, path
+            self._moves[f"{_SOURCE}/{item.path}"] = marks[item.mark]
+
+    def _add(self, item: Item, scope: Scope, path: str) -> None:
         try:
             check_note(scope, path, item.text)
-            note = Note(path, item.text)
+            text = self.relinker.rewritten(f"{_SOURCE}/{item.path}", item.text, scope.typed_path(path))
+            note = Note(path, text)
             named = {} if note.frontmatter else {"name": kinds.stem(path), "description": note.summary[:200]}
-            note = Note(path, compose.with_fields(item.text, {**named, "imported": item.mark}))
+            note = Note(path, compose.with_fields(text, {**named, "imported": item.mark}))
             check_note(scope, path, note.text)
         except FloppyError as error:
             found = error.findings or [Finding("import", ERROR, None, error.message, error.hint)]
             self.findings += [finding._replace(path=item.source) for finding in found]
         else:
-            taken.add(path.casefold())
             self.copies.append(Copy(item, scope, note))
 
     def _free_path(self, item: Item, scope: Scope, taken: set[str]) -> str:

@@ -9,9 +9,11 @@ from git_floppy.base.text import command, listing, nearest, one_line
 from git_floppy.recall.catalog import ACTIVE, Catalog
 from git_floppy.recall.entries import EPISODE, NOTE, Entry
 
+ID_FORMS = "an id, a path, or a file stem, key or name that only one note has"
+
 
 class Lookup:
-    """Takes an id, a path, a unique file stem, a key or a `name`. A focus hides what is not in its view."""
+    """Takes any of ID_FORMS. A focus hides what is not in its view."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -93,7 +95,7 @@ class Lookup:
 
     def _matches(self, given: str, among: list[Entry]) -> list[Entry]:
         bare = given.strip().removesuffix(".md")
-        folded = bare.casefold()
+        folded = _folded(bare)
         # Outside a focus, its facts answer only to their whole id.
         near = [entry for entry in among if self._catalog.focus or not entry.focus]
         from_path = self._id_of_path(given)
@@ -101,10 +103,7 @@ class Lookup:
             (among, lambda entry: entry.id == bare),
             (among, lambda entry: entry.id == from_path),
             (near, lambda entry: bare in (entry.stem, entry.key)),
-            (
-                near,
-                lambda entry: folded in (entry.id.casefold(), entry.stem.casefold(), entry.name.casefold()),
-            ),
+            (near, lambda entry: folded in map(_folded, (entry.id, entry.stem, entry.name))),
         ]
         for entries, test in tests if bare else ():
             if found := list(filter(test, entries)):
@@ -120,3 +119,7 @@ class Lookup:
         except UsageError:
             return None
         return (below(typed, layout.config.memory_dir) or "").removesuffix(".md")
+
+
+def _folded(name: str) -> str:
+    return name.casefold().removesuffix(".md")

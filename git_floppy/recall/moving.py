@@ -32,6 +32,7 @@ def move_note(
         raise FloppyError(f"{typed} exists already", "choose another name with --name")
     if not naming.can_hold_note(catalog.layout, scope, path):
         raise FloppyError(f"{typed} is not a name for a note", "choose another with --name")
+    editing.check_key_is_free(catalog, scope, path, entry)
 
     before = catalog.read(entry)
     text = editing.edited(before, body, {**_ids_to_drop(catalog.layout, before, scope), **fields})

@@ -1,6 +1,5 @@
 """Moving notes to other paths, together with the links to them and their usage."""
 
-import json
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -8,15 +7,14 @@ from contextlib import suppress
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.paths import below
 from git_floppy.layout.scope import Scope
-from git_floppy.memory import focus, kinds
+from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
 from git_floppy.memory.relink import Relinker, may_name
 from git_floppy.memory.writing import remove_empty_folders
-from git_floppy.recall import records
+from git_floppy.recall import records, selections
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import Entry
 from git_floppy.recall.feedback import start_afresh
@@ -39,10 +37,6 @@ class Relocation:
         # The new text of each other file that changes, by typed path.
         self.relinked: dict[str, str] = {}
 
-    @property
-    def unlinked(self) -> list[str]:
-        return sorted(self.relinker.unlinked)
-
     def relink(self) -> None:
         for name, corpus in self.corpora.items():
             editor = self.editors[name]
@@ -50,9 +44,10 @@ class Relocation:
                 editor.replace(path, self.relinker.rewritten(corpus.typed_path(path), index.text))
             for typed, text in _prose_files(corpus):
                 self._relink_file(typed, text)
-            for path in filter(_is_selection, corpus.files):
-                with suppress(FloppyError):  # an invalid focus is named by whatever uses it
-                    self._follow_in_selection(self._layout.scopes[name], path)
+        for change in selections.after_moves(self._layout, self._moves):
+            self.relinked[change.typed] = change.text
+            if change.lost:
+                self.relinker.unlinked.add(change.typed)
         for typed in (self._layout.config.statuses_now, self._layout.personal_status):
             with suppress(FloppyError):
                 self._relink_file(typed, files.read_text(self._layout.real_path(typed)) or "")
@@ -95,19 +90,6 @@ class Relocation:
         if typed not in self._moves and (new := self.relinker.rewritten(typed, text)) != text:
             self.relinked[typed] = new
 
-    def _follow_in_selection(self, scope: Scope, path: str) -> None:
-        memory, typed = self._layout.config.memory_dir, scope.typed_path(path)
-        selection = focus.parse_selection(files.read_text(scope.real_path(path)) or "", typed)
-        followed = []
-        for selected in selection:
-            new = self._moves.get(f"{memory}/{selected}")
-            if new and not may_name(scope, self._scope):
-                self.relinker.unlinked.add(typed)
-            else:
-                followed.append(below(new, memory) if new else selected)
-        if followed != list(selection):
-            self.relinked[typed] = json.dumps(followed, ensure_ascii=False) + "\n"
-
 
 def _prose_files(corpus: Corpus) -> Iterator[tuple[str, str]]:
     for path in filter(kinds.is_markdown, corpus.files):
@@ -115,7 +97,3 @@ def _prose_files(corpus: Corpus) -> Iterator[tuple[str, str]]:
             text = corpus.view.text(posixpath.join(corpus.folder, path))
             if isinstance(text, str):
                 yield corpus.typed_path(path), text
-
-
-def _is_selection(path: str) -> bool:
-    return path == f"{focus.folder_of(focus.focus_of(path))}/{focus.SELECTION_FILE}"

@@ -1,6 +1,5 @@
 """Making room in a full `MEMORY.md`: its notes move into halves that each have an index."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
@@ -17,7 +16,7 @@ from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
 from git_floppy.memory.quota import POINTERS
 from git_floppy.memory.sizes import Use, loader_uses
-from git_floppy.memory.writing import scope_locks
+from git_floppy.memory.writing import memory_locks
 from git_floppy.recall.catalog import Catalog, open_catalog
 from git_floppy.recall.relocation import Relocation
 
@@ -38,7 +37,7 @@ class _Item(NamedTuple):
 def split_index(layout: Layout, scope_name: str = PROJECT) -> dict[str, str]:
     """The old and new typed path of each note whose pointer moved. It takes the locks that it needs."""
     scope = layout.scopes[scope_name].require()
-    with scope_locks(layout, (each for each in layout.usable_scopes if os.path.isdir(each.root))):
+    with memory_locks(layout):
         corpus = open_corpus(layout, scope)
         index = corpus.indexes.get(kinds.ROOT_INDEX)
         ceiling = corpus.quota.ceilings.get(POINTERS) if corpus.quota else None

@@ -72,10 +72,6 @@ class Standing:
     def recalled(self) -> int:
         return len(self.of(PASSED, FAILED, UNUSED))
 
-    @property
-    def last_used(self) -> str:
-        return max((event.at for event in self.of(PASSED, FAILED)), default="")
-
     def of(self, *kinds: str) -> list[Event]:
         return [event for event in self.events if event.event in kinds]
 

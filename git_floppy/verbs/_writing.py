@@ -1,18 +1,27 @@
-"""What the verbs that write notes share: the options for a note's fields, and saying what was written."""
+"""What the verbs that write notes share: their options, and making a note of them."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import below
-from git_floppy.base.text import command, one_line
+from git_floppy.base.text import one_line
 from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PROJECT
+from git_floppy.memory import naming
 from git_floppy.memory.frontmatter import Value
 from git_floppy.memory.notes import EVIDENCE, TYPES
-from git_floppy.memory.writing import typed_text
-from git_floppy.recall import capture, staleness
+from git_floppy.memory.writing import text_or_stdin, typed_text
+from git_floppy.recall import capture
 from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
+from git_floppy.recall.digests import verify
+from git_floppy.verbs import _foresight, _replies
+
+
+def add_text(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("body", nargs="?", metavar="TEXT", help=f"{what}; - reads it from standard input")
+    parser.add_argument("--text", help="the same, as an option")
 
 
 def add_fields(parser: ArgumentParser) -> None:
@@ -32,6 +41,21 @@ def add_ids(parser: ArgumentParser, option: str, help: str) -> None:
     parser.add_argument(option, action="extend", nargs="+", default=[], metavar="IDS", help=help)
 
 
+def text_of(args: Namespace) -> str | None:
+    texts = [text for text in (args.body, args.text) if text is not None]
+    if len(texts) > 1:
+        raise UsageError("the text is given twice", "give TEXT or --text")
+    return text_or_stdin(texts[0]) if texts else None
+
+
+def stem_of(args: Namespace) -> str | None:
+    return None if args.name is None else naming.stem_for(typed_text(args.name))
+
+
+def half_of(layout: Layout, args: Namespace) -> str | None:
+    return None if args.half is None else naming.checked_half(layout, typed_text(args.half))
+
+
 def fields_of(layout: Layout, args: Namespace, out: Outcome) -> dict[str, Value]:
     """The fields that were given. An empty one is there too, for `update` to remove it."""
     fields: dict[str, Value] = {}
@@ -42,13 +66,16 @@ def fields_of(layout: Layout, args: Namespace, out: Outcome) -> dict[str, Value]
         tags = (" ".join(tag.split()) for given in args.tag for tag in typed_text(given).split(","))
         fields["tags"] = list(dict.fromkeys(filter(None, tags)))
     if args.path is not None:
-        paths = list(dict.fromkeys(_code_path(layout, path) for path in args.path if path.strip()))
+        given = (
+            part for path in args.path for part in ([path] if os.path.lexists(path) else path.split(","))
+        )
+        paths = list(dict.fromkeys(_code_path(layout, path) for path in given if path.strip()))
         fields |= {"paths": paths, "verified": verified(layout, paths, out)}
     return fields | {"shared": "true"} if args.shared else fields
 
 
 def verified(layout: Layout, paths: list[str], out: Outcome) -> list[str]:
-    digests = staleness.verify(layout, paths)
+    digests = verify(layout, paths)
     present = {item.partition(" ")[2] for item in digests}
     out.notice(
         *(f"{one_line(path)} does not exist, so the note is stale" for path in paths if path not in present)
@@ -56,21 +83,14 @@ def verified(layout: Layout, paths: list[str], out: Outcome) -> list[str]:
     return digests
 
 
-def report(catalog: Catalog, action: str, entry: Entry, out: Outcome) -> None:
-    out.data |= entry.as_json() | {"action": action, "real_path": catalog.real_path(entry)}
-    out.say(one_line(f"{action} {entry.id}  ({entry.path})"))
-
-
-def report_capture(catalog: Catalog, captured: capture.Captured, out: Outcome) -> None:
-    entry, similar, old = captured.entry, captured.similar, captured.superseded
-    report(catalog, captured.action, entry, out)
-    out.data |= {"similar": [similar.as_json()] if similar else [], "superseded": old and old.id}
-    if old:
-        out.say(one_line(f"archived {old.id}, which it supersedes"))
-    if similar:
-        fix = command("git", "floppy", "update", entry.id, "--supersedes", similar.id)
-        out.notice(one_line(f"similar to {similar.id}: {similar.description}"))
-        out.notice(one_line(f"both are kept; if the new one replaces it, run: {fix}"))
+def remember(catalog: Catalog, draft: capture.Draft, out: Outcome) -> capture.Captured:
+    words = (draft.text, draft.fields.get("description"))
+    _foresight.refuse_closed_links(catalog.layout, draft.scope, draft.path, *words)
+    captured = capture.remember(catalog, draft)
+    _replies.report_capture(catalog, captured, out)
+    if draft.stem and draft.scope.name != PROJECT:
+        _foresight.warn_of_links_to(catalog.layout, captured.entry.stem, out)
+    return captured
 
 
 def _code_path(layout: Layout, argument: str) -> str:

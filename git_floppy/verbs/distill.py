@@ -6,12 +6,13 @@ private, unless --scope says otherwise.
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.errors import Exit, FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
+from git_floppy.base.paths import join
 from git_floppy.base.text import one_line, shorten
 from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.memory import focus, naming
-from git_floppy.memory.writing import text_or_stdin, typed_text
+from git_floppy.memory import focus
+from git_floppy.memory.writing import text_or_stdin
 from git_floppy.recall import capture, episodes
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.episodes import Episode
@@ -36,6 +37,8 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
+    if args.text is not None and not args.accept:
+        raise UsageError("--text needs --accept", "give --accept the episode that the fact comes from")
     catalog = _reading.catalog_for(args, writing=writes(args))
     if not writes(args):
         _list(catalog, out)
@@ -44,12 +47,14 @@ def run(args: Namespace, out: Outcome) -> None:
     if both := [episode.entry.id for episode in accepted if episode in dismissed]:
         raise UsageError(f"{both[0]} is both accepted and dismissed", "name it once")
     drafts = [_draft(catalog, episode, args, out) for episode in accepted]
-    made = []
+    made: list[dict[str, object]] = []
     for episode, draft in zip(accepted, drafts, strict=True):
-        captured = capture.remember(catalog, draft)
+        # Should this one be refused, the ones before it stay accepted.
+        out.exit = Exit.PARTIAL if made else Exit.OK
+        captured = _writing.remember(catalog, draft, out)
         episodes.settle(catalog, episode.entry, captured.entry)
-        _writing.report_capture(catalog, captured, out)
         made.append(captured.entry.as_json() | {"episode": episode.entry.id, "action": captured.action})
+    out.exit = Exit.OK
     for episode in dismissed:
         episodes.settle(catalog, episode.entry, None)
         out.say(one_line(f"dismissed {episode.entry.id}"))
@@ -89,11 +94,10 @@ def _draft(catalog: Catalog, episode: Episode, args: Namespace, out: Outcome) ->
     if not text:
         raise FloppyError(f"{entry.id} has no lesson", "give the fact with --text, or use --dismiss")
     given = {key: value for key, value in _writing.fields_of(layout, args, out).items() if value}
-    folders = (entry.focus and focus.folder_of(entry.focus), naming.checked_half(layout, args.half or ""))
     return capture.Draft(
         text,
         layout.scopes[args.scope or entry.scope].require(),
-        "/".join(filter(None, folders)),
-        None if args.name is None else naming.stem_for(typed_text(args.name)),
+        join(entry.focus and focus.folder_of(entry.focus), _writing.half_of(layout, args) or ""),
+        _writing.stem_of(args),
         {"type": _DRAFT_TYPE, **given, "provenance": [f"episode {entry.stem}"]},
     )

@@ -9,9 +9,10 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.checkpoints.latest import latest_checkpoint_id
 from git_floppy.layout.scope import PRIVATE, SCOPE_NAMES
+from git_floppy.memory.kinds import EPISODES_FOLDER
 from git_floppy.memory.writing import text_or_stdin, typed_text
 from git_floppy.recall import episodes, feedback
-from git_floppy.verbs import _reading, _writing
+from git_floppy.verbs import _foresight, _reading, _replies
 from git_floppy.verbs import feedback as feedback_verb
 
 EXAMPLE = (
@@ -37,13 +38,13 @@ def run(args: Namespace, out: Outcome) -> None:
     lesson = text_or_stdin(args.lesson) if args.lesson and args.lesson.strip() else ""
     catalog = _reading.catalog_for(args, writing=True)
     layout = catalog.layout
+    scope = layout.scopes[args.scope or PRIVATE].require()
+    _foresight.refuse_closed_links(layout, scope, f"{EPISODES_FOLDER}/new-episode.md", task, lesson)
     events = feedback.judge(catalog, args.outcome, args.used, args.recalled, args.missed)
     used = [entry for entry, event in events.items() if event == feedback.OUTCOMES[args.outcome]]
     checkpoint = latest_checkpoint_id(layout.repo, layout.config)
     fields = {"outcome": args.outcome, "checkpoint": checkpoint or ""}
-    entry = episodes.record(
-        catalog, layout.scopes[args.scope or PRIVATE].require(), task, lesson, used, fields
-    )
-    _writing.report(catalog, "recorded", entry, out)
+    entry = episodes.record(catalog, scope, task, lesson, used, fields)
+    _replies.report(catalog, "recorded", entry, out)
     out.data |= {"outcome": args.outcome, "checkpoint": checkpoint}
     feedback_verb.record(catalog, events, out)

@@ -3,11 +3,10 @@
 Other verbs work within a focus when given --focus NAME, or FLOPPY_FOCUS. One is never guessed.
 """
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from git_floppy.base.errors import FloppyError
+from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line, shorten
 from git_floppy.layout.resolver import Layout, open_layout
@@ -18,7 +17,8 @@ from git_floppy.memory.writing import check_note, scope_locks, text_or_stdin, wr
 from git_floppy.recall.catalog import open_catalog
 from git_floppy.recall.editing import facts_of
 from git_floppy.recall.lookup import Lookup
-from git_floppy.verbs import _reading, _writing
+from git_floppy.recall.selections import selection_text
+from git_floppy.verbs import _foresight, _reading, _writing
 
 EXAMPLE = """\
 git floppy focus new acorn "Keep milestone reviews short."
@@ -31,11 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     new = actions.add_parser("new", help="make a focus")
     new.add_argument("name", metavar="NAME", help="letters, digits, underscores and hyphens")
     new.add_argument("text", nargs="?", metavar="TEXT", help="its instructions; - reads standard input")
-    _writing.add_ids(new, "--select", "the only general notes that it sees")
+    _writing.add_ids(new, "--select", "the only general notes that it sees; '' for none")
     _reading.add_scope(new, "where to keep it (default: project)")
     actions.add_parser("list", help="name every focus, also those with only facts left")
     show = actions.add_parser("show", help="check a focus and print it")
-    show.add_argument("name", metavar="NAME")
+    show.add_argument("name", nargs="?", metavar="NAME", help="default: $FLOPPY_FOCUS")
 
 
 def writes(args: Namespace) -> bool:
@@ -57,24 +57,29 @@ def _new(layout: Layout, args: Namespace, out: Outcome) -> None:
     path, listed = (f"{focus.folder_of(name)}/{file}" for file in (kinds.FOCUS_FILE, focus.SELECTION_FILE))
     text = f"# {name}\n" if args.text is None else f"{text_or_stdin(args.text)}\n"
     focus.check_size(scope.typed_path(path), len(text.encode()))
+    _foresight.refuse_closed_links(layout, scope, path, text)
     selected = Lookup(open_catalog(layout)).notes(args.select)
     if closed := [entry.id for entry in selected if not may_name(scope, layout.scopes[entry.scope])]:
         raise FloppyError(f"a shared focus cannot select {closed[0]}", "add --scope private")
-    selection = json.dumps([f"{entry.id}.md" for entry in selected], ensure_ascii=False) + "\n"
+    selection = selection_text(entry.path[len(layout.config.memory_dir) + 1 :] for entry in selected)
     focus.check_selection(layout, name, focus.parse_selection(selection, "--select"), "--select")
     with scope_locks(layout, [scope]):
-        if place := focus.locate(layout, name):
-            raise FloppyError(f"focus {name} exists already", f"edit {place[0]}/{kinds.FOCUS_FILE}")
+        # Names that differ only in letter case are one folder on some file systems.
+        for other in focus.names(layout):
+            if other.casefold() == name.casefold() and (place := focus.locate(layout, other)):
+                raise FloppyError(f"focus {other} exists already", f"edit {place[0]}/{kinds.FOCUS_FILE}")
         check_note(scope, path, text)
         # The selection comes first, so that the focus never exists without it.
-        if selected:
+        if args.select:
             write_note(scope, listed, selection)
         write_note(scope, path, text)
     out.data |= {"name": name, "path": scope.typed_path(path), "real_path": scope.real_path(path)}
     out.say(f"created focus {name}; its instructions are in {scope.typed_path(path)}")
 
 
-def _show(layout: Layout, name: str, out: Outcome) -> None:
+def _show(layout: Layout, given: str | None, out: Outcome) -> None:
+    if (name := focus.chosen_name(given)) is None:
+        raise UsageError("focus show needs a name", "`git floppy focus list` gives the names")
     loaded = focus.load_focus(layout, name)
     catalog = open_catalog(layout, loaded)
     focus.check_facts(name, facts_of(catalog, name))

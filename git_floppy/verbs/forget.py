@@ -7,18 +7,16 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, one_line
-from git_floppy.memory.writing import scope_locks
-from git_floppy.recall import archive
-from git_floppy.recall.lookup import Lookup
-from git_floppy.verbs import _reading
+from git_floppy.memory.writing import memory_locks
+from git_floppy.recall import archive, selections
+from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.verbs import _reading, _replies
 
 EXAMPLE = "git floppy forget staging-resets"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "id", metavar="ID", help="an id, a path, a key, or a file stem that only one note has"
-    )
+    parser.add_argument("id", metavar="ID", help=ID_FORMS)
     parser.add_argument("--purge", action="store_true", help="delete it rather than archive it")
     _reading.add_focus(parser)
 
@@ -31,7 +29,7 @@ def run(args: Namespace, out: Outcome) -> None:
     catalog = _reading.catalog_for(args, writing=True, orphaned=True)
     entry = Lookup(catalog).to_change(args.id)
     scope = catalog.scope(entry)
-    with scope_locks(catalog.layout, [scope]):
+    with memory_locks(catalog.layout):
         catalog.refresh()
         entry = Lookup(catalog).to_change(entry.id)
         if args.purge:
@@ -46,5 +44,7 @@ def run(args: Namespace, out: Outcome) -> None:
         else:
             action, path = "archived", archive.put_away(catalog, entry)
             out.notice(one_line(f"to bring it back: git floppy recover {command(entry.id)}"))
+        _replies.report_reselections(entry, selections.follow(catalog.layout, {entry.path: None}), out)
+    _replies.report_main_copy(catalog, entry, out)
     out.say(one_line(f"{action} {entry.id}  ({path})"))
     out.data |= {"id": entry.id, "path": path, "action": action}

@@ -16,7 +16,7 @@ from git_floppy.memory.kinds import ARCHIVE_FOLDER
 from git_floppy.recall.catalog import open_catalog
 from git_floppy.recall.foreign import folders_at
 from git_floppy.recall.importing import Copy, Importer
-from git_floppy.verbs import _reading
+from git_floppy.verbs import _foresight, _reading, _replies
 
 EXAMPLE = (
     "git floppy import ~/.claude/projects/-home-dev-app/memory --dry-run\ngit floppy import .serena/memories"
@@ -35,11 +35,14 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     layout = open_layout(writing=writes(args))
-    importer = Importer(open_catalog(layout), folders_at(args.path), args.scope)
+    catalog = open_catalog(layout)
+    importer = Importer(catalog, folders_at(args.path), args.scope)
     if args.dry_run:
         importer.plan()
     else:
         importer.write()
+        catalog.refresh()
+        _foresight.warn(catalog, ((copy.scope, copy.note) for copy in importer.copies), out)
     copies = importer.copies
     if not (copies or importer.known or importer.findings):
         raise FloppyError(f"{args.path} holds no notes", "give the folder that has the tool's Markdown files")
@@ -48,6 +51,7 @@ def run(args: Namespace, out: Outcome) -> None:
     out.say(*(one_line(f"{item['path']}  <- {item['source']}") for item in imported))
     verb = "would import" if args.dry_run else "imported"
     out.say(f"{verb} {count(len(copies), 'file')}; {importer.known:,} here already")
+    _replies.report_unlinked(importer.relinker.unlinked, out)
     out.notice(*importer.findings)
     if errors_in(importer.findings):
         out.exit = Exit.PARTIAL if copies and not args.dry_run else Exit.REFUSED

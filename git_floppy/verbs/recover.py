@@ -9,16 +9,14 @@ from git_floppy.base.outcome import Outcome
 from git_floppy.memory.writing import scope_locks
 from git_floppy.recall import archive
 from git_floppy.recall.catalog import ACTIVE
-from git_floppy.recall.lookup import Lookup
-from git_floppy.verbs import _reading, _writing
+from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.verbs import _reading, _replies
 
 EXAMPLE = "git floppy recover staging-resets"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "id", metavar="ID", help="an id, a path, a key, or a file stem that only one note has"
-    )
+    parser.add_argument("id", metavar="ID", help=ID_FORMS)
     _reading.add_focus(parser)
 
 
@@ -33,7 +31,7 @@ def run(args: Namespace, out: Outcome) -> None:
         catalog.refresh()
         entry = Lookup(catalog).to_recover(entry.id)
         if catalog.state(entry) == ACTIVE:
-            _writing.report(catalog, "unchanged", entry, out)
+            _replies.report(catalog, "unchanged", entry, out)
             out.notice("it was active already")
         else:
-            _writing.report(catalog, "recovered", archive.recover(catalog, entry), out)
+            _replies.report(catalog, "recovered", archive.recover(catalog, entry), out)

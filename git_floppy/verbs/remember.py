@@ -10,9 +10,8 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import join
 from git_floppy.base.text import command
-from git_floppy.layout.scope import PRIVATE, PROJECT, SCOPE_NAMES, Scope
-from git_floppy.memory import focus, naming
-from git_floppy.memory.writing import text_or_stdin, typed_text
+from git_floppy.layout.scope import PRIVATE, SCOPE_NAMES, Scope
+from git_floppy.memory import focus
 from git_floppy.recall import capture
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import Entry
@@ -23,7 +22,7 @@ EXAMPLE = 'git floppy remember "Staging is wiped each Monday at 03:00 UTC" --typ
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", metavar="TEXT", help="the fact; - reads it from standard input")
+    _writing.add_text(parser, "the fact")
     _reading.add_scope(parser, f"{', '.join(SCOPE_NAMES)} (default: project)")
     _writing.add_fields(parser)
     parser.add_argument("--machine", action="store_true", help="it is true only on this machine")
@@ -41,31 +40,31 @@ def writes(args: Namespace) -> bool:
 def run(args: Namespace, out: Outcome) -> None:
     if args.replace and args.key is None:
         raise UsageError("--replace needs --key", "to replace any other note, use --supersedes ID")
-    text = text_or_stdin(args.text)
+    if (text := _writing.text_of(args)) is None:
+        raise UsageError("remember needs a text", "give the fact as an argument, or - to read standard input")
     catalog = _reading.catalog_for(args, writing=True)
     fields = {key: value for key, value in _writing.fields_of(catalog.layout, args, out).items() if value}
     if args.key is not None:
         fields["key"] = capture.checked_key(args.key)
-    stem = None if args.name is None else naming.stem_for(typed_text(args.name))
+    stem = _writing.stem_of(args)
     old = Lookup(catalog).to_supersede(args.supersedes) if args.supersedes else None
     scope, folder = _scope(catalog, args, old), _folder(catalog, args, old)
-    captured = capture.remember(catalog, capture.Draft(text, scope, folder, stem, fields, old, args.replace))
-    _writing.report_capture(catalog, captured, out)
+    draft = capture.Draft(text, scope, folder, stem, fields, old, args.replace)
+    captured = _writing.remember(catalog, draft, out)
     entry = captured.entry
     if captured.action == capture.REINFORCED:
         if stem or fields.keys() - {"type", "key"} or args.type not in (None, entry.type):
             out.notice(f"its name and fields stay; to change them: git floppy update {command(entry.id)}")
     elif stem and stem != entry.stem:
-        out.notice(f"the name {stem} was not free, so the note is {entry.stem}")
-    if entry.type == "user" and not scope.is_private and not args.shared:
-        out.notice(
-            f"a note about a person is committed only after: git floppy update {command(entry.id)} --shared"
+        why = (
+            "a key keeps its file" if captured.action == capture.REPLACED else f"the name {stem} was not free"
         )
+        out.notice(f"{why}, so the note is {entry.stem}")
 
 
 def _scope(catalog: Catalog, args: Namespace, old: Entry | None) -> Scope:
     """A successor stays where its note was, so that a private fact does not become a shared one."""
-    usual = old.scope if old else PROJECT
+    usual = old.scope if old else focus.usual_scope(catalog.layout, catalog.focus).name
     if args.type == "user" and not catalog.layout.scopes[usual].is_private:
         usual = PRIVATE
     return catalog.layout.scopes[args.scope or usual].require()
@@ -83,5 +82,5 @@ def _folder(catalog: Catalog, args: Namespace, old: Entry | None) -> str:
         focus.folder_of(catalog.focus.name) if catalog.focus else "",
         f"workplaces/{config.workplace_key}" if args.workplace else "",
         f"machines/{config.machine}" if args.machine else "",
-        naming.checked_half(catalog.layout, typed_text(args.half or "")),
+        _writing.half_of(catalog.layout, args) or "",
     )

@@ -7,7 +7,7 @@ from git_floppy.base.text import count, one_line
 from git_floppy.recall import usage
 from git_floppy.recall.catalog import ACTIVE
 from git_floppy.recall.history import history
-from git_floppy.recall.lookup import Lookup
+from git_floppy.recall.lookup import ID_FORMS, Lookup
 from git_floppy.verbs import _reading
 
 EXAMPLE = "git floppy show staging-resets"
@@ -15,7 +15,7 @@ _SHOWN_COMMITS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id, a path, or a file stem that only one note has")
+    parser.add_argument("id", metavar="ID", help=ID_FORMS)
     _reading.add_focus(parser)
 
 
@@ -35,7 +35,11 @@ def run(args: Namespace, out: Outcome) -> None:
     out.data |= described | {
         "name": note.name,
         "text": note.body.strip("\n"),
-        "metadata": {key[9:]: field.value for key, field in fields.items() if key.startswith("metadata.")},
+        "metadata": {
+            key.removeprefix("metadata."): field.value
+            for key, field in fields.items()
+            if key.startswith("metadata.")
+        },
         "real_path": catalog.real_path(entry),
         "state": state,
         "usage": standing.as_json() | {"wordings": wordings},

@@ -4,7 +4,6 @@ Its pointer, the links to it and its usage follow. A link that shared memory may
 --tag and --path replace the whole list, and an empty value removes a field. Other keys stay as they are.
 """
 
-import os
 from argparse import ArgumentParser, Namespace
 from datetime import date
 
@@ -12,15 +11,14 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import listing, one_line
 from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.memory import naming
 from git_floppy.memory.frontmatter import Value
-from git_floppy.memory.writing import scope_locks, text_or_stdin, typed_text
+from git_floppy.memory.writing import memory_locks
 from git_floppy.recall import archive, editing, moving
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import NOTE, Entry, lines_of
 from git_floppy.recall.history import history
-from git_floppy.recall.lookup import Lookup
-from git_floppy.verbs import _reading, _writing
+from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.verbs import _foresight, _reading, _replies, _writing
 
 EXAMPLE = """\
 git floppy update staging-resets "Staging is wiped each Friday"
@@ -28,11 +26,8 @@ git floppy update my-editor --scope private"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id, a path, or a file stem that only one note has")
-    parser.add_argument(
-        "body", nargs="?", metavar="TEXT", help="the new text; - reads it from standard input"
-    )
-    parser.add_argument("--text", help="the same, as an option")
+    parser.add_argument("id", metavar="ID", help=ID_FORMS)
+    _writing.add_text(parser, "the new text")
     _reading.add_scope(parser, f"move it to {', '.join(SCOPE_NAMES)}")
     _writing.add_fields(parser)
     parser.add_argument(
@@ -47,34 +42,30 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    texts = [text for text in (args.body, args.text) if text is not None]
-    if len(texts) > 1:
-        raise UsageError("the text is given twice", "give TEXT or --text")
-    body = text_or_stdin(texts[0]) if texts else None
+    body = _writing.text_of(args)
     catalog = _reading.catalog_for(args, writing=True)
     layout = catalog.layout
     fields = _writing.fields_of(layout, args, out)
     is_moving = any(value is not None for value in (args.scope, args.name, args.half))
-    if not (texts or fields or is_moving or args.verified or args.supersedes):
+    if not (body or fields or is_moving or args.verified or args.supersedes):
         raise UsageError("there is nothing to change", "see: git floppy update -h")
     entry = Lookup(catalog).to_change_live(args.id)
-    # A move may rewrite links in any scope.
-    others = [s for s in layout.usable_scopes if (is_moving or args.supersedes) and os.path.isdir(s.root)]
-    with scope_locks(layout, [catalog.scope(entry), layout.scopes[args.scope or entry.scope], *others]):
+    scope = layout.scopes[args.scope or entry.scope]
+    with memory_locks(layout, scope):
         catalog.refresh()
         entry = Lookup(catalog).to_change_live(entry.id)
         old = Lookup(catalog).to_supersede(args.supersedes) if args.supersedes else None
         if old == entry:
             raise UsageError("a note cannot supersede itself", "give --supersedes the id of the older note")
         if old:
-            fields |= archive.supersedes_field(catalog, layout.scopes[args.scope or entry.scope], old)
+            fields |= archive.supersedes_field(catalog, scope, old)
         if args.verified:
             fields = _renewal(catalog, entry, out) | fields
         updated = _apply(catalog, entry, body, fields, args, out)
-        _writing.report(catalog, "updated", updated, out)
-        if old:
-            archive.supersede(catalog, old, updated)
-            out.say(one_line(f"archived {old.id}, which it supersedes"))
+        reselections = archive.supersede(catalog, old, updated) if old else []
+    catalog.refresh()
+    _replies.report(catalog, "updated", updated, out)
+    _replies.report_superseded(old, reselections, out)
 
 
 def _renewal(catalog: Catalog, entry: Entry, out: Outcome) -> dict[str, Value]:
@@ -85,20 +76,20 @@ def _renewal(catalog: Catalog, entry: Entry, out: Outcome) -> dict[str, Value]:
 def _apply(
     catalog: Catalog, entry: Entry, body: str | None, fields: dict[str, Value], args: Namespace, out: Outcome
 ) -> Entry:
-    stem = None if args.name is None else naming.stem_for(typed_text(args.name))
-    half = None if args.half is None else naming.checked_half(catalog.layout, typed_text(args.half))
+    stem, half = _writing.stem_of(args), _writing.half_of(catalog.layout, args)
     scope, path = catalog.layout.scopes[args.scope or entry.scope], moving.new_path(entry, stem, half)
     fields = fields | {"name": stem} if stem else fields
     if (scope.name, path) == (entry.scope, entry.within):
+        _foresight.refuse_closed_links(catalog.layout, scope, path, body, fields.get("description"))
         return editing.edit(catalog, entry, body, fields)
     if entry.kind != NOTE:
         raise UsageError(f"{entry.id} is not a note, so it cannot be moved", "distill it into one")
     mover = moving.move_note(catalog, entry, scope, path, body, fields)
-    out.data |= {"previous_id": entry.id, "relinked": list(mover.relinked), "unlinked": mover.unlinked}
-    if followed := [typed for typed in mover.relinked if typed not in mover.unlinked]:
+    out.data |= {"previous_id": entry.id, "relinked": list(mover.relinked)}
+    if followed := [typed for typed in mover.relinked if typed not in mover.relinker.unlinked]:
         out.notice(f"links now follow it in {listing(followed)}")
-    if mover.unlinked:
-        out.notice(f"links that other readers could not follow were taken out of {listing(mover.unlinked)}")
+    _replies.report_unlinked(mover.relinker.unlinked, out)
+    _replies.report_main_copy(catalog, entry, out)
     if scope.is_private and not catalog.scope(entry).is_private and history(catalog, entry):
         out.notice(one_line(f"{entry.path} was committed, so the shared history still has it"))
     return catalog.entry_at(scope, path)

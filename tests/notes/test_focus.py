@@ -120,3 +120,38 @@ def test_a_selection_is_refused_or_stays_inside_the_memory(text):
     except FloppyError:
         return
     assert all(os.path.normpath(f"/memory/{path}") == f"/memory/{path}" for path in paths)
+
+
+def test_a_selection_stays_valid_when_its_notes_move_or_leave(repo):
+    for name in "abcd":
+        repo.add_note(name)
+    repo.floppy("focus", "new", "acorn", "--select", "a,b,c,d")
+    assert "notes.json no longer selects a" in repo.floppy("forget", "a").err
+    assert "successor of b" in repo.floppy("remember", "New", "--name", "b2", "--supersedes", "b").err
+    assert "notes.json" in repo.floppy("update", "c", "--name", "c2").err
+    repo.floppy("remember", "Hush", "--scope", "private", "--supersedes", "d")
+    assert repo.floppy("focus", "show", "--json", env={"FLOPPY_FOCUS": "acorn"}).json["notes"] == [
+        "b2.md",
+        "c2.md",
+    ]
+    repo.floppy("update", "c2", "--supersedes", "b2")
+    assert repo.read(f"{ACORN}/notes.json") == '["c2.md"]\n'
+
+
+def test_a_private_focus_keeps_its_facts_private(repo):
+    repo.floppy("focus", "new", "acorn", "--scope", "private", "--select", "")
+    repo.floppy("focus", "new", "Acorn", code=1)
+    assert repo.floppy("remember", "The plan", "--focus", "acorn", "--json").json["scope"] == "private"
+    assert repo.floppy("focus", "show", "acorn", "--json").json["notes"] == []
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_key_has_one_holder_and_a_private_one_is_not_inherited(repo):
+    repo.floppy("remember", "Old", "--key", "k", "--name", "old")
+    repo.floppy("forget", "old")
+    repo.floppy("remember", "New", "--key", "k", "--name", "new")
+    assert "forget new" in repo.floppy("recover", "old", code=1).err
+    repo.floppy("remember", "Mine", "--key", "k", "--name", "mine", "--scope", "private")
+    assert "forget new" in repo.floppy("update", "mine", "--scope", "project", code=1).err
+    shared = repo.floppy("remember", "Ours", "--supersedes", "mine", "--scope", "project", "--json")
+    assert shared.json["key"] is None

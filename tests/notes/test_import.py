@@ -59,3 +59,21 @@ def test_serena_notes_overwrite_nothing_and_bad_files_are_named(repo):
     assert repo.floppy("list", "--ids").out.split() == ["style", "style-2", "tasks-2"]
     repo.floppy("import", MEMORY, code=2)
     repo.floppy("import", "nowhere", code=2)
+
+
+def test_links_follow_imported_notes_and_none_leads_into_the_private_scope(repo):
+    repo.add_note("style", "Ours.")
+    repo.floppy("remember", "Hush", "--scope", "private", "--name", "hush")
+    kept = "[[sub/deep]] [code](../app.py) [[nothing]]"
+    repo.write("old/MEMORY.md", "- [A](a.md) — as [[me]] likes\n")
+    repo.write("old/a.md", note_text("a", f"[[style]] [s](style.md) [[me|I]] [my](me.md) [[hush|h]] {kept}"))
+    repo.write("old/me.md", note_text("me", "[a](a.md) [[a]]", type="user"))
+    repo.write("old/style.md", "Theirs.\n")
+    repo.write("old/sub/deep.md", "Deep.\n")
+    assert f"{MEMORY}/a.md" in repo.floppy("import", "old", "--json").json["unlinked"]
+    assert repo.read(f"{MEMORY}/a.md").endswith(f"[[style-2]] [s](style-2.md) I my h {kept}\n")
+    assert repo.floppy("show", "me", "--json").json["text"] == "[a](../a.md) [[a]]"
+    repo.write("old/later.md", "[[style]] and [[me|I]]\n")
+    assert repo.floppy("import", "old", "--json").json["already_here"] == 4
+    assert repo.read(f"{MEMORY}/later.md").endswith("[[style-2]] and I\n")
+    repo.floppy("lint")

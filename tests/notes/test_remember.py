@@ -119,3 +119,8 @@ def test_twenty_at_once_give_twenty_notes_and_pointers(repo):
     index = repo.read(f"{MEMORY}/MEMORY.md")
     assert len(ids) == 20
     assert [index.count(f"({note_id}.md)") for note_id in ids] == [1] * 20
+
+
+def test_one_changed_word_is_similar_in_the_shortest_text(repo):
+    repo.floppy("remember", "The limit is 5", "--name", "five")
+    assert "--supersedes five" in repo.floppy("remember", "The limit is 6").err

@@ -123,3 +123,16 @@ def test_show_has_history_and_authors_and_refuses_an_ambiguous_stem(repo):
     assert "x/twin, y/twin" in repo.floppy("show", "twin", code=2).err
     assert "\x1b" not in repo.floppy("show", "y/twin").out + repo.floppy("list").out
     assert "did you mean x/twin?" in repo.floppy("show", "x/twine", code=1).err
+
+
+def test_a_worktree_says_that_the_main_checkout_still_has_a_note(repo):
+    repo.add_note("a")
+    repo.commit()
+    assert "main checkout still has a" in repo.worktree("side").floppy("update", "a", "--name", "b").err
+
+
+def test_other_spellings_of_an_id_and_of_a_list_of_paths(repo):
+    repo.write(f"{MEMORY}/Loud.MD", "A fact.\n")
+    repo.write("b.py", "")
+    repo.floppy("update", "loud", "--path", "app.py,b.py")
+    assert "paths: [app.py, b.py]" in repo.read(f"{MEMORY}/Loud.MD")

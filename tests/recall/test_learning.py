@@ -103,3 +103,11 @@ def test_consolidate_proposes_and_changes_nothing(repo):
     assert (drop["reasons"], drop["frees"]) == (["stale: as of 2001-01-01", "never used"], old.stat().st_size)
     assert [skill["tag"] for skill in proposed["skills"]] == ["deploy"]
     assert repo.snapshot() == before
+
+
+def test_distill_says_when_it_did_only_a_part(repo):
+    repo.floppy("distill", "--text", "A fact", code=2)
+    repo.floppy("remember", "Hush", "--scope", "private")
+    run = ("episode", "--task", "T", "--outcome", "pass", "--json", "--lesson")
+    ids = [repo.floppy(*run, lesson).json["id"] for lesson in ("Fine", "See [[hush]]")]
+    assert "created fine" in repo.floppy("distill", "--accept", *ids, "--scope", "project", code=3).out
