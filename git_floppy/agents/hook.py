@@ -6,6 +6,7 @@ from collections.abc import Callable
 from git_floppy.agents.apps import COMPACT, PROMPT, START, STOP
 from git_floppy.agents.protocol import BUDGET, Call, Reply, message_of
 from git_floppy.agents.runs import Run, forget_old_runs, open_run
+from git_floppy.agents.turns import left_no_record, reflog_mark
 from git_floppy.base.findings import Finding
 from git_floppy.base.paths import fingerprint
 from git_floppy.base.readonly import is_readonly
@@ -72,9 +73,7 @@ class Hook:
     def _stop(self, run: Run) -> Reply:
         if not run.turn_began or run.was_reminded or self._call.is_unusual_stop or is_readonly():
             return Reply()
-        from git_floppy.agents.turns import left_no_record
-
-        run.was_reminded = left_no_record(self._layout, run.head, run.turn_began)
+        run.was_reminded = left_no_record(self._layout, run.reflog_mark, run.turn_began)
         self._begin_turn(run)
         return Reply(follow_up=_REMINDER if run.was_reminded else "")
 
@@ -86,7 +85,7 @@ class Hook:
 
     def _begin_turn(self, run: Run) -> None:
         run.turn_began = time.time()
-        run.head = self._layout.repo.commit() or ""
+        run.reflog_mark = reflog_mark(self._layout.repo)
 
     def _start_parts(self, *, refresh: bool) -> list[Part]:
         from git_floppy.session.start import Start

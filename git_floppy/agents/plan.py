@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import ancestors, below
+from git_floppy.base.paths import ancestors, below, join
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
 from git_floppy.githooks.site import Site
@@ -63,6 +64,7 @@ class Plan:
             self.leave("agents-tracked", file, "it is tracked, and so is left as it is", hint)
             self.is_complete = False
         else:
+            _require_writable(file)
             self._texts[file] = text
 
     def hide(self, file: File, hidden: bool) -> None:
@@ -103,6 +105,14 @@ class Plan:
                 text += ("\n" if text[-1:].strip("\n") else "") + entry
         if text != before:
             files.write_text(path, text)
+
+
+def _require_writable(file: File) -> None:
+    folder = next(each for each in ancestors(file.inner) if os.path.lexists(f"{file.top}/{each}"))
+    place = join(file.top, folder)
+    if not (os.path.isdir(place) and os.access(place, os.W_OK)):
+        hint = "mend that, or run the command outside the agent's sandbox"
+        raise FloppyError(f"{file.path} cannot be changed: {place} is not a folder that you may write", hint)
 
 
 def _delete(file: File) -> None:

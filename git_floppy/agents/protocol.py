@@ -9,9 +9,14 @@ from git_floppy.base.findings import Finding
 from git_floppy.base.text import printable, redacted
 from git_floppy.session.block import Budget
 
+
+def _bytes_as_json(text: str) -> int:
+    return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace")) - len('""')
+
+
 # 9,000 bytes are under every application's cap. The text is counted as JSON, and room is left for the
 # object round it.
-BUDGET = Budget(8850, "bytes", lambda text: len(_encoded(json.dumps(text, ensure_ascii=False))) - 2)
+BUDGET = Budget(8850, "bytes", _bytes_as_json)
 
 
 class Call(NamedTuple):
@@ -84,7 +89,3 @@ def message_of(notices: Iterable[str | Finding]) -> str:
         for each in notices
     )
     return "\n".join(f"git-floppy: {printable(redacted(line))}" for line in said)
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "backslashreplace")

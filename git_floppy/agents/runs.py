@@ -26,10 +26,10 @@ class Run:
         self.prompts = 0
         self.was_compacted = False
         self.shown: list[str] = []
-        # The turn: the application's id for it, when it began, and the commit that it began on.
+        # The turn: the application's id for it, when it began, and where the reflog stood then.
         self.turn = ""
         self.turn_began = 0.0
-        self.head = ""
+        self.reflog_mark = ""
         self.was_reminded = False
 
 

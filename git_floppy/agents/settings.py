@@ -113,7 +113,7 @@ def _parse(app: App, text: str | None) -> Json:
         if wrong := [event for event in app.events.values() if not isinstance(hooks.get(event, []), list)]:
             raise ValueError(f"hooks.{wrong[0]} is not an array")
     except (ValueError, RecursionError) as error:
-        hint = "make it plain JSON, without comments or trailing commas, then run the command again"
+        hint = "correct it (plain JSON has no comments or trailing commas), then run the command again"
         raise FloppyError(f"{app.hooks_file} cannot be parsed: {error}", hint) from None
     return dict(settings)
 

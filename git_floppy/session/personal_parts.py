@@ -29,15 +29,19 @@ def other_scopes(layout: Layout) -> Iterator[Part]:
         here = (path for path in paths if kinds.applies_here(path, config.machine, config.workplace_key))
         notes = count(sum(map(kinds.is_note, here)), "note")
         lines.append(f"- {scope.name}: {notes}, typed {scope.typed}, really in {scope.root}")
-        statuses = (scope.typed_path(path) for path in paths if os.path.basename(path) == kinds.STATUS_FILE)
-        lines += [
-            f"  - the status of another machine or worktree: {typed}"
-            for typed in statuses
-            if scope.name == PRIVATE and typed != layout.personal_status
-        ]
-    yield Part(
-        Rank.SCOPES, "the other scopes", SHOW_ALL, "Other scopes (git floppy list --scope NAME)", lines
-    )
+        if scope.name == PRIVATE:
+            lines += _status_lines(layout, [scope.typed_path(path) for path in paths])
+    title = "Other scopes (git floppy list --scope NAME)"
+    yield Part(Rank.SCOPES, "the other scopes", SHOW_ALL, title, lines)
+
+
+def _status_lines(layout: Layout, private_files: list[str]) -> Iterator[str]:
+    own = layout.personal_status
+    if own not in private_files and not os.path.exists(real := layout.real_path(own)):
+        yield f"  - your personal status is not written yet; its real path: {real}"
+    for typed in private_files:
+        if typed != own and os.path.basename(typed) == kinds.STATUS_FILE:
+            yield f"  - the status of another machine or worktree: {typed}"
 
 
 def open_tasks(layout: Layout, due: list[Finding], now: datetime) -> Iterator[Part]:

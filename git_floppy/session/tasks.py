@@ -9,7 +9,7 @@ from git_floppy.base.dates import parse_date
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import count, listing
 from git_floppy.memory import markdown
-from git_floppy.session.days import DAY
+from git_floppy.session.dates_in_text import DAY
 from git_floppy.session.headings import with_fences_closed
 
 _BOX = re.compile(r"(\s*+(?:[-*+]|\d++[.)])\s++\[)([ xX]?)\]\s++(\S.*)")

@@ -150,7 +150,9 @@ def test_a_prompt_brings_at_most_three_and_the_next_brings_the_rest(noted):
 def test_commits_without_a_note_are_remarked_on_once_a_run(repo):
     call(repo, "start")
     assert not call(repo, "stop")
+    repo.git("switch", "-qc", "feature")
     commit_code(repo)
+    repo.git("switch", "-q", "main")
     assert not call(repo, "stop", stop_hook_active=True)
     assert call(repo, "stop")
     commit_code(repo)

@@ -77,6 +77,13 @@ def test_settings_that_cannot_be_parsed_stop_everything(repo, text):
     assert not (repo.machine.home / ".config").exists()
 
 
+def test_a_place_that_cannot_be_written_stops_everything(repo):
+    repo.write(".agents", "a file")
+    before = work_files(repo)
+    assert "is not a folder that you may write" in repo.floppy("agents", "install", code=1).err
+    assert work_files(repo) == before
+
+
 @pytest.mark.parametrize("how", ["flag", "setting"])
 def test_local_touches_no_tracked_file(repo, how):
     repo.write("AGENTS.md", "Theirs.\n")

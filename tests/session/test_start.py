@@ -107,7 +107,8 @@ def test_a_worktree_has_its_own_personal_status_and_names_the_others(repo):
     repo.write(personal_status(repo), "Main thread.\n")
     repo.write(repo.real(f"{MEMORY}/private/machines/desk/NOW.md"), "Desk thread.\n")
     worktree = repo.worktree("feature")
-    worktree.write(personal_status(worktree), "Feature thread.\n")
+    own = worktree.floppy("start").out.partition("not written yet; its real path: ")[2].partition("\n")[0]
+    worktree.write(own, "Feature thread.\n")
     repo.add_note("waiting")
 
     block = worktree.floppy("start").out
