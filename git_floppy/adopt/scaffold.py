@@ -60,7 +60,7 @@ def widen_sparse_checkout(layout: Layout) -> list[str]:
 def _index(layout: Layout, corpus: Corpus) -> list[str]:
     """Points to every sub-index, and to the notes that have no pointer if an agent could load them all."""
     for with_notes in (True, False):
-        editor = plan_repair(corpus, with_notes=with_notes).editor
+        editor = plan_repair(corpus, layout.repo.top, with_notes=with_notes).editor
         index = editor.open(kinds.ROOT_INDEX)
         if not any(use.is_over for use in loader_uses(index, layout.config)):
             break

@@ -37,14 +37,8 @@ def settings_for(args: Namespace, repo: Repo, before: Config, layer: str) -> dic
     if url and layer == COMMITTED:
         refuse_secrets(url, "--memory-repo")
     memory_dir = KEYS["memory_dir"].read(args.memory_dir or before.memory_dir)
-    if (
-        before.exists
-        and memory_dir != before.memory_dir
-        and os.path.lexists(f"{repo.top}/{before.memory_dir}")
-    ):
-        move = command("git", "mv", before.memory_dir, memory_dir)
-        hint = f"to move it: {move} && {command('git', 'floppy', 'config', 'set', 'memory_dir', memory_dir)}"
-        raise UsageError(f"this repository has its memory in {before.memory_dir}", hint)
+    if before.exists:
+        check_memory_follows(repo, before, memory_dir)
     if args.memory_dir or not before.exists:
         settings["memory_dir"] = memory_dir
     has_status = before.source("statuses_now") or (
@@ -53,3 +47,12 @@ def settings_for(args: Namespace, repo: Repo, before: Config, layer: str) -> dic
     if (url and not has_status) or args.local:
         settings["statuses_now"] = f"{memory_dir}/{kinds.STATUS_FILE}"
     return settings
+
+
+def check_memory_follows(repo: Repo, before: Config, memory_dir: str) -> None:
+    """Naming another folder would leave the notes behind, and give everyone an empty memory."""
+    old, new = (f"{repo.top}/{folder}" for folder in (before.memory_dir, memory_dir))
+    if os.path.lexists(old) and not os.path.lexists(new) and not before.public_repo:
+        move = command("git", "mv", before.memory_dir, memory_dir)
+        hint = f"to move it: {move} && {command('git', 'floppy', 'config', 'set', 'memory_dir', memory_dir)}"
+        raise UsageError(f"this repository has its memory in {before.memory_dir}", hint)

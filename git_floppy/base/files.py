@@ -1,6 +1,7 @@
 """Reading text strictly, and writing files so that a crash leaves the old or the new content."""
 
 import codecs
+import errno
 import os
 import stat
 
@@ -34,7 +35,7 @@ def read_bytes(
 
 def too_large(name: str, limit: int) -> Unreadable:
     size = f"{limit >> 20} MiB" if limit >= 1 << 20 else f"{limit >> 10} KiB"
-    return Unreadable(f"{name} is larger than the limit of {size}", "split it or shorten it")
+    return Unreadable(f"{name} is larger than the limit of {size}", "split it, shorten it or move it away")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -43,7 +44,7 @@ def decode(data: bytes, name: str) -> str:
         # UTF-16 without a BOM is valid UTF-8, full of NULs.
         if b"\0" not in data:
             text = data.decode("utf-8-sig")
-            return text.replace("\r\n", "\n") if "\r" in text else text
+            return text.replace("\r\n" if "\n" in text else "\r", "\n") if "\r" in text else text
     except UnicodeDecodeError:
         pass
     raise Unreadable(f"{name} is not UTF-8 text", "save it as UTF-8")
@@ -98,6 +99,8 @@ def write_bytes(path: str, data: bytes, *, private: bool = False, mode: int | No
 
 def make_folder(path: str, *, private: bool = False) -> None:
     """Like `mkdir -p`; every folder that a private call creates is closed to other users."""
+    if os.path.isfile(path):
+        raise NotADirectoryError(errno.ENOTDIR, "a folder is needed here, but this is a file", path)
     if not os.path.isdir(path):
         make_folder(os.path.dirname(path) or ".", private=private)
         os.makedirs(path, 0o700 if private else 0o777, exist_ok=True)

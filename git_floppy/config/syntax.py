@@ -30,7 +30,9 @@ def parse(text: str) -> tuple[dict[str, Setting], list[BadLine]]:
     settings: dict[str, Setting] = {}
     bad = []
     for number, line in enumerate(text.split("\n"), start=1):
-        if parts := _split(line):
+        if "\r" in line.rstrip():
+            bad.append(BadLine(number, "lines end with CR alone here; save the file with LF or CRLF"))
+        elif parts := _split(line):
             first = settings.setdefault(parts.key, Setting(parts.value, number))
             if first.value != parts.value:
                 bad.append(BadLine(number, f"{parts.key} already has another value on line {first.line}"))

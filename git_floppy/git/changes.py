@@ -60,7 +60,9 @@ def empty_tree(repo: Repo) -> str:
 def commits(repo: Repo, *revisions: str) -> list[Commit]:
     """The commits that `git rev-list` selects, parents first, each with its changes."""
     git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
-    listed = git.text("rev-list", "--topo-order", "--reverse", "--format=%P%n%x00%s", *revisions, "--")
+    listed = git.text(
+        "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%P%n%x00%s", *revisions, "--"
+    )
     lines = listed.split("\n") if listed else []
     found = {}
     for header, parents, subject in zip(lines[::3], lines[1::3], lines[2::3], strict=True):

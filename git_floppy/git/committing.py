@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from git_floppy.base import files
 from git_floppy.base.shield import shielded
 from git_floppy.git import changes
 from git_floppy.git.repo import Repo
@@ -64,8 +65,11 @@ def _commit_only(
     git = judged_git(repo, "pre-commit")
     if new:
         # A sparse checkout would refuse a file outside its patterns.
-        add = ("-c", "core.sparseCheckout=false", "add", "--intent-to-add")
+        add = ("-c", "core.sparseCheckout=false", "add", "--intent-to-add", "--force")
         git.run(*add, *_PATHS_ON_STDIN, stdin=nul_terminated(literal(new)))
+    # Any commit discards the message that `git merge --squash` prepared for the user's own.
+    squash_file = f"{repo.git_dir}/SQUASH_MSG"
+    squash_message = files.read_bytes(squash_file, limit=None)
     done = git.attempt(
         "commit",
         "--quiet",
@@ -75,10 +79,15 @@ def _commit_only(
         *_PATHS_ON_STDIN,
         stdin=nul_terminated(literal(list(paths))),
     )
+    if squash_message is not None:
+        files.write_bytes(squash_file, squash_message)
     if done.status:
         with suppress(GitError):
             git.run("update-index", "--force-remove", "-z", "--stdin", stdin=nul_terminated(new))
-        raise GitError(f"git commit failed in {repo.top}:\n{done.complaint}", "mend that, then wrap again")
+        raise GitError(
+            f"git commit failed in {repo.top}:\n{done.complaint}",
+            "mend that and wrap again; -m gives another message",
+        )
     return _without_strays(repo, head, paths)
 
 

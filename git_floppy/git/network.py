@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -13,6 +14,7 @@ from git_floppy.git.run import Completed, Git, GitError
 # Upkeep started by a fetch would outlive it, and could be killed half way by our time limit.
 _SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.logAllRefUpdates=true")
 _GRACE_S = 1
+_POLL_S = 0.2
 
 
 class TimedOut(GitError):
@@ -26,7 +28,9 @@ def run_remote(git: Git, args: Sequence[str], timeout_s: float, *, show_progress
 
 def _run(git: Git, args: Sequence[str], timeout_s: float, show_progress: bool) -> Completed:
     at_terminal = is_interactive()
-    if not at_terminal:
+    if at_terminal:
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # a suspended git would keep the terminal
+    else:
         git = git.with_env(GIT_TERMINAL_PROMPT="0", SSH_ASKPASS_REQUIRE="never", GCM_INTERACTIVE="never")
     process = git.start(
         [*_SETTINGS, *args],
@@ -37,7 +41,7 @@ def _run(git: Git, args: Sequence[str], timeout_s: float, show_progress: bool) -
     )
     try:
         with _in_foreground(process.pid):
-            stdout, stderr = process.communicate(timeout=timeout_s)
+            stdout, stderr = _output(process, timeout_s)
     except subprocess.TimeoutExpired:
         _stop(process)
         hint = "check the network and your ssh agent, or raise network_timeout_s"
@@ -48,6 +52,20 @@ def _run(git: Git, args: Sequence[str], timeout_s: float, show_progress: bool) -
     if process.returncode == -signal.SIGINT:
         raise KeyboardInterrupt
     return Completed(process.returncode, stdout, stderr or b"")
+
+
+def _output(process: "subprocess.Popen[bytes]", timeout_s: float) -> tuple[bytes, bytes | None]:
+    """Waits for git, not for its pipes: a job that a hook left in the background keeps those open."""
+    deadline = time.monotonic() + timeout_s
+    while True:
+        has_ended = process.poll() is not None
+        try:
+            return process.communicate(timeout=_POLL_S)
+        except subprocess.TimeoutExpired as waiting:
+            if has_ended:
+                return waiting.stdout or b"", waiting.stderr
+            if time.monotonic() > deadline:
+                raise
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

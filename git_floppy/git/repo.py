@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import UsageError
+from git_floppy.base.paths import ancestors, below
 from git_floppy.git.run import Git
 
 if TYPE_CHECKING:
@@ -74,11 +75,20 @@ class Repo:
 
     @property
     def remote_urls(self) -> list[str]:
-        """Every place that this repository fetches from or pushes to."""
-        settings = self.settings.items()
+        """Every place that this repository fetches from or pushes to, after `insteadOf`."""
+        lines = self.git.text("remote", "-v").splitlines()
         return [
-            url for key, url in settings if key.startswith("remote.") and key.endswith((".url", ".pushurl"))
+            line.partition("\t")[2].rpartition(" (")[0] for line in lines if "\t" in line and " (" in line
         ]
+
+    def resolved(self, path: str) -> str:
+        """The name that git knows a path by when symlinks within the working tree lead to it."""
+        return below(os.path.realpath(f"{self.top}/{path}"), self.top) or path
+
+    def nested_at(self, path: str) -> str | None:
+        """The submodule or other repository in this working tree that a path is in."""
+        folders = filter(None, (path, *ancestors(path)))
+        return next((folder for folder in folders if os.path.lexists(f"{self.top}/{folder}/.git")), None)
 
     def commit(self, revision: str = "HEAD") -> str | None:
         """The id of a commit; None on an unborn branch or for an unknown name."""

@@ -31,7 +31,7 @@ class Draft(Protocol):
 
 @contextmanager
 def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[Draft]:
-    """pygit2 follows renames. Where it cannot read the objects (SHA-256, unfetched blobs), git does it."""
+    """Follows no rename. Where pygit2 cannot read the objects (SHA-256, unfetched blobs), git does it."""
     import pygit2
 
     try:
@@ -74,7 +74,7 @@ class _Libgit2Draft:
         self._objects = pygit2.Repository()
         self._objects.set_odb(pygit2.Odb(f"{repo.common_dir}/objects"))
         base, ours, theirs = (pygit2.Oid(hex=tree) for tree in trees)
-        self._index = self._objects.merge_trees(base, ours, theirs)
+        self._index = self._objects.merge_trees(base, ours, theirs, flags=pygit2.enums.MergeFlag(0))
         self.conflicts = {
             next(filter(None, entries)).path: Sides(*map(_entry, entries))
             for entries in self._index.conflicts or ()

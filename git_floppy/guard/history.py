@@ -1,6 +1,7 @@
 """Judging the commits that a push would send, with a fixed number of git processes."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.text import command
@@ -27,6 +28,7 @@ class _History:
         self._current = territory
         self._by_config: dict[Entry, Territory] = {}
         self._territories: dict[str | None, Territory] = {}
+        self._unconfigured: set[str | None] = set()
         self.commits = {commit.oid: commit for commit in commits}
         self._faults = {commit.oid: self._judge_alone(commit) for commit in commits}
 
@@ -37,8 +39,9 @@ class _History:
             leaked, undone = self._faults[commit.oid]
             for finding in leaked:
                 if not _is_shared_on_purpose(finding, after):
-                    yield self._in_commit(finding, commit)
-            if undone:
+                    yield self._in_commit(finding, commit, tip)
+            # What was committed before the project took up these rules is not held to them.
+            if undone and (commit.oid not in self._unconfigured or tip in self._unconfigured):
                 parents = [self._state(parent) for parent in commit.parents]
                 standing = {(f.rule, f.subject) for f in regressions(parents, after, [CONFIG_PATH])}
                 for finding in undone:
@@ -84,6 +87,15 @@ class _History:
             if start != end:
                 yield start, end
 
+    @cached_property
+    def _head(self) -> str | None:
+        return self._repo.commit()
+
+    def _is_straight(self, older: str, newer: str) -> bool:
+        while newer != older and newer in self.commits and len(self.commits[newer].parents) == 1:
+            newer = self.commits[newer].parents[0]
+        return newer == older
+
     def _leading_to(self, tip: str) -> list[Commit]:
         wanted = {tip}
         found = []
@@ -107,16 +119,21 @@ class _History:
             else:
                 parents = self.commits[oid].parents if oid in self.commits else ()
                 self._territories[oid] = self._territory(parents[0]) if parents else self._current
+                if not parents or parents[0] in self._unconfigured:
+                    self._unconfigured.add(oid)
         return self._territories[oid]
 
-    def _in_commit(self, finding: Finding, commit: Commit) -> Finding:
-        git = command(*self._current.git_command)
-        start = f"{commit.oid[:9]}^"
-        hint = f"a later commit cannot take it back: edit that commit with `{git} rebase -i "
-        if commit.parents:
-            hint += f"{start}`,\nor undo it with `{git} reset --soft {start}`, take this out and commit again"
+    def _in_commit(self, finding: Finding, commit: Commit, tip: str) -> Finding:
+        git, name = command(*self._current.git_command), commit.oid[:9]
+        hint = "a later commit cannot take it back: "
+        if tip == self._head and len(commit.parents) == 1 and self._is_straight(commit.oid, tip):
+            hint += f"run `{git} reset --soft {name}^`, take this out, and commit again"
         else:
-            hint += "--root`"
+            start = f"{name}^" if commit.parents else "--root"
+            hint += (
+                f"switch to the branch that has it (`{git} branch --contains {name}`),\n"
+                f"and edit that commit with `{git} rebase -i --rebase-merges {start}`"
+            )
         if finding.rule == USER_NOTE:
             hint += "\nif everyone may read it, add `shared: true` under its `metadata:` in a new commit"
         message = f"{finding.message} (commit {commit.title})"

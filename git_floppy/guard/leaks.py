@@ -10,13 +10,13 @@ from git_floppy.base.text import command
 from git_floppy.config import values
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
+from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory import kinds
 from git_floppy.memory.notes import Note
 from git_floppy.memory.secrets import find_secrets
 from git_floppy.views.view import Content, as_text
 
-PRIVATE_SCOPE = "private-scope"
 USER_NOTE = "user-note"
 ALREADY_THERE = "already there before this change"
 
@@ -31,7 +31,7 @@ def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Ite
         if content is None:
             continue
         if any(territory.is_forbidden(path) for territory in territories):
-            yield private_file(after.territory, path)
+            yield private_file(typed, path, after.territory.git_command)
         elif isinstance(content, Unreadable):
             yield unreadable(typed, content)
         else:
@@ -42,11 +42,12 @@ def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Ite
                 yield _user_note(after.territory, path)
 
 
-def private_file(territory: Territory, path: str) -> Finding:
+def private_file(typed: str, path: str, git: Sequence[str] = ("git",)) -> Finding:
     message = "this belongs to a private or common scope, and must not be committed here"
-    unstage = command(*territory.git_command, "rm", "--cached", "--ignore-unmatch", "--", path)
-    hint = f"move it to where that scope is kept: {unstage} && git floppy workplace --migrate"
-    return Finding(PRIVATE_SCOPE, ERROR, territory.typed(path), message, hint)
+    unstage = command(*git, "rm", "-r", "--cached", "--ignore-unmatch", "--", f":(top,literal){path}")
+    verb = "store" if f"/{COMMON_SHARED}/" in f"{typed}/" else "workplace"
+    hint = f"move it to where that scope is kept: {unstage} && git floppy {verb} --migrate"
+    return Finding("private-scope", ERROR, typed, message, hint)
 
 
 def holds_a_secret(*contents: bytes | None) -> bool:
@@ -66,7 +67,8 @@ def is_personal(path: str, content: Content) -> bool:
 def _user_note(territory: Territory, path: str) -> Finding:
     note_id = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
     move = command("git", "floppy", "update", note_id, "--scope", "private")
-    hint = f"keep it private: {move}\nor, if everyone may read it, add `shared: true` under its `metadata:`"
+    share = command("git", "floppy", "update", note_id, "--shared")
+    hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
     message = "a note of type user describes a person, and this repository is shared"
     return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)
 

@@ -5,6 +5,7 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import count, listing
 from git_floppy.git.changes import uncommitted
 from git_floppy.git.repo import Repo, discover
+from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory import kinds
 from git_floppy.memory.corpus import excluded_from
@@ -34,11 +35,18 @@ def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
         if not kinds.is_note(name) or f"{name}/".startswith(excluded):
             continue
         theirs, ours = read_file(f"{main.top}/{path}"), read_file(f"{layout.repo.top}/{path}")
-        if isinstance(theirs, bytes) and theirs != ours:
+        if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):
             merged = _merged(main, path, ours, theirs) if isinstance(ours, bytes) else theirs
             if merged is None or merged != ours:
                 waiting[name] = merged
     return waiting
+
+
+def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
+    """Whether this branch once committed that very content, and has since edited or removed it."""
+    since = f"{main.commit()}.."
+    objects = repo.git.lookup("rev-list", "--objects", "--no-object-names", since, "--", *literal([path]))
+    return objects is not None and main.git.text("hash-object", "--", path) in objects.split()
 
 
 def _merged(main: Repo, path: str, ours: bytes, theirs: bytes) -> bytes | None:

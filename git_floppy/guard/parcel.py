@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.paths import is_within, join
+from git_floppy.base.paths import ancestors, is_within, join
 from git_floppy.base.text import command
 from git_floppy.git.changes import IGNORED, UNTRACKED, uncommitted
+from git_floppy.git.objects import SUBMODULE
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
 from git_floppy.views.disk import read_file
@@ -34,8 +35,13 @@ class Parcel:
         places = [""] if territory.is_store else [*(a.folder for a in territory.areas), *territory.lone_files]
         if territory.is_code:
             patterns = (re.sub(r"/?[^/]*[*?\[].*", "", pattern) for pattern in config.watched_files)
-            places += [*config.watched_dirs, *patterns]
-        return uncommitted(self.repo, places, ignored=True)
+            places += [*territory.watched_dirs, *patterns]
+        codes = uncommitted(self.repo, places, ignored=True)
+        # Many projects ignore `*.lock`, with no thought of this one.
+        for lock in (join(area.folder, kinds.QUOTA_FILE) for area in territory.areas):
+            if codes.get(lock) == IGNORED:
+                codes[lock] = UNTRACKED
+        return codes
 
     @cached_property
     def changed(self) -> set[str]:
@@ -65,6 +71,10 @@ class Parcel:
         found = self.territory.area_of(path)
         return bool(found and kinds.is_litter(found[1])) and self.codes.get(path) == UNTRACKED
 
+    def look_again(self) -> None:
+        """See the files that were written since git's status was read."""
+        del self.codes, self.changed
+
     def take(self, paths: Iterable[str]) -> None:
         for path in paths:
             if path not in self.taken:
@@ -73,14 +83,23 @@ class Parcel:
     def draft(self, path: str, content: bytes) -> None:
         self.drafts[path] = self.taken[path] = content
 
-    def ignored(self) -> Iterator[Finding]:
-        """What git ignores of the memory. A whole scope is an error; single files may be meant."""
+    def unseen(self) -> Iterator[Finding]:
+        """What git cannot see of the memory. A whole scope is an error; single files may be meant."""
         territory = self.territory
         areas = [area for area in territory.areas if territory.layout.scopes[area.scope].repo]
         areas = [
             area for area in areas if not territory.is_code or territory.layout.project.repo is self.repo
         ]
         indexes = [join(area.folder, kinds.ROOT_INDEX) for area in areas]
+        for path in (*indexes, *territory.lone_files):
+            if nested := self._submodule_above(path):
+                message = f"this is inside {nested}, another repository, so it is never committed here"
+                hint = f"check it out with `{command('git', 'submodule', 'update', '--init', '--', nested)}`"
+                if path not in indexes:
+                    hint = "set statuses_now to a file of this repository"
+                yield Finding(
+                    "nested", ERROR if path in indexes else WARNING, territory.typed(path), message, hint
+                )
         for path in (path.rstrip("/") for path, code in self.codes.items() if code == IGNORED):
             found = territory.area_of(path)
             why = command(*territory.git_command, "check-ignore", "-v", "--no-index", "--", path)
@@ -97,11 +116,21 @@ class Parcel:
                     "ignored", WARNING, territory.typed(path), "git ignores this; it is left out", hint
                 )
 
+    def _submodule_above(self, path: str) -> str | None:
+        if (
+            self.territory.is_code
+            and self.territory.area_of(path)
+            and self.territory.layout.project.repo is not self.repo
+        ):
+            return None  # the memory is that other repository's, which is wrapped too
+        entries = ((folder, self.before.entry(folder)) for folder in ancestors(path) if folder)
+        return self.repo.nested_at(path) or next((f for f, e in entries if e and e.mode == SUBMODULE), None)
+
     def _is_ours(self, path: str) -> bool:
         territory, code = self.territory, self.codes[path]
         if code == IGNORED or (code == UNTRACKED and territory.is_forbidden(path)):
             return False
-        return territory.is_memory(path) or territory.is_watched(path)
+        return territory.may_commit(path)
 
     def _is_on_disk(self, path: str, committed: Content) -> bool:
         if committed is None and self.codes[path] == UNTRACKED:

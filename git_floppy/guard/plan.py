@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from git_floppy.base import files
-from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import count, listing
 from git_floppy.git.run import literal
 from git_floppy.guard.companions import take_companions
 from git_floppy.guard.from_main import bring_from_main
 from git_floppy.guard.judge import judge_change
-from git_floppy.guard.leaks import PRIVATE_SCOPE
+from git_floppy.guard.leaks import private_file
 from git_floppy.guard.main_checkout import waiting_findings
 from git_floppy.guard.parcel import Parcel
 from git_floppy.guard.territory import Territory
@@ -45,7 +45,7 @@ class Plan:
             said += self._take_named(typed)
         for parcel in self.parcels:
             self._complete(parcel)
-            said += [*parcel.remarks, *parcel.ignored(), *_judge(parcel), *_left_alone(parcel)]
+            said += [*_judge(parcel), *parcel.remarks, *parcel.unseen(), *_left_alone(parcel)]
         if not request.from_main:
             said += waiting_findings(layout)
         self.remarks = [item for item in said if isinstance(item, str)]
@@ -74,10 +74,7 @@ class Plan:
         layout = self._layout
         scope, relative = layout.scope_of(typed) or (None, "")
         if scope and scope.name != PROJECT and self._is_real_file_here(typed):
-            message = f"this belongs to the {scope.name} scope, and must not be committed here"
-            verb = "workplace" if scope.is_private else "store"
-            hint = f"move it to where that scope is kept: git floppy {verb} --migrate"
-            yield Finding(PRIVATE_SCOPE, ERROR, typed, message, hint)
+            yield private_file(typed, typed)
             return
         if scope and scope.require().repo is None and os.path.lexists(scope.real_path(relative)):
             if scope.is_private:
@@ -99,7 +96,7 @@ class Plan:
 
     def _nothing_to_take(self, typed: str) -> Iterator[Finding]:
         located = ((parcel, parcel.territory.locate(typed)) for parcel in self.parcels)
-        places = [(p, path) for p, path in located if path is not None and _may_commit(p.territory, path)]
+        places = [(p, path) for p, path in located if path is not None and _covers(p.territory, path)]
         if not places:
             hint = "commit it with git, or add it to watched_dirs or watched_files"
             yield Finding(
@@ -121,13 +118,19 @@ class Plan:
 def _judge(parcel: Parcel) -> list[Finding]:
     if not parcel.taken:
         return []
+    findings = judge_change(parcel.territory, [parcel.before], parcel.after, list(parcel.taken))
+    if not any(finding.rule == "dead-pointer" for finding in errors_in(findings)):
+        return findings
+    # A writer with no lock may have added a note and its pointer since we listed the changes.
+    parcel.look_again()
+    take_companions(parcel, list(parcel.taken))
     return judge_change(parcel.territory, [parcel.before], parcel.after, list(parcel.taken))
 
 
-def _may_commit(territory: Territory, path: str) -> bool:
+def _covers(territory: Territory, path: str) -> bool:
     """Whether a path is ours to commit, or is a folder that holds something that is."""
     folders = [*(area.folder for area in territory.areas), *territory.lone_files]
-    return territory.is_memory(path) or territory.is_watched(path) or any(is_within(f, path) for f in folders)
+    return territory.may_commit(path) or any(is_within(f, path) for f in folders)
 
 
 def _raise_quota(parcel: Parcel) -> None:

@@ -1,7 +1,7 @@
 """Working out which commits a push or a range means, for the guard."""
 
 from git_floppy.base.errors import UsageError
-from git_floppy.base.findings import Finding
+from git_floppy.base.findings import Finding, errors_in
 from git_floppy.git.changes import commits
 from git_floppy.guard.history import judge_commits
 from git_floppy.guard.territory import Territory
@@ -24,7 +24,26 @@ def judge_push(territory: Territory, remote: str, url: str, ref_lines: str) -> l
         return []
     names = [name for name, known in repo.remotes.items() if name == remote or _is_same(known, url)]
     known = [update[3] for update in updates if update[3].strip("0")] + [f"--remotes={n}" for n in names]
-    return judge_commits(territory, commits(repo, "--ignore-missing", *tips, "--not", *known), tips)
+
+    def judged(*also_known: str) -> list[Finding]:
+        outgoing = commits(repo, "--ignore-missing", *tips, "--not", *known, *also_known)
+        return judge_commits(territory, outgoing, tips)
+
+    findings = judged()
+    tracking = [f"refs/remotes/{name}" for name in names]
+    if errors_in(findings) and not (tracking and repo.git.run("for-each-ref", "--count=1", *tracking)):
+        return judged(*_branches_at(territory, url))
+    return findings
+
+
+def _branches_at(territory: Territory, url: str) -> list[str]:
+    """A remote that was never fetched, such as a new fork, may have most of the history already."""
+    from git_floppy.git.network import run_remote
+
+    done = run_remote(
+        territory.repo.git, ["ls-remote", "--heads", "--", url], territory.config.network_timeout_s
+    )
+    return [line.split()[0].decode() for line in done.stdout.splitlines()]
 
 
 def judge_range(territory: Territory, revisions: str) -> list[Finding]:

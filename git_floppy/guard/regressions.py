@@ -8,6 +8,7 @@ from git_floppy.guard.state import State
 from git_floppy.memory import kinds, tables
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.quota import GRANDFATHERED, NOTE_CHARS, Quota
+from git_floppy.memory.secrets import find_secrets
 from git_floppy.memory.sizes import BAND_PERCENT, Sizes, in_band
 
 RATCHET = "ratchet"
@@ -27,6 +28,8 @@ def ratchet(before: State, after: State) -> Iterator[Finding]:
     sizes = Sizes(corpus)
     for key, ceiling in old.ceilings.items():
         now = new.ceilings.get(key) if new else None
+        if now is None and new and key in new.settings:
+            continue  # lint refuses a value that is not a number
         if (now is None or now > ceiling) and not in_band(size := sizes.use(key).size, ceiling):
             change = "is removed" if now is None else f"rises to {now:,}"
             message = (
@@ -59,11 +62,26 @@ def dropped_rows(before: State, after: State) -> Iterator[Finding]:
     if not isinstance(after.status, str | None):
         return  # lint refuses an unreadable file, and its rows may well be there
     config = after.territory.config
-    kept = {row.key for row in tables.rows(after.status or "")}
+    marks = config.statuses_regress_marks
     hint = "put the row back"
-    if not config.statuses_regress_marks:
+    if not marks:
         hint += "; to protect only the rows that mark a regression, set statuses_regress_marks"
-    for row in tables.rows(before.status):
-        if row.key not in kept and row.is_protected(config.statuses_regress_marks):
-            message = f"a protected table row is gone: | {shorten(' | '.join(row.cells), 100)} |"
-            yield Finding(TREND_ROW, ERROR, config.statuses_now, message, hint, None, row.key)
+    kept = _by_key(after.status or "")
+    for key, rows in _by_key(before.status).items():
+        was, now = ([row for row in some if row.is_protected(marks)] for some in (rows, kept.get(key, [])))
+        if len(kept.get(key, [])) < len(rows) and len(now) < len(was):
+            gone = next((row for row in was if all(row.cells != other.cells for other in now)), was[0])
+            text = f"| {' | '.join(gone.cells)} |"
+            if not find_secrets(text, ""):  # such a row should go, and must not be quoted
+                message = f"a protected table row is gone: {shorten(text, 100)}"
+                yield Finding(TREND_ROW, ERROR, config.statuses_now, message, hint, None, key)
+
+
+def _by_key(text: str) -> dict[str, list[tables.Row]]:
+    """A first cell counts once in each table that has it; an empty one counts every time."""
+    found: dict[str, list[tables.Row]] = {}
+    for row in tables.rows(text):
+        alike = found.setdefault(row.key, [])
+        if not (row.key and alike and alike[-1].table == row.table and alike[-1].cells[-1] == row.cells[-1]):
+            alike.append(row)
+    return found

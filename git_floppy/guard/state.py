@@ -9,6 +9,7 @@ from git_floppy.base.paths import below
 from git_floppy.config.layers import COMMITTED, CONFIG_PATH
 from git_floppy.guard.territory import Territory
 from git_floppy.lint.rules import lint_change, lint_status
+from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 from git_floppy.views.view import View
 
@@ -49,4 +50,6 @@ class State:
         config = self.territory.config
         path = finding.path or ""
         place = None if path == config.statuses_now else below(path, config.memory_dir) or path
+        if place and kinds.is_note(place):
+            place = kinds.stem(place)  # a note keeps its faults when it moves to another half
         return finding.rule, place, finding.subject

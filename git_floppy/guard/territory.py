@@ -1,6 +1,5 @@
 """What each repository holds of the memory, and what it must never hold."""
 
-import os
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -80,7 +79,11 @@ class Territory:
     def lone_files(self) -> list[str]:
         """The memory's files that need not be in a scope."""
         personal = self.config.statuses_personal and self.locate(self.config.statuses_personal)
-        return list(filter(None, (self.status, personal, (self.is_code and CONFIG_PATH) or None)))
+        return list(filter(None, (self.status, personal, self.locate(CONFIG_PATH))))
+
+    @cached_property
+    def watched_dirs(self) -> list[str]:
+        return list(map(self.repo.resolved, self.config.watched_dirs))
 
     def locate(self, typed: str) -> str | None:
         """Where a typed path is in this repository, if it is."""
@@ -88,7 +91,7 @@ class Territory:
             if (relative := below(typed, area.typed)) is not None:
                 path = join(area.folder, relative)
                 return None if self.is_forbidden(path) else path
-        return typed if self.is_code else None
+        return self.repo.resolved(typed) if self.is_code else None
 
     def area_of(self, path: str) -> tuple[Area, str] | None:
         for area in self.areas:
@@ -100,6 +103,8 @@ class Territory:
         """What to call a path. Another project's file has no typed path, and goes by its real one."""
         if found := self.area_of(path):
             return join(found[0].typed, found[1])
+        if path == self.status:
+            return self.config.statuses_now
         return path if self.repo is self.layout.repo else f"{self.repo.top}/{path}"
 
     def scope_folder(self, path: str) -> str | None:
@@ -112,12 +117,15 @@ class Territory:
     def is_memory(self, path: str) -> bool:
         return path in self.lone_files or self.area_of(path) is not None
 
+    def may_commit(self, path: str) -> bool:
+        return self.is_memory(path) or self.is_watched(path)
+
     def is_guarded(self, path: str) -> bool:
         return self.is_store or self.is_memory(path) or self.is_forbidden(path)
 
     def is_watched(self, path: str) -> bool:
         return self.is_code and (
-            any(is_within(path, folder) for folder in self.config.watched_dirs)
+            any(is_within(path, folder) for folder in self.watched_dirs)
             or any(fnmatchcase(path, pattern) or path == pattern for pattern in self.config.watched_files)
         )
 
@@ -165,9 +173,7 @@ def code_territory(layout: Layout) -> Territory:
     repo, typed = layout.repo, layout.config.memory_dir
     if is_store_clone(layout):
         return Territory(layout, repo, [])
-    folder = typed
-    if os.path.islink(f"{repo.top}/{typed}"):
-        folder = below(os.path.realpath(f"{repo.top}/{typed}"), repo.top) or typed
+    folder = repo.resolved(typed)
     return Territory(layout, repo, [Scope(PROJECT, typed, f"{repo.top}/{folder}", repo, folder)])
 
 

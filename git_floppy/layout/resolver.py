@@ -36,7 +36,8 @@ class Layout:
             return None
         wiring = self.wiring(private=True)
         # A person's own store stays out of a project until `workplace` has run in it.
-        if self.config.source("private_repo") == USER and wiring.problem and not os.path.islink(wiring.view):
+        is_personal = self.config.source("private_repo") == USER
+        if is_personal and wiring.problem and not (os.path.islink(wiring.view) or wiring.earlier_folders):
             return None
         return wiring
 
@@ -61,7 +62,12 @@ class Layout:
             )
         if self.memory_link:
             return self._linked_project(self.memory_link)
-        return Scope(PROJECT, typed, contained(self.repo.top, typed, typed), self.repo, typed)
+        contained(self.repo.top, typed, typed)
+        folder = self.repo.resolved(typed)
+        root = f"{self.repo.top}/{folder}"
+        if self.repo.nested_at(folder) and os.path.isdir(root):
+            return _in_another_repository(typed, root)
+        return Scope(PROJECT, typed, root, self.repo, folder)
 
     @cached_property
     def scopes(self) -> dict[str, Scope]:
@@ -176,11 +182,15 @@ class Layout:
         if discover(top).git.run("ls-files", "--", *literal([typed])):
             message = f"{typed} is a committed symlink that leads out of the repository"
             raise UsageError(message, f"if you trust where it leads, untrack it: git rm --cached {typed}")
-        try:
-            repo = discover(root)
-        except UsageError:
-            return Scope(PROJECT, typed, root)
-        return Scope(PROJECT, typed, root, repo, below(root, repo.top) or "")
+        return _in_another_repository(typed, root)
+
+
+def _in_another_repository(typed: str, root: str) -> Scope:
+    try:
+        repo = discover(root)
+    except UsageError:
+        return Scope(PROJECT, typed, root)
+    return Scope(PROJECT, typed, root, repo, below(root, repo.top) or "")
 
 
 def _in_store(name: str, typed: str, store: "Wiring", folder: str) -> Scope:

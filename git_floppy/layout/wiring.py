@@ -83,6 +83,22 @@ class Wiring:
                 lines = ("\t".join(grant) + "\n" for grant in dict.fromkeys(grants(clone) + wanted))
                 files.write_text(f"{clone.state_dir}/wired", "".join(lines))
 
+    def mark_held(self, clone: Repo, is_held: bool) -> None:
+        """Tell the other projects of the clone whether this one's commits may be published."""
+        before = held_folders(clone)
+        after = sorted({*before, self.project_folder} if is_held else set(before) - {self.project_folder})
+        if after != before:
+            files.write_text(f"{clone.state_dir}/held", "".join(f"{folder}\n" for folder in after))
+
+    @property
+    def earlier_folders(self) -> list[str]:
+        """Where this clone of the code kept such notes under another key."""
+        side, holder = os.path.dirname(self.project_folder), f"clone {clone_id(self._code)}"
+        folders = (folder for _, folder, own in (grants(self.clone) if self.clone else ()) if own == holder)
+        return [
+            folder for folder in folders if os.path.dirname(folder) == side and folder != self.project_folder
+        ]
+
     def _is_granted(self, clone: Repo) -> bool:
         holders = {holder for _, folder, holder in grants(clone) if folder == self.project_folder}
         if not holders:
@@ -100,3 +116,7 @@ def grants(clone: Repo) -> list[tuple[str, str, str]]:
     """Who may use what in a store's clone: its URL, a project's folder, and a code clone or remote."""
     rows = (line.split("\t") for line in (files.read_text(f"{clone.state_dir}/wired") or "").split("\n"))
     return [(row[0], row[1], row[2]) for row in rows if len(row) == 3]
+
+
+def held_folders(clone: Repo) -> list[str]:
+    return (files.read_text(f"{clone.state_dir}/held") or "").splitlines()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.text import listing
+from git_floppy.base.text import count, listing
 from git_floppy.config.layers import Config
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory import kinds
@@ -81,7 +81,7 @@ def _measure(use: Use, sizes: Sizes) -> str:
         return f"the notes have {use.size:,} characters ({halves})"
     if use.key.startswith(HALF_CHARS):
         return f"that half has {use.size:,} characters"
-    return f"{use.size:,} {'pointers' if use.key == POINTERS else 'characters'}"
+    return count(use.size, "pointer" if use.key == POINTERS else "character")
 
 
 def _long_pointers(corpus: Corpus, ceiling: int) -> Iterator[Finding]:

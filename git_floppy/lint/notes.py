@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from git_floppy.base import limits
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import join
 from git_floppy.base.text import shorten
-from git_floppy.memory import frontmatter, markdown
+from git_floppy.memory import frontmatter, kinds, markdown
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.notes import Note
+from git_floppy.views.view import as_text
 
 
 def unreadable(typed: str, error: Unreadable) -> Finding:
@@ -32,6 +34,18 @@ def damage(corpus: Corpus) -> Iterator[Finding]:
         if is_long and note.frontmatter and frontmatter.is_oversized(note.frontmatter.source):
             message = f"its frontmatter is larger than the limit of {limits.FRONTMATTER_BYTES >> 10} KiB"
             yield unreadable(corpus.typed_path(path), Unreadable(message, "move the text into the body"))
+
+
+def damage_beside_the_notes(corpus: Corpus, paths: Iterable[str]) -> Iterator[Finding]:
+    """Logs and attachments must be within the guard's sight too. They need not be text."""
+    others = [p for p in sorted(paths) if not (kinds.is_note(p) or kinds.is_index(p) or kinds.is_hidden(p))]
+    others = [path for path in others if not (kinds.is_litter(path) or corpus.is_excluded(path))]
+    contents = corpus.view.read_many([join(corpus.folder, path) for path in others])
+    for path, content in zip(others, contents, strict=True):
+        if isinstance(content, Unreadable):
+            yield unreadable(corpus.typed_path(path), content)
+        elif kinds.is_markdown(path) and isinstance(text := as_text(content), str):
+            yield from conflict_markers(corpus.typed_path(path), text)
 
 
 def flaws(corpus: Corpus, notes: Iterable[Note], stale_days: int) -> Iterator[Finding]:

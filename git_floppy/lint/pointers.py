@@ -1,10 +1,11 @@
 """Rules about indexes: every pointer leads to a file, and every note has a pointer."""
 
+import os
 import posixpath
 from collections.abc import Iterator
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.paths import join
+from git_floppy.base.paths import below, join
 from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.markdown import Link
@@ -12,19 +13,21 @@ from git_floppy.memory.markdown import Link
 _REINDEX = "run: git floppy index"
 
 
-def dead_links(corpus: Corpus) -> Iterator[tuple[str, Link]]:
+def dead_links(corpus: Corpus, code_top: str) -> Iterator[tuple[str, Link]]:
     """Each link to a file that the scope does not have, with the index that holds it."""
     present = set(corpus.files)
     for path, index in corpus.indexes.items():
         for link in index.links:
             if link.target in present or _leaves_scope(link) or corpus.is_excluded(link.target):
                 continue
-            yield path, link
+            # People also link to the code's documents from the top of the repository.
+            if not os.path.isfile(f"{code_top}/{below(link.target, posixpath.dirname(path)) or link.target}"):
+                yield path, link
 
 
-def dead_pointers(corpus: Corpus) -> Iterator[Finding]:
+def dead_pointers(corpus: Corpus, code_top: str) -> Iterator[Finding]:
     spellings: dict[str, str] = {}
-    for path, link in dead_links(corpus):
+    for path, link in dead_links(corpus, code_top):
         spellings = spellings or {name.casefold(): name for name in corpus.files}
         message = f"points to {link.target}, which is missing"
         hint = "write that note, or drop the pointer with: git floppy index"
@@ -40,7 +43,7 @@ def dead_outside_links(corpus: Corpus) -> Iterator[Finding]:
     for path, index in corpus.indexes.items():
         for link in filter(_leaves_scope, index.links):
             target = posixpath.normpath(posixpath.join(corpus.folder, link.target)).lstrip("/")
-            if not target.startswith("../") and not corpus.view.exists(target):
+            if not target.startswith("../") and "~/" not in target and not corpus.view.exists(target):
                 message = f"points to {target}, which is missing"
                 typed = corpus.typed_path(path)
                 yield Finding("dead-link", WARNING, typed, message, "correct or remove the link", link.line)
@@ -77,4 +80,4 @@ def orphans(corpus: Corpus) -> Iterator[Finding]:
 
 
 def _leaves_scope(link: Link) -> bool:
-    return link.target.startswith(("../", "/"))
+    return link.target.startswith(("../", "/", "~/")) or "/~/" in link.target

@@ -14,9 +14,9 @@ class Repair(NamedTuple):
     dropped: list[str]
 
 
-def plan_repair(corpus: Corpus, *, with_notes: bool = True) -> Repair:
+def plan_repair(corpus: Corpus, code_top: str, *, with_notes: bool = True) -> Repair:
     editor = IndexEditor(corpus)
-    dropped = sorted({link.target for _, link in dead_links(corpus)})
+    dropped = sorted({link.target for _, link in dead_links(corpus, code_top)})
     editor.drop(set(dropped))
     missing = unlisted(corpus)
     notes = [path for path in missing if with_notes and path in corpus.notes]

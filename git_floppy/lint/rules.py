@@ -19,6 +19,7 @@ from git_floppy.views.view import as_text
 
 def lint_corpus(layout: Layout, scope: str, corpus: Corpus) -> list[Finding]:
     findings = _note_findings(layout, scope, corpus, list(corpus.notes.values()))
+    findings += notes.damage_beside_the_notes(corpus, set(corpus.files).difference(corpus.note_paths))
     if scope == PROJECT:
         findings += [*_project_findings(layout, corpus), *pointers.dead_outside_links(corpus)]
         findings += ceilings.missing_lock(corpus)
@@ -32,6 +33,7 @@ def lint_change(layout: Layout, scope: str, corpus: Corpus, changed: Collection[
     findings = _note_findings(
         layout, scope, corpus, [n for path, n in corpus.notes.items() if path in changed]
     )
+    findings += notes.damage_beside_the_notes(corpus, changed)
     sound.record(corpus, {finding.path for finding in errors_in(findings)})
     if scope == PROJECT:
         findings += _project_findings(layout, corpus)
@@ -57,7 +59,7 @@ def _note_findings(layout: Layout, scope: str, corpus: Corpus, to_advise: list[N
 
 def _project_findings(layout: Layout, corpus: Corpus) -> list[Finding]:
     return [
-        *pointers.dead_pointers(corpus),
+        *pointers.dead_pointers(corpus, layout.repo.top),
         *pointers.orphans(corpus),
         *ceilings.index_size(corpus, layout.config),
         *ceilings.quota_findings(corpus),

@@ -35,7 +35,18 @@ class Index:
 
     @cached_property
     def prose(self) -> str:
-        return markdown.prose(self.text)
+        """Without code of any kind: here an indented example could pass for a pointer."""
+        text = markdown.prose(self.text)
+        if "\n\n    " not in text:
+            return text
+        lines = text.split("\n")
+        is_in_list = is_code = False
+        for number, line in enumerate(lines):
+            if line.strip() and not line.startswith("    "):
+                is_in_list, is_code = bool(_BULLET.match(line)) or (is_in_list and line[0].isspace()), False
+            elif line.strip() and not is_in_list and (is_code or (number and not lines[number - 1].strip())):
+                lines[number], is_code = "", True
+        return "\n".join(lines)
 
     @cached_property
     def links(self) -> list[markdown.Link]:
@@ -88,6 +99,12 @@ class Index:
         whole = {p.line for p in self.pointers if all(target in targets for target in p.targets)}
         for number in {link.line for link in self.links if link.target in targets}:
             lines[number - 1] = None if number in whole else self._unlinked(self.lines[number - 1], targets)
+        linking = {link.line for link in self.links}
+        for number in whole:  # a hook that was wrapped goes with its pointer
+            for below in range(number, self.end_of_item(number)):
+                if _BULLET.match(self.lines[below]) or below + 1 in linking:
+                    break
+                lines[below] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
 
     def loaded_lines(self) -> list[tuple[int, int]]:

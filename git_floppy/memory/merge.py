@@ -1,5 +1,7 @@
 """Merging two versions of a memory file, by what kind of file it is."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -31,18 +33,24 @@ def merge_kind(path: str) -> str:
     return LOG if kinds.is_log(path) else TEXT
 
 
-def merge_bytes(
-    kind: str,
-    sides: tuple[bytes, bytes, bytes],
-    keep: str | None = None,
-    kept_notes: Mapping[str, str] | None = None,
-) -> bytes:
-    """Merge (base, ours, theirs), or raise Conflict.
+class Preferences:
+    """How to settle what both sides changed, and a record of the pointer lines that gave way unasked."""
 
-    `keep` decides the parts that conflict. In an index, `kept_notes` does so for single link targets.
-    """
+    def __init__(self, keep: str | None = None, kept_notes: Mapping[str, str] | None = None) -> None:
+        self.keep = keep
+        # In an index, the side that was chosen for single link targets.
+        self.kept_notes = kept_notes or {}
+        self.dropped: list[str] = []
+
+
+def merge_bytes(
+    kind: str, sides: tuple[bytes, bytes, bytes], preferences: Preferences | None = None
+) -> bytes:
+    """Merge (base, ours, theirs), or raise Conflict."""
+    preferences = preferences or Preferences()
+    keep = preferences.keep
     try:
-        base, ours, theirs = (files.decode(side, "it") for side in sides)
+        base, ours, theirs = texts = [files.decode(side, "it") for side in sides]
     except Unreadable:
         if keep is None:
             raise Conflict from None
@@ -52,21 +60,55 @@ def merge_bytes(
         if not is_clean:
             raise Conflict
     else:
-        keys = _KEYS[kind]
-        settle: Settle = partial(_settle_row, keep)
+        settle: Settle = partial(_settle_ceiling if kind == QUOTA else _settle_row, keep)
         if kind == INDEX:
-            settle = partial(_settle_pointer, keep, kept_notes or {})
-        elif kind == QUOTA:
-            settle = partial(_settle_ceiling, keep)
-        was, mine, other = (Version(text, keys(text)) for text in (base, ours, theirs))
+            settle = partial(_settle_pointer, preferences)
+        was, mine, other = map(Version, texts, _keys(kind, texts))
         merged = weave(was, mine, other, settle, keep)
     return files.encode_like(merged, sides[1])
 
 
-_KEYS: dict[str, Callable[[str], dict[int, str]]] = {
-    INDEX: lambda text: {pointer.line: pointer.targets[0] for pointer in Index("", text).pointers},
+def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
+    """A name that several lines share is qualified by its section; if that fails too, they are prose."""
+    names = [_NAMES[kind](text) for text in texts]
+    sections = [_sections(text) for text in texts]
+    shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
+    if kind == STATUS:  # each side may have added the same first cell to another table
+        was, mine, other = (
+            {own[n]: places[n] for n in own} for own, places in zip(names, sections, strict=True)
+        )
+        shared |= {name for name in mine.keys() & other.keys() - was.keys() if mine[name] != other[name]}
+    keys = [
+        {line: f"{name}\n{places[line]}" if name in shared else name for line, name in own.items()}
+        for own, places in zip(names, sections, strict=True)
+    ]
+    repeated = {key for own in keys for key, uses in Counter(own.values()).items() if uses > 1}
+    return [{line: key for line, key in own.items() if key not in repeated} for own in keys]
+
+
+def _sections(text: str) -> list[str]:
+    """For each line, by its number from 1: the heading above it, and the first line of its table."""
+    sections = [""]
+    heading = table = ""
+    for line in text.split("\n"):
+        heading = line.strip() if line.startswith("#") else heading
+        table = (table or line.replace(" ", "")) if "|" in line else ""
+        sections.append(heading + table)
+    return sections
+
+
+def _pointer_names(text: str) -> dict[int, str]:
+    """A line that starts with its only link. A sentence that merely has links merges as prose."""
+    pointers = Index("", text).pointers
+    return {
+        p.line: p.targets[0] for p in pointers if len(p.targets) == 1 and re.match(r"[\W\d_]*?\[", p.text)
+    }
+
+
+_NAMES: dict[str, Callable[[str], dict[int, str]]] = {
+    INDEX: _pointer_names,
     QUOTA: lambda text: {setting.line: key for key, setting in syntax.parse(text)[0].items()},
-    STATUS: lambda text: {row.line: row.key for row in tables.rows(text)},
+    STATUS: lambda text: {row.line: row.key for row in tables.rows(text) if row.key},
     LOG: lambda text: {},
 }
 
@@ -83,19 +125,18 @@ def _settle_row(
 
 
 def _settle_pointer(
-    keep: str | None,
-    kept_notes: Mapping[str, str],
-    target: str,
-    base: str | None,
-    ours: str | None,
-    theirs: str | None,
+    preferences: Preferences, target: str, base: str | None, ours: str | None, theirs: str | None
 ) -> str | None:
-    """A deletion outweighs an edit: the pointer's note has usually gone or moved with it."""
-    if target in kept_notes:
-        return theirs if kept_notes[target] == THEIRS else ours
+    """A deletion outweighs an edit, as the note has usually gone too. Of two new pointers, one stays."""
+    if target in preferences.kept_notes:
+        return theirs if preferences.kept_notes[target] == THEIRS else ours
     if ours is None or theirs is None:
+        preferences.dropped += filter(None, (ours, theirs))
         return None
-    return _settle_row(keep or (THEIRS if base is None else None), target, base, ours, theirs)
+    if base is None and preferences.keep is None:
+        preferences.dropped.append(ours)
+        return theirs
+    return _settle_row(preferences.keep, target, base, ours, theirs)
 
 
 def _settle_ceiling(

@@ -14,6 +14,7 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.indexes import Index, pointer_line
 from git_floppy.memory.notes import Note
 from git_floppy.memory.quota import DEFAULT_POINTER_LINE, POINTER_LINE
+from git_floppy.memory.secrets import find_secrets
 
 
 @contextmanager
@@ -51,7 +52,13 @@ class IndexEditor:
         return kinds.ROOT_INDEX
 
     def add_notes(self, notes: Iterable[Note]) -> None:
-        self.add((note.path, note.title, note.summary) for note in notes)
+        """A description that holds a secret is not copied; the guard will refuse the note itself."""
+        self.add(
+            (note.path, kinds.stem(note.path), "")
+            if find_secrets(f"{note.title}\n{note.summary}", note.path)
+            else (note.path, note.title, note.summary)
+            for note in notes
+        )
 
     def add(self, entries: Iterable[tuple[str, str, str]]) -> None:
         """Add a pointer for each (target, title, hook)."""

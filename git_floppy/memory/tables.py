@@ -11,6 +11,7 @@ _BAR = re.compile(r"(?<!\\)\|")
 
 
 class Row(NamedTuple):
+    table: int
     line: int
     cells: list[str]
 
@@ -25,13 +26,13 @@ class Row(NamedTuple):
 
 def rows(text: str) -> Iterator[Row]:
     """The body rows of every table outside code fences and comments."""
-    in_table = False
+    table, in_table = 0, False
     for number, line in enumerate(markdown.without_comments(markdown.without_fences(text)).split("\n"), 1):
         if "|" not in line:
             in_table = False
             continue
         cells = [cell.strip() for cell in _BAR.split(line.strip("> \t").removeprefix("|").removesuffix("|"))]
         if all(map(_DELIMITER_CELL.fullmatch, cells)):
-            in_table = True
-        elif in_table and cells[0]:
-            yield Row(number, cells)
+            table, in_table = table + 1, True
+        elif in_table and any(cells):
+            yield Row(table, number, cells)

@@ -4,7 +4,6 @@ A text merge calls two additions at one place a conflict, and a union merge brin
 Here each keyed line is settled by its key alone, and the diff decides only where it stands.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -13,8 +12,8 @@ OURS = "ours"
 THEIRS = "theirs"
 BOTH = "both"
 
-# Prose stands for itself. A keyed line is its key, and how many lines before it had that key.
-_Token = str | tuple[str, int]
+# Prose stands for itself, and a keyed line for its key.
+_Token = str | tuple[str]
 # The line to keep, or None, when both sides changed a key differently: (key, base, ours, theirs).
 Settle = Callable[[str, str | None, str | None, str | None], str | None]
 
@@ -24,19 +23,12 @@ class Conflict(Exception):
 
 
 class Version:
-    """One side of a merge. `keys` gives the key of each keyed line, by its number from 1."""
+    """One side of a merge. `keys` gives the key of each keyed line, by its number from 1; none repeats."""
 
     def __init__(self, text: str, keys: Mapping[int, str]) -> None:
-        self.tokens: list[_Token] = []
-        self.keyed: dict[tuple[str, int], str] = {}
-        seen: Counter[str] = Counter()
-        for number, line in enumerate(text.removesuffix("\n").split("\n") if text else (), start=1):
-            if (key := keys.get(number)) is None:
-                self.tokens.append(line)
-            else:
-                self.tokens.append((key, seen[key]))
-                self.keyed[key, seen[key]] = line
-                seen[key] += 1
+        lines = list(enumerate(text.removesuffix("\n").split("\n") if text else (), start=1))
+        self.tokens: list[_Token] = [(keys[number],) if number in keys else line for number, line in lines]
+        self.keyed = {(keys[number],): line for number, line in lines if number in keys}
 
 
 class _Hunk(NamedTuple):

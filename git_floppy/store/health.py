@@ -11,6 +11,7 @@ from git_floppy.layout.wiring import Wiring
 from git_floppy.store import links
 from git_floppy.store.cloning import check_origin
 from git_floppy.store.strays import stray_findings
+from git_floppy.views.disk import walk
 
 UNWIRED = "store-unwired"
 
@@ -20,6 +21,13 @@ def wiring_findings(layout: Layout) -> list[Finding]:
     findings = []
     if error := layout.project.problem:
         findings.append(Finding(UNWIRED, ERROR, None, error.message, error.hint))
+    elif layout.project.repo is layout.repo and not (
+        os.path.isdir(layout.project.root) or layout.main_memory or layout.repo.may_be_sparse
+    ):
+        hint = "if the notes are elsewhere, correct memory_dir; to start afresh, run: git floppy init"
+        findings.append(
+            Finding("memory-missing", WARNING, layout.project.typed, "there is no such folder", hint)
+        )
     if layout.private_store and (error := layout.private_store.problem):
         findings.append(Finding(UNWIRED, WARNING, None, error.message, error.hint))
     return findings + stray_findings(layout)
@@ -52,20 +60,37 @@ def store_findings(layout: Layout, store: Wiring) -> list[Finding]:
             raise store.problem or AssertionError
         check_origin(store, store.clone)
         links.check_layout(store, store.clone)
-        links.check_link(store, store.clone)
+        links.check_link(layout, store, store.clone)
         if not os.path.islink(store.view):
             raise FloppyError(f"the link {store.view} is missing", f"run: git floppy {store.verb}")
         links.check_tracked(store, store.clone)
     except FloppyError as error:
         return [Finding(UNWIRED, ERROR, None, error.message, error.hint)]
-    return []
+    return left_under_another_key(store)
+
+
+def left_under_another_key(store: Wiring) -> list[Finding]:
+    findings = []
+    for folder in store.earlier_folders:
+        assert store.clone
+        old, new = (f"{store.clone.top}/{name}" for name in (folder, store.project_folder))
+        if any(walk(old)):
+            message = f"this repository used to read {folder}, whose notes it no longer sees"
+            copy = command("cp", "-Ri", f"{old}/.", new)
+            hint = f"if they belong to it, change the key back, or copy them: {copy}"
+            findings.append(Finding("old-key", WARNING, None, message, hint))
+    return findings
 
 
 def check_audience(layout: Layout, store: Wiring) -> None:
     """Private notes in a remote of the code would reach everyone who has the code."""
+    if not store.private:
+        return
     repo = layout.repo
     places = [urls.absolute(url, repo.top) for url in repo.remote_urls] + [repo.common_dir, repo.top]
-    if store.private and urls.canonical(store.url) in map(urls.canonical, places):
+    if urls.canonical(repo.git.text("ls-remote", "--get-url", "--", store.url)) in map(
+        urls.canonical, places
+    ):
         message = f"private_repo {store.url} is this repository or a remote of it, so it is not private"
         raise FloppyError(
             message, "set private_repo to a repository that only you, or your workplace, can read"

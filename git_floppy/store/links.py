@@ -6,7 +6,8 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
 from git_floppy.git.repo import Repo
-from git_floppy.layout.scope import contained
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PRIVATE, PROJECT, contained
 from git_floppy.layout.wiring import Wiring
 from git_floppy.memory import kinds
 
@@ -29,13 +30,18 @@ def check_layout(store: Wiring, clone: Repo) -> None:
     raise FloppyError(f"{clone.top} keeps this project under the old name {old}", hint)
 
 
-def check_link(store: Wiring, clone: Repo) -> None:
+def check_link(layout: Layout, store: Wiring, clone: Repo) -> None:
     """Whatever resolves somewhere real may be someone's only copy, so it is never repointed."""
     target, actual = f"{clone.top}/{store.project_folder}", os.path.realpath(store.view)
     if os.path.exists(store.view) and actual != target:
         if os.path.islink(store.view):
             message = f"{store.view} leads to {actual}, not to {target}"
-            hint = f"publish what is there, then run: {command('rm', store.view)} && git floppy {store.verb}"
+            inbox = f"{layout.repo.top}/{layout.scopes[PRIVATE if store.private else PROJECT].typed}"
+            copy = f"{command('mkdir', '-p', inbox)} && {command('cp', '-R', f'{actual}/.', inbox)}"
+            hint = (
+                f"if some of those notes are unpublished, first copy them: {copy}\n"
+                f"then run: {command('rm', store.view)} && git floppy {store.verb} --migrate"
+            )
         else:
             message = f"{store.view} should be a link to {target}, but is a real folder or file"
             hint = f"move it away, then run: git floppy {store.verb}"

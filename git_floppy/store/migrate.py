@@ -44,7 +44,9 @@ def _collisions(strays: Sequence[Stray]) -> list[Finding]:
             if rival != source and _content(rival) != _content(source):
                 hint = "merge the two by hand and remove this one, or rename it"
                 if kinds.is_index(name):
-                    hint = "move this index away; afterwards `git floppy index` writes the missing pointers"
+                    hint = (
+                        f"move this index away; afterwards run: git floppy index --scope {stray.scope.name}"
+                    )
                 findings.append(Finding("collision", ERROR, source, f"{rival} has other content", hint))
     return findings
 

@@ -1,12 +1,17 @@
 """Notes that stand where nothing reads or publishes them."""
 
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.text import count, listing
+from git_floppy.base.paths import below
+from git_floppy.base.text import command, count, listing
+from git_floppy.config.layers import WIRING
+from git_floppy.git.changes import uncommitted
+from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import COMMON_SHARED, PROJECT, Scope
+from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
 from git_floppy.memory import kinds
 from git_floppy.views.disk import walk
 
@@ -35,7 +40,10 @@ def find_strays(layout: Layout, *, has_private_store: bool) -> list[Stray]:
             # A symlink is the shell plugin's wiring; what it leads to is in its proper place.
             if os.path.realpath(folder) == folder != scope.root:
                 skipped = layout.nested_folders if scope.name == PROJECT else ()
-                found.append(Stray(scope, folder, _files(folder, skipped)))
+                names = _files(folder, skipped)
+                if names and scope is project:
+                    names = sorted(set(names) - _not_ours_to_move(layout))
+                found.append(Stray(scope, folder, names))
         if scope.is_private and has_private_store:
             folder = layout.machine_root(scope.name)
             found.append(Stray(scope, folder, _files(folder, ()), was_machine_only=True))
@@ -44,7 +52,7 @@ def find_strays(layout: Layout, *, has_private_store: bool) -> list[Stray]:
 
 def stray_findings(layout: Layout) -> list[Finding]:
     strays = find_strays(layout, has_private_store=layout.private_store is not None)
-    return [stray_finding(layout, stray) for stray in strays]
+    return [*(stray_finding(layout, stray) for stray in strays), *_reserved_halves(layout)]
 
 
 def stray_finding(layout: Layout, stray: Stray) -> Finding:
@@ -62,6 +70,33 @@ def stray_finding(layout: Layout, stray: Stray) -> Finding:
         home = scope.root or "a store"
         message = f"a real folder with {files} stands here, but this scope is kept in {home}"
     return Finding("fork", severity, scope.typed, message, hint)
+
+
+def _not_ours_to_move(layout: Layout) -> set[str]:
+    """What is committed in a checkout that is not yours, or on a branch from before the store."""
+    config, repo = layout.config, layout.repo
+    if not (config.local_only or config.source("public_repo") == WIRING):
+        return set()
+    tracked = set(repo.git.fields("ls-files", "-z", "--", *literal([config.memory_dir])))
+    edited = () if config.local_only else uncommitted(repo, [config.memory_dir])
+    return {below(path, config.memory_dir) or "" for path in tracked.difference(edited)}
+
+
+def _reserved_halves(layout: Layout) -> Iterator[Finding]:
+    """Notes in a folder that has another scope's name, and belongs to no scope."""
+    root = layout.project.root
+    reserved = {name.casefold() for name in layout.nested_folders}
+    for name in sorted(os.listdir(root)) if os.path.isdir(root) else ():
+        if name.casefold() in reserved and name != layout.config.memory_private_dir:
+            folder = f"{root}/{name}"
+            if not os.path.islink(folder) and (
+                names := _files(folder, ("shared", "private") * (name == COMMON))
+            ):
+                message = (
+                    f"this name is reserved for a scope, so nothing reads or publishes {listing(names, 3)}"
+                )
+                hint = f"rename the folder: {command('mv', folder, f'{folder}-notes')} && git floppy index"
+                yield Finding("reserved-name", ERROR, layout.project.typed_path(name), message, hint)
 
 
 def _files(folder: str, skipped: tuple[str, ...]) -> list[str]:

@@ -16,7 +16,7 @@ from git_floppy.git.objects import Entry
 from git_floppy.git.run import literal
 from git_floppy.git.tree_merge import set_index_entries, write_blob
 from git_floppy.guard.territory import Territory
-from git_floppy.memory.merge import TEXT, merge_bytes
+from git_floppy.memory.merge import TEXT, Preferences, merge_bytes
 from git_floppy.memory.weave import BOTH, Conflict
 from git_floppy.sync.locking import locked_folders
 from git_floppy.sync.merging import kind_of
@@ -56,7 +56,7 @@ def _plan(territory: Territory, incoming: Sequence[Change]) -> list[_Carry]:
     carries, blocked = [], []
     for change in incoming:
         code = dirty.get(change.path)
-        is_in_the_way = code not in (None, " D", "D ") or (
+        is_in_the_way = (code is not None and ("D" not in code or change.new is not None)) or (
             not change.old and _collides(repo.top, change.path, leaving)
         )
         # Agents append to an index with no lock, so even a clean one is not left to git to replace.
@@ -67,7 +67,7 @@ def _plan(territory: Territory, incoming: Sequence[Change]) -> list[_Carry]:
             elif is_in_the_way:
                 blocked.append(territory.typed(change.path))
     if blocked:
-        hint = "commit or move those changes, then run: git floppy sync"
+        hint = "wrap or commit those changes, in the project that made them, then run: git floppy sync"
         raise Blocked(f"uncommitted changes to {listing(blocked)} clash with what the remote has", hint)
     return carries
 
@@ -96,7 +96,10 @@ def _carry(territory: Territory, change: Change, code: str | None) -> _Carry | N
             return target
         if not ours:
             raise Conflict  # someone has just opened it to write
-        return merge_bytes(kind, (base, ours, target))
+        result = merge_bytes(kind, (base, ours, target), preferences := Preferences())
+        if preferences.dropped:
+            raise Conflict  # no commit holds that line yet
+        return result
 
     staged = _index_entry(territory, path) if code else old
     try:
@@ -141,7 +144,9 @@ def _write(path: str, carry: _Carry) -> None:
     """Replace the file, then look at the old one again: a writer with no lock may have reached it."""
 
     def with_edit(before: bytes, after: bytes, other: bytes) -> bytes:
-        return other if before == after else merge_bytes(carry.kind, (before, after, other), BOTH)
+        return (
+            other if before == after else merge_bytes(carry.kind, (before, after, other), Preferences(BOTH))
+        )
 
     with open(path, "rb", buffering=0) as replaced:
         current = replaced.read()

@@ -9,8 +9,9 @@ from git_floppy.guard.territory import Territory
 
 
 class Choices:
-    def __init__(self, territory: Territory, asked: Mapping[str, str]) -> None:
-        """`asked` maps typed paths to ours, theirs or both."""
+    def __init__(self, territory: Territory, asked: Mapping[str, str], command: str) -> None:
+        """`asked` maps typed paths to ours, theirs or both. `command` would make the same merge again."""
+        self.command = command
         self._territory = territory
         self._asked = asked
         self._file = f"{territory.repo.state_dir}/choices"

@@ -22,6 +22,10 @@ from git_floppy.store.strays import Stray, find_strays, stray_finding
 from git_floppy.sync.refresh import refresh
 
 
+class NeedsMigration(FloppyError):
+    pass
+
+
 def add_options(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--check", action="store_true", help="only report; exit 1 if it is not wired")
@@ -52,14 +56,14 @@ def connect(layout: Layout, out: Outcome, *, private: bool, with_migration: bool
     ]
     if strays and not with_migration:
         findings = [stray_finding(layout, stray)._replace(severity=ERROR) for stray in strays]
-        raise FloppyError("those files may be the only copies, so nothing was changed", None, findings)
+        raise NeedsMigration("those files may be the only copies, so nothing was moved", None, findings)
     layout.prepare_to_write()
     was_cloned = store.clone is not None
     clone = ensure_clone(layout, store, out)
     if was_cloned or clone.commit() is None:
         _bring_up_to_date(Territory(layout, clone, [], store), out)
     links.check_layout(store, clone)
-    links.check_link(store, clone)
+    links.check_link(layout, store, clone)
     links.make_link(store, clone)
     links.prove_link(store, clone)
     store.grant(clone)
@@ -69,6 +73,7 @@ def connect(layout: Layout, out: Outcome, *, private: bool, with_migration: bool
 
     layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
     _describe(layout, layout.wiring(private=private), out)
+    out.notice(*health.left_under_another_key(layout.wiring(private=private)))
     if with_migration:
         migrate(layout, _strays(layout, private), out)
     else:

@@ -1,4 +1,4 @@
-"""Fetching, and telling a branch that was deleted from a remote that is still empty."""
+"""Fetching, and telling a branch that was deleted from one that was renamed or has yet to be made."""
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
@@ -6,26 +6,23 @@ from git_floppy.guard.territory import Territory
 from git_floppy.sync.remote import Destination
 
 
-def fetch(
-    territory: Territory, destination: Destination, timeout_s: float, rejoin: bool = False
-) -> tuple[Destination, str | None]:
-    """The branch to publish to, and its commit; None when publishing will create it."""
+def fetch(territory: Territory, destination: Destination, timeout_s: float) -> tuple[Destination, str | None]:
+    """The branch to publish to, and its commit; None when the remote has no such branch."""
     upstream = destination.fetch(timeout_s)
-    is_store = territory.store is not None
-    if upstream or not destination.local or not (is_store or destination.is_upstream):
+    if upstream or not destination.local or not (territory.store or destination.is_upstream):
         return destination, upstream
-    was_there = destination.last_seen() is not None
-    others = [] if was_there else destination.branches(timeout_s)
-    if others and (is_store or destination.branch in others):
-        # Another machine filled the empty remote first, perhaps with another name for its branch.
-        if destination.branch not in others:
-            destination = destination._replace(branch=others[0])
-        destination.make_upstream()
+    seen, others = destination.last_seen(), destination.branches(timeout_s)
+    if destination.branch in others:  # another machine has just filled the empty remote
         return destination, destination.fetch(timeout_s)
-    if (was_there or others) and not (is_store and rejoin):
+    if territory.store and others:
+        # A store has one branch, whatever the remote or the first machine chose to call it.
+        destination = destination._replace(branch=others[0])
+        destination.make_upstream()
+        if seen:  # so that a history which was not merely renamed is found to be rewritten
+            territory.repo.git.run("update-ref", "--create-reflog", destination.tracking_ref, seen)
+        return destination, destination.fetch(timeout_s)
+    if (seen or others) and not territory.store:
         again = command(*territory.git_command, "push", "-u", destination.remote, "HEAD")
         hint = f"publish to another with `git floppy wrap --branch NAME`, or make it again: {again}"
-        if is_store:
-            hint = "to publish the notes here again, run: git floppy sync --rejoin"
         raise FloppyError(f"the branch {destination} was deleted on the remote", hint)
     return destination, None

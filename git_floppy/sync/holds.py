@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from git_floppy.base.errors import FloppyError
+from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import errors_in
+from git_floppy.base.paths import is_within
 from git_floppy.base.text import command, count
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.guard.territory import Territory
+from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.sync.remote import Destination
 
 _LISTED_COMMITS = 10
@@ -50,7 +52,7 @@ def code_commits(territory: Territory, pending: Sequence[Commit], upstream: str 
     # A merge can undo the other side's code while differing in nothing from its own.
     repo, head = territory.repo, pending[-1].oid
     net = changes.between(repo, repo.git.lookup("merge-base", head, upstream), head)
-    return [] if all(_may_commit(territory, change.path) for change in net) else merges
+    return [] if all(territory.may_commit(change.path) for change in net) else merges
 
 
 def held_by_code(code: Sequence[Commit]) -> FloppyError:
@@ -76,9 +78,44 @@ def check_outgoing(territory: Territory, head: str, remote: str) -> None:
         raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
 
 
-def check_not_rewritten(territory: Territory, destination: Destination, head: str, upstream: str) -> None:
+def check_may_hold_back(territory: Territory) -> None:
+    """Before a commit that must not be published: a push by any project sends all that a clone has."""
+    store = territory.store
+    if not store:
+        return
+    is_held = push_policy(territory) == "never"
+    projects = {folder.rpartition("/")[2] for _, folder, _ in grants(territory.repo)}
+    if is_held and projects - {territory.config.public_key, territory.config.private_key}:
+        own = f"{territory.repo.top}--{store.key}"
+        hint = command("git", "floppy", "config", "set", "--local", store.override_setting, own)
+        message = (
+            f"other projects share the clone of {territory.name}, and would publish what `never` holds back"
+        )
+        raise UsageError(message, f"give this one a clone of its own: {hint} && git floppy {store.verb}")
+
+
+def check_none_held_back(territory: Territory, pending: Sequence[Commit]) -> None:
+    """A project that never publishes may have had the clone to itself when it committed."""
+    held = held_folders(territory.repo) if territory.store and push_policy(territory) != "never" else []
+    paths = (change.path for commit in pending for change in commit.changes)
+    if folder := next((f for path in paths for f in held if is_within(path, f)), None):
+        assert territory.store
+        hint = f"publish them from that project, or set {territory.store.override_setting} for this one"
+        raise FloppyError(
+            f"its clone has commits to {folder}, whose project holds them back with `never`", hint
+        )
+
+
+def check_not_rewritten(
+    territory: Territory, destination: Destination, head: str, upstream: str | None
+) -> None:
     """The reflogs remember what each side once had, so this is found again on every later run."""
     repo, git = territory.repo, command(*territory.git_command)
+    if upstream is None:
+        if territory.store and destination.last_seen():
+            hint = "to publish the notes here again, run: git floppy sync --rejoin"
+            raise Rewritten(f"the branch {destination} was deleted on the remote", hint)
+        return
     once_theirs = repo.git.lookup("merge-base", "--fork-point", destination.tracking_ref, head)
     if once_theirs and not repo.is_ancestor(once_theirs, upstream):
         hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
@@ -98,8 +135,4 @@ def check_not_rewritten(territory: Territory, destination: Destination, head: st
 
 def _is_wrappable(territory: Territory, commit: Commit) -> bool:
     is_empty = not commit.changes and len(commit.parents) < 2
-    return not is_empty and all(_may_commit(territory, change.path) for change in commit.changes)
-
-
-def _may_commit(territory: Territory, path: str) -> bool:
-    return territory.is_memory(path) or territory.is_watched(path)
+    return not is_empty and all(territory.may_commit(change.path) for change in commit.changes)

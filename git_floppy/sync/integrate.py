@@ -2,40 +2,52 @@
 
 from collections.abc import Sequence
 
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.text import listing
+from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.git.committing import commit_tree, copy_commit
 from git_floppy.guard.territory import Territory
 from git_floppy.sync.choices import Choices
 from git_floppy.sync.merging import Unmerged, merged_tree
 
+Joined = tuple[str, list[Finding]]
 
-def merge(territory: Territory, head: str, upstream: str, choices: Choices) -> str:
+
+def merge(territory: Territory, head: str, upstream: str, choices: Choices) -> Joined:
     """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags."""
     repo = territory.repo
-    tree = merged_tree(territory, (repo.git.lookup("merge-base", head, upstream), head, upstream), choices)
-    return commit_tree(repo, tree, [upstream, head], b"Merge memory from another machine\n")
+    base = repo.git.lookup("merge-base", head, upstream)
+    tree, warnings = merged_tree(territory, (base, head, upstream), choices)
+    return commit_tree(repo, tree, [upstream, head], b"Merge memory from another machine\n"), warnings
 
 
-def replay(territory: Territory, pending: Sequence[Commit], upstream: str, choices: Choices) -> str:
-    """Our commits on top of the remote's. A conflict makes it a merge, whose history keeps both sides."""
+def replay(territory: Territory, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
+    """Our commits on top of the remote's. If anything gives way, a merge instead: its history has both."""
     repo = territory.repo
     head, tip = pending[-1].oid, upstream
     if any(len(commit.parents) > 1 for commit in pending):
         return merge(territory, head, upstream, choices)
     for commit in pending:
         try:
-            tree = merged_tree(territory, (next(iter(commit.parents), None), commit.oid, tip), None)
+            tree, warnings = merged_tree(territory, (next(iter(commit.parents), None), commit.oid, tip), None)
         except Unmerged:
+            return merge(territory, head, upstream, choices)
+        if warnings:
             return merge(territory, head, upstream, choices)
         if tree != repo.objects.root_tree(tip):
             tip = copy_commit(repo, repo.objects.read(commit.oid), tree, [tip])
-    return tip
+    return tip, []
 
 
-def rejoin(territory: Territory, head: str, upstream: str, choices: Choices) -> str:
+def rejoin(territory: Territory, head: str, upstream: str | None, choices: Choices) -> Joined:
     """Our files on top of a rewritten history, without the old commits: those may have been purged."""
     repo = territory.repo
-    tree = merged_tree(territory, (None, head, upstream), choices)
-    if tree == repo.objects.root_tree(upstream):
-        return upstream
-    return commit_tree(repo, tree, [upstream], b"Bring back memory that a rewritten history lacks\n")
+    tree, warnings = merged_tree(territory, (None, head, upstream or head), choices)
+    returning = [territory.typed(change.path) for change in changes.between(repo, upstream, tree)]
+    if upstream and not returning:
+        return upstream, warnings
+    message = f"published again, though the remote had dropped or changed them: {listing(returning, 20)}"
+    warnings.append(Finding("rejoined", WARNING, None, message, "forget any that it dropped on purpose"))
+    subject = b"Bring back memory that a rewritten history lacks\n"
+    return commit_tree(repo, tree, [upstream] if upstream else [], subject), warnings

@@ -4,20 +4,21 @@ import posixpath
 from collections.abc import Iterator
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.paths import ancestors, below, join
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import below, join
 from git_floppy.base.text import command, count, shorten
 from git_floppy.git import changes
-from git_floppy.git.objects import FILE, TREE, Entry
+from git_floppy.git.objects import FILE, Entry
 from git_floppy.git.patch import changed_lines
 from git_floppy.git.tree_merge import Sides, merging, write_blob
 from git_floppy.guard.leaks import holds_a_secret
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
-from git_floppy.memory.merge import INDEX, STATUS, TEXT, merge_bytes, merge_kind
+from git_floppy.memory.merge import INDEX, STATUS, TEXT, Preferences, merge_bytes, merge_kind
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.weave import BOTH, OURS, THEIRS, Conflict
 from git_floppy.sync.choices import Choices
+from git_floppy.sync.moves import Moves, is_archived
 from git_floppy.views.stored import TreeView
 
 _SHOWN_LINES = 20
@@ -34,23 +35,26 @@ def kind_of(territory: Territory, path: str) -> str:
     return TEXT if folder is None else merge_kind(below(path, folder) or "")
 
 
-def merged_tree(territory: Territory, commits: tuple[str | None, str, str], choices: Choices | None) -> str:
-    """The tree that merges (base, ours, theirs). Without a base, all that either side has is kept."""
+def merged_tree(
+    territory: Territory, commits: tuple[str | None, str, str], choices: Choices | None
+) -> tuple[str, list[Finding]]:
+    """The tree that merges (base, ours, theirs), and warnings. Without a base, all of both sides is kept."""
     repo = territory.repo
     base, ours, theirs = (repo.objects.root_tree(oid) if oid else changes.empty_tree(repo) for oid in commits)
     merge = _Merge(territory, ours, theirs, choices)
     with merging(repo, base, ours, theirs) as draft:
-        # A clean text merge of an index can still list a note twice.
-        work = dict(merge.keyed_files(base)) | draft.conflicts
+        work = draft.conflicts | dict(merge.changed_by_both(base))
         # Notes first: a pointer follows what was chosen for its note.
-        for path in sorted(work, key=lambda path: kind_of(territory, path) == INDEX):
+        for path in sorted(
+            work.keys() - merge.edits.keys(), key=lambda p: (kind_of(territory, p) == INDEX, p)
+        ):
             merge.settle(path, work[path])
         if merge.conflicts:
             message = f"both sides changed the same lines of {count(len(merge.conflicts), 'file')}"
             raise Unmerged(message, None, merge.conflicts)
         tree = draft.write(merge.edits)
         repairs = dict(merge.pointer_repairs(tree))
-        return draft.write(repairs) if repairs else tree
+        return draft.write(repairs) if repairs else tree, merge.warnings
 
 
 class _Merge:
@@ -62,15 +66,38 @@ class _Merge:
         self._theirs = theirs
         self._choices = choices
         self._chosen: dict[str, str] = {}
+        # For a note that the two sides moved to different places: theirs, by ours.
+        self._rivals: dict[str, str] = {}
         self.edits: dict[str, Entry | None] = {}
         self.conflicts: list[Finding] = []
+        self.warnings: list[Finding] = []
 
-    def keyed_files(self, base: str) -> Iterator[tuple[str, Sides]]:
-        for path, old, new in changes.between(self._repo, base, self._ours):
-            if new and kind_of(self._territory, path) != TEXT:
-                other = self._objects.entry(self._theirs, path)
-                if other and other.is_file and other not in (old, new):
-                    yield path, Sides(old, new, other)
+    def changed_by_both(self, base: str) -> Iterator[tuple[str, Sides]]:
+        """What a merge by path and line gets wrong even when it is clean: keyed files, and moved notes."""
+        ours, theirs = (
+            {change.path: change for change in changes.between(self._repo, base, tree)}
+            for tree in (self._ours, self._theirs)
+        )
+        our_moves, their_moves = Moves(self._territory, ours), Moves(self._territory, theirs)
+        for path in ours.keys() & theirs.keys():
+            (_, old, mine), other = ours[path], theirs[path].new
+            if mine and other:
+                if kind_of(self._territory, path) != TEXT:
+                    yield path, Sides(old, mine, other)
+                continue
+            here, there = our_moves.of(path), their_moves.of(path)
+            moved = here or there
+            if moved is None or (moved in ours and moved in theirs):
+                continue
+            sides = Sides(old, ours[here].new if here else mine, theirs[there].new if there else other)
+            if here and there:
+                self._rivals[here] = there
+                yield here, sides._replace(theirs=None)
+            elif not is_archived(moved):
+                self.edits[path] = None
+                yield moved, sides
+            elif not (mine or other):
+                self.edits[moved] = None  # one side forgot what the other removed
 
     def settle(self, path: str, sides: Sides) -> None:
         try:
@@ -79,6 +106,8 @@ class _Merge:
             if keep := self._choices and self._choices.pick(path, sides):
                 self._chosen[path] = keep
                 self.edits[path] = self._merged(path, sides, keep)
+                if keep == OURS and (rival := self._rivals.get(path)):
+                    self.edits[rival], self._chosen[rival] = None, OURS
             else:
                 self.conflicts.append(self._conflict(path, sides))
 
@@ -102,27 +131,24 @@ class _Merge:
         if ours == theirs:
             return ours
         if not (ours and theirs and ours.is_file and theirs.is_file and (base is None or base.is_file)):
-            is_half_of_a_rename = (
-                base is None and not (ours and theirs) and not self._is_in_the_way(path, sides)
-            )
-            if keep is None and not is_half_of_a_rename:
+            if keep is None:
                 raise Conflict
             return {OURS: ours, THEIRS: theirs}.get(keep or BOTH, ours or theirs)
         kind = kind_of(self._territory, path)
         folder = posixpath.dirname(path)
         kept_notes = {name: side for chosen, side in self._chosen.items() if (name := below(chosen, folder))}
-        data = merge_bytes(kind, (self._read(base), self._read(ours), self._read(theirs)), keep, kept_notes)
+        preferences = Preferences(keep, kept_notes)
+        data = merge_bytes(kind, (self._read(base), self._read(ours), self._read(theirs)), preferences)
+        for line in preferences.dropped:
+            message = (
+                f"the other side removed or also wrote this pointer, so it is only in the history: {line}"
+            )
+            self.warnings.append(Finding("pointer-dropped", WARNING, self._territory.typed(path), message))
         if keep == BOTH and kind == TEXT:
             second = self._free_name(path)
             self.edits[second], self._chosen[second] = theirs, THEIRS
         mode = theirs.mode if base and base.mode == ours.mode else ours.mode
         return Entry(mode, write_blob(self._repo, data))
-
-    def _is_in_the_way(self, path: str, sides: Sides) -> bool:
-        """Whether the other side has a folder where this one has a file, or a file above it."""
-        other = self._theirs if sides.ours else self._ours
-        above = (self._objects.entry(other, folder) for folder in ancestors(path))
-        return bool(self._objects.entry(other, path)) or any(entry and entry.mode != TREE for entry in above)
 
     def _free_name(self, path: str) -> str:
         stem, extension = posixpath.splitext(path)
@@ -137,15 +163,18 @@ class _Merge:
 
     def _conflict(self, path: str, sides: Sides) -> Finding:
         typed = self._territory.typed(path)
-        lines = ["both sides changed this"]
-        for name, entry in (("ours (made here)", sides.ours), ("theirs (on the remote)", sides.theirs)):
-            lines += [f"{name}:", *(f"  {line}" for line in self._edit(sides.base, entry))]
-        hint = f"settle it with one of: git floppy sync --keep ours|theirs|both {command(typed)}"
+        ours, theirs = (self._edit(sides.base, entry) or ["(moved here)"] for entry in sides[1:])
+        if path in self._rivals:
+            theirs = [f"(moved to {self._territory.typed(self._rivals[path])})"]
+        lines = ["both sides changed this", "ours (made here):", *(f"  {line}" for line in ours)]
+        lines += ["theirs (on the remote):", *(f"  {line}" for line in theirs)]
+        sync = self._choices.command if self._choices else ""
+        hint = f"settle it with one of: {sync} --keep ours|theirs|both {command(typed)}"
         return Finding("conflict", ERROR, typed, "\n".join(lines), hint)
 
     def _edit(self, base: Entry | None, side: Entry | None) -> list[str]:
         if side is None:
-            return ["(deleted)" if base else "(a folder or another file is in its place)"]
+            return ["(removed)" if base else "(a folder or another file is in its place)"]
         old, new = self._read(base), self._read(side)
         if holds_a_secret(old, new):
             return ["(not shown, as it holds a secret)"]

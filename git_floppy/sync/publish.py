@@ -2,15 +2,12 @@
 
 import random
 import time
-from collections.abc import Mapping
-from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, LockTimeout
 from git_floppy.base.findings import ERROR, WARNING, Finding, errors_in
 from git_floppy.base.locks import locked
 from git_floppy.base.paths import join
 from git_floppy.base.text import count
-from git_floppy.git.changes import Commit
 from git_floppy.guard.judge import BY_MERGING
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
@@ -20,23 +17,13 @@ from git_floppy.store.cloning import check_origin
 from git_floppy.store.health import check_audience
 from git_floppy.sync import holds
 from git_floppy.sync.advance import Blocked, advance
-from git_floppy.sync.choices import Choices
 from git_floppy.sync.fetching import fetch
-from git_floppy.sync.remote import Destination, Refused, choose_remote, usual_destination
+from git_floppy.sync.joining import Joiner
+from git_floppy.sync.options import Options
+from git_floppy.sync.remote import Destination, Refused, find_destination
 from git_floppy.views.stored import CommitView
 
 _ATTEMPTS = 40
-_RETRY = "run: git floppy sync"
-
-
-class Options(NamedTuple):
-    no_push: bool = False
-    push_code: bool = False
-    branch: str | None = None
-    # `sync` fetches even with nothing to send.
-    bring_in: bool = False
-    rejoin: bool = False
-    keep: Mapping[str, str] = {}
 
 
 class Publication:
@@ -48,10 +35,9 @@ class Publication:
         self._options = options
         self._timeout_s = territory.config.network_timeout_s
         self._policy = holds.push_policy(territory)
-        # A commit that the guard has just allowed.
-        self._judged = judged
-        self._vetted: str | None = None
-        self.choices = Choices(territory, options.keep)
+        self._has_committed = judged is not None
+        self._joiner = Joiner(territory, options, judged)
+        self.choices = self._joiner.choices
         self.is_published = False
         self.summary = "nothing to publish"
         self.findings: list[Finding] = []
@@ -59,6 +45,7 @@ class Publication:
     def run(self) -> None:
         try:
             with locked(self._repo.common_dir, self.territory.config.lock_timeout_ms):
+                self._update_records()
                 self._run()
         except FloppyError as error:
             if isinstance(error, LockTimeout) and self._options.bring_in:
@@ -67,22 +54,25 @@ class Publication:
             if not self.is_published:
                 self.summary = "not in sync" if self._options.bring_in else "not published"
 
+    def _update_records(self) -> None:
+        """The shell plugin left no record of its wiring, and the code may have a new remote."""
+        for store in self.territory.layout.stores:
+            if not store.problem and store.clone and store.clone.top == self._repo.top:
+                store.grant(self._repo)
+                store.mark_held(self._repo, self._policy == "never")
+
     def _run(self) -> None:
         territory, options = self.territory, self._options
-        branch = self._repo.branch()
         if (options.no_push or self._policy == "never") and not options.bring_in:
             self.summary = f"nothing published ({self._why_not()})"
-            return
-        remote = choose_remote(self._repo, branch)
-        if remote is None:
-            self.summary = "nothing published (no remote)"
             return
         if territory.store:
             check_origin(territory.store, self._repo)
             check_audience(territory.layout, territory.store)
-        usual = branch and usual_destination(
-            self._repo, remote, branch, follow_upstream=not territory.is_code
-        )
+        remote, usual = find_destination(territory)
+        if remote is None:
+            self.summary = "nothing published (no remote)"
+            return
         aside = options.branch and Destination(self._repo, remote, options.branch, None)
         if aside and (not usual or (territory.is_code and usual.branch != aside.branch)):
             self._exchange(aside)
@@ -110,7 +100,7 @@ class Publication:
         territory, seen = self.territory, destination.last_seen()
         if self._options.bring_in and (not territory.is_code or territory.layout.project.repo is self._repo):
             return True
-        if self._judged or self._has_something_to_send(destination.remote, seen):
+        if self._has_committed or self._has_something_to_send(destination.remote, seen):
             return True
         head = self._repo.commit()
         if (
@@ -124,18 +114,15 @@ class Publication:
 
     def _has_something_to_send(self, remote: str, upstream: str | None) -> bool:
         pending = holds.pending_commits(self.territory, self._repo.commit(), remote, upstream)
-        return holds.concerns_memory(self.territory, pending) or (bool(pending) and self._may_push_code)
-
-    @property
-    def _may_push_code(self) -> bool:
-        return self._options.push_code or self._policy == "all"
+        return holds.concerns_memory(self.territory, pending) or (
+            bool(pending) and self._joiner.may_push_code
+        )
 
     def _exchange(self, destination: Destination) -> None:
         for attempt in range(_ATTEMPTS):
-            destination, upstream = fetch(self.territory, destination, self._timeout_s, self._options.rejoin)
+            destination, upstream = fetch(self.territory, destination, self._timeout_s)
             head = self._repo.commit()
-            pending = holds.pending_commits(self.territory, head, destination.remote, upstream)
-            tip = self._joined(destination, head, upstream, pending) if head and pending else upstream
+            tip, sent = self._joiner.tip(destination, head, upstream)
             if tip is None:
                 return
             is_pushing = tip != upstream and self._policy != "never"
@@ -143,55 +130,14 @@ class Publication:
                 # Pushed first, commits that were replayed would be replayed again.
                 advance(self.territory, head, tip)
             if not is_pushing or destination.push(tip, self._timeout_s):
-                self._finish(destination, head, tip, len(pending) if is_pushing else 0)
+                self._finish(destination, head, tip, sent if is_pushing else 0)
                 return
             time.sleep(random.uniform(0, min(0.05 * 2**attempt, 1.5)))
-        raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times", _RETRY)
-
-    def _joined(
-        self, destination: Destination, head: str, upstream: str | None, pending: list[Commit]
-    ) -> str | None:
-        """The commit to push; None when there is only the user's code, which is theirs to push."""
-        territory = self.territory
-        is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
-        if upstream and destination.local and (is_diverged or [c.oid for c in pending] != [self._judged]):
-            try:
-                holds.check_not_rewritten(territory, destination, head, upstream)
-            except holds.Rewritten:
-                if not (territory.store and self._options.rejoin):
-                    raise
-                return self._rejoined(destination, head, upstream)
-        code = holds.code_commits(territory, pending, upstream)
-        if code and not self._may_push_code:
-            if is_diverged or holds.concerns_memory(territory, pending):
-                raise holds.held_by_code(code)
-            return None
-        if head != self._vetted and [commit.oid for commit in pending] != [self._judged]:
-            holds.check_outgoing(territory, head, destination.remote)
-        self._vetted = head
-        if upstream is None or not is_diverged:
-            return head
-        from git_floppy.sync import integrate, rebase
-
-        if not (territory.is_code and destination.local):
-            return integrate.merge(territory, head, upstream, self.choices)
-        if code:
-            self._vetted = rebase.rebase(territory, upstream)
-        else:
-            self._vetted = integrate.replay(territory, pending, upstream, self.choices)
-        return self._vetted
-
-    def _rejoined(self, destination: Destination, head: str, upstream: str) -> str:
-        from git_floppy.sync import integrate
-
-        tip = integrate.rejoin(self.territory, head, upstream, self.choices)
-        holds.check_outgoing(self.territory, tip, destination.remote)
-        self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
-        advance(self.territory, head, tip)
-        return tip
+        raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
 
     def _finish(self, destination: Destination, head: str | None, tip: str, sent: int) -> None:
         self.choices.forget()
+        self.findings += self._joiner.warnings
         self.is_published = sent > 0
         if sent:
             self.summary = f"published {count(sent, 'commit')} to {destination}"
@@ -214,7 +160,9 @@ class Publication:
             self.summary += "the files here are behind the remote"
 
     def _finding(self, rule: str, severity: str, error: FloppyError) -> Finding:
-        hint = error.hint or (None if error.findings else f"the commits are safe here; later, {_RETRY}")
+        hint = error.hint or (
+            None if error.findings else f"the commits are safe here; later, run: {self._options.sync_command}"
+        )
         return Finding(rule, severity, None, f"{self.territory.name}: {error.message}", hint)
 
 

@@ -10,7 +10,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.sync import holds
 from git_floppy.sync.advance import advance
 from git_floppy.sync.fetching import fetch
-from git_floppy.sync.remote import choose_remote, usual_destination
+from git_floppy.sync.remote import find_destination
 
 _LEAST_S = 0.5
 
@@ -34,11 +34,9 @@ def refresh(territory: Territory, timeout_s: float) -> None:
     """Fast-forward only; a store with commits of its own waits for `sync`."""
     repo = territory.repo
     with locked(repo.common_dir, int(timeout_s * 1000)):
-        branch = repo.branch()
-        remote = choose_remote(repo, branch)
-        if not (branch and remote) or repo.operation_under_way():
+        _, usual = find_destination(territory)
+        if not usual or repo.operation_under_way():
             return
-        usual = usual_destination(repo, remote, branch, follow_upstream=True)
         destination, upstream = fetch(territory, usual, timeout_s)
         head = repo.commit()
         if upstream is None or upstream == head:

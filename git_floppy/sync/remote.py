@@ -7,6 +7,7 @@ from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.git.committing import judged_git
 from git_floppy.git.network import run_remote
 from git_floppy.git.repo import Repo
+from git_floppy.guard.territory import Territory
 
 _HEADS = "refs/heads/"
 # How git and the forges say that someone else pushed at the same moment.
@@ -98,10 +99,11 @@ class Destination(NamedTuple):
             self.make_upstream()
 
 
-def choose_remote(repo: Repo, branch: str | None) -> str | None:
-    """As `git push` would; None when the repository has no remote."""
+def _choose_remote(territory: Territory, branch: str | None) -> str | None:
+    """As `git push` would, but a store has only the origin that was checked. None without a remote."""
+    repo = territory.repo
     settings = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
-    names = [*(repo.settings.get(setting, "") for setting in settings), "origin"]
+    names = [*(repo.settings.get(setting, "") for setting in settings if not territory.store), "origin"]
     if chosen := next((name for name in names if name in repo.remotes), None):
         return chosen
     if len(repo.remotes) > 1:
@@ -110,12 +112,19 @@ def choose_remote(repo: Repo, branch: str | None) -> str | None:
     return next(iter(repo.remotes), None)
 
 
-def usual_destination(repo: Repo, remote: str, branch: str, *, follow_upstream: bool) -> Destination:
-    """A branch that merely tracks `main` is published under its own name, as `git push` insists."""
+def find_destination(territory: Territory) -> tuple[str | None, Destination | None]:
+    """The remote and, unless HEAD is detached, its branch.
+
+    A branch of code that merely tracks `main` is published under its own name, as `git push` insists.
+    """
+    repo, branch = territory.repo, territory.repo.branch()
+    remote = _choose_remote(territory, branch)
+    if not (remote and branch):
+        return remote, None
     upstream = _upstream(repo, branch)
-    follows = follow_upstream or repo.settings.get("push.default") in ("upstream", "tracking")
+    follows = not territory.is_code or repo.settings.get("push.default") in ("upstream", "tracking")
     name = upstream[1] if upstream and upstream[0] == remote and follows else branch
-    return Destination(repo, remote, name, branch)
+    return remote, Destination(repo, remote, name, branch)
 
 
 def check_branch_name(repo: Repo, name: str) -> None:

@@ -1,6 +1,7 @@
 """Where each repository stands, as far as can be told without the network."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from git_floppy.base.errors import FloppyError
@@ -13,7 +14,7 @@ from git_floppy.guard.territory import territories
 from git_floppy.layout.resolver import Layout
 from git_floppy.store.health import outside_git, wiring_findings
 from git_floppy.sync import holds
-from git_floppy.sync.remote import Destination, choose_remote, usual_destination
+from git_floppy.sync.remote import Destination, find_destination
 
 
 class Standing:
@@ -22,21 +23,10 @@ class Standing:
         self.territory = parcel.territory
         self.repo = parcel.repo
         self.branch = self.repo.branch()
-
-    @cached_property
-    def remote(self) -> str | None:
-        try:
-            return choose_remote(self.repo, self.branch)
-        except FloppyError:
-            return next(iter(self.repo.remotes))
-
-    @cached_property
-    def destination(self) -> Destination | None:
-        if not (self.remote and self.branch):
-            return None
-        return usual_destination(
-            self.repo, self.remote, self.branch, follow_upstream=not self.territory.is_code
-        )
+        self.remote: str | None = next(iter(self.repo.remotes), None)
+        self.destination: Destination | None = None
+        with suppress(FloppyError):  # publishing explains an unclear remote
+            self.remote, self.destination = find_destination(self.territory)
 
     @cached_property
     def upstream(self) -> str | None:

@@ -16,9 +16,11 @@ from git_floppy.guard.territory import Territory, territories
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.secrets import refuse_secrets
 from git_floppy.store.health import outside_git
+from git_floppy.sync import holds
 from git_floppy.sync.locking import locked_for_commit
 from git_floppy.sync.message import default_message
-from git_floppy.sync.publish import Options, Publication
+from git_floppy.sync.options import Options
+from git_floppy.sync.publish import Publication
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import as_text
 
@@ -39,9 +41,6 @@ def wrap(layout: Layout, request: Request, message: str | None, options: Options
     if message is not None:
         refuse_secrets(message, "the commit message")
     every = available_territories(layout)
-    for store in layout.stores:
-        if store.clone and not store.problem:
-            store.grant(store.clone)  # the shell plugin left no record, and the code may have a new remote
     made = {territory: _Commits() for territory in every}
     with locked_for_commit(every, layout.config.lock_timeout_ms):
         try:
@@ -107,6 +106,9 @@ def _commit_all(
                 f"{count(len(errors), 'error')}, so nothing {'more ' if round_number else ''}was committed"
             )
             raise FloppyError(summary, None, condensed(plan.findings))
+        for parcel in plan.parcels:
+            if parcel.taken:
+                holds.check_may_hold_back(parcel.territory)
         if round_number == 0:
             out.notice(*condensed(plan.findings), *plan.remarks)
         results = [_commit(p, message, made[p.territory], out) for p in plan.parcels if p.taken]

@@ -6,11 +6,12 @@ such as private_repo and machine_key belong in your own file: add --user.
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.adopt.settings import check_memory_follows
 from git_floppy.base.errors import Exit, UsageError
 from git_floppy.base.findings import WARNING, Finding, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import redacted
-from git_floppy.config.edit import known_key, write_file, write_settings
+from git_floppy.config.edit import check_value, known_key, write_file, write_settings
 from git_floppy.config.layers import (
     CLONE,
     COMMITTED,
@@ -95,7 +96,11 @@ def _change(args: Namespace, out: Outcome) -> None:
 
 def _change_in_repository(layer: str | None, key: str, value: str | None, out: Outcome) -> bool:
     repo = discover()
-    layer = layer or (CLONE if load_config(repo, strict=False).local_only else COMMITTED)
+    before = load_config(repo, strict=False)
+    layer = layer or (CLONE if before.local_only else COMMITTED)
+    if key == "memory_dir" and value:
+        check_value(layer, key, value)
+        check_memory_follows(repo, before, value)
     if layer == COMMITTED and value:
         refuse_secrets(value, key)
     is_changed = write_settings(repo, layer, {key: value})

@@ -29,11 +29,11 @@ def writes(args: Namespace) -> bool:
 def run(args: Namespace, out: Outcome) -> None:
     layout = open_layout()
     problems = [*wiring_findings(layout), *outside_git(layout, ERROR)]
-    problems += [finding for store in layout.stores for finding in store_findings(layout, store)]
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
+    findings += [finding for store in layout.stores for finding in store_findings(layout, store)]
     for territory in territories(layout):
-        findings += [*Parcel(territory).ignored(), *_obstacles_to_a_commit(territory)]
+        findings += [*Parcel(territory).unseen(), *_obstacles_to_a_commit(territory)]
     findings = list(dict.fromkeys(findings))
     out.report(findings)
     checked = f"the configuration, {count(len(layout.stores), 'store')} and the hooks"

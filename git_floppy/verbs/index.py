@@ -42,7 +42,7 @@ def run(args: Namespace, out: Outcome) -> None:
 
 
 def _repair(layout: Layout, scope: Scope, only_check: bool, out: Outcome) -> None:
-    editor, added, dropped = plan_repair(open_corpus(layout, scope))
+    editor, added, dropped = plan_repair(open_corpus(layout, scope), layout.repo.top)
     if not only_check:
         editor.save(scope)
     elif added or dropped:

@@ -10,6 +10,7 @@ from collections import Counter
 
 from git_floppy.adopt.scaffold import lay_out, widen_sparse_checkout
 from git_floppy.adopt.settings import settings_for
+from git_floppy.base.errors import PartlyDone
 from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, count, one_line, redacted
@@ -24,7 +25,7 @@ from git_floppy.layout.resolver import Layout, check_same_wiring
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint.rules import lint_memory
 from git_floppy.store.health import wiring_findings
-from git_floppy.sync.connect import connect
+from git_floppy.sync.connect import NeedsMigration, connect
 
 EXAMPLE = "git floppy init\ngit floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"
 
@@ -55,7 +56,12 @@ def run(args: Namespace, out: Outcome) -> None:
     store = layout.public_store
     # A store that is cloned already may be another repository's: only asking for it grants access.
     if store and (args.memory_repo or store.clone is None):
-        connect(layout, out, private=False)
+        try:
+            connect(layout, out, private=False)
+        except NeedsMigration as error:
+            write_settings(repo, layer, settings)
+            message = "the store is configured, but not wired while notes stand here"
+            raise PartlyDone(message, "after moving them, run: git floppy init", error.findings) from None
     else:
         check_same_wiring(layout)
         if not store:
@@ -79,7 +85,7 @@ def run(args: Namespace, out: Outcome) -> None:
 
 
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
-    ignored = (finding for territory in territories(layout) for finding in Parcel(territory).ignored())
+    ignored = (finding for territory in territories(layout) for finding in Parcel(territory).unseen())
     problems = [*layout.config.findings, *wiring_findings(layout), *ignored]
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:

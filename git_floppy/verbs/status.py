@@ -45,7 +45,7 @@ def run(args: Namespace, out: Outcome) -> None:
     findings += [
         *old_link(layout),
         *waiting_findings(layout),
-        *(f for s in every for f in s.parcel.ignored()),
+        *(f for s in every for f in s.parcel.unseen()),
     ]
     out.notice(*(finding._replace(severity=WARNING) for finding in findings))
 
@@ -126,6 +126,8 @@ def _status_age(every: list[Standing]) -> int | None:
         if path and head:
             if path in standing.parcel.changed:
                 return 0
-            listed = standing.repo.git.text("rev-list", "-1", "--format=%at", head, "--", *literal([path]))
+            listed = standing.repo.git.text(
+                "rev-list", "-1", "--encoding=UTF-8", "--format=%at", head, "--", *literal([path])
+            )
             return max(0, int(time.time() - int(listed.split()[-1])) // 86400) if listed else None
     return None

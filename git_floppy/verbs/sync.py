@@ -13,7 +13,9 @@ from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import is_within
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.store.health import wiring_findings
-from git_floppy.sync.publish import Options, Publication
+from git_floppy.sync.options import Options
+from git_floppy.sync.publish import Publication
+from git_floppy.sync.remote import check_branch_name
 from git_floppy.sync.wrap import available_territories, publish_all
 
 EXAMPLE = "git floppy sync\ngit floppy sync --keep both .agent-memory/staging-resets.md"
@@ -23,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="the files that --keep settles")
     parser.add_argument("--keep", choices=("ours", "theirs", "both"), help="the side to keep in a conflict")
     parser.add_argument("--push-code", action="store_true", help="publish your unpushed code as well")
+    parser.add_argument("--branch", metavar="NAME", help="publish to this branch, as for wrap")
     parser.add_argument(
         "--rejoin", action="store_true", help="put the notes here on top of a store's rewritten history"
     )
@@ -36,8 +39,12 @@ def run(args: Namespace, out: Outcome) -> None:
     if bool(args.keep) != bool(args.paths):
         raise UsageError("--keep and PATH go together", "run: git floppy sync --keep ours|theirs|both PATH")
     layout = open_layout(writing=True)
+    if args.branch is not None:
+        check_branch_name(layout.repo, args.branch)
     keep = {_name(layout, path): args.keep for path in args.paths}
-    options = Options(push_code=args.push_code, bring_in=True, rejoin=args.rejoin, keep=keep)
+    options = Options(
+        push_code=args.push_code, branch=args.branch, bring_in=True, rejoin=args.rejoin, keep=keep
+    )
     publications = [Publication(territory, options) for territory in available_territories(layout)]
     out.notice(*(finding._replace(severity=WARNING) for finding in wiring_findings(layout)))
     publish_all(layout, publications, out)

@@ -11,7 +11,7 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.guard.plan import Request
 from git_floppy.layout.resolver import open_layout
-from git_floppy.sync.publish import Options
+from git_floppy.sync.options import Options
 from git_floppy.sync.remote import check_branch_name
 from git_floppy.sync.wrap import wrap
 

@@ -1,5 +1,5 @@
 from support.sandbox import MEMORY, note_text
-from support.scenes import INDEX, LOCK, pointer_targets, publish_past_hooks
+from support.scenes import INDEX, LOCK, pointer_targets, publish_past_hooks, token
 
 
 def test_index_adds_by_name_drops_the_dead_and_keeps_the_rest(repo):
@@ -78,3 +78,24 @@ def test_a_named_note_takes_a_raise_only_if_it_needs_it(repo):
     assert repo.show(LOCK) == "chars_max=500\n"
     repo.floppy("wrap", f"{MEMORY}/large.md")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_index_drops_only_what_is_a_dead_pointer(repo):
+    repo.write("docs/design.md", "")
+    kept = "- [Design](docs/design.md)\n- [Home](~/notes/x.md)\n\nFor example:\n\n    - [Title](file.md)\n\n"
+    repo.write(INDEX, kept + "- [Gone](gone.md) — a hook\n  that was wrapped\n")
+    repo.floppy("index")
+    assert repo.read(INDEX) == kept
+
+
+def test_index_does_not_copy_a_secret(repo):
+    repo.write(f"{MEMORY}/key.md", note_text("key", description=token()))
+    repo.floppy("index")
+    assert repo.read(INDEX).endswith("- [key](key.md)\n")
+
+
+def test_the_lock_is_committed_although_the_project_ignores_lock_files(repo, origin):
+    repo.append(".git/info/exclude", "*.lock\n")
+    repo.add_note("one")
+    repo.floppy("wrap", "--raise")
+    assert LOCK in origin.files("main")

@@ -1,3 +1,5 @@
+import pytest
+
 from support.sandbox import MEMORY, STATUS, note_text
 from support.scenes import CONFIG, INDEX, LOCK, pointer_targets
 
@@ -59,3 +61,20 @@ def test_a_new_index_points_to_sub_indexes_and_loose_notes(code):
     code.write(f"{MEMORY}/loose.md", note_text("loose"))
     code.floppy("init")
     assert sorted(pointer_targets(code.read(INDEX))) == ["loose.md", "reviewer/MEMORY.md"]
+
+
+@pytest.mark.parametrize("half", ["common", "Private"])
+def test_a_half_with_a_scopes_name_is_never_silently_dropped(code, origin, half):
+    code.write(f"{MEMORY}/{half}/style.md", note_text("style"))
+    assert "[reserved-name]" in code.floppy("init").err
+    findings = code.floppy("wrap", "--json", code=1).json["findings"]
+    (hint,) = [finding["hint"] for finding in findings if finding["rule"] == "reserved-name"]
+    code.run("sh", "-c", hint.partition(": ")[2])
+    code.floppy("wrap", "--raise")
+    assert f"{MEMORY}/{half}-notes/style.md" in origin.files("main")
+
+
+def test_memory_dir_cannot_leave_the_notes_behind_unnoticed(repo):
+    assert "git mv" in repo.floppy("config", "set", "memory_dir", "typo", code=2).err
+    repo.write(CONFIG, "memory_dir=typo\n")
+    assert "memory-missing" in repo.floppy("lint", "--json").rules("warning")

@@ -128,4 +128,6 @@ def test_odd_files_among_the_notes_are_named_and_never_opened(memory):
     (memory / MEMORY / "loop.md").symlink_to("loop.md")
     (memory / MEMORY / "up").symlink_to("..")
     run = memory.floppy("lint", "--json", code=1)
-    assert [f["path"] for f in run.json["findings"]] == [f"{MEMORY}/loop.md", f"{MEMORY}/pipe.md"]
+    assert [f["path"] for f in run.json["findings"]] == [
+        f"{MEMORY}/{n}" for n in ("loop.md", "pipe.md", "up")
+    ]

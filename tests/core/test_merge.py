@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from git_floppy.memory.merge import INDEX, LOG, QUOTA, STATUS, TEXT, merge_bytes
+from git_floppy.memory.merge import INDEX, LOG, QUOTA, STATUS, TEXT, Preferences, merge_bytes
 from git_floppy.memory.weave import Conflict
 
 
 def merge(kind, base, ours, theirs, keep=None):
-    return merge_bytes(kind, (base.encode(), ours.encode(), theirs.encode()), keep).decode()
+    return merge_bytes(kind, (base.encode(), ours.encode(), theirs.encode()), Preferences(keep)).decode()
 
 
 def index(spec):
@@ -119,3 +119,20 @@ def test_a_change_on_one_side_or_the_same_on_both_arrives_as_it_is(kind, base, s
         == merge(kind, base, side, side)
         == side
     )
+
+
+def test_a_repeated_first_cell_is_known_by_its_table():
+    def status(api, web):
+        return f"## API\n| M | T |\n|-|-|\n| size | 1 |\n{api}\n## Web\n| M | T |\n|-|-|\n{web}"
+
+    base = status("", "| coverage | 70 |\n")
+    ours, theirs = status("| coverage | 90 |\n", "| coverage | 70 |\n"), status("", "| coverage | 20 |\n")
+    assert merge(STATUS, base, ours, theirs) == status("| coverage | 90 |\n", "| coverage | 20 |\n")
+
+
+def test_sentences_that_link_to_one_note_are_all_kept():
+    base = "# Hard rules\n\n# Notes\n" + index("a")
+    ours = base.replace("\n\n", "\n- Use the VPN, see [a](a.md)\n\n")
+    theirs = base.replace("\n\n", "\n- Never on Fridays, see [a](a.md)\n\n").replace("— a", "— better")
+    merged = merge(INDEX, base, ours, theirs)
+    assert "VPN" in merged and "Fridays" in merged and merged.endswith("— better\n")

@@ -170,3 +170,14 @@ def test_changing_a_limit_or_moving_the_memory_whole_is_allowed(guarded):
     guarded.write(CONFIG, "memory_dir=notes\nstatuses_now_chars_max=100\n")
     guarded.git("commit", "-am", "tighten")
     assert "[status-size]" not in guarded.floppy("guard", "--range", "HEAD~2..HEAD^").out
+
+
+def test_a_row_counts_in_each_table_and_one_with_a_secret_may_go(guarded):
+    guarded.append(CONFIG, "statuses_regress_marks=worse\n")
+    second = "\n| Other | Trend |\n|-|-|\n| latency | worse |\n"
+    guarded.append(STATUS, f"{second}| {token()} | worse |\n")
+    publish_past_hooks(guarded)
+    guarded.write(STATUS, TRENDS + second)
+    assert refused(guarded) == []
+    guarded.write(STATUS, TRENDS)
+    assert refused(guarded) == ["trend-row"]

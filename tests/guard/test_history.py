@@ -130,3 +130,30 @@ def test_a_thousand_commits_take_no_more_git_processes_than_ten(repo):
     few = git_calls(repo, "git", "push", "--dry-run", "origin", "long~990:refs/heads/long")
     many = git_calls(repo, "git", "push", "--dry-run", "origin", "long")
     assert many == few and "diff-tree" in many
+
+
+def test_a_reset_is_offered_only_for_the_branch_that_is_checked_out(repo):
+    repo.git("switch", "-q", "-c", "side")
+    leak_and_remove(repo)
+    repo.git("switch", "-q", "main")
+    refusal = repo.run("git", "push", "origin", "side", code=1).err
+    assert "reset --soft" not in refusal and "branch --contains" in refusal
+
+
+def test_a_fork_that_was_never_fetched_is_asked_what_it_has(repo, machine, origin):
+    repo.add_note("me", type="user")
+    publish_past_hooks(repo)
+    fork = machine.clone(origin, "fork.git", "--bare")
+    repo.git("remote", "add", "fork", fork.path)
+    repo.commit("Code", "--allow-empty")
+    repo.git("push", "fork", "HEAD:refs/heads/feature")
+    assert fork.head("feature") == repo.head()
+
+
+def test_rows_dropped_before_the_project_had_a_config_are_history(code):
+    for text in (TRENDS, "Rewritten.\n"):
+        code.write(STATUS, text)
+        code.commit()
+    code.floppy("init")
+    code.commit()
+    assert code.floppy("guard", "--range", f"{'0' * 40}..HEAD", "--json").rules() == []

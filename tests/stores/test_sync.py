@@ -122,9 +122,10 @@ def test_a_rewritten_remote_costs_no_note_and_is_not_pushed_over(stored, other, 
 
 def test_an_emptied_remote_is_reported_too(stored, store):
     store.git("update-ref", "-d", "refs/heads/main")
-    assert "--rejoin" in wrap_note(stored, "one", code=3).err
+    assert "--rejoin" in stored.floppy("sync", code=3).err
     stored.floppy("sync", "--rejoin")
-    assert f"{PROJECT_FOLDER}/one.md" in store.files("main")
+    assert f"{PROJECT_FOLDER}/MEMORY.md" in store.files("main")
+    wrap_note(stored, "one")
 
 
 @pytest.fixture
@@ -206,3 +207,79 @@ def test_a_lock_that_is_held_too_long_is_exit_4(stored):
     stored.floppy("sync", code=4)
     os.close(held)
     stored.floppy("wrap")
+
+
+def both_have(stored, other, name="n"):
+    wrap_note(stored, name, LINES)
+    other.floppy("sync")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "path"),
+    [
+        ("forget n", "update n Edited", "n"),
+        ("update n --scope private", "update n --name m", "m"),
+        ("forget n", "update n --name m", "m"),
+        ("update n --name k", "update n --name m", "m"),
+    ],
+)
+@pytest.mark.parametrize("keep", ["ours", "theirs"])
+def test_a_change_to_a_note_that_they_removed_or_moved_is_a_conflict(
+    stored, other, store, theirs, ours, path, keep
+):
+    both_have(stored, other)
+    other.floppy(*theirs.split())
+    other.floppy("wrap")
+    stored.floppy(*ours.split())
+    assert "conflict" in stored.floppy("wrap", "--json", code=3).rules()
+    stored.floppy("sync", "--keep", keep, f"{MEMORY}/{path}.md")
+    expected = [f"{path}.md"] if keep == "ours" else ["k.md"] * theirs.endswith("k")
+    assert pointer_targets(store.show(f"{PROJECT_FOLDER}/MEMORY.md", "main")) == expected
+    assert [file.name for file in stored.real().glob("?.md")] == expected
+
+
+def test_an_edit_never_lands_in_a_note_that_is_merely_alike(stored, other):
+    both_have(stored, other)
+    other.floppy("forget", "--purge", "n")
+    wrap_note(other, "unrelated", LINES + "But another fact.")
+    edit(stored, "n", "Safe to wipe.\n" + LINES)
+    assert "conflict" in stored.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_pointer_that_gives_way_is_quoted(stored, other):
+    both_have(stored, other)
+    other.floppy("update", "n", "--name", "m")
+    other.floppy("wrap")
+    stored.write(stored.real() / "MEMORY.md", "# Memory index\n- [n](n.md) — in better words\n")
+    assert "in better words [pointer-dropped]" in stored.floppy("wrap").err
+
+
+def test_an_uncommitted_deletion_is_not_undone(stored, other):
+    both_have(stored, other)
+    edit(other, "n", "Edited.")
+    other.floppy("wrap")
+    (stored.real() / "n.md").unlink()
+    stored.floppy("sync", code=3)
+    assert not (stored.real() / "n.md").exists()
+
+
+def test_a_renamed_branch_is_followed_and_only_origin_gets_the_notes(stored, store, world):
+    fork = world.remote("fork")
+    clone_of(stored).git("remote", "add", "fork", fork.path)
+    stored.git("config", "--global", "remote.pushDefault", "fork")
+    store.git("branch", "-m", "main", "trunk")
+    wrap_note(stored, "one")
+    assert f"{PROJECT_FOLDER}/one.md" in store.files("trunk")
+    assert (store.git("branch", "--list", "main"), fork.git("for-each-ref")) == ("", "")
+    clone_of(stored).git("remote", "remove", "origin")
+    wrap_note(stored, "two", code=3)
+
+
+def test_never_holds_in_a_shared_clone(stored, store):
+    stored.append(CONFIG, "store_push=never\n")
+    wrap_note(stored, "held")
+    neighbour = stored.machine.new_repo("neighbour")
+    neighbour.floppy("init", "--memory-repo", store.path, "--memory-key", "other")
+    assert "holds them back" in neighbour.floppy("wrap", code=3).err
+    assert "a clone of its own" in wrap_note(stored, "more", code=2).err
+    assert f"{PROJECT_FOLDER}/held.md" not in store.files("main")

@@ -245,3 +245,34 @@ def test_a_second_machine_follows_the_branch_that_the_first_one_chose(code, worl
     wrap_note(teammate(world, origin), "two")
     assert store.git("branch", "--format=%(refname:short)") == "trunk"
     assert {f"{PROJECT_FOLDER}/one.md", f"{PROJECT_FOLDER}/two.md"} <= set(store.files("trunk"))
+
+
+def test_an_alias_does_not_hide_that_the_private_repository_is_the_codes(repo, origin):
+    repo.git("config", f"url.{origin.path.parent}/.insteadOf", "corp:")
+    repo.git("remote", "set-url", "origin", "corp:origin.git")
+    configure(repo, private_repo=origin.path)
+    assert "is not private" in repo.floppy("workplace", code=1).err
+
+
+def test_a_branch_from_before_the_migration_needs_no_step(repo, store):
+    wrap_note(repo, "one")
+    old = repo.worktree("old")
+    repo.floppy("init", "--memory-repo", store.path, "--memory-key", "acme", code=3)
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+    wrap_note(old, "two")
+    assert f"{PROJECT_FOLDER}/two.md" in store.files("main") and old.git("status", "--porcelain") == ""
+
+
+def test_notes_under_an_earlier_key_are_named(stored):
+    stored.floppy("config", "set", "project_key", "renamed")
+    assert f"used to read {PROJECT_FOLDER}" in stored.floppy("store").err
+
+
+def test_unpublished_notes_follow_to_a_clone_of_its_own(stored, store):
+    stored.write(stored.real() / "one.md", note_text("one"))
+    stored.floppy("config", "set", "--local", "memory_repo_dir", "~/own")
+    for line in stored.floppy("store", "--json", code=1).json["hint"].splitlines():
+        stored.run("sh", "-ec", line.partition(": ")[2])
+    stored.floppy("wrap")
+    assert f"{PROJECT_FOLDER}/one.md" in store.files("main")

@@ -140,3 +140,15 @@ def test_the_age_of_the_status_file_comes_from_history(repo):
     repo.commit("old", "--date=40 days ago")
     (repo / STATUS).touch()
     assert repo.floppy("status", "--json").json["status_age_days"] in (39, 40)
+
+
+def test_a_squash_keeps_its_message_and_log_settings_change_nothing(repo):
+    repo.git("switch", "-q", "-c", "side")
+    repo.write("app.py", "changed\n")
+    repo.commit("To be squashed")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "side")
+    repo.git("config", "i18n.logOutputEncoding", "UTF-16")
+    wrap_note(repo, "one")
+    repo.floppy("status")
+    assert "To be squashed" in repo.read(".git/SQUASH_MSG")

@@ -189,3 +189,11 @@ def test_an_ssh_that_waits_is_timed_out_and_leaves_no_child(repo):
     assert "timed out" in wrap_note(repo, "one", code=3).err
     state = repo.run("sh", "-c", 'cat "/proc/$(cat "$HOME/pid")/stat" 2>/dev/null', code=None).out
     assert state == "" or ") Z " in state
+
+
+def test_a_job_that_a_hook_leaves_running_is_not_waited_for(code, origin):
+    script(code, ".git/hooks/pre-push", "sleep 8 &")
+    code.floppy("init")
+    code.append(CONFIG, "network_timeout_s=6\n")
+    code.floppy("wrap")
+    assert CONFIG in origin.files("main")

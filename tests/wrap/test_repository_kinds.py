@@ -118,3 +118,37 @@ def test_machine_only_notes_outlive_a_worktree_git_clean_and_a_move(repo, machin
     repo.git("clean", "-qfdx")
     repo.path.rename(machine.home / "moved")
     assert (machine.folder("moved").real(f"{MEMORY}/private") / "mine.md").exists()
+
+
+def test_memory_in_a_submodule_is_published_there_or_refused_by_name(code, world, origin, store):
+    seed = world.machine("seed").clone(store)
+    seed.write("MEMORY.md", "")
+    publish_past_hooks(seed)
+    code.git("submodule", "add", "-q", store.path, MEMORY)
+    publish_past_hooks(code)
+    code.floppy("init")
+    wrap_note(code, "one")
+    assert "one.md" in store.files("main")
+    not_checked_out = world.machine("desktop").clone(origin)
+    assert "submodule update --init" in wrap_note(not_checked_out, "two", code=1).err
+
+
+def test_folders_that_are_symlinks_within_the_repository_are_guarded_and_wrapped(code, origin):
+    for link in ("docs", ".claude"):
+        code.write(f"site/{link}/keep", "")
+        (code / link).symlink_to(f"site/{link}")
+    publish_past_hooks(code)
+    code.floppy("init", "--memory-dir", ".claude/memory")
+    code.add_note("one", folder=".claude/memory")
+    code.floppy("wrap")
+    assert {f"site/{STATUS}", "site/.claude/memory/one.md"} <= set(origin.files("main"))
+    code.append(STATUS, "x" * 13000)
+    assert "[status-size]" in code.run("git", "commit", "-am", "x", code=1).err
+
+
+def test_a_brought_note_may_be_edited_on_the_branch(repo):
+    worktree = repo.worktree("feature")
+    repo.add_note("stray")
+    worktree.floppy("wrap", "--from-main")
+    worktree.write(f"{MEMORY}/stray.md", note_text("stray", "Better."))
+    assert "--from-main" not in worktree.floppy("wrap").err

@@ -1,0 +1,49 @@
+"""Recognising a note that one side of a merge moved.
+
+git judges by similarity, and short notes are so alike that it would put an edit into another note.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from git_floppy.git.changes import Change
+from git_floppy.git.objects import Entry
+from git_floppy.guard.territory import Territory
+from git_floppy.memory import kinds
+from git_floppy.memory.notes import Note
+from git_floppy.views.view import as_text
+
+
+class Moves:
+    """A note has moved if just one new file of its scope has its text or, failing that, its file name."""
+
+    def __init__(self, territory: Territory, changes: Mapping[str, Change]) -> None:
+        self._territory = territory
+        self._changes = changes
+
+    def of(self, path: str) -> str | None:
+        _, old, new = self._changes[path]
+        if new or not old or not kinds.is_markdown(path):
+            return None
+        candidates = (self._arrivals.get(mark, []) for mark in self._marks(path, old))
+        return next((paths[0] for paths in candidates if len(paths) == 1), None)
+
+    @cached_property
+    def _arrivals(self) -> dict[tuple[str | None, str, str], list[str]]:
+        found: dict[tuple[str | None, str, str], list[str]] = {}
+        for path, old, new in self._changes.values():
+            for mark in self._marks(path, new) if new and not old and kinds.is_markdown(path) else ():
+                found.setdefault(mark, []).append(path)
+        return found
+
+    def _marks(self, path: str, entry: Entry) -> list[tuple[str | None, str, str]]:
+        scope = self._territory.scope_folder(path)
+        if scope is None or not entry.is_file or kinds.is_index(path):
+            return []
+        text = as_text(self._territory.repo.objects.read(entry.oid))
+        body = Note(path, text).body.strip() if isinstance(text, str) else ""
+        return [(scope, "text", body or entry.oid), (scope, "name", kinds.stem(path))]
+
+
+def is_archived(path: str) -> bool:
+    return f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}"
