@@ -10,7 +10,6 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import ancestors, below, join
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
-from git_floppy.githooks.site import Site
 from git_floppy.layout.scope import contained
 
 _EXCLUDE_MARK = "# git floppy agents"
@@ -74,7 +73,7 @@ class Plan:
     def release(self, file: File) -> None:
         """Stop ignoring a file that is no longer ours, unless another worktree has a copy to hide."""
         self._released.add(File(file.top, file.inner))
-        places = {File(top, file.inner) for top in Site(self._repo).worktrees()} - self._released
+        places = {File(top, file.inner) for top in self._repo.worktrees()} - self._released
         if not any(os.path.lexists(f"{top}/{path}") for top, path in places):
             self.hide(file, False)
 

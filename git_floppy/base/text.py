@@ -28,6 +28,13 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def size(number: int) -> str:
+    for unit, shift in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
+        if number >> shift:
+            return f"{number / (1 << shift):,.1f} {unit}"
+    return count(number, "byte")
+
+
 def listing(names: Iterable[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
     every = list(names)

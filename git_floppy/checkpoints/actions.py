@@ -2,7 +2,7 @@
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
-from git_floppy.base.text import count, one_line, shorten
+from git_floppy.base.text import count, one_line, shorten, size
 from git_floppy.checkpoints import catalog, upkeep, wording
 from git_floppy.checkpoints.catalog import Checkpoint, Details
 from git_floppy.checkpoints.progress import on_stderr
@@ -17,7 +17,7 @@ def save(store: Store, label: str, out: Outcome) -> None:
     out.data |= wording.as_json(saved.checkpoint, details) | {"created": saved.created, "nested": nested}
     out.notice(*wording.left_alone("nested repositories", nested), *saved.findings)
     if saved.created:
-        out.say(f"saved checkpoint {saved.id}: {count(details.files, 'file')}, {wording.size(details.bytes)}")
+        out.say(f"saved checkpoint {saved.id}: {count(details.files, 'file')}, {size(details.bytes)}")
         return
     out.say(f"nothing changed since checkpoint {saved.id}")
     if label and label != details.label:
@@ -83,7 +83,7 @@ def gc(store: Store, out: Outcome) -> None:
             after = upkeep.disk_usage(store)
     freed = max(0, before - after)
     out.data |= {"freed_bytes": freed, "bytes": after}
-    out.say(f"freed {wording.size(freed)}; the checkpoints take {wording.size(after)}")
+    out.say(f"freed {size(freed)}; the checkpoints take {size(after)}")
 
 
 def verify(store: Store, out: Outcome) -> None:

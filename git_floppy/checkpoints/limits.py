@@ -4,8 +4,7 @@ import os
 from collections import Counter
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.text import count
-from git_floppy.checkpoints.wording import size
+from git_floppy.base.text import count, size
 from git_floppy.config.layers import Config
 
 _MIB = 1 << 20

@@ -4,13 +4,6 @@ from git_floppy.base.text import count, listing, shorten
 from git_floppy.checkpoints.catalog import Checkpoint, Details
 
 
-def size(number: int) -> str:
-    for unit, shift in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
-        if number >> shift:
-            return f"{number / (1 << shift):,.1f} {unit}"
-    return count(number, "byte")
-
-
 def as_json(checkpoint: Checkpoint, details: Details | None) -> dict[str, object]:
     return {"id": checkpoint.id, **(details._asdict() if details else {"damaged": True})}
 

@@ -81,6 +81,11 @@ class Repo:
             line.partition("\t")[2].rpartition(" (")[0] for line in lines if "\t" in line and " (" in line
         ]
 
+    def worktrees(self) -> list[str]:
+        lines = self.git.text("worktree", "list", "--porcelain").split("\n")
+        tops = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+        return [top for top in dict.fromkeys([self.top, *tops]) if os.path.exists(f"{top}/.git")]
+
     def resolved(self, path: str) -> str:
         """The name that git knows a path by when symlinks within the working tree lead to it."""
         return below(os.path.realpath(f"{self.top}/{path}"), self.top) or path

@@ -52,7 +52,7 @@ def uninstall_hooks(layout: Layout, out: Outcome, *, write: bool = False) -> Non
         for hook in scripts.HOOKS:
             removed += [configured.uninstall(repo, hook), _remove_shims(site, hook, out)]
             removed.append(_remove_lines(site, hook, out, write))
-        for top in site.worktrees():
+        for top in repo.worktrees():
             if write or not site.is_tracked(lefthook.personal_config(top)):
                 lefthook.retract(top)
             removed.append(lefthook.remove_jobs(repo, top))
@@ -136,7 +136,7 @@ def _prepare_for_husky(site: Site, hook: str, out: Outcome, write: bool) -> None
 
 
 def _add_lefthook_job(site: Site, hook: str, out: Outcome, write: bool) -> None:
-    for top in site.worktrees():
+    for top in site.repo.worktrees():
         config = lefthook.personal_config(top)
         if any(os.path.realpath(path) != path for path in lefthook.written_paths(top, hook)):
             out.notice(f"lefthook's personal files in {top} are symlinks, so no {hook} job was added")

@@ -78,10 +78,5 @@ class Site:
             case _:
                 return self.entry(hook)
 
-    def worktrees(self) -> list[str]:
-        lines = self.repo.git.text("worktree", "list", "--porcelain").split("\n")
-        tops = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-        return [top for top in dict.fromkeys([self.repo.top, *tops]) if os.path.exists(f"{top}/.git")]
-
     def shown(self, path: str) -> str:
         return below(path, self.repo.top) or path

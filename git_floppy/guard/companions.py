@@ -16,9 +16,11 @@ from git_floppy.views.view import as_text
 
 
 def take_companions(parcel: Parcel, named: Collection[str]) -> None:
-    """Their indexes, the new notes that those point to, and a raise of a ceiling that they need."""
+    """Their archived copies, their indexes, the new notes that those point to, and a raise that they need."""
     for area in parcel.territory.areas:
         inside = [name for path in named if (name := below(path, area.folder))]
+        twins = (below(name, kinds.ARCHIVE_FOLDER) or join(kinds.ARCHIVE_FOLDER, name) for name in inside)
+        parcel.take({join(area.folder, twin) for twin in twins} & parcel.changed)
         folders = {folder for name in inside for folder in ancestors(name)}
         pending = [join(folder, name) for folder in folders for name in kinds.INDEX_NAMES]
         while pending:

@@ -97,7 +97,7 @@ class Plan:
     def _nothing_to_take(self, typed: str) -> Iterator[Finding]:
         located = ((parcel, parcel.territory.locate(typed)) for parcel in self.parcels)
         places = [(p, path) for p, path in located if path is not None and _covers(p.territory, path)]
-        if not places:
+        if not (places or self._layout.scope_of(typed)):
             hint = "commit it with git, or add it to watched_dirs or watched_files"
             yield Finding(
                 "outside", ERROR, typed, "this is not memory, a status file or a watched file", hint

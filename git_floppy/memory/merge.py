@@ -17,6 +17,7 @@ from git_floppy.memory.weave import BOTH, OURS, THEIRS, Conflict, Settle, Versio
 INDEX = "index"
 QUOTA = "quota"
 STATUS = "status"
+TASKS = "tasks"
 LOG = "log"
 TEXT = "text"
 
@@ -30,6 +31,8 @@ def merge_kind(path: str) -> str:
         return QUOTA
     if name == kinds.STATUS_FILE:
         return STATUS
+    if name == kinds.TASKS_FILE and kinds.is_log(path):
+        return TASKS
     return LOG if kinds.is_log(path) else TEXT
 
 
@@ -63,6 +66,8 @@ def merge_bytes(
         settle: Settle = partial(_settle_ceiling if kind == QUOTA else _settle_row, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences)
+        elif kind == TASKS:
+            settle = _settle_task
         was, mine, other = map(Version, texts, _keys(kind, texts))
         merged = weave(was, mine, other, settle, keep)
     return files.encode_like(merged, sides[1])
@@ -105,12 +110,25 @@ def _pointer_names(text: str) -> dict[int, str]:
     }
 
 
+def _task_names(text: str) -> dict[int, str]:
+    """A task is known by its words, which follow the box and the dates that `task` writes."""
+    shape = r"\s*+\S++ \[[ xX]\] (?:(?:due |done )?\d{4}-\d\d-\d\d(?:, |: ))*+(.+)"
+    lines = enumerate(text.split("\n"), start=1)
+    return {number: task[1] for number, line in lines if (task := re.match(shape, line))}
+
+
 _NAMES: dict[str, Callable[[str], dict[int, str]]] = {
     INDEX: _pointer_names,
     QUOTA: lambda text: {setting.line: key for key, setting in syntax.parse(text)[0].items()},
     STATUS: lambda text: {row.line: row.key for row in tables.rows(text) if row.key},
+    TASKS: _task_names,
     LOG: lambda text: {},
 }
+
+
+def _settle_task(key: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:
+    """Only the box and the dates can differ, and a tick outweighs the rest."""
+    return max(filter(None, (theirs, ours)), key=lambda line: not line.partition("[")[2].startswith(" "))
 
 
 def _settle_row(

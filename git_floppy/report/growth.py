@@ -3,8 +3,7 @@
 import time
 from collections.abc import Callable
 
-from git_floppy.base.text import count
-from git_floppy.checkpoints.wording import size
+from git_floppy.base.text import count, size
 from git_floppy.report.history import History, Point
 from git_floppy.report.markup import Html, remark, section, tag
 

@@ -15,6 +15,7 @@ from git_floppy.guard.main_checkout import waiting_findings
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.lint.gauges import gauge_json, gauge_line, gauges
+from git_floppy.lint.rules import status_text
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.store.health import old_link, outside_git, wiring_findings
 from git_floppy.sync.survey import Standing, standings
@@ -107,6 +108,8 @@ def _memory(layout: Layout, every: list[Standing], out: Outcome) -> None:
         if days
         else "changed today"
     )
+    if not (status_text(layout) is not None or layout.repo.may_be_sparse):
+        days, age = None, "missing"
     out.say(f"status file: {layout.config.statuses_now}, {age}")
     out.say(
         f"quota: {count(len(corpus.note_paths), 'note')}" + ("" if corpus.quota else ", with no quota.lock")

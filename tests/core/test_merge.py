@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from git_floppy.memory.merge import INDEX, LOG, QUOTA, STATUS, TEXT, Preferences, merge_bytes
+from git_floppy.memory.merge import INDEX, LOG, QUOTA, STATUS, TASKS, TEXT, Preferences, merge_bytes
 from git_floppy.memory.weave import Conflict
 
 
@@ -136,3 +136,9 @@ def test_sentences_that_link_to_one_note_are_all_kept():
     theirs = base.replace("\n\n", "\n- Never on Fridays, see [a](a.md)\n\n").replace("— a", "— better")
     merged = merge(INDEX, base, ours, theirs)
     assert "VPN" in merged and "Fridays" in merged and merged.endswith("— better\n")
+
+
+def test_a_task_that_two_machines_ticked_is_done_once():
+    base = "- [ ] 2026-12-01: Ship\n"
+    ours, theirs = (f"- [x] 2026-12-01, done 2026-12-0{day}: Ship\n" for day in (2, 3))
+    assert merge(TASKS, base, ours + "- [ ] New\n", theirs) == theirs + "- [ ] New\n"

@@ -152,3 +152,10 @@ def test_a_squash_keeps_its_message_and_log_settings_change_nothing(repo):
     wrap_note(repo, "one")
     repo.floppy("status")
     assert "To be squashed" in repo.read(".git/SQUASH_MSG")
+
+
+def test_a_forgotten_note_that_is_named_goes_with_its_archived_copy(repo):
+    wrap_note(repo, "one")
+    repo.floppy("forget", "one")
+    repo.floppy("wrap", f"{MEMORY}/one.md")
+    assert f"{MEMORY}/.archive/one.md" in repo.files()
