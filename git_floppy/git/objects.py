@@ -49,6 +49,17 @@ class ObjectReader:
                 requests.flush()
             yield from [self._answer(oid, limit) for oid in batch]
 
+    def head(self) -> str | None:
+        """HEAD's commit, for a hook that will read it anyway and can spare `rev-parse`."""
+        requests, answers = self._pipes
+        requests.write(b"HEAD^{commit}\n")
+        requests.flush()
+        header = answers.readline().split()
+        if len(header) != 3:
+            return None
+        answers.read(int(header[2]) + 1)
+        return header[0].decode()
+
     def root_tree(self, commit: str) -> str:
         return self.read(commit).split(b"\n", 1)[0].removeprefix(b"tree ").decode()
 

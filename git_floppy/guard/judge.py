@@ -21,7 +21,7 @@ BY_MERGING = "passed only by merging"
 
 def judge_staged(territory: Territory) -> list[Finding]:
     repo = territory.repo
-    head = repo.commit()
+    head = repo.objects.head()
     merging = (files.read_text(os.path.join(repo.git_dir, "MERGE_HEAD")) or "").split()
     staged = StagedView(repo, head)
     parents = [CommitView(repo, commit) for commit in (head, *merging)]

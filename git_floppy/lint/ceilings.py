@@ -9,7 +9,15 @@ from git_floppy.lint.notes import unreadable
 from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.quota import CHARS, HALF_CHARS, NOTE_CHARS, POINTER_LINE, POINTERS
-from git_floppy.memory.sizes import INDEX_CHARS, Sizes, Use, first_unloaded_line, loader_uses, status_use
+from git_floppy.memory.sizes import (
+    INDEX_CHARS,
+    Sizes,
+    Use,
+    first_unloaded_line,
+    in_band,
+    loader_uses,
+    status_use,
+)
 
 CEILING = "ceiling"
 INDEX_SIZE = "index-size"
@@ -30,9 +38,9 @@ def quota_findings(corpus: Corpus) -> Iterator[Finding]:
         if key == POINTER_LINE:
             yield from _long_pointers(corpus, ceiling)
             continue
-        for use in (Use(key, size, ceiling, path) for size, path in sizes.measures(key)):
-            if use.is_full:
-                typed = corpus.typed_path(use.path) if use.path else lock
+        for size, path in sizes.measures(key):
+            if in_band(size, ceiling):
+                use, typed = Use(key, size, ceiling, path), corpus.typed_path(path) if path else lock
                 yield _finding(CEILING, typed, use, _measure(use, sizes), _REMEDIES.get(key, _RAISE))
 
 

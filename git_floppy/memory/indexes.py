@@ -51,8 +51,7 @@ class Index:
     @cached_property
     def links(self) -> list[markdown.Link]:
         """Every link to a Markdown file, in a pointer or not."""
-        found = (link for link in markdown.links(self.prose) if kinds.is_markdown(link.target))
-        return [markdown.Link(markdown.resolve(self.path, link.target), link.line) for link in found]
+        return [link for link in markdown.links(self.prose, self.path) if kinds.is_markdown(link.target)]
 
     @cached_property
     def pointers(self) -> list[Pointer]:

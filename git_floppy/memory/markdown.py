@@ -10,6 +10,7 @@ _CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
 _TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]++|\\.|\([^()\n]*+\))*+))"
 _INLINE_LINK = rf"\]\( *+{_TARGET}[^()\n]*+\)"
 _ANY_LINK = rf"(?m){_INLINE_LINK}|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
+_NEEDS_READING = frozenset(" \t:#%\\")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#]++)[^\[\]\n]*+\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -54,16 +55,18 @@ def prose(text: str) -> str:
     return without_comments(text) if "<" in text else text
 
 
-def links(prose: str) -> Iterator[Link]:
-    """The links to local files, with escapes, titles and anchors removed."""
+def links(prose: str, source: str | None = None) -> Iterator[Link]:
+    """The links to local files, with escapes, titles and anchors removed; resolved, given their file."""
     # A pattern with one fixed start is searched for several times faster.
     pattern = _ANY_LINK if "]:" in prose or "href=" in prose else _INLINE_LINK
     for match, line in _numbered(re.compile(pattern), prose):
         target = match[match.lastindex or 0]
-        if match[2] and " " in target:
-            target = re.sub(r""" (?:"[^"]*+"|'[^']*+')$""", "", target.strip())
-        if target := _local_path(target.strip()):
-            yield Link(target, line)
+        if not _NEEDS_READING.isdisjoint(target):
+            if match[2]:
+                target = re.sub(r""" (?:"[^"]*+"|'[^']*+')$""", "", target.strip())
+            target = _local_path(target.strip())
+        if target:
+            yield Link(target if source is None else resolve(source, target), line)
 
 
 def wiki_links(prose: str) -> Iterator[Link]:

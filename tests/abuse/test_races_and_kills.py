@@ -45,6 +45,8 @@ def test_three_machines_with_two_writers_each_lose_no_note(first, world, origin)
 def test_a_wrap_killed_at_any_moment_is_finished_by_a_plain_rerun(first, world, origin):
     rng = random.Random(3)
     other = teammate(world, origin)
+    for repo in (first, other):
+        repo.floppy("config", "set", "--local", "index_lines_max", 3 * KILLS)
     is_stored = first.real().name == "acme"
     holder = clone_of(first) if is_stored else first
     draft = holder.write("public/projects/other/draft.md" if is_stored else "draft.py", "half writ")

@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -68,6 +69,9 @@ def repo_with_notes(world, count, name="project", *init_options):
     repo.write("app.py", "print('hello')\n")
     write_notes(repo, count)
     repo.floppy("init", *init_options)
+    if count:  # room for the notes that a benchmark adds
+        lock = f"{MEMORY}/quota.lock"
+        repo.write(lock, re.sub(r"pointers_max=\d+", "pointers_max=200", repo.read(lock)))
     repo.commit("Start")
     repo.git("push", "-q", "--no-verify", "-u", "origin", "main")
     return repo

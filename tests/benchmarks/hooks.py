@@ -2,7 +2,7 @@
 
 import itertools
 
-from benchmarks.harness import Job, compare, print_table, repo_with_notes, sealed_world
+from benchmarks.harness import BARE_START, Job, compare, print_table, repo_with_notes, sealed_world
 
 from support import tools
 from support.sandbox import MEMORY
@@ -21,6 +21,7 @@ MANAGERS = {
         "      - {id: nothing, name: nothing, entry: 'true', language: system}\n",
     ),
 }
+START = "start"
 COMMIT = ("git", "commit", "-q", "-m", "work")
 PUSH = ("git", "push", "-q")
 _serial = itertools.count()
@@ -34,7 +35,7 @@ def run() -> None:
             _measure(f"A commit of code, {size}", repos, COMMIT, _stage_code, 41)
             _measure(f"A push of one commit of code, {size}", repos, PUSH, _commit_code, 21)
             if notes:
-                _measure(f"A commit of one note, {size}", repos, COMMIT, _stage_note, 21, unit=FRAMEWORK)
+                _measure(f"A commit of one note, {size}", repos, COMMIT, _stage_note, 41, unit=START)
             else:
                 # The hardest case for the ratio: git then starts no process of its own.
                 for repo in repos.values():
@@ -63,7 +64,9 @@ def _repo(world, name, notes):
 
 def _measure(title, repos, command, prepare, rounds, unit=NO_HOOK):
     jobs = {name: Job(repo, [command], lambda repo=repo: prepare(repo)) for name, repo in repos.items()}
-    print_table(title, compare(jobs, rounds), unit if unit in jobs else NO_HOOK)
+    if unit == START:
+        jobs[START] = Job(repos[OURS], [BARE_START])
+    print_table(title, compare(jobs, rounds), unit)
 
 
 def _stage_code(repo):

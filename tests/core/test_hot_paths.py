@@ -27,7 +27,6 @@ def test_the_git_processes_of_a_commit_a_lint_and_a_wrap(repo):
         "commit",
         "diff-index",
         "rev-parse",
-        "rev-parse",
         "status",
     ]
     assert git_calls(repo, "git", "floppy", "lint") == ["rev-parse"]
