@@ -52,6 +52,22 @@ def copy_commit(repo: Repo, original: bytes, tree: str, parents: Sequence[str]) 
     return commit_tree(repo, tree, parents, message, author.removeprefix(b"author "))
 
 
+def reveal_sparse_files(repo: Repo, paths: Sequence[str]) -> None:
+    """Before 2.36, git does not see an edit to a file that a sparse checkout had left out."""
+    if repo.may_be_sparse and paths:
+        skipped = (
+            line[2:]
+            for line in repo.git.fields("ls-files", "-z", "-t", "--", *literal(paths))
+            if line[0] == "S"
+        )
+        if present := [path for path in skipped if os.path.lexists(f"{repo.top}/{path}")]:
+            shielded(
+                lambda: repo.git.run(
+                    "update-index", "--no-skip-worktree", "-z", "--stdin", stdin=nul_terminated(present)
+                )
+            )
+
+
 def wait_for_index(repo: Repo) -> None:
     """An editor's `git status` holds the lock briefly. One that stays is for git to report, never removed."""
     deadline = time.monotonic() + _INDEX_WAIT_S

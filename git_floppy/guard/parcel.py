@@ -32,7 +32,7 @@ class Parcel:
     def codes(self) -> dict[str, str]:
         """git's status of everything that could concern us."""
         territory, config = self.territory, self.territory.config
-        places = [""] if territory.is_store else [*(a.folder for a in territory.areas), *territory.lone_files]
+        places = [""] if territory.is_store else territory.places
         if territory.is_code:
             patterns = (re.sub(r"/?[^/]*[*?\[].*", "", pattern) for pattern in config.watched_files)
             places += [*territory.watched_dirs, *patterns]

@@ -129,8 +129,7 @@ def _judge(parcel: Parcel) -> list[Finding]:
 
 def _covers(territory: Territory, path: str) -> bool:
     """Whether a path is ours to commit, or is a folder that holds something that is."""
-    folders = [*(area.folder for area in territory.areas), *territory.lone_files]
-    return territory.may_commit(path) or any(is_within(f, path) for f in folders)
+    return territory.may_commit(path) or any(is_within(f, path) for f in territory.places)
 
 
 def _raise_quota(parcel: Parcel) -> None:

@@ -81,6 +81,11 @@ class Territory:
         personal = self.config.statuses_personal and self.locate(self.config.statuses_personal)
         return list(filter(None, (self.status, personal, self.locate(CONFIG_PATH))))
 
+    @property
+    def places(self) -> list[str]:
+        """The folders and files that hold the memory."""
+        return [*(area.folder for area in self.areas), *self.lone_files]
+
     @cached_property
     def watched_dirs(self) -> list[str]:
         return list(map(self.repo.resolved, self.config.watched_dirs))

@@ -9,7 +9,7 @@ from git_floppy.base.findings import ERROR, Finding, condensed, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, listing
 from git_floppy.git.changes import UNTRACKED
-from git_floppy.git.committing import commit_only
+from git_floppy.git.committing import commit_only, reveal_sparse_files
 from git_floppy.guard.parcel import Parcel
 from git_floppy.guard.plan import Plan, Request
 from git_floppy.guard.territory import Territory, territories
@@ -99,6 +99,8 @@ def available_territories(layout: Layout) -> list[Territory]:
 def _commit_all(
     layout: Layout, request: Request, message: str | None, made: dict[Territory, _Commits], out: Outcome
 ) -> None:
+    for territory in made:
+        reveal_sparse_files(territory.repo, territory.places)
     for round_number in range(_ROUNDS):
         plan = Plan(layout, list(made), request)
         if errors := errors_in(plan.findings):

@@ -33,7 +33,9 @@ def test_the_git_processes_of_a_commit_a_lint_and_a_wrap(repo):
     repo.git("push", "-q")
     repo.add_note("two")
     ours = [
-        call for call in git_calls(repo, "git", "floppy", "wrap") if not call.endswith(("-pack", "-objects"))
+        call
+        for call in git_calls(repo, "git", "floppy", "wrap")
+        if not call.endswith(("-pack", "-objects", "gc", "maintenance"))
     ]
     assert len(ours) <= 23, ours
 

@@ -18,7 +18,8 @@ def test_an_install_works_hooks_included(newcomer, code, packages, installer, so
         home.run(sys.executable, "-m", "pip", "--python", "env/bin/python", "install", packages[source])
         folder = home / "env/bin"
     elif installer == "pipx":
-        home.run(tools.require("pipx"), "install", packages[source], env={"PATH": with_uv(newcomer)})
+        install = ("install", "--python", newcomer.env["PYTHON"], packages[source])
+        home.run(tools.require("pipx"), *install, env={"PATH": with_uv(newcomer)})
     else:
         home.run(tools.require("uv"), "tool", "install", "--python", newcomer.env["PYTHON"], packages[source])
 

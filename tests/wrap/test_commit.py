@@ -97,6 +97,8 @@ def test_a_secret_that_arrives_after_the_check_is_not_pushed(code, origin):
 
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="ssh-keygen is not installed")
 def test_commits_are_signed_even_when_replayed(repo, world, origin):
+    if repo.git("version") < "git version 2.34":
+        pytest.skip("this git cannot sign with ssh")
     repo.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", repo.machine.home / "key")
     for key, value in {
         "gpg.format": "ssh",
