@@ -76,11 +76,10 @@ def link_state(layout: Layout) -> str:
 
 def taken_advice(layout: Layout) -> Finding:
     folder = memory_folder(layout)
-    cause, first = (
-        "already holds notes",
-        f"copy them in with `{command('git', 'floppy', 'import', folder)}`, ",
-    )
-    if not _holds_notes(folder):
+    if _holds_notes(folder):
+        cause = "already holds notes"
+        first = f"copy them in with `{command('git', 'floppy', 'import', folder)}`, "
+    else:
         cause, first = "is a file, or a link to a place without notes", ""
     message = f"Claude Code's memory folder {folder} {cause}, so it is not linked"
     return Finding(

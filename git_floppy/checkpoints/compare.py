@@ -37,6 +37,7 @@ def _patch_lines(store: Store, change: Change, on_disk: bool) -> Iterator[str]:
     yield f"+++ b/{path}" if new else "+++ /dev/null"
     if old and new and old.mode != new.mode:
         yield f"mode {old.mode} became {new.mode}"
+    # Not git.patch.changed_lines, which hides a change of line ends; a restore would undo one.
     made = Patch.create_from(before, after)
     if made.delta.is_binary:
         yield "binary content differs"

@@ -1,13 +1,13 @@
-"""Installing and removing the hooks. A committed or global file changes only with `write`."""
+"""Installing the hooks. A committed or global file changes only with `write`."""
 
 import os
 
 from git_floppy.base.locks import locked
 from git_floppy.base.outcome import Outcome
-from git_floppy.base.paths import is_within
 from git_floppy.git.repo import Repo
 from git_floppy.githooks import blocks, configured, driver, health, lefthook, scripts, shared, shim
 from git_floppy.githooks.site import Manager, Site
+from git_floppy.githooks.summary import report_states
 from git_floppy.layout.resolver import Layout
 
 
@@ -26,46 +26,11 @@ def install_hooks(layout: Layout, out: Outcome, *, write: bool = False) -> None:
     out.notice(*health.state_findings(states))
 
 
-def report_states(site: Site, out: Outcome) -> list[health.HookState]:
-    states = [health.hook_state(site, hook) for hook in scripts.HOOKS]
-    described: dict[str, object] = {}
-    for state in states:
-        chained = shim.is_run_in(blocks.read(site.slot(state.hook)), state.hook)
-        saved = [site.shown(path) for path in shim.saved_hooks(site.folder, state.hook) if chained]
-        out.say(f"{state.hook}: {_description(state)}" + "".join(f"; also runs {path}" for path in saved))
-        described[state.hook] = {
-            "runs": not state.problem,
-            "via": state.via,
-            "path": state.path,
-            "problem": state.problem,
-            "chained": saved,
-        }
-    out.data["hooks"] = described
-    return states
-
-
-def uninstall_hooks(layout: Layout, out: Outcome, *, write: bool = False) -> None:
-    repo = layout.repo
-    site = Site(repo)
-    with locked(repo.common_dir, layout.config.lock_timeout_ms):
-        removed = [scripts.are_present(repo), driver.uninstall(repo)]
-        for hook in scripts.HOOKS:
-            removed += [configured.uninstall(repo, hook), _remove_shims(site, hook, out)]
-            removed.append(_remove_lines(site, hook, out, write))
-        for top in repo.worktrees():
-            if write or not site.is_tracked(lefthook.personal_config(top)):
-                lefthook.retract(top)
-            removed.append(lefthook.remove_jobs(repo, top))
-        scripts.uninstall(repo)
-    out.say("removed the hooks and the merge driver" if any(removed) else "the hooks were not installed")
-    out.data["removed"] = any(removed)
-
-
 def _install(layout: Layout, site: Site, hook: str, out: Outcome, write: bool) -> None:
     repo, manager = site.repo, site.manager(hook)
     # With `local_only`, the working tree is someone else's.
     may_add_files = write or not layout.config.local_only
-    may_take_slot = not site.is_shared and (may_add_files or not _is_in_working_tree(site, site.folder))
+    may_take_slot = not site.is_shared and (may_add_files or not site.is_in_working_tree(site.folder))
     wants_lefthook = manager == Manager.LEFTHOOK or lefthook.will_take(repo.top, hook)
     # Unlike a job, a configured hook also reaches the worktrees that are made later.
     prefers_config = manager == Manager.LEFTHOOK and not lefthook.runs(repo.top, hook) and not write
@@ -92,29 +57,20 @@ def _install(layout: Layout, site: Site, hook: str, out: Outcome, write: bool) -
         configured.uninstall(repo, hook)
 
 
-def _is_in_working_tree(site: Site, path: str) -> bool:
-    return is_within(path, site.repo.top) and not is_within(path, site.repo.common_dir)
-
-
 def _offer_line(site: Site, path: str, hook: str, out: Outcome, write: bool) -> None:
     shown, line = site.shown(path), scripts.calling_line(hook)
     if not shared.accepts_line(path):
         advice = (
             f"{shown} is not a shell script; have it run this with sh, passing on its arguments and input:"
         )
-    elif write and not _leads_out(site, path):
+    elif write and not site.leads_out(path):
         shared.add_line(path, hook)
-        out.say(f"added a line to {shown}" + ("; commit it" if _is_in_working_tree(site, path) else ""))
+        out.say(f"added a line to {shown}" + ("; commit it" if site.is_in_working_tree(path) else ""))
         return
     else:
         advice = f"{shown} is shared, so it was not changed; it needs this line at the top:"
     out.say(advice, f"    {line}")
     _record_line(out, shown, line)
-
-
-def _leads_out(site: Site, path: str) -> bool:
-    """A committed symlink must not make us write outside the working tree."""
-    return _is_in_working_tree(site, path) and not _is_in_working_tree(site, os.path.realpath(path))
 
 
 def _record_line(out: Outcome, path: str, line: str) -> None:
@@ -148,36 +104,6 @@ def _add_lefthook_job(site: Site, hook: str, out: Outcome, write: bool) -> None:
             out.say(f"{site.shown(config)} was left as it is; for the {hook} check, it needs this setting:")
             out.say(f"    {lefthook.EXTENDS_LINE}")
             _record_line(out, site.shown(config), lefthook.EXTENDS_LINE)
-
-
-def _remove_shims(site: Site, hook: str, out: Outcome) -> bool:
-    removed = False
-    # A manager that came later may have pointed git elsewhere, or renamed our file.
-    for folder in dict.fromkeys((site.folder, site.default_folder)):
-        if folder == site.default_folder or not site.is_shared:
-            for ending in ("", ".legacy", ".old"):
-                removed |= shim.uninstall(f"{folder}/{hook}{ending}", hook)
-            for path in shim.saved_hooks(folder, hook):
-                out.notice(f"an earlier {hook} hook no longer runs; it is kept as {site.shown(path)}")
-    return removed
-
-
-def _remove_lines(site: Site, hook: str, out: Outcome, write: bool) -> bool:
-    removed = False
-    for path in dict.fromkeys((site.slot(hook), f"{site.repo.top}/.husky/{hook}")):
-        if write and not _leads_out(site, path):
-            removed |= shared.remove_line(path, hook)
-        elif shared.has_added_line(path, hook):
-            out.notice(f"the line in {site.shown(path)} now does nothing here; --write removes it")
-    return removed
-
-
-def _description(state: health.HookState) -> str:
-    if state.problem:
-        return "would not run"
-    if state.via == health.CONFIGURED:
-        return "runs from git's configuration, which a git older than 2.54 ignores"
-    return f"runs from {state.path}" + ("" if state.via == Manager.NONE else f", through {state.via}")
 
 
 def _forget_settings(repo: Repo) -> None:

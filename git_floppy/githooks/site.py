@@ -53,6 +53,13 @@ class Site:
         inner = next((inner for top in tops if (inner := below(path, top)) is not None), None)
         return inner is not None and bool(self.repo.git.run("ls-files", "--", *literal([inner])))
 
+    def is_in_working_tree(self, path: str) -> bool:
+        return is_within(path, self.repo.top) and not is_within(path, self.repo.common_dir)
+
+    def leads_out(self, path: str) -> bool:
+        """A committed symlink must not make us write outside the working tree."""
+        return self.is_in_working_tree(path) and not self.is_in_working_tree(os.path.realpath(path))
+
     def entry(self, hook: str) -> str:
         """The file that git starts."""
         return f"{self.folder}/{hook}"

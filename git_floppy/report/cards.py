@@ -1,9 +1,9 @@
 """Everything that the page says about each note, gathered from the catalog."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
+from git_floppy.base.dates import days_since
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory import markdown
@@ -46,7 +46,7 @@ def make_cards(catalog: Catalog, entries: list[Entry], corpora: dict[str, Corpus
 
 
 def _age(layout: Layout, entry: Entry) -> Iterator[str]:
-    days = (date.today() - date.fromisoformat(entry.as_of)).days if entry.as_of else 0
+    days = days_since(entry.as_of) if entry.as_of else 0
     if days > layout.config.note_stale_days:
         yield f"last verified {days:,} days ago"
 

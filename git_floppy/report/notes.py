@@ -1,4 +1,4 @@
-"""The notes themselves, the graph that the script draws from their links, and those that need care."""
+"""The notes themselves, and lists that link to them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -6,56 +6,11 @@ from collections.abc import Callable, Iterable
 from git_floppy.base.text import count
 from git_floppy.layout.scope import PROJECT
 from git_floppy.report.cards import Card
-from git_floppy.report.markup import Child, Html, folded, remark, section, tag
-
-# A larger graph is a blot, and slow to lay out.
-GRAPH_NOTES = 300
+from git_floppy.report.markup import Child, Html, remark, section, tag
 
 
 def note_list(cards: Iterable[Card], why: Callable[[Card], str] = lambda card: card.note.summary) -> Html:
     return tag("ul", (tag("li", _link(card), " ", tag("small", why(card))) for card in cards), class_="list")
-
-
-def care_section(cards: list[Card], stale_days: int) -> Html:
-    undated = sum(not card.entry.as_of for card in cards)
-    stale = [card for card in cards if card.stale]
-    unused = [card for card in cards if card.is_unused]
-    unrated = [card for card in cards if not card.standing.recalled]
-    left = [
-        tag("h3", f"Stale ({len(stale):,})"),
-        remark(
-            f"Last verified over {count(stale_days, 'day')} ago, or about code that has changed since.",
-            f" With no date to judge by: {count(undated, 'note')}." if undated else None,
-        ),
-        note_list(stale, lambda card: "; ".join(card.stale)),
-    ]
-    right = [
-        tag("h3", f"Unused ({len(unused):,})"),
-        remark("Recalled and never used, as recorded by ", tag("code", "git floppy feedback"), "."),
-        note_list(unused, _usage),
-        folded(f"No feedback yet ({len(unrated):,})", note_list(unrated, lambda _: "")) if unrated else None,
-    ]
-    return section(
-        "care", "Stale and unused", tag("div", tag("div", left), tag("div", right), class_="columns")
-    )
-
-
-def graph_section(cards: list[Card]) -> Html:
-    linked = {path for card in cards if card.links for path in (card.entry.path, *card.links)}
-    if not linked:
-        return section("links", "Links", remark("No note links to another."))
-    links, alone = sum(len(card.links) for card in cards), len(cards) - len(linked)
-    return section(
-        "links",
-        "Links",
-        remark(
-            f"{count(links, 'link')} among {count(len(linked), 'note')}",
-            f"; not drawn: {count(alone, 'note')} with no link. " if alone else ". ",
-            f"Only {GRAPH_NOTES} are drawn, round the most linked. " if len(linked) > GRAPH_NOTES else None,
-            "Point at a note to see its neighbours, and choose it to read it.",
-        ),
-        tag("svg", id="graph", data_most=GRAPH_NOTES, role="group", aria_label="The links between notes"),
-    )
 
 
 def notes_section(cards: dict[str, Card], archived: int) -> Html:
@@ -87,7 +42,7 @@ def _note(card: Card, outgoing: list[Card], incoming: list[Card]) -> Html:
         (tag("span", word, class_="badge marked") for word, applies in warnings.items() if applies),
     ]
     facts = [entry.path, entry.as_of and f"as of {entry.as_of}", count(entry.chars, "character"), *card.stale]
-    facts += [_usage(card) if card.standing.recalled else "", " ".join(entry.tags.split("\n"))]
+    facts += [usage_text(card) if card.standing.recalled else "", " ".join(entry.tags.split("\n"))]
     return tag(
         "details",
         tag(
@@ -116,7 +71,7 @@ def _link(card: Card) -> Html:
     return tag("a", card.entry.id, href=f"#{card.anchor}")
 
 
-def _usage(card: Card) -> str:
+def usage_text(card: Card) -> str:
     standing = card.standing
     dormant = ", dormant" if standing.dormant else ""
     return f"recalled {count(standing.recalled, 'time')}, used {standing.used:,}{dormant}"

@@ -16,12 +16,14 @@ from git_floppy.memory.corpus import open_corpus
 from git_floppy.recall.catalog import open_catalog
 from git_floppy.recall.staleness import stale_path_findings
 from git_floppy.report.cards import make_cards
+from git_floppy.report.care import care_section
 from git_floppy.report.gauges import quota_section
+from git_floppy.report.graph import graph_section
 from git_floppy.report.growth import growth_section
 from git_floppy.report.history import growth
 from git_floppy.report.loading import FALLS_OFF, UNREACHABLE, Loading
 from git_floppy.report.markup import Html, remark, tag
-from git_floppy.report.notes import care_section, graph_section, notes_section
+from git_floppy.report.notes import notes_section
 from git_floppy.report.problems import problems_section
 from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text

@@ -12,7 +12,7 @@ from git_floppy.memory import kinds
 from git_floppy.session.headings import headings, with_fences_closed
 
 SUMMARY = "Summary"
-MACHINES_FOLDER = "machines"
+_MACHINES_FOLDER = "machines"
 
 
 class Entry(NamedTuple):
@@ -37,8 +37,8 @@ def days(layout: Layout) -> list[tuple[date, str]]:
     if scope.problem:
         return []
     found = []
-    for folder in (kinds.DIARY_FOLDER, *map(_folder, names_in(join(scope.root, MACHINES_FOLDER)))):
-        for name in filter(kinds.is_markdown, names_in(join(scope.root, folder))):
+    for folder in (kinds.DIARY_FOLDER, *map(_folder, _names_in(join(scope.root, _MACHINES_FOLDER)))):
+        for name in filter(kinds.is_markdown, _names_in(join(scope.root, folder))):
             with suppress(ValueError):
                 found.append((date.fromisoformat(name[:-3]), join(folder, name)))
     return sorted(found, reverse=True)
@@ -60,7 +60,7 @@ def with_entry(diary: str, text: str, now: datetime, *, summary: bool) -> str:
     return f"{before}\n\n## {title}\n\n{_as_body(text)}\n"
 
 
-def names_in(folder: str) -> list[str]:
+def _names_in(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
@@ -77,4 +77,4 @@ def _as_body(text: str) -> str:
 
 
 def _folder(machine: str) -> str:
-    return join(MACHINES_FOLDER, machine, kinds.DIARY_FOLDER)
+    return join(_MACHINES_FOLDER, machine, kinds.DIARY_FOLDER)

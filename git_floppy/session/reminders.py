@@ -9,8 +9,8 @@ from git_floppy.config.layers import Config
 from git_floppy.session.diary import Entry
 from git_floppy.session.tasks import Task
 
-_WRITE = 'git floppy diary "what happened"'
-_SUMMARISE = 'git floppy diary --summary "the day in a few lines"'
+_WRITE = 'run: git floppy diary "what happened"'
+_SUMMARISE = 'run: git floppy diary --summary "the day in a few lines"'
 _QUIET_DAYS = {"daily": 1, "weekly": 7}
 
 
@@ -49,7 +49,7 @@ def pressing_tasks(config: Config, open_tasks: Sequence[Task], today: date) -> I
         close = f"git floppy task done {task.number}"
         if task.due and task.due <= today:
             state = "is due today" if task.due == today else f"is overdue since {task.due}"
-            yield _reminder("task_due", f"{name} {state}", close)
+            yield _reminder("task_due", f"{name} {state}", f"once it is finished, run: {close}")
         if 0 < config.task_stale_days < task.age(today):
             message = f"{name} is stale, open for {count(task.age(today), 'day')}"
             yield _reminder("task_stale_days", message, f"ask whether to keep it; if not: {close}")

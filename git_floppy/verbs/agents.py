@@ -71,7 +71,7 @@ def _install(layout: Layout, apps: Sequence[App], args: Namespace, out: Outcome)
         out.say("commit the files that `git status` shows, to give them to every worktree and teammate")
     folders = install.writable_folders(layout)
     sandbox = {app.name: install.sandbox_setting(app, folders) for app in apps}
-    out.say("", "A sandboxed agent needs this setting to write the private notes and the stores:")
+    out.say("", "a sandboxed agent needs this setting to write the private notes and the stores:")
     for app in apps:
         out.say(f"  {app.title}, in {app.sandbox_file}")
         out.say(*(f"    {line}" for line in sandbox[app.name].split("\n")))

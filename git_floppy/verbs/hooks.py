@@ -14,8 +14,10 @@ from git_floppy.base.outcome import Outcome
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
 from git_floppy.githooks import driver, health, scripts
-from git_floppy.githooks.setup import install_hooks, report_states, uninstall_hooks
+from git_floppy.githooks.removal import uninstall_hooks
+from git_floppy.githooks.setup import install_hooks
 from git_floppy.githooks.site import Site
+from git_floppy.githooks.summary import report_states
 from git_floppy.layout.resolver import Layout
 
 EXAMPLE = "git floppy hooks install\ngit floppy hooks status"
