@@ -10,7 +10,7 @@ usage: ./install.sh [--prefix DIR] [--demo] [REPO]
 Installs git-floppy for you alone; it needs no root, and is safe to run again.
 
   REPO          then run `git floppy init` in that repository
-  --demo        then show a first session in a temporary folder
+  --demo        then show a tour in a temporary folder
   --prefix DIR  install below DIR (default: ~/.local)
   --uninstall   remove what was installed; notes and repositories stay as they are
 
@@ -179,7 +179,7 @@ demo() (
     step git floppy init
 
     heading 'Write a note, then check, commit and push it'
-    step git floppy remember 'Staging is wiped each Monday at 03:00 UTC'
+    step git floppy remember 'A cron job wipes staging each Sunday at 22:00'
     step git floppy wrap
 
     heading 'A token slips into the status file and past the commit hook; the push is refused'
@@ -194,7 +194,7 @@ demo() (
     step git floppy init
     step git floppy recall 'when is staging wiped'
 
-    printf '\nThat was all in a temporary folder. For your own repository, run there: git floppy init\n'
+    printf '\nthat was all in a temporary folder; next, in your own repository: git floppy init\n'
 )
 
 prefix=~/.local repo='' action=install wants_demo=''

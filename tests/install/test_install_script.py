@@ -26,7 +26,7 @@ def test_install_demo_repeat_and_uninstall(newcomer, code):
     session, _, second_clone = demo.out.partition("A second clone")
     assert "$ git floppy wrap" in session
     assert "this looks like a GitHub token" in session
-    assert "Staging is wiped each Monday" in second_clone
+    assert "wipes staging each Sunday" in second_clone
     assert all((prefix / path).is_file() for path in DOCUMENTS)
     assert home.read(".gitconfig") == settings
     assert not (home / "agents_memory").exists()
