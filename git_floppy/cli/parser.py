@@ -13,9 +13,9 @@ EXIT_CODES = """\
 exit codes:
   0  done, perhaps with warnings
   1  refused, or errors found; nothing changed
-  2  bad usage, bad configuration, or not a repository
-  3  partly done; nothing is lost, and the message gives the next command
-  4  another process held the lock for too long"""
+  2  the command line or a setting is wrong, or there is no repository
+  3  stopped half way with your work intact; the message says how to go on
+  4  timed out waiting for another process's lock"""
 
 
 class HelpRequested(Exception):

@@ -114,7 +114,7 @@ class Settings:
     anchor_cap = Key(values.number, "8", "Bold-titled bullets kept in view in a lifted section; 0 keeps all.")
     diary_cadence = Key(values.choice("daily", "weekly", "off"), "daily", "How often an entry is expected.")
     diary_check = Key(values.switch, "true", "Whether `start` remarks on the shape of today's entry.")
-    diary_summary_from = Key(values.time_of_day, "17:30", "When the day's summary starts being expected.")
+    diary_summary_from = Key(values.time_of_day, "17:30", "From this time, `start` asks for a summary.")
     diary_sections_max = Key(values.number, "0", "Sections a day before `start` remarks on it; 0 is off.")
     diary_required_line = Key(values.text, "", "Text that must begin a line in every diary section.")
     detour_chars_max = Key(values.number, "3000", "The size of `detours.md` before a reminder; 0 is off.")

@@ -1,4 +1,4 @@
-"""A focus: instructions, facts and a selection of notes for one strand of work, in `focus/NAME/`."""
+"""A focus: one strand of work's own instructions, facts and choice of notes, in `focus/NAME/`."""
 
 import os
 import stat

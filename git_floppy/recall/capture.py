@@ -73,7 +73,7 @@ def remember(catalog: Catalog, draft: Draft) -> Captured:
 def checked_key(key: str) -> str:
     if not naming.is_stem(key) or len(key) > focus.NAME_CHARS:
         hint = (
-            f"use up to {focus.NAME_CHARS} letters, digits, dots, hyphens or underscores, as in review.format"
+            f"use up to {focus.NAME_CHARS} letters, digits, dots, hyphens or underscores, as in test.command"
         )
         raise UsageError(f"'{one_line(key)}' is not a key", hint)
     return key

@@ -29,7 +29,7 @@ GROUPS = {
     "Gates": {
         "lint": "check the notes, indexes and ceilings",
         "guard": "check what a change may not do",
-        "commit": "wrap exactly the paths given",
+        "commit": "wrap the paths given, with your message",
         "quota": "show the ceilings, or raise those that are full",
         "index": "add missing pointers and drop dead ones",
     },

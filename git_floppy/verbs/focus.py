@@ -1,4 +1,4 @@
-"""Keep instructions, facts and a selection of notes for one strand of work, in `focus/NAME/`.
+"""Give one strand of work its own instructions, facts and choice of notes, in `focus/NAME/`.
 
 Other verbs work within a focus when given --focus NAME, or FLOPPY_FOCUS. One is never guessed.
 """
@@ -21,9 +21,9 @@ from git_floppy.recall.selections import selection_text
 from git_floppy.verbs import _foresight, _reading, _writing
 
 EXAMPLE = """\
-git floppy focus new acorn "Keep milestone reviews short."
-git floppy remember --focus acorn --key review.format "List decisions first"
-git floppy focus show acorn"""
+git floppy focus new billing "Never rewrite a paid invoice."
+git floppy remember --focus billing --key test.command "Run make test-ledger"
+git floppy focus show billing"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:

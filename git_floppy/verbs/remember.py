@@ -18,7 +18,7 @@ from git_floppy.recall.entries import Entry
 from git_floppy.recall.lookup import Lookup
 from git_floppy.verbs import _reading, _writing
 
-EXAMPLE = 'git floppy remember "Staging is wiped each Monday at 03:00 UTC" --type gotcha --path ops/reset.sh'
+EXAMPLE = 'git floppy remember "A cron job wipes staging each Sunday" --type gotcha --path ops/reset.sh'
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--machine", action="store_true", help="it is true only on this machine")
     parser.add_argument("--workplace", action="store_true", help="it is true only at this workplace")
     parser.add_argument("--supersedes", metavar="ID", help="archive the note that this one replaces")
-    parser.add_argument("--key", help="make it the one value of a key, such as review.format")
+    parser.add_argument("--key", help="make it the one value of a key, such as test.command")
     parser.add_argument("--replace", action="store_true", help="with --key: change the value that it has")
     _reading.add_focus(parser)
 

@@ -28,6 +28,7 @@ _FILES = {
 }
 _ENVIRONMENT = {
     "FLOPPY_READONLY": "Set to 1, refuses every verb that would change a file, the cache apart.",
+    "FLOPPY_FOCUS": "The focus to work within, where --focus is not given.",
     "NO_COLOR": "Turns colour off.",
 }
 
