@@ -9,7 +9,6 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import ancestors, below, join
 from git_floppy.git.repo import Repo, discover
-from git_floppy.git.run import literal
 from git_floppy.layout.scope import contained
 
 _EXCLUDE_MARK = "# git floppy agents"
@@ -82,7 +81,7 @@ class Plan:
 
     def _is_tracked(self, file: File) -> bool:
         repo = self._repo if file.top == self._repo.top else discover(file.top)
-        return bool(repo.git.run("ls-files", "--", *literal([file.inner])))
+        return repo.is_tracked(file.inner)
 
     def apply(self) -> None:
         self._write_excludes()

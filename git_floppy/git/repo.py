@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.paths import ancestors, below
-from git_floppy.git.run import Git
+from git_floppy.git.run import Git, literal
 
 if TYPE_CHECKING:
     from git_floppy.git.objects import ObjectReader
@@ -80,6 +80,10 @@ class Repo:
         return [
             line.partition("\t")[2].rpartition(" (")[0] for line in lines if "\t" in line and " (" in line
         ]
+
+    def is_tracked(self, path: str) -> bool:
+        """Whether the index has this file, or a file in this folder."""
+        return bool(self.git.run("ls-files", "--", *literal([path])))
 
     def worktrees(self) -> list[str]:
         lines = self.git.text("worktree", "list", "--porcelain").split("\n")

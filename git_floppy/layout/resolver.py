@@ -8,7 +8,6 @@ from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.config.layers import COMMITTED, USER, WIRING, Config, load_config
 from git_floppy.git.repo import Repo, discover
-from git_floppy.git.run import literal
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id, pin_clone_id
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT, Scope, contained
 
@@ -179,7 +178,7 @@ class Layout:
         if (folder := below(root, top)) and ".git" not in folder.split("/"):
             return Scope(PROJECT, typed, contained(self.repo.top, folder, typed), self.repo, folder)
         contained(top, os.path.dirname(typed), typed)
-        if discover(top).git.run("ls-files", "--", *literal([typed])):
+        if discover(top).is_tracked(typed):
             message = f"{typed} is a committed symlink that leads out of the repository"
             raise UsageError(message, f"if you trust where it leads, untrack it: git rm --cached {typed}")
         return _in_another_repository(typed, root)
