@@ -1,7 +1,7 @@
 """What must never be in a commit at all: secrets, private scopes, and notes about a person."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
@@ -10,9 +10,11 @@ from git_floppy.base.text import command
 from git_floppy.config import values
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
+from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory import kinds
+from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.notes import Note
 from git_floppy.memory.secrets import find_secrets
 from git_floppy.views.view import Content, as_text
@@ -62,6 +64,26 @@ def is_personal(path: str, content: Content) -> bool:
     text = as_text(content)
     note = Note(path, text if isinstance(text, str) else "")
     return note.type == "user" and note.value("shared").strip().lower() not in values.YES
+
+
+def made_private(territory: Territory, path: str, content: Content) -> Iterator[Finding]:
+    """For a shared note that a later commit removed: a finding if a private scope has it now."""
+    text = as_text(content)
+    if not (isinstance(text, str) and _is_shared_memory(territory, path)):
+        return
+    note = Note(path, text)
+    for other in _private_notes(territory.layout):
+        is_same_note = kinds.stem(other.path) == kinds.stem(path) and other.summary == note.summary
+        if is_same_note or (note.body.strip() and other.body == note.body):
+            message = "this note was made private, but an unpushed commit would still publish it"
+            yield Finding("private-scope", ERROR, territory.typed(path), message)
+            return
+
+
+@cache
+def _private_notes(layout: Layout) -> list[Note]:
+    scopes = (scope for scope in layout.scopes.values() if scope.is_private and not scope.problem)
+    return [note for scope in scopes for note in open_corpus(layout, scope).notes.values()]
 
 
 def _user_note(territory: Territory, path: str) -> Finding:

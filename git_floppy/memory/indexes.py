@@ -23,6 +23,11 @@ class Pointer(NamedTuple):
     targets: tuple[str, ...]
 
     @property
+    def starts_with_its_link(self) -> bool:
+        """False for a sentence, such as a rule, that only refers to a note."""
+        return re.match(r"[\W\d_]*?\[", self.text) is not None
+
+    @property
     def length(self) -> int:
         return len(self.text.rstrip())
 
@@ -95,7 +100,11 @@ class Index:
     def without_targets(self, targets: Collection[str]) -> str:
         """The text without the pointers to these files. On a line with other uses, only the link goes."""
         lines: list[str | None] = list(self.lines)
-        whole = {p.line for p in self.pointers if all(target in targets for target in p.targets)}
+        whole = {
+            p.line
+            for p in self.pointers
+            if p.starts_with_its_link and all(target in targets for target in p.targets)
+        }
         for number in {link.line for link in self.links if link.target in targets}:
             lines[number - 1] = None if number in whole else self._unlinked(self.lines[number - 1], targets)
         linking = {link.line for link in self.links}

@@ -16,6 +16,7 @@ from git_floppy.memory.weave import BOTH, OURS, THEIRS, Conflict, Settle, Versio
 
 INDEX = "index"
 QUOTA = "quota"
+CONFIG = "config"
 STATUS = "status"
 TASKS = "tasks"
 LOG = "log"
@@ -63,7 +64,8 @@ def merge_bytes(
         if not is_clean:
             raise Conflict
     else:
-        settle: Settle = partial(_settle_ceiling if kind == QUOTA else _settle_row, keep)
+        by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting}.get(kind, _settle_row)
+        settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences)
         elif kind == TASKS:
@@ -77,6 +79,7 @@ def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
     """A name that several lines share is qualified by its section; if that fails too, they are prose."""
     names = [_NAMES[kind](text) for text in texts]
     sections = [_sections(text) for text in texts]
+    sections = [_named_as_before(sections[0], own) for own in sections]
     shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
     if kind == STATUS:  # each side may have added the same first cell to another table
         was, mine, other = (
@@ -102,12 +105,22 @@ def _sections(text: str) -> list[str]:
     return sections
 
 
+def _named_as_before(base: list[str], side: list[str]) -> list[str]:
+    """A section that took the place of another was only retitled."""
+    from difflib import SequenceMatcher
+
+    old, new = list(dict.fromkeys(base)), list(dict.fromkeys(side))
+    earlier: dict[str, str] = {}
+    for step, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        if step == "replace":
+            earlier |= {now: was for now, was in zip(new[k:m], old[i:j], strict=False) if was not in new}
+    return [earlier.get(section, section) for section in side]
+
+
 def _pointer_names(text: str) -> dict[int, str]:
-    """A line that starts with its only link. A sentence that merely has links merges as prose."""
+    """A sentence that merely has links merges as prose."""
     pointers = Index("", text).pointers
-    return {
-        p.line: p.targets[0] for p in pointers if len(p.targets) == 1 and re.match(r"[\W\d_]*?\[", p.text)
-    }
+    return {p.line: p.targets[0] for p in pointers if len(p.targets) == 1 and p.starts_with_its_link}
 
 
 def _task_names(text: str) -> dict[int, str]:
@@ -117,9 +130,14 @@ def _task_names(text: str) -> dict[int, str]:
     return {number: task[1] for number, line in lines if (task := re.match(shape, line))}
 
 
+def _setting_names(text: str) -> dict[int, str]:
+    return {setting.line: key for key, setting in syntax.parse(text)[0].items()}
+
+
 _NAMES: dict[str, Callable[[str], dict[int, str]]] = {
     INDEX: _pointer_names,
-    QUOTA: lambda text: {setting.line: key for key, setting in syntax.parse(text)[0].items()},
+    QUOTA: _setting_names,
+    CONFIG: _setting_names,
     STATUS: lambda text: {row.line: row.key for row in tables.rows(text) if row.key},
     TASKS: _task_names,
     LOG: lambda text: {},
@@ -170,4 +188,13 @@ def _settle_ceiling(
     try:
         return ours if values.number(mine) > values.number(other) else theirs
     except ValueError:
-        return _settle_row(OURS if keep == BOTH else keep, key, base, ours, theirs)
+        return _settle_setting(keep, key, base, ours, theirs)
+
+
+def _settle_setting(
+    keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
+    """A key can have only one value, so `both` keeps ours."""
+    if ours and theirs and syntax.parse(ours)[0] == syntax.parse(theirs)[0]:
+        return theirs
+    return _settle_row(OURS if keep == BOTH else keep, key, base, ours, theirs)

@@ -7,9 +7,13 @@ from git_floppy.base.text import listing
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.git.committing import commit_tree, copy_commit
+from git_floppy.guard.regressions import ratchet
+from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
+from git_floppy.memory import kinds
 from git_floppy.sync.choices import Choices
 from git_floppy.sync.merging import Unmerged, merged_tree
+from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
 
@@ -33,11 +37,30 @@ def replay(territory: Territory, pending: Sequence[Commit], upstream: str, choic
             tree, warnings = merged_tree(territory, (next(iter(commit.parents), None), commit.oid, tip), None)
         except Unmerged:
             return merge(territory, head, upstream, choices)
-        if warnings:
+        if warnings or _is_now_a_needless_raise(territory, commit, tip, tree):
             return merge(territory, head, upstream, choices)
         if tree != repo.objects.root_tree(tip):
             tip = copy_commit(repo, repo.objects.read(commit.oid), tree, [tip])
     return tip, []
+
+
+def crosses_a_removal(territory: Territory, head: str, upstream: str) -> bool:
+    """Whether a rebase would be left to guess where a note went, which git does by mere similarity."""
+    repo = territory.repo
+    base = repo.git.lookup("merge-base", head, upstream)
+    ours, theirs = (
+        [change for change in changes.between(repo, base, tip) if territory.area_of(change.path)]
+        for tip in (head, upstream)
+    )
+    return bool(ours and theirs) and any(change.new is None for change in ours + theirs)
+
+
+def _is_now_a_needless_raise(territory: Territory, commit: Commit, parent: str, tree: str) -> bool:
+    """The remote may have freed the room that our raise was for, and a forge's guard would refuse it."""
+    if not any(change.path.endswith(kinds.QUOTA_FILE) for change in commit.changes):
+        return False
+    repo = territory.repo
+    return any(ratchet(State(territory, CommitView(repo, parent)), State(territory, TreeView(repo, tree))))
 
 
 def rejoin(territory: Territory, head: str, upstream: str | None, choices: Choices) -> Joined:

@@ -37,6 +37,8 @@ class Joiner:
                 if not (territory.store and self._options.rejoin):
                     raise
                 return self._rejoined(destination, head, upstream), 1
+        if not is_diverged and holds.push_policy(territory) == "never":
+            return head, 0
         code = holds.code_commits(territory, pending, upstream)
         if code and not self.may_push_code:
             if is_diverged or holds.concerns_memory(territory, pending):
@@ -55,7 +57,9 @@ class Joiner:
         if not (territory.is_code and destination.local):
             tip, self.warnings = integrate.merge(territory, pending[-1].oid, upstream, self.choices)
             return tip
-        if has_code:
+        if has_code and integrate.crosses_a_removal(territory, pending[-1].oid, upstream):
+            self._vetted, self.warnings = integrate.merge(territory, pending[-1].oid, upstream, self.choices)
+        elif has_code:
             from git_floppy.sync.rebase import rebase
 
             self._vetted = rebase(territory, upstream)

@@ -2,11 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, join
 from git_floppy.base.text import command, count, shorten
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, Entry
 from git_floppy.git.patch import changed_lines
@@ -14,7 +16,7 @@ from git_floppy.git.tree_merge import Sides, merging, write_blob
 from git_floppy.guard.leaks import holds_a_secret
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
-from git_floppy.memory.merge import INDEX, STATUS, TEXT, Preferences, merge_bytes, merge_kind
+from git_floppy.memory.merge import CONFIG, INDEX, STATUS, TEXT, Preferences, merge_bytes, merge_kind
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.weave import BOTH, OURS, THEIRS, Conflict
 from git_floppy.sync.choices import Choices
@@ -31,8 +33,15 @@ class Unmerged(FloppyError):
 def kind_of(territory: Territory, path: str) -> str:
     if path == territory.status:
         return STATUS
+    if territory.is_code and path == CONFIG_PATH:
+        return CONFIG
     folder = territory.scope_folder(path)
     return TEXT if folder is None else merge_kind(below(path, folder) or "")
+
+
+def dropped_pointers(typed: str, preferences: Preferences) -> list[Finding]:
+    cause = "the other side removed or also wrote this pointer, so it gave way"
+    return [Finding("pointer-dropped", WARNING, typed, f"{cause}: {line}") for line in preferences.dropped]
 
 
 def merged_tree(
@@ -87,12 +96,17 @@ class _Merge:
                 continue
             here, there = our_moves.of(path), their_moves.of(path)
             moved = here or there
-            if moved is None or (moved in ours and moved in theirs):
+            if moved is None or (here != there and moved in ours and moved in theirs):
                 continue
             sides = Sides(old, ours[here].new if here else mine, theirs[there].new if there else other)
             if here and there:
-                self._rivals[here] = there
-                yield here, sides._replace(theirs=None)
+                # Two splits may put a note in different halves, and nobody minds which.
+                if is_archived(here) == is_archived(there) and kinds.stem(here) == kinds.stem(there):
+                    self._vacate(here, there)
+                    yield there, sides
+                else:
+                    self._rivals[here] = there
+                    yield here, sides
             elif not is_archived(moved):
                 self.edits[path] = None
                 yield moved, sides
@@ -100,16 +114,26 @@ class _Merge:
                 self.edits[moved] = None  # one side forgot what the other removed
 
     def settle(self, path: str, sides: Sides) -> None:
-        try:
-            self.edits[path] = self._merged(path, sides, None)
-        except Conflict:
-            if keep := self._choices and self._choices.pick(path, sides):
-                self._chosen[path] = keep
-                self.edits[path] = self._merged(path, sides, keep)
-                if keep == OURS and (rival := self._rivals.get(path)):
-                    self.edits[rival], self._chosen[rival] = None, OURS
-            else:
-                self.conflicts.append(self._conflict(path, sides))
+        if path not in self._rivals:
+            with suppress(Conflict):
+                self.edits[path] = self._merged(path, sides, None)
+                return
+        keep = self._choices and self._choices.pick(path, sides)
+        # Assumed even without a choice, so that its pointer is not reported as a second conflict.
+        self._chosen[path] = keep or OURS
+        if not keep:
+            self.conflicts.append(self._conflict(path, sides))
+        elif path not in self._rivals:
+            self.edits[path] = self._merged(path, sides, keep)
+        elif keep != BOTH:
+            kept, left = (path, self._rivals[path]) if keep == OURS else (self._rivals[path], path)
+            self.edits[kept] = self._merged(kept, sides, keep)
+            self._vacate(left, kept)
+
+    def _vacate(self, path: str, successor: str) -> None:
+        if path != successor:
+            self.edits[path] = None
+            self._chosen.setdefault(path, THEIRS)
 
     def pointer_repairs(self, tree: str) -> Iterator[tuple[str, Entry]]:
         """A note that a choice kept needs a pointer, and one that it dropped must lose its own."""
@@ -122,7 +146,8 @@ class _Merge:
             editor = IndexEditor(corpus)
             editor.drop([name for name in names if name not in corpus.files])
             if corpus.indexes:
-                editor.add_notes(corpus.notes[n] for n in names if n in corpus.notes and n not in listed)
+                unlisted = (corpus.notes[n] for n in names if n in corpus.notes and n not in listed)
+                editor.add((note.path, kinds.stem(note.path), note.summary) for note in unlisted)
             for name, text in editor.changed.items():
                 yield join(area.folder, name), Entry(FILE, write_blob(self._repo, text.encode()))
 
@@ -139,11 +164,7 @@ class _Merge:
         kept_notes = {name: side for chosen, side in self._chosen.items() if (name := below(chosen, folder))}
         preferences = Preferences(keep, kept_notes)
         data = merge_bytes(kind, (self._read(base), self._read(ours), self._read(theirs)), preferences)
-        for line in preferences.dropped:
-            message = (
-                f"the other side removed or also wrote this pointer, so it is only in the history: {line}"
-            )
-            self.warnings.append(Finding("pointer-dropped", WARNING, self._territory.typed(path), message))
+        self.warnings += dropped_pointers(self._territory.typed(path), preferences)
         if keep == BOTH and kind == TEXT:
             second = self._free_name(path)
             self.edits[second], self._chosen[second] = theirs, THEIRS
@@ -165,7 +186,10 @@ class _Merge:
         typed = self._territory.typed(path)
         ours, theirs = (self._edit(sides.base, entry) or ["(moved here)"] for entry in sides[1:])
         if path in self._rivals:
-            theirs = [f"(moved to {self._territory.typed(self._rivals[path])})"]
+            theirs = [
+                f"(moved to {self._territory.typed(self._rivals[path])})",
+                *self._edit(sides.base, sides.theirs),
+            ]
         lines = ["both sides changed this", "ours (made here):", *(f"  {line}" for line in ours)]
         lines += ["theirs (on the remote):", *(f"  {line}" for line in theirs)]
         sync = self._choices.command if self._choices else ""

@@ -15,7 +15,7 @@ from git_floppy.views.view import as_text
 
 
 class Moves:
-    """A note has moved if just one new file of its scope has its text or, failing that, its file name."""
+    """A note has moved if just one new file of its scope has its text, or its file name and description."""
 
     def __init__(self, territory: Territory, changes: Mapping[str, Change]) -> None:
         self._territory = territory
@@ -41,8 +41,8 @@ class Moves:
         if scope is None or not entry.is_file or kinds.is_index(path):
             return []
         text = as_text(self._territory.repo.objects.read(entry.oid))
-        body = Note(path, text).body.strip() if isinstance(text, str) else ""
-        return [(scope, "text", body or entry.oid), (scope, "name", kinds.stem(path))]
+        note = Note(path, text if isinstance(text, str) else "")
+        return [(scope, "", note.body.strip() or entry.oid), (scope, kinds.stem(path), note.summary)]
 
 
 def is_archived(path: str) -> bool:

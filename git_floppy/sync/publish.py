@@ -147,7 +147,7 @@ class Publication:
             self.summary = f"{'up to date with' if tip == head else 'brought in'} {destination}"
         if destination.local and tip != head:
             if sent:
-                self.findings += _passed_by_merging(self.territory, tip)
+                self.findings += _faults_after_merging(self.territory, tip)
             if not self.territory.is_code and self._repo.commit() != tip:
                 self._catch_up(head, tip)
 
@@ -166,9 +166,9 @@ class Publication:
         return Finding(rule, severity, None, f"{self.territory.name}: {error.message}", hint)
 
 
-def _passed_by_merging(territory: Territory, tip: str) -> list[Finding]:
+def _faults_after_merging(territory: Territory, tip: str) -> list[Finding]:
     if territory.project is None:
         return []
     touched = [join(territory.project.folder, kinds.QUOTA_FILE), territory.status or ""]
     findings = errors_in(State(territory, CommitView(territory.repo, tip)).lint(touched))
-    return [finding.as_warning(BY_MERGING) for finding in findings if finding.rule in SIZE_RULES]
+    return [f.as_warning(BY_MERGING if f.rule in SIZE_RULES else "after merging") for f in findings]

@@ -31,7 +31,8 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.event == "merge":
         from git_floppy.sync.driver import merge_for_git
 
-        out.exit = merge_for_git(territory, *args.operands)
+        out.exit, findings = merge_for_git(territory, *args.operands)
+        out.notice(*findings)
         return
     if args.event == "pre-commit":
         from git_floppy.guard.judge import judge_staged

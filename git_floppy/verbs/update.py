@@ -91,5 +91,5 @@ def _apply(
     _replies.report_unlinked(mover.relinker.unlinked, out)
     _replies.report_main_copy(catalog, entry, out)
     if scope.is_private and not catalog.scope(entry).is_private and history(catalog, entry):
-        out.notice(one_line(f"{entry.path} was committed, so the shared history still has it"))
+        out.notice(one_line(f"{entry.path} was committed: what was pushed stays readable in the history"))
     return catalog.entry_at(scope, path)

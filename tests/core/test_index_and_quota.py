@@ -99,3 +99,9 @@ def test_the_lock_is_committed_although_the_project_ignores_lock_files(repo, ori
     repo.add_note("one")
     repo.floppy("wrap", "--raise")
     assert LOCK in origin.files("main")
+
+
+def test_a_rule_outlives_the_note_that_it_refers_to(repo):
+    repo.write(INDEX, "- Never deploy on Friday, see [why](gone.md)\n")
+    repo.floppy("index")
+    assert repo.read(INDEX) == "- Never deploy on Friday, see why\n"

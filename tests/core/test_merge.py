@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from git_floppy.memory.merge import INDEX, LOG, QUOTA, STATUS, TASKS, TEXT, Preferences, merge_bytes
+from git_floppy.memory.merge import CONFIG, INDEX, LOG, QUOTA, STATUS, TASKS, TEXT, Preferences, merge_bytes
 from git_floppy.memory.weave import Conflict
 
 
@@ -142,3 +142,15 @@ def test_a_task_that_two_machines_ticked_is_done_once():
     base = "- [ ] 2026-12-01: Ship\n"
     ours, theirs = (f"- [x] 2026-12-01, done 2026-12-0{day}: Ship\n" for day in (2, 3))
     assert merge(TASKS, base, ours + "- [ ] New\n", theirs) == theirs + "- [ ] New\n"
+
+
+def test_a_retitled_section_keeps_its_repeated_keys():
+    base = "# Index\n" + index("a b") + "## Hard rules\n" + index("a")
+    retitled, forgotten = base.replace("Index", "Notes"), base.replace(index("a"), "")
+    assert merge(INDEX, base, retitled, forgotten) == forgotten.replace("Index", "Notes")
+
+
+def test_a_config_merges_by_key():
+    assert merge(CONFIG, "a=1\n", "a=1\nb=2\n", "a=1\nc=3\n") == "a=1\nc=3\nb=2\n"
+    with pytest.raises(Conflict):
+        merge(CONFIG, "a=1\n", "b = 30\na=1\n", "a=1\nb=60\n")

@@ -283,3 +283,22 @@ def test_never_holds_in_a_shared_clone(stored, store):
     assert "holds them back" in neighbour.floppy("wrap", code=3).err
     assert "a clone of its own" in wrap_note(stored, "more", code=2).err
     assert f"{PROJECT_FOLDER}/held.md" not in store.files("main")
+
+
+@pytest.mark.parametrize("theirs", ["ops/n.md", "dev/n.md", "renamed.md"])
+def test_a_note_that_both_sides_moved_keeps_both_edits(stored, other, theirs):
+    both_have(stored, other)
+    for repo, place, old, new in (
+        (other, theirs, "project", "gotcha"),
+        (stored, "dev/n.md", "line 11", "ours"),
+    ):
+        text = (repo.real() / "n.md").read_text()
+        (repo.real() / "n.md").unlink()
+        repo.write(repo.real() / place, text.replace(old, new))
+        repo.floppy("index")
+    other.floppy("wrap")
+    if stored.floppy("wrap", code=3 * (theirs == "renamed.md")).code:
+        stored.floppy("sync", "--keep", "theirs", f"{MEMORY}/dev/n.md")
+    text = (stored.real() / theirs).read_text()
+    assert "gotcha" in text and "ours" in text
+    assert pointer_targets((stored.real() / "MEMORY.md").read_text()) == [theirs]

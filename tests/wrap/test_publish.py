@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support.sandbox import MEMORY, note_text
@@ -197,3 +199,36 @@ def test_a_job_that_a_hook_leaves_running_is_not_waited_for(code, origin):
     code.append(CONFIG, "network_timeout_s=6\n")
     code.floppy("wrap")
     assert CONFIG in origin.files("main")
+
+
+def test_a_note_made_private_before_it_was_pushed_stays_private(repo, origin):
+    wrap_note(repo, "salary", "A hundred thousand.", "--no-push")
+    repo.floppy("update", "salary", "--scope", "private")
+    refusal = repo.floppy("wrap", code=3).err
+    repo.run("git", "push", code=1)
+    repo.run("sh", "-c", re.search(r"`(git reset .*?)`", refusal)[1])
+    wrap_note(repo, "other")
+    assert "hundred" not in origin.git("log", "--patch", "main")
+
+
+def test_pushing_code_does_not_let_git_guess_where_a_note_went(repo, other):
+    wrap_note(repo, "one")
+    other.floppy("sync")
+    other.floppy("forget", "one")
+    other.floppy("wrap")
+    repo.write("app.py", "mine\n")
+    repo.commit()
+    repo.append(ONE, "Still true.\n")
+    assert "conflict" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("sync", "--push-code", "--keep", "ours", ONE)
+    assert repo.show(ONE, "origin/main").endswith("Still true.\n")
+
+
+def test_a_raise_stays_valid_when_the_remote_has_freed_the_room(repo, other):
+    wrap_note(repo, "one", "x" * 500, "--raise")
+    start = repo.head()
+    other.floppy("sync")
+    other.floppy("forget", "one")
+    other.floppy("wrap")
+    wrap_note(repo, "two", "y" * 100, "--raise")
+    assert repo.floppy("guard", "--range", f"{start}..origin/main", "--json").rules() == []
