@@ -9,11 +9,11 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Commit
 from git_floppy.git.objects import Entry
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
-from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks, made_private
+from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
+from git_floppy.guard.withdrawn import Withdrawn
 from git_floppy.lint.ceilings import SIZE_RULES
-from git_floppy.memory import kinds
 from git_floppy.views.stored import CommitView
 
 
@@ -41,8 +41,6 @@ class _History:
             for finding in leaked:
                 if not _is_shared_on_purpose(finding, after):
                     yield self._in_commit(finding, commit, tip)
-            for finding in self._since_made_private(commit, after):
-                yield self._in_commit(finding, commit, tip)
             # What was committed before the project took up these rules is not held to them.
             if undone and (commit.oid not in self._unconfigured or tip in self._unconfigured):
                 parents = [self._state(parent) for parent in commit.parents]
@@ -50,6 +48,8 @@ class _History:
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
+        for finding, commit in Withdrawn(after).among(commits):
+            yield self._in_commit(finding, commit, tip)
         yield from self._judge_tip(after, commits)
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:
@@ -61,12 +61,6 @@ class _History:
         befores = [State(self._territory(first), old), *map(self._state, others)]
         after = State(self._territory(commit.oid), new)
         return errors_in(leaks(befores, after, paths)), regressions(befores, after, paths)
-
-    def _since_made_private(self, commit: Commit, tip: State) -> Iterator[Finding]:
-        for path, old, new in commit.changes:
-            is_new_note = new and not old and kinds.is_markdown(path) and tip.territory.is_guarded(path)
-            if is_new_note and not tip.view.exists(path):
-                yield from made_private(tip.territory, path, self._state(commit.oid).view.read(path))
 
     def _judge_tip(self, after: State, commits: Sequence[Commit]) -> Iterator[Finding]:
         changed = {change.path for commit in commits for change in commit.changes}

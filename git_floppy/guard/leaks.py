@@ -1,7 +1,7 @@
 """What must never be in a commit at all: secrets, private scopes, and notes about a person."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
@@ -10,11 +10,9 @@ from git_floppy.base.text import command
 from git_floppy.config import values
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
-from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory import kinds
-from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.notes import Note
 from git_floppy.memory.secrets import find_secrets
 from git_floppy.views.view import Content, as_text
@@ -39,7 +37,7 @@ def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Ite
         else:
             for finding in find_secrets(_visible(content), typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            is_shared = any(_is_shared_memory(territory, path) for territory in territories)
+            is_shared = any(is_shared_memory(territory, path) for territory in territories)
             if is_shared and is_personal(path, content) and not earlier.had_personal(path, content):
                 yield _user_note(after.territory, path)
 
@@ -66,26 +64,6 @@ def is_personal(path: str, content: Content) -> bool:
     return note.type == "user" and note.value("shared").strip().lower() not in values.YES
 
 
-def made_private(territory: Territory, path: str, content: Content) -> Iterator[Finding]:
-    """For a shared note that a later commit removed: a finding if a private scope has it now."""
-    text = as_text(content)
-    if not (isinstance(text, str) and _is_shared_memory(territory, path)):
-        return
-    note = Note(path, text)
-    for other in _private_notes(territory.layout):
-        is_same_note = kinds.stem(other.path) == kinds.stem(path) and other.summary == note.summary
-        if is_same_note or (note.body.strip() and other.body == note.body):
-            message = "this note was made private, but an unpushed commit would still publish it"
-            yield Finding("private-scope", ERROR, territory.typed(path), message)
-            return
-
-
-@cache
-def _private_notes(layout: Layout) -> list[Note]:
-    scopes = (scope for scope in layout.scopes.values() if scope.is_private and not scope.problem)
-    return [note for scope in scopes for note in open_corpus(layout, scope).notes.values()]
-
-
 def _user_note(territory: Territory, path: str) -> Finding:
     note_id = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
     move = command("git", "floppy", "update", note_id, "--scope", "private")
@@ -95,7 +73,7 @@ def _user_note(territory: Territory, path: str) -> Finding:
     return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)
 
 
-def _is_shared_memory(territory: Territory, path: str) -> bool:
+def is_shared_memory(territory: Territory, path: str) -> bool:
     if found := territory.area_of(path):
         return not found[0].is_private
     return territory.is_store and is_within(path, "public")
@@ -124,7 +102,7 @@ class _Earlier:
 
     @cached_property
     def _personal(self) -> list[tuple[str, bytes]]:
-        shared = ((path, data) for territory, path, data in self._files if _is_shared_memory(territory, path))
+        shared = ((path, data) for territory, path, data in self._files if is_shared_memory(territory, path))
         return [(path, data) for path, data in shared if is_personal(path, data)]
 
     @cached_property

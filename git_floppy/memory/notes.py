@@ -73,3 +73,8 @@ class Note:
         """The description or, failing that, the first line of text, on one line."""
         lines = (line.strip("#>-* \t") for line in self.body.split("\n"))
         return " ".join((self.description or next(filter(None, lines), "")).split())
+
+    @property
+    def marks(self) -> list[tuple[str, str]]:
+        """What a note is known by after a move: its words or, less surely, its file name and summary."""
+        return [("", self.body.strip() or self.text), (kinds.stem(self.path), self.summary)]

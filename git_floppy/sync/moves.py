@@ -41,8 +41,7 @@ class Moves:
         if scope is None or not entry.is_file or kinds.is_index(path):
             return []
         text = as_text(self._territory.repo.objects.read(entry.oid))
-        note = Note(path, text if isinstance(text, str) else "")
-        return [(scope, "", note.body.strip() or entry.oid), (scope, kinds.stem(path), note.summary)]
+        return [(scope, *mark) for mark in Note(path, text if isinstance(text, str) else entry.oid).marks]
 
 
 def is_archived(path: str) -> bool:

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from support.sandbox import MEMORY, note_text
@@ -199,16 +197,6 @@ def test_a_job_that_a_hook_leaves_running_is_not_waited_for(code, origin):
     code.append(CONFIG, "network_timeout_s=6\n")
     code.floppy("wrap")
     assert CONFIG in origin.files("main")
-
-
-def test_a_note_made_private_before_it_was_pushed_stays_private(repo, origin):
-    wrap_note(repo, "salary", "A hundred thousand.", "--no-push")
-    repo.floppy("update", "salary", "--scope", "private")
-    refusal = repo.floppy("wrap", code=3).err
-    repo.run("git", "push", code=1)
-    repo.run("sh", "-c", re.search(r"`(git reset .*?)`", refusal)[1])
-    wrap_note(repo, "other")
-    assert "hundred" not in origin.git("log", "--patch", "main")
 
 
 def test_pushing_code_does_not_let_git_guess_where_a_note_went(repo, other):
