@@ -38,5 +38,5 @@ def finding_lines(findings: Sequence[Finding], command: str) -> list[str]:
 
 def _line(finding: Finding) -> str:
     place = f"{finding.path}: " if finding.path else ""
-    hint = f" -> {finding.hint}" if finding.hint else ""
+    hint = f"; {finding.hint}" if finding.hint else ""
     return one_line(redacted(" ".join(f"- {place}{finding.message} [{finding.rule}]{hint}".split("\n"))))
