@@ -45,9 +45,9 @@ class Parser(argparse.ArgumentParser):
 def verb_parser(name: str) -> Parser:
     verb = verbs.load(name)
     example = "".join(f"  {line}\n" for line in verb.EXAMPLE.split("\n"))
-    parser = Parser(
-        prog=f"git floppy {name}", description=verb.__doc__, epilog=f"example:\n{example}\n{EXIT_CODES}"
-    )
+    codes = "exit codes:\n  0  always" if name == "agent-hook" else EXIT_CODES
+    epilog = f"example:\n{example}\n{codes}"
+    parser = Parser(prog=f"git floppy {name}", description=verb.__doc__, epilog=epilog)
     verb.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
