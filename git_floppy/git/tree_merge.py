@@ -43,6 +43,23 @@ def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[Draft]:
         yield draft
 
 
+def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | None:
+    """The tree that `git merge` would make, with its renames, attributes and drivers; None on a conflict."""
+    import tempfile
+
+    # `merge-tree --write-tree` needs git 2.38, so an empty folder stands in for the working tree.
+    with _scratch_index(repo) as git, tempfile.TemporaryDirectory() as folder:
+        settings = ("-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=")
+        aside = (*settings, "-C", folder, f"--git-dir={repo.git_dir}", f"--work-tree={folder}")
+        git.run(*aside, "read-tree", ours)
+        # A current git reads attributes from the working tree only.
+        attributes = git.run(*aside, "ls-files", "-z", "--", ":(glob)**/.gitattributes")
+        git.run(*aside, "checkout-index", "-u", "-z", "--stdin", stdin=attributes)
+        if git.attempt(*aside, "merge-recursive", base, "--", ours, theirs).status:
+            return None
+        return git.text(*aside, "write-tree", "--missing-ok")
+
+
 def edited_tree(repo: Repo, tree: str, edits: Edits) -> str:
     with _scratch_index(repo) as git:
         return _IndexDraft(git, tree).write(edits)

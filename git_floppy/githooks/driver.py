@@ -1,8 +1,9 @@
-"""The merge driver for indexes, `quota.lock` and status files, registered in this clone only."""
+"""The merge driver for indexes, `quota.lock`, status files and the config, registered in this clone only."""
 
 import os
 import re
 
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.repo import Repo
 from git_floppy.githooks import blocks, scripts
 from git_floppy.layout.resolver import Layout
@@ -51,13 +52,13 @@ def _attributes_file(repo: Repo) -> str:
 def attributes(layout: Layout) -> str:
     """The lines of a gitattributes file that hand our files to the driver."""
     if is_store_clone(layout):
-        folders, status_files = ["public", "private"], []
+        folders, lone_files = ["public", "private"], []
     else:
         project = layout.project
         folders = [project.folder if project.repo is layout.repo else project.typed]
-        status_files = [layout.config.statuses_now]
+        lone_files = [layout.config.statuses_now, CONFIG_PATH]
     patterns = [f"/{_escaped(folder)}/**/{name}" for folder in folders for name in _MERGED_NAMES]
-    patterns += [f"/{_escaped(path)}" for path in status_files]
+    patterns += [f"/{_escaped(path)}" for path in lone_files]
     return "".join(f"{_quoted(pattern)} merge=floppy\n" for pattern in patterns)
 
 

@@ -7,6 +7,7 @@ from git_floppy.base.text import listing
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.git.committing import commit_tree, copy_commit
+from git_floppy.git.tree_merge import merged_as_code
 from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
@@ -44,7 +45,24 @@ def replay(territory: Territory, pending: Sequence[Commit], upstream: str, choic
     return tip, []
 
 
-def crosses_a_removal(territory: Territory, head: str, upstream: str) -> bool:
+def is_safe_to_rebase(territory: Territory, pending: Sequence[Commit], upstream: str) -> bool:
+    merges = (commit for commit in pending if len(commit.parents) > 1)
+    return not _crosses_a_removal(territory, pending[-1].oid, upstream) and all(
+        _is_plain_merge(territory, commit) for commit in merges
+    )
+
+
+def _is_plain_merge(territory: Territory, commit: Commit) -> bool:
+    """A rebase makes each merge anew, and silently drops whatever was added to it by hand."""
+    repo, (first, second, *more) = territory.repo, commit.parents
+    base = repo.git.lookup("merge-base", first, second)
+    if more or not base:
+        return False
+    *trees, made = map(repo.objects.root_tree, (base, first, second, commit.oid))
+    return merged_as_code(repo, *trees) == made
+
+
+def _crosses_a_removal(territory: Territory, head: str, upstream: str) -> bool:
     """Whether a rebase would be left to guess where a note went, which git does by mere similarity."""
     repo = territory.repo
     base = repo.git.lookup("merge-base", head, upstream)

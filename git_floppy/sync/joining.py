@@ -57,16 +57,21 @@ class Joiner:
         if not (territory.is_code and destination.local):
             tip, self.warnings = integrate.merge(territory, pending[-1].oid, upstream, self.choices)
             return tip
-        if has_code and integrate.crosses_a_removal(territory, pending[-1].oid, upstream):
-            self._vetted, self.warnings = integrate.merge(territory, pending[-1].oid, upstream, self.choices)
-        elif has_code:
-            from git_floppy.sync.rebase import rebase
-
-            self._vetted = rebase(territory, upstream)
+        if has_code:
+            self._vetted = self._joined_with_code(upstream, pending)
         else:
             self._vetted, warnings = integrate.replay(territory, pending, upstream, self.choices)
             self.warnings += warnings
         return self._vetted
+
+    def _joined_with_code(self, upstream: str, pending: list[Commit]) -> str:
+        from git_floppy.sync.rebase import rebase
+
+        territory = self._territory
+        if integrate.is_safe_to_rebase(territory, pending, upstream) and (tip := rebase(territory, upstream)):
+            return tip
+        tip, self.warnings = integrate.merge(territory, pending[-1].oid, upstream, self.choices)
+        return tip
 
     def _rejoined(self, destination: Destination, head: str, upstream: str | None) -> str:
         tip, self.warnings = integrate.rejoin(self._territory, head, upstream, self.choices)

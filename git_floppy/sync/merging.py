@@ -12,7 +12,7 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, Entry
 from git_floppy.git.patch import changed_lines
-from git_floppy.git.tree_merge import Sides, merging, write_blob
+from git_floppy.git.tree_merge import Sides, edited_tree, merged_as_code, merging, write_blob
 from git_floppy.guard.leaks import holds_a_secret
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
@@ -50,6 +50,24 @@ def merged_tree(
     """The tree that merges (base, ours, theirs), and warnings. Without a base, all of both sides is kept."""
     repo = territory.repo
     base, ours, theirs = (repo.objects.root_tree(oid) if oid else changes.empty_tree(repo) for oid in commits)
+    changed = [] if territory.is_store else changes.between(repo, base, ours)
+    code = [change for change in changed if not territory.may_commit(change.path)]
+    if not code:
+        return _merged_memory(territory, base, ours, theirs, choices)
+    our_memory = edited_tree(repo, ours, {change.path: change.old for change in code})
+    our_code = edited_tree(repo, base, {change.path: change.new for change in code})
+    with_memory, warnings = _merged_memory(territory, base, our_memory, theirs, choices)
+    if tree := merged_as_code(repo, base, our_code, with_memory):
+        return tree, warnings
+    pull = command(*territory.git_command, "pull", "--no-rebase")
+    hint = f"run `{pull}` and settle it, then: {choices.command if choices else 'git floppy sync'}"
+    raise Unmerged("your code conflicts with the remote's; your commits are as they were", hint)
+
+
+def _merged_memory(
+    territory: Territory, base: str, ours: str, theirs: str, choices: Choices | None
+) -> tuple[str, list[Finding]]:
+    repo = territory.repo
     merge = _Merge(territory, ours, theirs, choices)
     with merging(repo, base, ours, theirs) as draft:
         work = draft.conflicts | dict(merge.changed_by_both(base))
@@ -93,15 +111,17 @@ class _Merge:
             if mine and other:
                 if kind_of(self._territory, path) != TEXT:
                     yield path, Sides(old, mine, other)
+                elif our_moves.was_replaced(path) or their_moves.was_replaced(path):
+                    yield path, Sides(None, mine, other)  # two notes under one name, so their lines never mix
                 continue
             here, there = our_moves.of(path), their_moves.of(path)
             moved = here or there
-            if moved is None or (here != there and moved in ours and moved in theirs):
+            if moved is None or (here != there and (here in theirs or there in ours)):
                 continue
             sides = Sides(old, ours[here].new if here else mine, theirs[there].new if there else other)
             if here and there:
                 # Two splits may put a note in different halves, and nobody minds which.
-                if is_archived(here) == is_archived(there) and kinds.stem(here) == kinds.stem(there):
+                if self._less_its_half(here) == self._less_its_half(there):
                     self._vacate(here, there)
                     yield there, sides
                 else:
@@ -110,8 +130,12 @@ class _Merge:
             elif not is_archived(moved):
                 self.edits[path] = None
                 yield moved, sides
-            elif not (mine or other):
+            elif not (mine or other) and (our_moves if here else their_moves).kept_its_words(path):
                 self.edits[moved] = None  # one side forgot what the other removed
+
+    def _less_its_half(self, path: str) -> tuple[bool, str, str]:
+        inner = below(path, self._territory.scope_folder(path) or "") or path
+        return is_archived(path), kinds.island(inner), kinds.stem(path)
 
     def settle(self, path: str, sides: Sides) -> None:
         if path not in self._rivals:

@@ -28,6 +28,18 @@ class Moves:
         candidates = (self._arrivals.get(mark, []) for mark in self._marks(path, old))
         return next((paths[0] for paths in candidates if len(paths) == 1), None)
 
+    def kept_its_words(self, path: str) -> bool:
+        """Whether the text that a note had is now in a new file."""
+        old = self._changes[path].old
+        return any(mark in self._arrivals for mark in self._marks(path, old)[:1]) if old else False
+
+    def was_replaced(self, path: str) -> bool:
+        """Whether a note has moved, and another has taken its name."""
+        _, old, new = self._changes[path]
+        if not (old and new and self.kept_its_words(path)):
+            return False
+        return self._marks(path, old)[:1] != self._marks(path, new)[:1]
+
     @cached_property
     def _arrivals(self) -> dict[tuple[str | None, str, str], list[str]]:
         found: dict[tuple[str | None, str, str], list[str]] = {}

@@ -15,18 +15,20 @@ from git_floppy.guard.territory import Territory
 from git_floppy.sync.locking import locked_for_commit
 
 
-def rebase(territory: Territory, upstream: str) -> str:
-    """A real rebase, so that the user's hooks, drivers and merges apply. Undone on a conflict."""
+def rebase(territory: Territory, upstream: str) -> str | None:
+    """A real rebase, so that the user's hooks, drivers and merges apply.
+
+    It is undone on a conflict. None means that only memory conflicted, which a merge of ours can settle.
+    """
     repo = territory.repo
     if dirty := [path for path, code in uncommitted(repo).items() if code != UNTRACKED]:
         message = f"your commits must be rebased first, which needs a clean working tree: {listing(dirty)}"
         raise FloppyError(message, "commit those changes, then run: git floppy sync --push-code")
     with locked_for_commit([territory], territory.config.lock_timeout_ms):
-        shielded(lambda: _rebase(territory, upstream))
-    return repo.git.text("rev-parse", "HEAD")
+        return shielded(lambda: _rebase(territory, upstream))
 
 
-def _rebase(territory: Territory, upstream: str) -> None:
+def _rebase(territory: Territory, upstream: str) -> str | None:
     repo = territory.repo
     program = command(sys.executable, "-P", "-m", "git_floppy", "git-hook", "merge", "--")
     default = os.path.join(os.path.dirname(xdg_folder("XDG_CONFIG_HOME", ".config")), "git", "attributes")
@@ -43,6 +45,9 @@ def _rebase(territory: Territory, upstream: str) -> None:
         conflicts = repo.git.fields("diff", "--name-only", "-z", "--diff-filter=U")
         if repo.operation_under_way():
             repo.git.run("rebase", "--abort")
+        if conflicts and all(map(territory.is_memory, conflicts)):
+            return None
         cause = f"they conflict in {listing(conflicts)}" if conflicts else done.complaint
         hint = "run `git pull --rebase=merges` and settle it, then: git floppy sync --push-code"
         raise FloppyError(f"your commits could not be rebased, and are as they were: {cause}", hint)
+    return repo.git.text("rev-parse", "HEAD")

@@ -302,3 +302,49 @@ def test_a_note_that_both_sides_moved_keeps_both_edits(stored, other, theirs):
     text = (stored.real() / theirs).read_text()
     assert "gotcha" in text and "ours" in text
     assert pointer_targets((stored.real() / "MEMORY.md").read_text()) == [theirs]
+
+
+def test_an_edit_that_was_archived_outlives_the_other_sides_purge(stored, other):
+    both_have(stored, other)
+    other.floppy("forget", "--purge", "n")
+    other.floppy("wrap")
+    stored.append(stored.real() / "n.md", "An edit.\n")
+    stored.floppy("forget", "n")
+    stored.floppy("wrap")
+    stored.floppy("recover", "n")
+    assert "An edit." in stored.floppy("show", "n").out
+
+
+def test_a_move_does_not_land_on_a_new_note(stored, other):
+    both_have(stored, other)
+    other.floppy("update", "n", "--half", "ops")
+    other.floppy("wrap")
+    stored.floppy("update", "n", "--half", "dev")
+    stored.floppy("remember", "Another fact", "--half", "ops", "--name", "n")
+    assert "ops/n.md" in stored.floppy("wrap", code=3).err
+    stored.floppy("sync", "--keep", "ours", f"{MEMORY}/ops/n.md")
+    assert "Another fact" in stored.floppy("show", "ops/n").out
+    assert "line 11" in stored.floppy("show", "dev/n").out
+
+
+def test_an_edit_does_not_land_on_the_note_that_took_the_name(stored, other):
+    both_have(stored, other)
+    other.floppy("update", "n", "--name", "old")
+    other.add_note("n", "Another fact.", folder=other.real())
+    other.floppy("wrap")
+    stored.floppy("update", "n", "--evidence", "measured")
+    assert stored.floppy("wrap", "--json", code=3).rules() == ["conflict", "unpublished"]
+    stored.floppy("sync", "--keep", "both", f"{MEMORY}/n.md")
+    ours, theirs = ((stored.real() / name).read_text() for name in ("n.md", "n-theirs.md"))
+    assert "measured" in ours and "Another fact." in theirs and "measured" not in theirs
+
+
+def test_notes_that_went_to_two_machines_are_not_made_one(stored, other):
+    both_have(stored, other)
+    for repo, machine in ((other, "desk"), (stored, "lap")):
+        os.renames(repo.real() / "n.md", repo.real() / f"machines/{machine}/n.md")
+        repo.floppy("index")
+    other.floppy("wrap")
+    stored.floppy("wrap", code=3)
+    stored.floppy("sync", "--keep", "both", f"{MEMORY}/machines/lap/n.md")
+    assert len(list(stored.real().glob("machines/*/n.md"))) == 2

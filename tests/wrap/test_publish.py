@@ -199,19 +199,6 @@ def test_a_job_that_a_hook_leaves_running_is_not_waited_for(code, origin):
     assert CONFIG in origin.files("main")
 
 
-def test_pushing_code_does_not_let_git_guess_where_a_note_went(repo, other):
-    wrap_note(repo, "one")
-    other.floppy("sync")
-    other.floppy("forget", "one")
-    other.floppy("wrap")
-    repo.write("app.py", "mine\n")
-    repo.commit()
-    repo.append(ONE, "Still true.\n")
-    assert "conflict" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
-    repo.floppy("sync", "--push-code", "--keep", "ours", ONE)
-    assert repo.show(ONE, "origin/main").endswith("Still true.\n")
-
-
 def test_a_raise_stays_valid_when_the_remote_has_freed_the_room(repo, other):
     wrap_note(repo, "one", "x" * 500, "--raise")
     start = repo.head()

@@ -1,0 +1,83 @@
+"""`--push-code` when the remote has moved on."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import CONFIG, publish_past_hooks, teammate, wrap_note
+
+ONE = f"{MEMORY}/one.md"
+PROGRAM = "".join(f"print({number})\n" for number in range(20))
+
+
+@pytest.fixture
+def other(repo, world, origin):
+    repo.write("app.py", PROGRAM)
+    repo.add_note("one")
+    publish_past_hooks(repo)
+    return teammate(world, origin)
+
+
+def edit_code(repo, old, new):
+    repo.write("app.py", PROGRAM.replace(old, new))
+    repo.commit()
+
+
+def forget_one(repo):
+    repo.floppy("forget", "one")
+    repo.floppy("wrap", "--push-code")
+
+
+def test_git_does_not_guess_where_a_note_went(repo, other):
+    forget_one(other)
+    edit_code(repo, "(1)", "(mine)")
+    repo.append(ONE, "Still true.\n")
+    assert "conflict" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("sync", "--push-code", "--keep", "ours", ONE)
+    assert repo.show(ONE, "origin/main").endswith("Still true.\n")
+
+
+def test_an_edit_of_code_follows_its_renamed_file(repo, other, origin):
+    other.git("mv", "app.py", "main.py")
+    other.commit()
+    forget_one(other)
+    edit_code(repo, "(1)", "(mine)")
+    wrap_note(repo, "two", "Another.", "--push-code")
+    assert "mine" in origin.show("main.py", "main") and "app.py" not in origin.files("main")
+    assert repo.head() == origin.head("main") and repo.git("status", "--porcelain") == ""
+
+
+def test_code_is_merged_as_its_attributes_say(repo, other, origin):
+    for side in (repo, other):
+        side.write(".gitattributes", "app.py merge=binary\n")
+    edit_code(other, "(19)", "(theirs)")
+    forget_one(other)
+    edit_code(repo, "(1)", "(mine)")
+    assert "git pull --no-rebase" in wrap_note(repo, "two", "Another.", "--push-code", code=3).err
+    assert "mine" not in origin.show("app.py", "main") and repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("is_amended", [False, True])
+def test_a_merge_is_rebased_only_if_nothing_was_added_to_it(repo, other, origin, is_amended):
+    repo.git("switch", "-q", "-c", "topic")
+    edit_code(repo, "(1)", "(mine)")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", "topic")
+    if is_amended:
+        repo.add_note("during")
+    merge = repo.commit("Merge topic")
+    wrap_note(other, "theirs")
+    repo.floppy("sync", "--push-code")
+    assert (f"{MEMORY}/during.md" in origin.files("main")) == is_amended
+    assert (merge in origin.git("rev-list", "main")) == is_amended
+
+
+def test_memory_merges_as_it_does_without_code(repo, other, origin):
+    for side, setting in ((other, "note_stale_days=50"), (repo, "lock_timeout_ms=9000")):
+        side.append(CONFIG, f"{setting}\n")
+        side.append(ONE, f"{setting}\n")
+    other.floppy("wrap")
+    edit_code(repo, "(1)", "(mine)")
+    assert "--keep" in repo.floppy("sync", "--push-code", code=3).err
+    repo.floppy("sync", "--push-code", "--keep", "theirs", ONE)
+    assert {"note_stale_days=50", "lock_timeout_ms=9000"} <= set(origin.show(CONFIG, "main").split())
+    assert "mine" in origin.show("app.py", "main") and "9000" not in origin.show(ONE, "main")
