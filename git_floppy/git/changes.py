@@ -57,12 +57,12 @@ def empty_tree(repo: Repo) -> str:
     return repo.git.text("hash-object", "-t", "tree", "--stdin")
 
 
-def commits(repo: Repo, *revisions: str) -> list[Commit]:
-    """The commits that `git rev-list` selects, parents first, each with its changes."""
+def commits(repo: Repo, *revisions: str, within: str | None = None) -> list[Commit]:
+    """The commits that `git rev-list` selects, parents first, each with its changes `within` a path."""
+    paths = () if within is None else literal([within])
+    options = ("--topo-order", "--reverse", "--full-history", "--encoding=UTF-8", "--format=%P%n%x00%s")
     git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
-    listed = git.text(
-        "rev-list", "--topo-order", "--reverse", "--encoding=UTF-8", "--format=%P%n%x00%s", *revisions, "--"
-    )
+    listed = git.text("rev-list", *options, *revisions, "--", *paths)
     lines = listed.split("\n") if listed else []
     found = {}
     for header, parents, subject in zip(lines[::3], lines[1::3], lines[2::3], strict=True):
@@ -70,7 +70,9 @@ def commits(repo: Repo, *revisions: str) -> list[Commit]:
         found[oid] = Commit(oid, tuple(parents.split()), subject[1:], [])
     if found:
         request = "".join(f"{oid}\n" for oid in found).encode()
-        fields = iter(git.fields("diff-tree", "--stdin", "-r", "-c", "--root", *_RAW, stdin=request))
+        fields = iter(
+            git.fields("diff-tree", "--stdin", "-r", "-c", "--root", *_RAW, "--", *paths, stdin=request)
+        )
         for field in fields:
             if not field.startswith(":"):
                 current = found[field]

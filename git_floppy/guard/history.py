@@ -9,10 +9,9 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Commit
 from git_floppy.git.objects import Entry
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
-from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
+from git_floppy.guard.leaks import USER_NOTE, how_to_allow, is_personal, leaks
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
-from git_floppy.guard.withdrawn import Withdrawn
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.views.stored import CommitView
 
@@ -21,6 +20,15 @@ def judge_commits(territory: Territory, commits: Sequence[Commit], tips: Sequenc
     """`commits` are those that the remote lacks, parents first; `tips` are what its refs would become."""
     history = _History(territory, commits)
     return distinct(f for tip in dict.fromkeys(tips) if tip in history.commits for f in history.judge(tip))
+
+
+def leaking_commits(territory: Territory, commits: Sequence[Commit]) -> set[str]:
+    """Those that hold what must not leave. The last of `commits` is the tip."""
+    if not commits:
+        return set()
+    history = _History(territory, commits)
+    tip = State(territory, CommitView(territory.repo, commits[-1].oid))
+    return {commit.oid for commit in commits if history.leaks_in(commit, tip)}
 
 
 class _History:
@@ -37,10 +45,9 @@ class _History:
         commits = self._leading_to(tip)
         after = self._state(tip)
         for commit in commits:
-            leaked, undone = self._faults[commit.oid]
-            for finding in leaked:
-                if not _is_shared_on_purpose(finding, after):
-                    yield self._in_commit(finding, commit, tip)
+            for finding in self.leaks_in(commit, after):
+                yield self._in_commit(finding, commit)
+            _, undone = self._faults[commit.oid]
             # What was committed before the project took up these rules is not held to them.
             if undone and (commit.oid not in self._unconfigured or tip in self._unconfigured):
                 parents = [self._state(parent) for parent in commit.parents]
@@ -48,9 +55,11 @@ class _History:
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
-        for finding, commit in Withdrawn(after).among(commits):
-            yield self._in_commit(finding, commit, tip)
         yield from self._judge_tip(after, commits)
+
+    def leaks_in(self, commit: Commit, tip: State) -> list[Finding]:
+        leaked, _ = self._faults[commit.oid]
+        return [finding for finding in leaked if not _is_shared_on_purpose(finding, tip)]
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:
         """The leaks and the regressions of one commit."""
@@ -91,13 +100,8 @@ class _History:
                 yield start, end
 
     @cached_property
-    def _head(self) -> str | None:
-        return self._repo.commit()
-
-    def _is_straight(self, older: str, newer: str) -> bool:
-        while newer != older and newer in self.commits and len(self.commits[newer].parents) == 1:
-            newer = self.commits[newer].parents[0]
-        return newer == older
+    def _unpushed_here(self) -> set[str]:
+        return set(self._repo.git.text("rev-list", "--ignore-missing", "HEAD", "--not", "--remotes").split())
 
     def _leading_to(self, tip: str) -> list[Commit]:
         wanted = {tip}
@@ -126,19 +130,21 @@ class _History:
                     self._unconfigured.add(oid)
         return self._territories[oid]
 
-    def _in_commit(self, finding: Finding, commit: Commit, tip: str) -> Finding:
+    def _in_commit(self, finding: Finding, commit: Commit) -> Finding:
         git, name = command(*self._current.git_command), commit.oid[:9]
-        hint = "a later commit cannot take it back: "
-        if tip == self._head and len(commit.parents) == 1 and self._is_straight(commit.oid, tip):
-            hint += f"run `{git} reset --soft {name}^`, take this out, and commit again"
+        rebase = f"`{git} rebase -i --rebase-merges {f'{name}^' if commit.parents else '--root'}`"
+        if commit.oid in self._unpushed_here:
+            lines = [
+                "take it out of the files if it is still there, then out of the history:",
+                f"run `git floppy wrap --squash`, or edit that commit with {rebase}",
+            ]
         else:
-            start = f"{name}^" if commit.parents else "--root"
-            hint += (
-                f"switch to the branch that has it (`{git} branch --contains {name}`),\n"
-                f"and edit that commit with `{git} rebase -i --rebase-merges {start}`"
-            )
-        if finding.rule == USER_NOTE:
-            hint += "\nif everyone may read it, add `shared: true` under its `metadata:` in a new commit"
+            lines = [
+                f"a later commit cannot take it back: switch to a branch that has it "
+                f"(`{git} branch --contains {name}`),",
+                f"and edit that commit with {rebase}",
+            ]
+        hint = "\n".join(filter(None, (*lines, how_to_allow(finding))))
         message = f"{finding.message} (commit {commit.title})"
         return finding._replace(
             severity=ERROR, message=message, hint=hint, subject=commit.oid + finding.subject

@@ -1,5 +1,6 @@
-"""What must never be in a commit at all: secrets, private scopes, and notes about a person."""
+"""What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,12 +13,13 @@ from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
-from git_floppy.memory import kinds
+from git_floppy.memory import kinds, withdrawals
 from git_floppy.memory.notes import Note
 from git_floppy.memory.secrets import find_secrets
 from git_floppy.views.view import Content, as_text
 
 USER_NOTE = "user-note"
+MADE_PRIVATE = "made-private"
 ALREADY_THERE = "already there before this change"
 
 
@@ -37,9 +39,11 @@ def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Ite
         else:
             for finding in find_secrets(_visible(content), typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            is_shared = any(is_shared_memory(territory, path) for territory in territories)
+            is_shared = any(_is_shared_memory(territory, path) for territory in territories)
             if is_shared and is_personal(path, content) and not earlier.had_personal(path, content):
                 yield _user_note(after.territory, path)
+            if is_shared and (record := withdrawals.record_of(after.territory.layout, content)):
+                yield _made_private(after.territory, path, record)
 
 
 def private_file(typed: str, path: str, git: Sequence[str] = ("git",)) -> Finding:
@@ -64,16 +68,42 @@ def is_personal(path: str, content: Content) -> bool:
     return note.type == "user" and note.value("shared").strip().lower() not in values.YES
 
 
+def how_to_allow(finding: Finding) -> str | None:
+    """For a commit that has this finding, and may go out after all."""
+    if finding.rule == USER_NOTE:
+        return "if everyone may read it, add `shared: true` under its `metadata:` in a new commit"
+    if finding.rule == MADE_PRIVATE:
+        return f"if everyone may read it after all, delete {finding.subject}"
+    return None
+
+
+def _made_private(territory: Territory, path: str, record: str) -> Finding:
+    message = "this note was made private before it was published"
+    finding = Finding(MADE_PRIVATE, ERROR, territory.typed(path), message, subject=record)
+    remove = command(*territory.git_command, "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){path}")
+    hint = f"remove this copy: git floppy forget --purge {command(_id_of(territory, path))}"
+    if not os.path.lexists(f"{territory.repo.top}/{path}"):
+        hint = f"unstage this copy: {remove}"
+    return finding._replace(hint=f"{hint}\n{how_to_allow(finding)}")
+
+
+def _id_of(territory: Territory, path: str) -> str:
+    inner = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
+    return inner.replace(f"{kinds.ARCHIVE_FOLDER}/", "", 1)
+
+
 def _user_note(territory: Territory, path: str) -> Finding:
-    note_id = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
+    note_id = _id_of(territory, path)
     move = command("git", "floppy", "update", note_id, "--scope", "private")
     share = command("git", "floppy", "update", note_id, "--shared")
     hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
+    if f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}":
+        hint = f"first bring it back: {command('git', 'floppy', 'recover', note_id)}\n{hint}"
     message = "a note of type user describes a person, and this repository is shared"
     return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)
 
 
-def is_shared_memory(territory: Territory, path: str) -> bool:
+def _is_shared_memory(territory: Territory, path: str) -> bool:
     if found := territory.area_of(path):
         return not found[0].is_private
     return territory.is_store and is_within(path, "public")
@@ -102,7 +132,7 @@ class _Earlier:
 
     @cached_property
     def _personal(self) -> list[tuple[str, bytes]]:
-        shared = ((path, data) for territory, path, data in self._files if is_shared_memory(territory, path))
+        shared = ((path, data) for territory, path, data in self._files if _is_shared_memory(territory, path))
         return [(path, data) for path, data in shared if is_personal(path, data)]
 
     @cached_property

@@ -6,7 +6,7 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
 from git_floppy.layout.scope import Scope
-from git_floppy.memory import compose, kinds
+from git_floppy.memory import compose, kinds, withdrawals
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.frontmatter import Value
 from git_floppy.memory.notes import Note
@@ -33,8 +33,17 @@ def put_away(catalog: Catalog, entry: Entry, fields: compose.Fields | None = Non
 
 def supersede(catalog: Catalog, old: Entry, new: Entry) -> list[selections.Reselection]:
     """An id is written only where every reader may see it."""
-    successor = new.id if may_name(catalog.scope(old), catalog.scope(new)) else ""
-    put_away(catalog, old, {"status": "superseded", "superseded_by": successor})
+    source, target, note = catalog.scope(old), catalog.scope(new), catalog.read(old)
+    fields = {"status": "superseded", "superseded_by": new.id}
+    if target.is_private and not (source.is_private or withdrawals.was_ever_published(source, note)):
+        # In the shared archive, the next wrap would publish it for the first time.
+        path = f"{kinds.ARCHIVE_FOLDER}/{old.within}"
+        withdrawals.withdraw(catalog.layout, source, note)
+        _make_way(target, path)
+        files.write_text(target.real_path(path), compose.with_fields(note.text, fields), private=True)
+        purge(catalog, old)
+    else:
+        put_away(catalog, old, fields if may_name(source, target) else fields | {"superseded_by": ""})
     return selections.follow(catalog.layout, {old.path: new.path})
 
 

@@ -1,5 +1,6 @@
 """Copying another tool's memory into ours."""
 
+import os
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,7 @@ from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.base.text import count
+from git_floppy.git.run import nul_terminated
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, PROJECT, Scope
 from git_floppy.memory import compose, kinds, naming
@@ -84,9 +86,11 @@ class Importer:
                 raise UsageError(
                     f"{folder.root} is part of this memory already", "give another tool's folder"
                 )
-        usual = PROJECT if _is_the_teams(self._layout, folder.root) else PRIVATE
-        for item in folder.items():
-            yield item, self._layout.scopes[chosen or (PRIVATE if item.is_personal else usual)].require()
+        items = list(folder.items())
+        shared = _the_teams(self._layout, [item.source for item in items if not item.is_personal])
+        for item in items:
+            usual = PROJECT if item.source in shared and not item.is_personal else PRIVATE
+            yield item, self._layout.scopes[chosen or usual].require()
         for source, error in folder.faults.items():
             self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
         for index in folder.indexes:
@@ -146,12 +150,17 @@ class Importer:
         return next(path for path in paths if path.casefold() not in taken)
 
 
-def _is_the_teams(layout: Layout, root: str) -> bool:
-    """Whether a folder lies in the repository, where git does not ignore it. All else is machine-local."""
-    for top in filter(None, (layout.repo.top, layout.repo.main_checkout)):
-        if (path := below(root, top)) is not None and "/.claude/projects/" not in root:
-            return layout.repo.git.attempt("check-ignore", "-q", "--", f"./{path}/x.md").status == 1
-    return False
+def _the_teams(layout: Layout, sources: list[str]) -> set[str]:
+    """The files that lie in the repository, where git does not ignore them. All else is machine-local."""
+    inside = {
+        f"./{path}": source
+        for top in filter(None, (layout.repo.main_checkout, layout.repo.top))
+        for source in sources
+        if (path := below(source, top)) and "/.claude/projects/" not in source
+    }
+    done = layout.repo.git.attempt("check-ignore", "-z", "--stdin", stdin=nul_terminated(list(inside)))
+    ignored = {inside.get(path) for path in os.fsdecode(done.stdout).split("\0")}
+    return {source for source in inside.values() if source not in ignored and done.status in (0, 1)}
 
 
 def _prose_lines(index: Index) -> int:

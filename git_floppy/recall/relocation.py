@@ -8,7 +8,7 @@ from contextlib import suppress
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.layout.scope import Scope
-from git_floppy.memory import kinds
+from git_floppy.memory import compose, kinds, withdrawals
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.notes import Note
 from git_floppy.memory.pointing import PointerEditor
@@ -16,7 +16,7 @@ from git_floppy.memory.relink import Relinker, may_name
 from git_floppy.memory.writing import remove_empty_folders
 from git_floppy.recall import records, selections
 from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
+from git_floppy.recall.entries import EPISODE, Entry
 from git_floppy.recall.feedback import start_afresh
 from git_floppy.recall.usage import Event
 
@@ -31,6 +31,7 @@ class Relocation:
         self._catalog, self._layout = catalog, catalog.layout
         self._scope = scope
         self._moves = {entry.path: scope.typed_path(path) for entry, path in paths.items()}
+        self._ids = {entry.id for entry in paths}
         self.corpora = {each.name: open_corpus(self._layout, each) for each in self._layout.usable_scopes}
         self.editors = {name: PointerEditor(corpus) for name, corpus in self.corpora.items()}
         self.relinker = Relinker(self._layout, self.corpora, self._moves)
@@ -44,6 +45,8 @@ class Relocation:
                 editor.replace(path, self.relinker.rewritten(corpus.typed_path(path), index.text))
             for typed, text in _prose_files(corpus):
                 self._relink_file(typed, text)
+                if not may_name(self._layout.scopes[name], self._scope):
+                    self._drop_ids(typed, self.relinked.get(typed, text))
         for change in selections.after_moves(self._layout, self._moves):
             self.relinked[change.typed] = change.text
             if change.lost:
@@ -57,6 +60,10 @@ class Relocation:
         catalog, scope = self._catalog, self._scope
         usage = {note.path: self._events_to_bring(entry) for entry, note in notes.items()}
         for entry, note in notes.items():
+            if self.is_being_shared(entry):
+                withdrawals.release(self._layout, note.text)
+            elif scope.is_private and not catalog.scope(entry).is_private:
+                withdrawals.withdraw(self._layout, catalog.scope(entry), catalog.read(entry))
             old, new = catalog.real_path(entry), scope.real_path(note.path)
             data = files.encode_like(note.text, files.read_bytes(old))
             if os.path.exists(new) and os.path.samefile(old, new):  # only the letter case changes
@@ -85,6 +92,14 @@ class Relocation:
         if os.path.exists(old) and not os.path.samefile(old, new):
             os.unlink(old)
         remove_empty_folders(source, entry.within)
+
+    def _drop_ids(self, typed: str, text: str) -> None:
+        """An episode names the notes that it used, and the one that it was distilled into."""
+        note = Note(typed, text)
+        for key in ("used", "distilled_into") if note.type == EPISODE else ():
+            kept = [each for each in note.values(key) if each not in self._ids]
+            if kept != note.values(key):
+                self.relinked[typed] = text = compose.with_fields(text, {key: kept})
 
     def _relink_file(self, typed: str, text: str) -> None:
         if typed not in self._moves and (new := self.relinker.rewritten(typed, text)) != text:

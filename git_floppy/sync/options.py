@@ -10,6 +10,7 @@ class Options(NamedTuple):
     no_push: bool = False
     push_code: bool = False
     branch: str | None = None
+    squash: bool = False
     # `sync` fetches even with nothing to send.
     bring_in: bool = False
     rejoin: bool = False

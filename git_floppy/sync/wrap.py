@@ -50,8 +50,10 @@ def wrap(layout: Layout, request: Request, message: str | None, options: Options
                 raise
             out.notice(*error.findings, Finding("uncommitted", ERROR, None, error.message, error.hint))
             out.exit = Exit.PARTIAL
-    if not any(commits.last for commits in made.values()):
-        out.say("nothing new to commit")
+        if not any(commits.last for commits in made.values()):
+            out.say("nothing new to commit")
+        if options.squash:
+            _squash_all(made, out)
     publications = [Publication(t, options, c.last if c.is_as_judged else None) for t, c in made.items()]
     records = publish_all(layout, publications, out)
     for record, commits in zip(records, made.values(), strict=True):
@@ -116,6 +118,15 @@ def _commit_all(
         results = [_commit(p, message, made[p.territory], out) for p in plan.parcels if p.taken]
         if all(results):
             return
+
+
+def _squash_all(made: dict[Territory, _Commits], out: Outcome) -> None:
+    from git_floppy.sync.squash import squash
+
+    for territory, commits in made.items():
+        if former := squash(territory):
+            commits.last, commits.is_as_judged = territory.repo.commit(), False
+            out.say(f"squashed the unpushed memory of {territory.name}; the reflog keeps {former[:9]}")
 
 
 def _commit(parcel: Parcel, message: str | None, commits: _Commits, out: Outcome) -> bool:

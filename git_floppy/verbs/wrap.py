@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser, *, are_required: bool = False) -> None
         "--raise", dest="raise_quota", action="store_true", help="lift the ceilings that these notes fill"
     )
     parser.add_argument("--from-main", action="store_true", help="copy in notes left in the main checkout")
+    parser.add_argument("--squash", action="store_true", help="drop a removed leak from unpushed commits")
     pushing = parser.add_mutually_exclusive_group()
     pushing.add_argument("--no-push", action="store_true", help="commit, and publish nothing")
     pushing.add_argument("--push-code", action="store_true", help="publish your unpushed code as well")
@@ -43,4 +44,4 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.branch is not None:
         check_branch_name(layout.repo, args.branch)
     request = Request(list(map(layout.typed_path, args.paths)), args.all, args.raise_quota, args.from_main)
-    wrap(layout, request, args.message, Options(args.no_push, args.push_code, args.branch), out)
+    wrap(layout, request, args.message, Options(args.no_push, args.push_code, args.branch, args.squash), out)

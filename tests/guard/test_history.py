@@ -30,8 +30,10 @@ def leak_and_remove(repo, path=LEAK, content=None):
 def test_a_leak_that_a_later_commit_removed_still_blocks(repo, path, content):
     commit = leak_and_remove(repo, path, content)
     refusal = repo.run("git", "push", code=1).err
-    assert f"{commit[:9]} the leak" in refusal and f"git reset --soft {commit[:9]}^" in refusal
-    assert token() not in refusal
+    assert f"{commit[:9]} the leak" in refusal and f"--rebase-merges {commit[:9]}^" in refusal
+    assert token() not in refusal and "wrap --squash" in refusal
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert repo.head() == repo.head("origin/main") and repo.git("log", "--", path) == ""
 
 
 @pytest.mark.parametrize("route", ["merge", "cherry-pick", "second ref", "tag", "url"])
@@ -132,12 +134,12 @@ def test_a_thousand_commits_take_no_more_git_processes_than_ten(repo):
     assert many == few and "diff-tree" in many
 
 
-def test_a_reset_is_offered_only_for_the_branch_that_is_checked_out(repo):
+def test_a_squash_is_offered_only_for_the_branch_that_is_checked_out(repo):
     repo.git("switch", "-q", "-c", "side")
     leak_and_remove(repo)
     repo.git("switch", "-q", "main")
     refusal = repo.run("git", "push", "origin", "side", code=1).err
-    assert "reset --soft" not in refusal and "branch --contains" in refusal
+    assert "--squash" not in refusal and "branch --contains" in refusal
 
 
 def test_a_fork_that_was_never_fetched_is_asked_what_it_has(repo, machine, origin):

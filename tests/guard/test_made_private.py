@@ -1,11 +1,12 @@
-import re
+"""Notes that become private before they are published, and `wrap --squash`, which is the way out."""
 
 import pytest
 
-from support.sandbox import MEMORY
-from support.scenes import wrap_note
+from support.sandbox import MEMORY, note_text
+from support.scenes import publish_past_hooks, teammate, wrap_note
 
-SALARY = f"{MEMORY}/salary.md"
+PAY = f"{MEMORY}/pay.md"
+HIDE = ("update", "pay", "--scope", "private")
 
 
 @pytest.fixture(params=["repo", "stored"])
@@ -15,34 +16,149 @@ def layout(request):
     return request.getfixturevalue(request.param), request.getfixturevalue(remote)
 
 
-def follow_the_hint(project, refusal):
-    project.run("sh", "-c", re.search(r"`(git .*?reset .*?)`", refusal.err)[1])
-    wrap_note(project, "other")
-
-
-@pytest.mark.parametrize("verb", ["wrap", "sync"])
-def test_no_unpushed_draft_of_it_is_published(layout, verb):
-    project, remote = layout
-    wrap_note(project, "salary", "A hundred thousand.", "--no-push")
-    project.floppy("update", "salary", "Ninety thousand.", "--description", "Pay")
+def commit_pay(project):
+    project.floppy("remember", "The lead earns ninety thousand", "--name", "pay")
     project.floppy("wrap", "--no-push")
-    project.floppy("update", "salary", "--scope", "private")
-    follow_the_hint(project, project.floppy(verb, code=3))
-    published = remote.git("log", "--patch", "main")
-    assert "other.md" in published and "thousand" not in published
-    assert "Ninety thousand." in project.floppy("show", "private/salary").out
+
+
+def is_published(remote):
+    history = remote.git("log", "--all", "--patch", "-m")
+    return "thousand" in history or "pay" in history
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("update", "pay", "Eighty thousand"), HIDE, ("forget", "pay")],
+        [("update", "pay", "--name", "sum"), ("wrap", "--no-push"), ("update", "sum", "--scope", "private")],
+        [("remember", "Eighty thousand", "--supersedes", "pay", "--scope", "private")],
+    ],
+    ids=["edited and forgotten", "renamed", "superseded"],
+)
+def test_no_draft_of_it_is_published(layout, steps):
+    project, remote = layout
+    commit_pay(project)
+    for step in steps:
+        project.floppy(*step)
+    assert "made-private" in project.floppy("sync", "--json", code=3).rules()
+    assert "wrap --squash" in wrap_note(project, "other", code=3).err
+    project.floppy("wrap", "--squash")
+    assert "other.md" in remote.git("log", "--patch") and not is_published(remote)
+    assert any("thousand" in file.read_text() for file in project.real(f"{MEMORY}/private").rglob("*.md"))
 
 
 def test_a_plain_push_does_not_publish_its_last_edit(repo, origin):
-    wrap_note(repo, "salary", "Ask the lead.")
-    repo.append(SALARY, "A hundred thousand.\n")
+    wrap_note(repo, "pay", "Ask the lead.")
+    repo.append(PAY, "Ninety thousand.\n")
     repo.commit()
-    repo.floppy("update", "salary", "--scope", "private")
-    follow_the_hint(repo, repo.run("git", "push", code=1))
-    assert "thousand" not in origin.git("log", "--patch", "main")
+    repo.floppy(*HIDE)
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash")
+    assert PAY not in origin.files("main") and "thousand" not in origin.git("log", "--patch")
 
 
-def test_a_private_copy_does_not_hold_back_a_note_that_stays_shared(repo, origin):
-    repo.floppy("remember", "Ask the lead.", "--name", "salary", "--scope", "private")
-    wrap_note(repo, "salary", "Ask the lead.")
-    assert SALARY in origin.files("main")
+def test_another_branch_does_not_publish_it(repo):
+    commit_pay(repo)
+    repo.git("switch", "-q", "-c", "topic")
+    repo.floppy(*HIDE)
+    repo.floppy("wrap", "--squash")
+    assert "[made-private]" in repo.run("git", "push", "origin", "main", code=1).err
+
+
+def test_another_project_of_the_clone_does_not_publish_it(stored, store):
+    neighbour = stored.machine.new_repo("blog")
+    neighbour.floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    commit_pay(stored)
+    stored.floppy(*HIDE)
+    wrap_note(neighbour, "theirs", code=3)
+    stored.floppy("wrap", "--squash")
+    assert "public/projects/blog/theirs.md" in store.files("main") and not is_published(store)
+
+
+def test_a_staged_copy_is_not_committed(repo):
+    repo.add_note("pay")
+    repo.git("add", PAY)
+    repo.floppy(*HIDE)
+    repo.run(
+        "sh", "-c", repo.run("git", "commit", "-m", "Work", code=1).err.split("copy: ")[1].split("\n")[0]
+    )
+    assert repo.git("ls-files", PAY) == ""
+
+
+def test_it_may_be_shared_again(repo, origin):
+    commit_pay(repo)
+    repo.floppy(*HIDE)
+    repo.floppy("update", "pay", "--scope", "project")
+    repo.floppy("wrap")
+    assert PAY in origin.files("main")
+
+
+def test_what_was_published_may_go_to_a_second_remote(repo, world):
+    wrap_note(repo, "pay")
+    repo.floppy(*HIDE)
+    repo.floppy("wrap")
+    backup = world.remote("backup")
+    repo.git("push", "-q", backup.path, "main")
+    assert backup.head("main") == repo.head()
+
+
+def test_a_shared_episode_stops_naming_it(repo, origin):
+    repo.add_note("pay")
+    repo.add_note("other")
+    repo.floppy(
+        "episode", "--task", "Budget", "--outcome", "pass", "--used", "pay,other", "--scope", "project"
+    )
+    repo.floppy(*HIDE)
+    repo.floppy("wrap")
+    assert "Budget" in origin.git("log", "--patch") and not is_published(origin)
+
+
+def test_a_forgotten_note_about_a_person_has_a_way_out(repo):
+    repo.add_note("pay", type="user")
+    repo.floppy("forget", "pay")
+    refusal = repo.floppy("wrap", code=1).err
+    for step in (("recover", "pay"), HIDE):
+        assert " ".join(step) in refusal
+        repo.floppy(*step)
+    repo.floppy("wrap")
+
+
+def test_a_squash_keeps_the_commits_of_code_and_every_file(repo, world, origin):
+    repo.write("app.py", "before\n")
+    before = repo.commit("Before")
+    repo.write("app.py", "with\n")
+    repo.add_note("pay", "Ninety thousand.")
+    repo.commit("With", "--author", "Another <another@example.com>")
+    other = teammate(world, origin)
+    other.write(f"{MEMORY}/theirs.md", note_text("theirs"))
+    publish_past_hooks(other)
+    repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    repo.write("app.py", "after\n")
+    repo.commit("After")
+    repo.write("app.py", "unfinished\n")
+    repo.floppy(*HIDE)
+
+    repo.floppy("wrap", "--squash", "--push-code")
+
+    assert origin.git("log", "--format=%s %an", "--", "app.py").split("\n")[:2] == [
+        "After Test",
+        "With Another",
+    ]
+    assert before in origin.git("rev-list", "main") and not is_published(origin)
+    assert f"{MEMORY}/theirs.md" in origin.files("main")
+    assert repo.git("status", "--porcelain") == " M app.py"
+
+
+def test_a_squash_reaches_the_first_commit_of_a_store(code, store):
+    code.floppy("init", "--memory-repo", store.path, "--memory-key", "acme")
+    commit_pay(code)
+    code.floppy(*HIDE)
+    code.floppy("wrap", "--squash")
+    assert store.files("main") and not is_published(store)
+
+
+def test_without_a_leak_nothing_is_squashed(repo, origin):
+    commit_pay(repo)
+    head = repo.head()
+    repo.floppy("wrap", "--squash")
+    assert origin.head("main") == head

@@ -77,3 +77,14 @@ def test_links_follow_imported_notes_and_none_leads_into_the_private_scope(repo)
     assert repo.floppy("import", "old", "--json").json["already_here"] == 4
     assert repo.read(f"{MEMORY}/later.md").endswith("[[style-2]] and I\n")
     repo.floppy("lint")
+
+
+def test_a_file_that_git_ignores_stays_private(repo):
+    repo.write(".gitignore", "mine.md\n")
+    for name in ("mine", "ours"):
+        repo.write(f".serena/memories/{name}.md", f"A fact of {name}.\n")
+    repo.floppy("import", ".serena/memories")
+    assert sorted(note["id"] for note in repo.floppy("list", "--json").json["notes"]) == [
+        "ours",
+        "private/mine",
+    ]
