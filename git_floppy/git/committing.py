@@ -13,6 +13,8 @@ from git_floppy.git.run import Git, GitError, literal, nul_terminated
 from git_floppy.git.tree_merge import edited_tree
 
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+# git 2.39 crashes on an intent to add a file that lies outside a sparse index's cone.
+_FULL_INDEX = ("-c", "index.sparse=false")
 _INDEX_WAIT_S = 3
 
 
@@ -81,12 +83,13 @@ def _commit_only(
     git = judged_git(repo, "pre-commit")
     if new:
         # A sparse checkout would refuse a file outside its patterns.
-        add = ("-c", "core.sparseCheckout=false", "add", "--intent-to-add", "--force")
+        add = (*_FULL_INDEX, "-c", "core.sparseCheckout=false", "add", "--intent-to-add", "--force")
         git.run(*add, *_PATHS_ON_STDIN, stdin=nul_terminated(literal(new)))
     # Any commit discards the message that `git merge --squash` prepared for the user's own.
     squash_file = f"{repo.git_dir}/SQUASH_MSG"
     squash_message = files.read_bytes(squash_file, limit=None)
     done = git.attempt(
+        *_FULL_INDEX,
         "commit",
         "--quiet",
         "--only",

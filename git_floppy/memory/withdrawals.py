@@ -21,10 +21,12 @@ from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import Content, as_text
 
 
-def withdraw(layout: Layout, scope: Scope, note: Note) -> None:
-    """Call it before `note` leaves the shared `scope`."""
-    for text in _unpublished_texts(scope, note):
+def withdraw(layout: Layout, scope: Scope, note: Note) -> bool:
+    """Call it before `note` leaves the shared `scope`. Returns whether any of it was unpublished."""
+    texts = _unpublished_texts(scope, note)
+    for text in texts:
         files.write_bytes(_record(layout, text), b"", private=True)
+    return bool(texts)
 
 
 def release(layout: Layout, text: str) -> None:
@@ -36,11 +38,6 @@ def record_of(layout: Layout, content: Content) -> str | None:
     """The file that holds this text back, if one does."""
     text = as_text(content) if _has_records(_folder(layout)) else None
     return record if isinstance(text, str) and os.path.exists(record := _record(layout, text)) else None
-
-
-def was_ever_published(scope: Scope, note: Note) -> bool:
-    path = join(scope.folder, note.path)
-    return scope.repo is not None and bool(changes.commits(scope.repo, "-1", "--remotes", within=path))
 
 
 def _unpublished_texts(scope: Scope, note: Note) -> set[str]:

@@ -35,10 +35,9 @@ def supersede(catalog: Catalog, old: Entry, new: Entry) -> list[selections.Resel
     """An id is written only where every reader may see it."""
     source, target, note = catalog.scope(old), catalog.scope(new), catalog.read(old)
     fields = {"status": "superseded", "superseded_by": new.id}
-    if target.is_private and not (source.is_private or withdrawals.was_ever_published(source, note)):
-        # In the shared archive, the next wrap would publish it for the first time.
+    if target.is_private and not source.is_private and withdrawals.withdraw(catalog.layout, source, note):
+        # In the shared archive, the next wrap would publish words that the remote has never had.
         path = f"{kinds.ARCHIVE_FOLDER}/{old.within}"
-        withdrawals.withdraw(catalog.layout, source, note)
         _make_way(target, path)
         files.write_text(target.real_path(path), compose.with_fields(note.text, fields), private=True)
         purge(catalog, old)

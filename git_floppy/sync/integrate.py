@@ -13,7 +13,8 @@ from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
 from git_floppy.sync.choices import Choices
-from git_floppy.sync.merging import Unmerged, merged_tree
+from git_floppy.sync.merging import Unmerged
+from git_floppy.sync.trees import common_tree, merged_tree, tree_of
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
@@ -22,8 +23,8 @@ Joined = tuple[str, list[Finding]]
 def merge(territory: Territory, head: str, upstream: str, choices: Choices) -> Joined:
     """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags."""
     repo = territory.repo
-    base = repo.git.lookup("merge-base", head, upstream)
-    tree, warnings = merged_tree(territory, (base, head, upstream), choices)
+    ours, theirs = map(repo.objects.root_tree, (head, upstream))
+    tree, warnings = merged_tree(territory, common_tree(territory, head, upstream), ours, theirs, choices)
     return commit_tree(repo, tree, [upstream, head], b"Merge memory from another machine\n"), warnings
 
 
@@ -34,8 +35,11 @@ def replay(territory: Territory, pending: Sequence[Commit], upstream: str, choic
     if any(len(commit.parents) > 1 for commit in pending):
         return merge(territory, head, upstream, choices)
     for commit in pending:
+        base, ours, theirs = (
+            tree_of(territory, c) for c in (next(iter(commit.parents), None), commit.oid, tip)
+        )
         try:
-            tree, warnings = merged_tree(territory, (next(iter(commit.parents), None), commit.oid, tip), None)
+            tree, warnings = merged_tree(territory, base, ours, theirs, None)
         except Unmerged:
             return merge(territory, head, upstream, choices)
         if warnings or _is_now_a_needless_raise(territory, commit, tip, tree):
@@ -84,7 +88,8 @@ def _is_now_a_needless_raise(territory: Territory, commit: Commit, parent: str, 
 def rejoin(territory: Territory, head: str, upstream: str | None, choices: Choices) -> Joined:
     """Our files on top of a rewritten history, without the old commits: those may have been purged."""
     repo = territory.repo
-    tree, warnings = merged_tree(territory, (None, head, upstream or head), choices)
+    nothing, ours, theirs = (tree_of(territory, commit) for commit in (None, head, upstream or head))
+    tree, warnings = merged_tree(territory, nothing, ours, theirs, choices)
     returning = [territory.typed(change.path) for change in changes.between(repo, upstream, tree)]
     if upstream and not returning:
         return upstream, warnings

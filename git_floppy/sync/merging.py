@@ -1,4 +1,4 @@
-"""Merging two commits of a territory in memory. No marker is ever written."""
+"""Merging the memory of two trees, with no working tree. No marker is ever written."""
 
 import posixpath
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, Entry
 from git_floppy.git.patch import changed_lines
-from git_floppy.git.tree_merge import Sides, edited_tree, merged_as_code, merging, write_blob
+from git_floppy.git.tree_merge import Sides, merging, write_blob
 from git_floppy.guard.leaks import holds_a_secret
 from git_floppy.guard.territory import Territory
 from git_floppy.memory import kinds
@@ -44,29 +44,10 @@ def dropped_pointers(typed: str, preferences: Preferences) -> list[Finding]:
     return [Finding("pointer-dropped", WARNING, typed, f"{cause}: {line}") for line in preferences.dropped]
 
 
-def merged_tree(
-    territory: Territory, commits: tuple[str | None, str, str], choices: Choices | None
-) -> tuple[str, list[Finding]]:
-    """The tree that merges (base, ours, theirs), and warnings. Without a base, all of both sides is kept."""
-    repo = territory.repo
-    base, ours, theirs = (repo.objects.root_tree(oid) if oid else changes.empty_tree(repo) for oid in commits)
-    changed = [] if territory.is_store else changes.between(repo, base, ours)
-    code = [change for change in changed if not territory.may_commit(change.path)]
-    if not code:
-        return _merged_memory(territory, base, ours, theirs, choices)
-    our_memory = edited_tree(repo, ours, {change.path: change.old for change in code})
-    our_code = edited_tree(repo, base, {change.path: change.new for change in code})
-    with_memory, warnings = _merged_memory(territory, base, our_memory, theirs, choices)
-    if tree := merged_as_code(repo, base, our_code, with_memory):
-        return tree, warnings
-    pull = command(*territory.git_command, "pull", "--no-rebase")
-    hint = f"run `{pull}` and settle it, then: {choices.command if choices else 'git floppy sync'}"
-    raise Unmerged("your code conflicts with the remote's; your commits are as they were", hint)
-
-
-def _merged_memory(
+def merged_memory(
     territory: Territory, base: str, ours: str, theirs: str, choices: Choices | None
 ) -> tuple[str, list[Finding]]:
+    """The tree that merges three trees, and warnings. Only `theirs` may have changed code."""
     repo = territory.repo
     merge = _Merge(territory, ours, theirs, choices)
     with merging(repo, base, ours, theirs) as draft:

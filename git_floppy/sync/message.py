@@ -4,6 +4,7 @@ from git_floppy.base.text import listing, one_line
 from git_floppy.guard.parcel import Parcel
 from git_floppy.memory import kinds
 
+PREFIX = "Memory"
 _SUBJECT_CHARS = 72
 _LISTED_FILES = 50
 
@@ -23,7 +24,7 @@ def default_message(parcel: Parcel) -> str:
             others.setdefault(verb, []).append(path.rpartition("/")[2])
         body.append(f"{verb} {one_line(path)}")
     changes = sorted((notes or others).items())
-    prefix = f"Memory of {territory.store.key}" if territory.store else "Memory"
+    prefix = f"{PREFIX} of {territory.store.key}" if territory.store else PREFIX
     for most in (5, 3, 2, 1):
         subject = f"{prefix}: " + "; ".join(f"{verb} {listing(names, most)}" for verb, names in changes)
         if len(subject) <= _SUBJECT_CHARS:

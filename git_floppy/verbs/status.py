@@ -18,6 +18,7 @@ from git_floppy.lint.gauges import gauge_json, gauge_line, gauges
 from git_floppy.lint.rules import status_text
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.store.health import old_link, outside_git, wiring_findings
+from git_floppy.sync.holds import push_policy
 from git_floppy.sync.survey import Standing, standings
 
 EXAMPLE = "git floppy status"
@@ -65,7 +66,9 @@ def _repository(standing: Standing, out: Outcome) -> dict[str, object]:
         ("unpublished", unpublished, "sync"),
     ):
         if names:
-            out.say(f"  {label}: {listing(names, 10)} (run: git floppy {verb})")
+            is_held = verb == "sync" and push_policy(standing.territory) == "never"
+            advice = "set never to push" if is_held else f"run: git floppy {verb}"
+            out.say(f"  {label}: {listing(names, 10)} ({advice})")
     if foreign := standing.parcel.foreign:
         out.say(f"  {count(len(foreign), 'change')} of other projects")
     return {

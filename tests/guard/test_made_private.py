@@ -162,3 +162,51 @@ def test_without_a_leak_nothing_is_squashed(repo, origin):
     head = repo.head()
     repo.floppy("wrap", "--squash")
     assert origin.head("main") == head
+
+
+def test_a_rebase_after_a_squash_undoes_nothing(repo, world, origin):
+    wrap_note(repo, "vpn")
+    other = teammate(world, origin)
+    repo.floppy("forget", "vpn")
+    repo.floppy("wrap", "--no-push")
+    commit_pay(repo)
+    repo.floppy("recover", "vpn")
+    repo.floppy("wrap", "--no-push")
+    other.write("app.py", "first\n")
+    publish_past_hooks(other)
+    repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    repo.floppy(*HIDE)
+    repo.floppy("wrap", "--squash", "--no-push")
+    other.write("app.py", "second\n")
+    publish_past_hooks(other)
+    repo.git("pull", "-q", "--rebase")
+    assert f"{MEMORY}/vpn.md" in repo.files()
+
+
+def test_a_squash_takes_the_name_out_of_our_message(repo, origin):
+    repo.write("docs/guide.md", "A guide.\n")
+    repo.add_note("pay")
+    repo.floppy("wrap", "--all", "--no-push")
+    repo.floppy(*HIDE)
+    repo.floppy("wrap", "--squash")
+    assert "docs/guide.md" in origin.files("main") and not is_published(origin)
+
+
+def test_a_squash_finds_a_leak_where_the_memory_once_was(repo, origin):
+    commit_pay(repo)
+    repo.floppy(*HIDE)
+    (repo / MEMORY).rename(repo / "notes")
+    repo.floppy("config", "set", "memory_dir", "notes")
+    repo.commit()
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "notes/MEMORY.md" in origin.files("main") and not is_published(origin)
+
+
+def test_a_private_successor_keeps_back_the_last_edit(layout):
+    project, remote = layout
+    wrap_note(project, "pay", "Ask the lead.")
+    project.floppy("update", "pay", "Ninety thousand")
+    project.floppy("remember", "Eighty", "--supersedes", "pay", "--scope", "private")
+    project.floppy("wrap")
+    assert "thousand" not in remote.git("log", "--patch")
+    project.floppy("recover", "private/pay")

@@ -207,3 +207,16 @@ def test_a_raise_stays_valid_when_the_remote_has_freed_the_room(repo, other):
     other.floppy("wrap")
     wrap_note(repo, "two", "y" * 100, "--raise")
     assert repo.floppy("guard", "--range", f"{start}..origin/main", "--json").rules() == []
+
+
+def test_a_sparse_index_survives_a_new_note_outside_its_cone(repo, origin):
+    for folder in ("near", "far"):
+        repo.write(f"{folder}/code.py", "code\n")
+    publish_past_hooks(repo)
+    if repo.run("git", "sparse-checkout", "init", "--cone", "--sparse-index", code=None).code:
+        pytest.skip("this git has no sparse index")
+    repo.git("sparse-checkout", "set", "near")
+    repo.write(ONE, note_text("one"))
+    repo.floppy("wrap")
+    assert ONE in origin.files("main") and "far/code.py" in origin.files("main")
+    assert repo.git("status", "--porcelain") == ""

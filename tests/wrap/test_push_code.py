@@ -81,3 +81,21 @@ def test_memory_merges_as_it_does_without_code(repo, other, origin):
     repo.floppy("sync", "--push-code", "--keep", "theirs", ONE)
     assert {"note_stale_days=50", "lock_timeout_ms=9000"} <= set(origin.show(CONFIG, "main").split())
     assert "mine" in origin.show("app.py", "main") and "9000" not in origin.show(ONE, "main")
+
+
+@pytest.mark.parametrize("path", ["app.py", ONE])
+def test_a_revert_stands_when_both_sides_merged_the_same_branches(repo, other, origin, path):
+    before = other.read(path)
+    other.append(path, "# for a day\n")
+    temporary = other.commit()
+    other.git("push", "-q", "origin", "HEAD:theirs")
+    repo.write("mine.py", "mine\n")
+    repo.git("add", "mine.py")
+    repo.git("commit", "-qm", "Mine", env={"GIT_COMMITTER_DATE": "2099-01-01T00:00:00"})
+    repo.git("push", "-q", "origin", "HEAD:mine")
+    for side, branch in ((repo, "theirs"), (other, "mine")):
+        side.git("pull", "-q", "--no-rebase", "--no-edit", "origin", branch)
+    other.git("revert", "--no-edit", temporary)
+    forget_one(other)
+    wrap_note(repo, "two", "Another.", "--push-code")
+    assert origin.show(path.replace("one.md", ".archive/one.md"), "main") == before
