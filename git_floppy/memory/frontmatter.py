@@ -18,7 +18,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*+(?:\n|\Z)", re.MULTILINE)
 _KEY = re.compile(r"([ \t]*+)([\w-]++)[ \t]*+:[ \t]*+(.*)")
-_SIMPLE_VALUE = r"""(?:\w(?:[^:\n]|:(?=\S))*+|"(?:[^"\\\n]|\\["\\n])*+" *+)"""
+_SIMPLE_VALUE = r"""(?:\w(?:[^:\n]++|:(?=\S))*+|"(?:[^"\\\n]++|\\["\\n])*+" *+)"""
 _SURELY_VALID = re.compile(rf"(?:\w++:(?: ++{_SIMPLE_VALUE}\n| *+\n(?:  \w++: ++{_SIMPLE_VALUE}\n)*+))*+")
 _FREE_TEXT = ("name", "description")
 

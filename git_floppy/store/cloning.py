@@ -10,7 +10,6 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.terminal import is_interactive
 from git_floppy.base.text import command, redacted
 from git_floppy.config.layers import COMMITTED
-from git_floppy.git.network import run_remote
 from git_floppy.git.repo import Repo, open_clone
 from git_floppy.git.run import Git
 from git_floppy.layout.resolver import Layout
@@ -75,6 +74,8 @@ def _check_trusted(layout: Layout, store: Wiring, path: str) -> None:
 
 
 def _clone(layout: Layout, store: Wiring, path: str, out: Outcome) -> None:
+    from git_floppy.git.network import run_remote
+
     args = ["clone", "--origin=origin", "--no-recurse-submodules", "--", store.url, path]
     timeout_s = _ATTENDED_TIMEOUT_S if is_interactive() else layout.config.network_timeout_s
     done = run_remote(Git(os.path.dirname(path), foreign=True), args, timeout_s, show_progress=True)
