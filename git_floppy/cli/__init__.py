@@ -10,8 +10,11 @@ from git_floppy.base.readonly import is_readonly
 from git_floppy.base.text import nearest
 from git_floppy.cli.output import print_outcome
 from git_floppy.cli.parser import HelpRequested, overview, parse, verb_parser
+from git_floppy.git.repo import discover, start_discovery
 
 _INTERRUPTED = 130
+# So short that one call of git is a good part of their time.
+_HURRIED = ("recall", "search", "lint", "start")
 
 
 def main(argv: Sequence[str]) -> int:
@@ -52,6 +55,8 @@ def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
             out.data["version"] = __version__
         case [name, *arguments]:
             name = _known(name)
+            if name in _HURRIED:
+                start_discovery()
             args = parse(name, arguments)
             args.json = as_json
             verb = verbs.load(name)
@@ -66,7 +71,6 @@ def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
 
 def _link_agent_memory(out: Outcome) -> None:
     from git_floppy.config.layers import load_config
-    from git_floppy.git.repo import discover
     from git_floppy.layout.resolver import open_layout
 
     # Read afresh, as the verb may have changed the wiring; and it may not have needed a memory at all.

@@ -1,15 +1,19 @@
 """Finding a repository, and the simple questions about it."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.paths import ancestors, below
-from git_floppy.git.run import Git, literal
+from git_floppy.git.run import Completed, Git, literal
 
 if TYPE_CHECKING:
     from git_floppy.git.objects import ObjectReader
+
+_WHERE = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+_asked_early: list[Callable[[], Completed]] = []
 
 _OPERATIONS = {
     "rebase-merge": "rebase",
@@ -115,12 +119,17 @@ class Repo:
         return next(names, None)
 
 
+def start_discovery() -> None:
+    """Let git look for the repository while a verb's modules load. The next `discover()` has the answer."""
+    _asked_early.append(Git(".").ask(*_WHERE))
+
+
 def discover(folder: str | None = None, *, may_be_bare: bool = False) -> Repo:
     """The repository that we were started in, or the foreign one that contains `folder`."""
     foreign = folder is not None
-    done = Git(folder or ".", foreign=foreign).ask(
-        "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
-    )
+    is_asked = _asked_early and not foreign
+    wait = _asked_early.pop() if is_asked else Git(folder or ".", foreign=foreign).ask(*_WHERE)
+    done = wait()
     if done.status and may_be_bare and (bare := Git(".").lookup("rev-parse", "--absolute-git-dir")):
         return Repo(bare, bare, bare, Git(bare))
     if done.status:

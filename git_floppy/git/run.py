@@ -1,7 +1,7 @@
 """Starting git."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
@@ -84,23 +84,27 @@ class Git:
                 raise
             raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
 
-    def ask(self, *args: str) -> Completed:
-        """Like `attempt`, for a question with no input and a short answer. Spares importing subprocess."""
+    def ask(self, *args: str) -> Callable[[], Completed]:
+        """Put a question with no input and a short answer; the result waits for that. Needs no subprocess."""
         (out, out_end), (err, err_end) = os.pipe(), os.pipe()
-        with open(out, "rb") as stdout, open(err, "rb") as stderr:
-            actions = [(os.POSIX_SPAWN_DUP2, out_end, 1), (os.POSIX_SPAWN_DUP2, err_end, 2)]
-            argv = ["git", "-C", self.folder, *args]
-            try:
-                child = os.posix_spawnp(
-                    "git", argv, self._environment(), file_actions=actions, setsigdef=[_SIGPIPE]
-                )
-            except FileNotFoundError:
-                raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
-            finally:
-                os.close(out_end)
-                os.close(err_end)
-            complaint, answer = stderr.read(), stdout.read()
-        return Completed(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), answer, complaint)
+        actions = [(os.POSIX_SPAWN_DUP2, out_end, 1), (os.POSIX_SPAWN_DUP2, err_end, 2)]
+        argv = ["git", "-C", self.folder, *args]
+        try:
+            child = os.posix_spawnp(
+                "git", argv, self._environment(), file_actions=actions, setsigdef=[_SIGPIPE]
+            )
+        except FileNotFoundError:
+            raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
+        finally:
+            os.close(out_end)
+            os.close(err_end)
+
+        def wait() -> Completed:
+            with open(out, "rb") as stdout, open(err, "rb") as stderr:
+                complaint, answer = stderr.read(), stdout.read()
+            return Completed(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), answer, complaint)
+
+        return wait
 
     def attempt(self, *args: str, stdin: bytes = b"") -> Completed:
         """Run git, leaving it to the caller to judge the exit status."""

@@ -26,7 +26,7 @@ def lint(small, large):
         "1,000 notes": Job(small, LINT),
         "10,000 notes": Job(large, LINT),
     }
-    timings = compare(jobs, rounds=11)
+    timings = compare(jobs, rounds=61)
     print_table("lint", timings, "start")
     for name in ("1,000 notes", "10,000 notes"):
         print(f"  peak memory, {name}: {timings[name].megabytes:.0f} MB")

@@ -10,6 +10,8 @@ from support import tools
 from support.sandbox import MEMORY
 
 BARE = "python -c pass"
+# The result is near its target, and fewer rounds put it on either side by chance.
+ROUNDS = 101
 # From a word that every note has to one that a few have.
 QUERY = " ".join(WORDS[rank] for rank in (3, 40, 400, 4000))
 
@@ -96,7 +98,7 @@ def run() -> None:
                 "git-floppy path (the start that every verb has)": Job(repo, [["git-floppy", "path"]]),
                 **dict(peer_jobs(repo) if count == 1_000 else ()),
             }
-            print_table(f"Recall, {count:,} notes (with no cache: {cold:.1f} s)", compare(jobs), BARE)
+            print_table(f"Recall, {count:,} notes (with no cache: {cold:.1f} s)", compare(jobs, ROUNDS), BARE)
 
 
 if __name__ == "__main__":
