@@ -8,7 +8,6 @@ from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import below, is_within
 from git_floppy.base.text import command
-from git_floppy.config import values
 from git_floppy.guard.state import State
 from git_floppy.guard.territory import Territory
 from git_floppy.layout.scope import COMMON_SHARED
@@ -64,8 +63,7 @@ def is_personal(path: str, content: Content) -> bool:
     if not (kinds.is_markdown(path) and isinstance(content, bytes) and b"user" in content.lower()):
         return False
     text = as_text(content)
-    note = Note(path, text if isinstance(text, str) else "")
-    return note.type == "user" and note.value("shared").strip().lower() not in values.YES
+    return isinstance(text, str) and Note(path, text).is_personal
 
 
 def how_to_allow(finding: Finding) -> str | None:
@@ -97,7 +95,7 @@ def _user_note(territory: Territory, path: str) -> Finding:
     move = command("git", "floppy", "update", note_id, "--scope", "private")
     share = command("git", "floppy", "update", note_id, "--shared")
     hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
-    if f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}":
+    if kinds.is_archived(path):
         hint = f"first bring it back: {command('git', 'floppy', 'recover', note_id)}\n{hint}"
     message = "a note of type user describes a person, and this repository is shared"
     return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)

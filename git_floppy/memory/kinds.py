@@ -28,6 +28,10 @@ def is_hidden(path: str) -> bool:
     return path.startswith(".") or "/." in path
 
 
+def is_archived(path: str) -> bool:
+    return f"/{ARCHIVE_FOLDER}/" in f"/{path}"
+
+
 def is_markdown(path: str) -> bool:
     return path[-3:].lower() == ".md"
 

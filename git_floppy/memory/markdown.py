@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)", re.MULTILINE)
-_CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
+CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
 _TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]++|\\.|\([^()\n]*+\))*+))"
 _INLINE_LINK = rf"\]\( *+{_TARGET}[^()\n]*+\)"
 _ANY_LINK = rf"(?m){_INLINE_LINK}|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
@@ -51,7 +51,7 @@ def without_comments(text: str) -> str:
 def prose(text: str) -> str:
     """`text` without its code and comments, where nothing is a link; every line keeps its number."""
     if "`" in text or "~" in text:
-        text = _CODE_SPAN.sub("``", without_fences(text))
+        text = CODE_SPAN.sub("``", without_fences(text))
     return without_comments(text) if "<" in text else text
 
 

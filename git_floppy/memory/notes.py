@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from git_floppy.config.values import YES
 from git_floppy.memory import kinds
 from git_floppy.memory.frontmatter import Field, Frontmatter, parse
 
@@ -63,6 +64,11 @@ class Note:
     @property
     def type(self) -> str:
         return self.value("type").strip().lower()
+
+    @property
+    def is_personal(self) -> bool:
+        """It describes a person, and does not say that it may be shared."""
+        return self.type == "user" and self.value("shared").strip().lower() not in YES
 
     @property
     def title(self) -> str:

@@ -13,7 +13,7 @@ from git_floppy.memory.corpus import Corpus
 
 # A code span matches too, with no group, so that what it holds is passed over.
 _LINK = re.compile(
-    r"``[^\n]{1,300}?``|`[^`\n]++`|"
+    f"{markdown.CODE_SPAN.pattern}|"
     r"\[\[(?P<name>[^\[\]\n|#]++)(?P<rest>[^\[\]\n]*+)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|^ {0,3}\[(?P<reference>[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",

@@ -36,7 +36,7 @@ def release(layout: Layout, text: str) -> None:
 
 def record_of(layout: Layout, content: Content) -> str | None:
     """The file that holds this text back, if one does."""
-    text = as_text(content) if _has_records(_folder(layout)) else None
+    text = as_text(content) if _has_records(layout.config.agents_memory_dir) else None
     return record if isinstance(text, str) and os.path.exists(record := _record(layout, text)) else None
 
 
@@ -68,16 +68,16 @@ def _unpushed_drafts(scope: Scope) -> Iterator[Note]:
                 yield Note(path, text)
 
 
-def _folder(layout: Layout) -> str:
-    return join(os.path.realpath(layout.config.agents_memory_dir), LOCAL_FOLDER, "withdrawn")
+def _folder(agents_memory_dir: str) -> str:
+    return join(os.path.realpath(agents_memory_dir), LOCAL_FOLDER, "withdrawn")
 
 
 @cache
-def _has_records(folder: str) -> bool:
-    return os.path.isdir(folder)
+def _has_records(agents_memory_dir: str) -> bool:
+    return os.path.isdir(_folder(agents_memory_dir))
 
 
 def _record(layout: Layout, text: str) -> str:
     import hashlib
 
-    return join(_folder(layout), hashlib.sha256(text.encode()).hexdigest())
+    return join(_folder(layout.config.agents_memory_dir), hashlib.sha256(text.encode()).hexdigest())

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
 from typing import NamedTuple
 
+from git_floppy.base.dates import days_since
 from git_floppy.memory import kinds
 from git_floppy.recall import duplicates, usage
 from git_floppy.recall.catalog import Catalog
@@ -14,7 +14,7 @@ from git_floppy.recall.staleness import stale_paths
 _SKILL_NOTES = 3
 _SKILL_USEFULNESS = 2
 # A note that nothing has recalled is given this long to be needed.
-_GRACE = timedelta(days=30)
+_GRACE_DAYS = 30
 # Each note is compared only with the few that last had one of its rarest terms, so time grows in line.
 _RARE_TERMS = 12
 _RECENT_HOLDERS = 8
@@ -84,11 +84,11 @@ def drops(catalog: Catalog, notes: Sequence[Entry]) -> list[Drop]:
     days = catalog.layout.config.note_stale_days
     found = []
     for entry, standing in standings.items():
-        age = date.today() - date.fromisoformat(entry.as_of) if entry.as_of else None
+        age = days_since(entry.as_of) if entry.as_of else None
         reasons = [f"stale: {path}" for path in stale.get(entry.id, ())]
-        if age and age.days > days:
+        if age and age > days:
             reasons.append(f"stale: as of {entry.as_of}")
-        had_its_chance = standing.recalled or (has_feedback and (age is None or age > _GRACE))
+        had_its_chance = standing.recalled or (has_feedback and (age is None or age > _GRACE_DAYS))
         if standing.dormant:
             reasons.append("keeps being recalled and not used")
         elif had_its_chance and not (standing.used or standing.of(usage.REINFORCED) or entry.usefulness):

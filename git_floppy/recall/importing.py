@@ -89,7 +89,7 @@ class Importer:
         items = list(folder.items())
         shared = _the_teams(self._layout, [item.source for item in items if not item.is_personal])
         for item in items:
-            usual = PROJECT if item.source in shared and not item.is_personal else PRIVATE
+            usual = PROJECT if item.source in shared else PRIVATE
             yield item, self._layout.scopes[chosen or usual].require()
         for source, error in folder.faults.items():
             self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))

@@ -72,8 +72,9 @@ def connect(layout: Layout, out: Outcome, *, private: bool, with_migration: bool
     install_hooks(Layout(clone, load_config(clone, strict=False)), Outcome())
 
     layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
-    _describe(layout, layout.wiring(private=private), out)
-    out.notice(*health.left_under_another_key(layout.wiring(private=private)))
+    store = layout.wiring(private=private)
+    _describe(layout, store, out)
+    out.notice(*health.left_under_another_key(store))
     if with_migration:
         migrate(layout, _strays(layout, private), out)
     else:

@@ -20,7 +20,7 @@ from git_floppy.memory.merge import CONFIG, INDEX, STATUS, TEXT, Preferences, me
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.weave import BOTH, OURS, THEIRS, Conflict
 from git_floppy.sync.choices import Choices
-from git_floppy.sync.moves import Moves, is_archived
+from git_floppy.sync.moves import Moves
 from git_floppy.views.stored import TreeView
 
 _SHOWN_LINES = 20
@@ -108,7 +108,7 @@ class _Merge:
                 else:
                     self._rivals[here] = there
                     yield here, sides
-            elif not is_archived(moved):
+            elif not kinds.is_archived(moved):
                 self.edits[path] = None
                 yield moved, sides
             elif not (mine or other) and (our_moves if here else their_moves).kept_its_words(path):
@@ -116,7 +116,7 @@ class _Merge:
 
     def _less_its_half(self, path: str) -> tuple[bool, str, str]:
         inner = below(path, self._territory.scope_folder(path) or "") or path
-        return is_archived(path), kinds.island(inner), kinds.stem(path)
+        return kinds.is_archived(path), kinds.island(inner), kinds.stem(path)
 
     def settle(self, path: str, sides: Sides) -> None:
         if path not in self._rivals:

@@ -54,7 +54,3 @@ class Moves:
             return []
         text = as_text(self._territory.repo.objects.read(entry.oid))
         return [(scope, *mark) for mark in Note(path, text if isinstance(text, str) else entry.oid).marks]
-
-
-def is_archived(path: str) -> bool:
-    return f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}"

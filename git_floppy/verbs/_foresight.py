@@ -7,7 +7,6 @@ from git_floppy.base.findings import WARNING, Finding, condensed, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import below
 from git_floppy.base.text import command, one_line
-from git_floppy.config.values import YES
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
 from git_floppy.lint import ceilings
@@ -30,7 +29,7 @@ def warn(catalog: Catalog, written: Iterable[tuple[Scope, Note]], out: Outcome) 
     """These leave the notes written, since the choice of remedy is the user's."""
     shared = [(scope, note) for scope, note in written if not scope.is_private]
     for scope, note in shared:
-        if note.type == "user" and note.value("shared").strip().lower() not in YES:
+        if note.is_personal:
             note_id = below(scope.typed_path(note.path[:-3]), catalog.layout.config.memory_dir) or ""
             fix = f"git floppy update {command(note_id)} --shared (or --scope private)"
             out.notice(one_line(f"a note about a person is committed only after: {fix}"))

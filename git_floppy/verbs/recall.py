@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
+from git_floppy.base.text import shorten
 from git_floppy.recall import ranking
 from git_floppy.recall.catalog import Catalog
 from git_floppy.recall.entries import Entry
@@ -61,7 +62,6 @@ def present(
 
 
 def _present_episodes(catalog: Catalog, args: Namespace, out: Outcome) -> None:
-    from git_floppy.base.text import shorten
     from git_floppy.recall import episodes
 
     latest = [episodes.read(catalog, entry) for entry in ranking.latest_episodes(catalog, scope=args.scope)]
