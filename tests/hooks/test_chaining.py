@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from support.hooking import commit, script
+from support.hooking import commit
 from support.sandbox import STATUS
+from support.scenes import script
 
 PRE_COMMIT, PRE_PUSH = ".git/hooks/pre-commit", ".git/hooks/pre-push"
 

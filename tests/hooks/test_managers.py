@@ -6,8 +6,9 @@ import pytest
 import yaml
 
 from support import tools
-from support.hooking import assert_we_block, bare_path, commit, script
+from support.hooking import assert_we_block, bare_path, commit
 from support.sandbox import MEMORY, PROJECT_ROOT, STATUS
+from support.scenes import script
 
 # Each manager's own check refuses while this file exists.
 THEIR_CHECK = 'if [ -e "$HOME/veto" ]; then echo "their veto"; exit 1; fi'

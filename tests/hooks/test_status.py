@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from support import tools
-from support.hooking import commit, script
+from support.hooking import commit
 from support.sandbox import STATUS
+from support.scenes import script
 
 
 def runs(repo, **options):

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from support.hooking import assert_we_block, bare_path, commit, script
+from support.hooking import assert_we_block, bare_path, commit
 from support.sandbox import PROJECT_ROOT, STATUS
+from support.scenes import script
 
 INSTALL = PROJECT_ROOT / "install.sh"
 DOCUMENTS = (

@@ -4,10 +4,7 @@ from hypothesis import strategies as st
 from git_floppy.base.errors import Unreadable
 from git_floppy.recall import records, usage
 from support.sandbox import MEMORY
-
-
-def ids(repo, *args):
-    return [result["id"] for result in repo.floppy("recall", "--json", *args).json["results"]]
+from support.scenes import ids
 
 
 def standing(*events):

@@ -11,6 +11,7 @@ from git_floppy.recall import ranking
 from git_floppy.recall.catalog import open_catalog
 from git_floppy.recall.snippets import snippet
 from support.sandbox import MEMORY, note_text
+from support.scenes import ids
 
 NOTES = {
     "staging": "Staging is wiped each Monday at 03:00 UTC, so seed it again.",
@@ -21,10 +22,6 @@ NOTES = {
     "ru": "Миграции базы данных запускаются перед развёртыванием.",
     "cafe": "We bought the café's licence on 2026-03-08. It is up to them.",
 }
-
-
-def ids(repo, *args, **options):
-    return [result["id"] for result in repo.floppy("recall", "--json", *args, **options).json["results"]]
 
 
 @pytest.fixture

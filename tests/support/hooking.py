@@ -7,12 +7,6 @@ from support.sandbox import MEMORY
 TOKEN = "ghp" + "_" + "aB3dE5gH7jK9" * 3
 
 
-def script(repo, path, body, shebang="#!/bin/sh"):
-    file = repo.write(path, f"{shebang}\n{body}\n")
-    file.chmod(0o755)
-    return file
-
-
 def commit(repo, path="app.py", text="more\n", **options):
     """Append to one file and commit it through the hooks."""
     repo.append(path, text)

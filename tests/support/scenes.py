@@ -24,8 +24,8 @@ def token(seed="a"):
     return "ghp" + "_" + (seed + "1B2c3D4e5F6g7H8i9J0kLmNoPqRsTuVwXyZ")[:36]
 
 
-def script(repo, path, body):
-    file = repo.write(path, f"#!/bin/sh\n{body}\n")
+def script(repo, path, body, shebang="#!/bin/sh"):
+    file = repo.write(path, f"{shebang}\n{body}\n")
     file.chmod(0o755)
     return file
 
@@ -54,3 +54,8 @@ def clone_of(repo):
 def publish_past_hooks(repo):
     repo.commit()
     repo.git("push", "-q", "--no-verify")
+
+
+def ids(repo, *args, **options):
+    """What `recall` finds, best first."""
+    return [result["id"] for result in repo.floppy("recall", "--json", *args, **options).json["results"]]
