@@ -121,8 +121,8 @@ class Hook:
         nothing = Part(Rank.NOTES, "", SHOW_ALL, "", [])
         if not self._call.prompt.strip() or self._layout.project.problem:
             return [], nothing
-        from git_floppy.recall.catalog import open_catalog
-        from git_floppy.recall.ranking import recall
+        from git_floppy.catalog.catalog import open_catalog
+        from git_floppy.search.ranking import recall
 
         catalog = open_catalog(self._layout, session_focus(self._layout, None, self._call.session))
         hits = recall(catalog, self._call.prompt, _NOTES_A_PROMPT + len(run.shown))
@@ -137,7 +137,7 @@ class Hook:
 
     def _save_checkpoint(self) -> list[Finding]:
         from git_floppy.checkpoints.save import save_checkpoint
-        from git_floppy.memory.secrets import find_secrets
+        from git_floppy.privacy.secrets import find_secrets
 
         prompt = self._call.prompt[:4000]
         words = "" if find_secrets(prompt, "") else shorten(prompt, 60)

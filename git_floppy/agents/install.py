@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from git_floppy.agents import settings, texts
 from git_floppy.agents.apps import APPS, CLAUDE, CODEX, App
-from git_floppy.agents.plan import File, Plan
+from git_floppy.agents.plan import File, InstallPlan
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import is_within, xdg_folder
@@ -24,8 +24,8 @@ class State(NamedTuple):
     findings: list[Finding]
 
 
-def plan_install(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
-    plan = Plan(layout.repo, local=local)
+def plan_install(layout: Layout, apps: Sequence[App], *, local: bool) -> InstallPlan:
+    plan = InstallPlan(layout.repo, local=local)
     for app in apps:
         for file in _hooks_files(layout, app):
             plan.put(file, settings.with_hooks(app, file.read()))
@@ -41,9 +41,9 @@ def plan_install(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
     return plan
 
 
-def plan_uninstall(layout: Layout, apps: Sequence[App], *, local: bool) -> Plan:
+def plan_uninstall(layout: Layout, apps: Sequence[App], *, local: bool) -> InstallPlan:
     """The skills and the section stay for as long as another application uses them."""
-    plan = Plan(layout.repo, local=local)
+    plan = InstallPlan(layout.repo, local=local)
     for app in apps:
         for file in _hooks_files(layout, app):
             rest = settings.without_hooks(app, file.read())
@@ -104,14 +104,14 @@ def sandbox_setting(app: App, folders: Sequence[str]) -> str:
     return app.sandbox_setting.replace("FOLDERS", json.dumps(folders, ensure_ascii=False))
 
 
-def _may_replace(plan: Plan, file: File, present: str | None) -> bool:
+def _may_replace(plan: InstallPlan, file: File, present: str | None) -> bool:
     if not present or texts.is_unedited(present):
         return True
     _keep_edited(plan, file)
     return False
 
 
-def _keep_edited(plan: Plan, file: File) -> None:
+def _keep_edited(plan: InstallPlan, file: File) -> None:
     hint = "delete the edited text if you no longer want it, then run the command again"
     plan.leave("agents-edited", file, "our text in it was edited, and so is kept", hint)
 

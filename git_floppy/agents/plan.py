@@ -33,7 +33,7 @@ class File(NamedTuple):
         return files.read_text(self.real, self.path)
 
 
-class Plan:
+class InstallPlan:
     """With `local`, no tracked file is changed."""
 
     def __init__(self, repo: Repo, *, local: bool) -> None:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import takewhile
 
 from git_floppy.base.errors import FloppyError
+from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
-from git_floppy.memory import kinds
 from git_floppy.views.disk import walk
 
 _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert")

@@ -12,7 +12,7 @@ from git_floppy.checkpoints.records import entry_of
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.workspace import TEMPORARY, folders_of
 from git_floppy.git.changes import Change
-from git_floppy.git.objects import EXECUTABLE, SYMLINK, Entry
+from git_floppy.git.objects import EXECUTABLE, SYMLINK, TreeEntry
 
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
@@ -98,7 +98,7 @@ def _status(folder: int, name: str) -> os.stat_result | None:
         return None
 
 
-def _write_temporary(folder: int, entry: Entry, data: bytes, present: os.stat_result | None) -> None:
+def _write_temporary(folder: int, entry: TreeEntry, data: bytes, present: os.stat_result | None) -> None:
     if entry.mode == SYMLINK:
         os.symlink(data, TEMPORARY, dir_fd=folder)
         return

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from git_floppy.base.errors import Unreadable
 from git_floppy.checkpoints.records import git_mode, is_settled, record_of
 from git_floppy.checkpoints.workspace import unreadable
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 
 # Takes a blob's size and its chunks, and returns its id.
 Sink = Callable[[int, Iterable[bytes]], str]
@@ -40,7 +40,7 @@ def read_record(top: str, path: str, sink: Sink = object_id) -> bytes | None:
             return None
         except OSError as error:
             raise unreadable(path, error.strerror) from error
-        entry = Entry(git_mode(status.st_mode), oid)
+        entry = TreeEntry(git_mode(status.st_mode), oid)
         if record_of(entry, status) == record_of(entry, after):
             return record_of(entry, status if settled else None)
     raise Unreadable(

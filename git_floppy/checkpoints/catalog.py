@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.checkpoints.store import REFS, Store
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.run import GitError
 
 LATEST = "latest"
@@ -82,13 +82,13 @@ def root_tree(store: Store, checkpoint: Checkpoint) -> str:
         raise damaged(checkpoint) from None
 
 
-def contents(store: Store, checkpoint: Checkpoint) -> dict[str, Entry]:
+def contents(store: Store, checkpoint: Checkpoint) -> dict[str, TreeEntry]:
     try:
         lines = store.git.fields("ls-tree", "-r", "-z", checkpoint.oid)
     except GitError:
         raise damaged(checkpoint) from None
     rows = (line.partition("\t") for line in lines)
-    return {path: Entry(head[:6], head[-40:]) for head, _, path in rows}
+    return {path: TreeEntry(head[:6], head[-40:]) for head, _, path in rows}
 
 
 def damaged(checkpoint: Checkpoint) -> FloppyError:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from git_floppy.base import files
 from git_floppy.checkpoints.store import Store
 from git_floppy.git.changes import Change
-from git_floppy.git.objects import SYMLINK, Entry
+from git_floppy.git.objects import SYMLINK, TreeEntry
 
 
-def differences(old: dict[str, Entry], new: dict[str, Entry]) -> list[Change]:
+def differences(old: dict[str, TreeEntry], new: dict[str, TreeEntry]) -> list[Change]:
     paths = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
     return [Change(path, old.get(path), new.get(path)) for path in paths]
 
@@ -45,7 +45,7 @@ def _patch_lines(store: Store, change: Change, on_disk: bool) -> Iterator[str]:
         yield "@@" + hunks.decode(errors="replace").removesuffix("\n")
 
 
-def _disk_content(top: str, path: str, entry: Entry) -> bytes:
+def _disk_content(top: str, path: str, entry: TreeEntry) -> bytes:
     real = f"{top}/{path}"
     if entry.mode == SYMLINK:
         return os.readlink(os.fsencode(real))

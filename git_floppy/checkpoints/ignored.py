@@ -5,11 +5,11 @@ import tempfile
 
 from git_floppy.base.files import write_bytes
 from git_floppy.checkpoints.store import Store
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.run import Git, GitError, nul_terminated
 
 
-def ignored_then(store: Store, held: dict[str, Entry], paths: list[str]) -> set[str]:
+def ignored_then(store: Store, held: dict[str, TreeEntry], paths: list[str]) -> set[str]:
     """Ask git about `paths` in a working tree that has only the checkpoint's `.gitignore` files."""
     if not paths:
         return set()

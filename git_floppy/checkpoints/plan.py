@@ -19,7 +19,7 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change
 
 
-class Plan(NamedTuple):
+class RestorePlan(NamedTuple):
     # From the present state to the checkpoint.
     changes: list[Change]
     # The paths that cannot be restored, each with the reason.
@@ -39,7 +39,7 @@ class Plan(NamedTuple):
 
 def make_plan(
     store: Store, target: Checkpoint, paths: list[str], present: Snapshot, restored: Collection[str]
-) -> Plan:
+) -> RestorePlan:
     """`paths` narrows the restore. `restored` are files that an earlier restore made, and may take back."""
     top = store.repo.top
     then, held, now = details(store, target), contents(store, target), present.records.entries()
@@ -54,7 +54,7 @@ def make_plan(
     ignored = ignored_then(store, held, [c.path for c in changes if not c.new and c.path not in restored])
     changes, blocked = _without_blocked(top, [c for c in changes if c.path not in ignored], nested)
     relevant = [folder for folder in nested if _touches(folder, asked)]
-    return Plan(changes, blocked, sorted(kept_memory), sorted(ignored), sorted(relevant))
+    return RestorePlan(changes, blocked, sorted(kept_memory), sorted(ignored), sorted(relevant))
 
 
 def _is_under(path: str, folders: Collection[str]) -> bool:

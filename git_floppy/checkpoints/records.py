@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from git_floppy.git.objects import EXECUTABLE, FILE, SYMLINK, Entry
+from git_floppy.git.objects import EXECUTABLE, FILE, SYMLINK, TreeEntry
 
 # Size, mode, modification time, change time and inode.
 SIGNATURE = struct.Struct("=QIddQ")
@@ -26,7 +26,7 @@ class Records(NamedTuple):
     def at(self, position: int) -> bytes:
         return self.packed[position * RECORD_BYTES : (position + 1) * RECORD_BYTES]
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, TreeEntry]:
         return {path: entry_of(self.at(position)) for position, path in enumerate(self.paths)}
 
     def sizes(self) -> list[int]:
@@ -45,7 +45,7 @@ class Records(NamedTuple):
         return Records([*self.paths, *records], b"".join([self.packed, *records.values()]))
 
 
-def record_of(entry: Entry, status: os.stat_result | None = None) -> bytes:
+def record_of(entry: TreeEntry, status: os.stat_result | None = None) -> bytes:
     """Without a `status`, a record that matches no file."""
     if status is None:
         signature = SIGNATURE.pack(0, int(entry.mode, 8), 0, 0, 0)
@@ -56,8 +56,8 @@ def record_of(entry: Entry, status: os.stat_result | None = None) -> bytes:
     return signature + bytes.fromhex(entry.oid)
 
 
-def entry_of(record: bytes) -> Entry:
-    return Entry(git_mode(SIGNATURE.unpack_from(record)[1]), record[SIGNATURE.size :].hex())
+def entry_of(record: bytes) -> TreeEntry:
+    return TreeEntry(git_mode(SIGNATURE.unpack_from(record)[1]), record[SIGNATURE.size :].hex())
 
 
 def is_settled(status: os.stat_result) -> bool:

@@ -11,7 +11,7 @@ from git_floppy.checkpoints import journal
 from git_floppy.checkpoints.apply import apply_changes, remove_emptied, remove_temporaries
 from git_floppy.checkpoints.catalog import Checkpoint, checkpoints, find
 from git_floppy.checkpoints.journal import Journal
-from git_floppy.checkpoints.plan import Plan, make_plan
+from git_floppy.checkpoints.plan import RestorePlan, make_plan
 from git_floppy.checkpoints.progress import Progress
 from git_floppy.checkpoints.save import save_surveyed
 from git_floppy.checkpoints.snapshot import Snapshot, Survey, survey, take_snapshot
@@ -74,7 +74,7 @@ class Restore:
         earlier = self._earlier
         return survey(self.store, [*earlier.created, *earlier.replaced] if earlier else ())
 
-    def _plan(self, present: Snapshot) -> Plan:
+    def _plan(self, present: Snapshot) -> RestorePlan:
         restored = set(self._earlier.created if self._earlier else ())
         return make_plan(self.store, self.target, self.paths, present, restored)
 

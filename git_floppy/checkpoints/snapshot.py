@@ -13,7 +13,7 @@ from git_floppy.checkpoints.progress import Progress, silent
 from git_floppy.checkpoints.records import Records, entry_of
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.touched import find_touched
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.run import nul_terminated
 
 
@@ -24,7 +24,7 @@ class Survey(NamedTuple):
     latest: Checkpoint | None
     # The files of the latest checkpoint: those that are as they were, and the rest.
     untouched: Records
-    doubtful: dict[str, Entry]
+    doubtful: dict[str, TreeEntry]
     # The size of each file that has to be read.
     to_read: dict[str, int]
     nested: list[str]
@@ -40,7 +40,7 @@ class Survey(NamedTuple):
 class Snapshot(NamedTuple):
     records: Records
     # How it differs from the latest checkpoint; None for a file that is gone.
-    changes: dict[str, Entry | None]
+    changes: dict[str, TreeEntry | None]
     nested: list[str]
     outline: Outline
 
@@ -81,7 +81,7 @@ def take_snapshot(found: Survey, sink: Sink = object_id, progress: Progress = si
     read = {
         path: record for path in progress(found.to_read) if (record := read_record(found.top, path, sink))
     }
-    changes: dict[str, Entry | None] = {path: None for path in found.doubtful if path not in read}
+    changes: dict[str, TreeEntry | None] = {path: None for path in found.doubtful if path not in read}
     for path, record in read.items():
         if (entry := entry_of(record)) != found.doubtful.get(path):
             changes[path] = entry

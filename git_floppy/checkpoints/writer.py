@@ -11,7 +11,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.checkpoints.blobs import object_id
 from git_floppy.checkpoints.catalog import Checkpoint, Details, ref_for, root_tree
 from git_floppy.checkpoints.store import Store
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.run import Completed
 
 
@@ -37,7 +37,7 @@ class Writer:
         return object_id(size, self._sending(chunks))
 
     def commit(
-        self, base: Checkpoint | None, changes: Mapping[str, Entry | None], details: Details
+        self, base: Checkpoint | None, changes: Mapping[str, TreeEntry | None], details: Details
     ) -> Checkpoint:
         """Add the checkpoint that is `base` with these changes; None removes a path."""
         import json

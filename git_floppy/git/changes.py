@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import literal
 
@@ -16,8 +16,8 @@ IGNORED = "!!"
 
 class Change(NamedTuple):
     path: str
-    old: Entry | None
-    new: Entry | None
+    old: TreeEntry | None
+    new: TreeEntry | None
 
 
 class Commit(NamedTuple):
@@ -89,5 +89,5 @@ def _change(summary: str, path: str) -> Change:
     """Parse `:mode mode oid oid status`, which has a further colon, mode and id for each further parent."""
     words = summary.lstrip(":").split()
     sides = len(words) // 2
-    old, new = (Entry(words[side], words[sides + side]) for side in (0, sides - 1))
+    old, new = (TreeEntry(words[side], words[sides + side]) for side in (0, sides - 1))
     return Change(path, old if old.mode != "000000" else None, new if new.mode != "000000" else None)

@@ -19,7 +19,7 @@ TREE = "40000"
 _BATCH = 200
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     oid: str
 
@@ -63,8 +63,8 @@ class ObjectReader:
     def root_tree(self, commit: str) -> str:
         return self.read(commit).split(b"\n", 1)[0].removeprefix(b"tree ").decode()
 
-    def entry(self, tree: str, path: str) -> Entry | None:
-        found: Entry | None = Entry(TREE, tree)
+    def entry(self, tree: str, path: str) -> TreeEntry | None:
+        found: TreeEntry | None = TreeEntry(TREE, tree)
         for name in path.split("/") if path else ():
             found = self.tree(found.oid).get(name) if found and found.mode == TREE else None
         return found
@@ -87,7 +87,7 @@ class ObjectReader:
         answers.read(1)
         return data
 
-    def _read_tree(self, oid: str) -> dict[str, Entry]:
+    def _read_tree(self, oid: str) -> dict[str, TreeEntry]:
         data = self.read(oid)
         width = len(oid) // 2
         entries = {}
@@ -96,7 +96,7 @@ class ObjectReader:
             end = data.index(b"\0", position)
             mode, _, name = os.fsdecode(data[position:end]).partition(" ")
             position = end + 1 + width
-            entries[name] = Entry(mode.lstrip("0"), data[end + 1 : position].hex())
+            entries[name] = TreeEntry(mode.lstrip("0"), data[end + 1 : position].hex())
         return entries
 
     @cached_property

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import Git, nul_terminated
 
 if TYPE_CHECKING:
     import pygit2
 
-Edits = Mapping[str, Entry | None]
+Edits = Mapping[str, TreeEntry | None]
 
 
 class Sides(NamedTuple):
-    base: Entry | None
-    ours: Entry | None
-    theirs: Entry | None
+    base: TreeEntry | None
+    ours: TreeEntry | None
+    theirs: TreeEntry | None
 
 
-class Draft(Protocol):
+class MergedTree(Protocol):
     """A merged tree, less its conflicts."""
 
     conflicts: dict[str, Sides]
@@ -30,15 +30,15 @@ class Draft(Protocol):
 
 
 @contextmanager
-def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[Draft]:
+def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[MergedTree]:
     """Follows no rename. Where pygit2 cannot read the objects (SHA-256, unfetched blobs), git does it."""
     import pygit2
 
     try:
-        draft = _Libgit2Draft(repo, base, ours, theirs)
+        draft = _Libgit2MergedTree(repo, base, ours, theirs)
     except (pygit2.GitError, KeyError, ValueError, OSError):
         with _scratch_index(repo) as git:
-            yield _IndexDraft(git, base, ours, theirs)
+            yield _IndexMergedTree(git, base, ours, theirs)
     else:
         yield draft
 
@@ -62,7 +62,7 @@ def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | None:
 
 def edited_tree(repo: Repo, tree: str, edits: Edits) -> str:
     with _scratch_index(repo) as git:
-        return _IndexDraft(git, tree).write(edits)
+        return _IndexMergedTree(git, tree).write(edits)
 
 
 def write_blob(repo: Repo, data: bytes) -> str:
@@ -83,7 +83,7 @@ def _scratch_index(repo: Repo) -> Iterator[Git]:
         yield repo.git.with_env(GIT_INDEX_FILE=f"{folder}/index")
 
 
-class _Libgit2Draft:
+class _Libgit2MergedTree:
     def __init__(self, repo: Repo, *trees: str) -> None:
         import pygit2
 
@@ -111,20 +111,20 @@ class _Libgit2Draft:
         return str(self._index.write_tree(self._objects))
 
 
-def _entry(entry: "pygit2.IndexEntry | None") -> Entry | None:
-    return Entry(f"{entry.mode:o}", str(entry.id)) if entry else None
+def _entry(entry: "pygit2.IndexEntry | None") -> TreeEntry | None:
+    return TreeEntry(f"{entry.mode:o}", str(entry.id)) if entry else None
 
 
-class _IndexDraft:
+class _IndexMergedTree:
     def __init__(self, git: Git, *trees: str) -> None:
         self._git = git
         self._id_length = len(trees[0])
         git.run("read-tree", *(("-i", "-m", "--aggressive") if len(trees) > 1 else ()), *trees)
-        stages: dict[str, list[Entry | None]] = {}
+        stages: dict[str, list[TreeEntry | None]] = {}
         for line in git.fields("ls-files", "-z", "--unmerged"):
             summary, _, path = line.partition("\t")
             mode, oid, stage = summary.split()
-            stages.setdefault(path, [None] * 3)[int(stage) - 1] = Entry(mode, oid)
+            stages.setdefault(path, [None] * 3)[int(stage) - 1] = TreeEntry(mode, oid)
         self.conflicts = {path: Sides(*entries) for path, entries in stages.items()}
 
     def write(self, edits: Edits) -> str:

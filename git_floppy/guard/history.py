@@ -7,36 +7,36 @@ from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Commit
-from git_floppy.git.objects import Entry
+from git_floppy.git.objects import TreeEntry
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, how_to_allow, is_personal, leaks
 from git_floppy.guard.state import State
-from git_floppy.guard.territory import Territory
 from git_floppy.lint.ceilings import SIZE_RULES
+from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.stored import CommitView
 
 
-def judge_commits(territory: Territory, commits: Sequence[Commit], tips: Sequence[str]) -> list[Finding]:
+def judge_commits(checkout: Checkout, commits: Sequence[Commit], tips: Sequence[str]) -> list[Finding]:
     """`commits` are those that the remote lacks, parents first; `tips` are what its refs would become."""
-    history = _History(territory, commits)
+    history = _History(checkout, commits)
     return distinct(f for tip in dict.fromkeys(tips) if tip in history.commits for f in history.judge(tip))
 
 
-def leaking_commits(territory: Territory, commits: Sequence[Commit]) -> set[str]:
+def leaking_commits(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
     """Those that hold what must not leave. The last of `commits` is the tip."""
     if not commits:
         return set()
-    history = _History(territory, commits)
-    tip = State(territory, CommitView(territory.repo, commits[-1].oid))
+    history = _History(checkout, commits)
+    tip = State(checkout, CommitView(checkout.repo, commits[-1].oid))
     return {commit.oid for commit in commits if history.leaks_in(commit, tip)}
 
 
 class _History:
-    def __init__(self, territory: Territory, commits: Sequence[Commit]) -> None:
-        self._repo = territory.repo
-        self._current = territory
-        self._by_config: dict[Entry, Territory] = {}
-        self._territories: dict[str | None, Territory] = {}
+    def __init__(self, checkout: Checkout, commits: Sequence[Commit]) -> None:
+        self._repo = checkout.repo
+        self._current = checkout
+        self._by_config: dict[TreeEntry, Checkout] = {}
+        self._checkouts: dict[str | None, Checkout] = {}
         self._unconfigured: set[str | None] = set()
         self.commits = {commit.oid: commit for commit in commits}
         self._faults = {commit.oid: self._judge_alone(commit) for commit in commits}
@@ -67,8 +67,8 @@ class _History:
         first, *others = commit.parents or (None,)
         old = CommitView(self._repo, first, ((change.path, change.old) for change in commit.changes))
         new = CommitView(self._repo, commit.oid, ((change.path, change.new) for change in commit.changes))
-        befores = [State(self._territory(first), old), *map(self._state, others)]
-        after = State(self._territory(commit.oid), new)
+        befores = [State(self._checkout(first), old), *map(self._state, others)]
+        after = State(self._checkout(commit.oid), new)
         return errors_in(leaks(befores, after, paths)), regressions(befores, after, paths)
 
     def _judge_tip(self, after: State, commits: Sequence[Commit]) -> Iterator[Finding]:
@@ -81,7 +81,7 @@ class _History:
             return
         grown = set()
         for start, end in self._stretches(commits):
-            was, now = (amounts(after.territory, self._state(oid), changed) for oid in (start, end))
+            was, now = (amounts(after.checkout, self._state(oid), changed) for oid in (start, end))
             grown |= {identity for identity, amount in now.items() if amount > was.get(identity, -1)}
         for finding in findings:
             yield finding if after.identify(finding) in grown else excused_by_merging(finding)
@@ -113,22 +113,22 @@ class _History:
         return found[::-1]
 
     def _state(self, oid: str | None) -> State:
-        return State(self._territory(oid), CommitView(self._repo, oid))
+        return State(self._checkout(oid), CommitView(self._repo, oid))
 
-    def _territory(self, oid: str | None) -> Territory:
+    def _checkout(self, oid: str | None) -> Checkout:
         """By the commit's own config or, where it has none, by its parent's."""
-        if oid not in self._territories:
+        if oid not in self._checkouts:
             view = CommitView(self._repo, oid)
             if entry := self._current.is_code and view.entry(CONFIG_PATH):
                 if entry not in self._by_config:
                     self._by_config[entry] = self._current.configured_by(view)
-                self._territories[oid] = self._by_config[entry]
+                self._checkouts[oid] = self._by_config[entry]
             else:
                 parents = self.commits[oid].parents if oid in self.commits else ()
-                self._territories[oid] = self._territory(parents[0]) if parents else self._current
+                self._checkouts[oid] = self._checkout(parents[0]) if parents else self._current
                 if not parents or parents[0] in self._unconfigured:
                     self._unconfigured.add(oid)
-        return self._territories[oid]
+        return self._checkouts[oid]
 
     def _in_commit(self, finding: Finding, commit: Commit) -> Finding:
         git, name = command(*self._current.git_command), commit.oid[:9]

@@ -7,34 +7,34 @@ from git_floppy.base import files
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import join
 from git_floppy.config.layers import CONFIG_PATH
+from git_floppy.formats import kinds
 from git_floppy.guard.leaks import ALREADY_THERE, leaks
 from git_floppy.guard.regressions import dropped_rows, ratchet
 from git_floppy.guard.state import Identity, State
-from git_floppy.guard.territory import Territory
 from git_floppy.lint.ceilings import SIZE_RULES
-from git_floppy.memory import kinds
+from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import View
 
 BY_MERGING = "passed only by merging"
 
 
-def judge_staged(territory: Territory) -> list[Finding]:
-    repo = territory.repo
+def judge_staged(checkout: Checkout) -> list[Finding]:
+    repo = checkout.repo
     head = repo.objects.head()
     merging = (files.read_text(os.path.join(repo.git_dir, "MERGE_HEAD")) or "").split()
     staged = StagedView(repo, head)
     parents = [CommitView(repo, commit) for commit in (head, *merging)]
     # What a merge takes unchanged from the other side was judged on that side.
     changed = [p for p, entry in staged.changes.items() if all(v.entry(p) != entry for v in parents[1:])]
-    return judge_change(territory, parents, staged, changed)
+    return judge_change(checkout, parents, staged, changed)
 
 
 def judge_change(
-    territory: Territory, parents: Sequence[View], view: View, changed: Sequence[str]
+    checkout: Checkout, parents: Sequence[View], view: View, changed: Sequence[str]
 ) -> list[Finding]:
-    befores = [State(territory.configured_by(parent), parent) for parent in parents]
-    inherited = befores[0].territory if CONFIG_PATH in changed else territory
+    befores = [State(checkout.configured_by(parent), parent) for parent in parents]
+    inherited = befores[0].checkout if CONFIG_PATH in changed else checkout
     after = State(inherited.configured_by(view), view)
     findings = worsened(befores, after, changed)
     if len(parents) > 1:
@@ -46,11 +46,11 @@ def regressions(befores: Sequence[State], after: State, changed: Collection[str]
     """For a merge, only what no parent accounts for."""
     findings = []
     for reading in _readings(befores, after):
-        territory = reading.territory
+        checkout = reading.checkout
         is_reconfigured = CONFIG_PATH in changed
-        lock = territory.project and join(territory.project.folder, kinds.QUOTA_FILE)
+        lock = checkout.project and join(checkout.project.folder, kinds.QUOTA_FILE)
         rules = [ratchet] if is_reconfigured or lock in changed else []
-        if (is_reconfigured or territory.status in changed) and (reading is after or reading.status):
+        if (is_reconfigured or checkout.status in changed) and (reading is after or reading.status):
             rules.append(dropped_rows)
         for rule in rules:
             first, *others = ({f.subject: f for f in rule(before, reading)} for before in befores)
@@ -66,7 +66,7 @@ def worsened(befores: Sequence[State], after: State, changed: Collection[str]) -
     old: dict[Identity, int] = {}
     if any(finding.severity == ERROR for _, finding in findings):
         for before in befores:
-            for identity, amount in amounts(after.territory, before, changed).items():
+            for identity, amount in amounts(after.checkout, before, changed).items():
                 old[identity] = max(amount, old.get(identity, 0))
     return [
         finding.as_warning(ALREADY_THERE)
@@ -76,12 +76,12 @@ def worsened(befores: Sequence[State], after: State, changed: Collection[str]) -
     ]
 
 
-def amounts(limits: Territory, state: State, changed: Collection[str]) -> dict[Identity, int]:
+def amounts(limits: Checkout, state: State, changed: Collection[str]) -> dict[Identity, int]:
     """How bad each error of a state is under later limits, since changing a limit is an allowed act."""
-    judged = State(limits.located_as(state.territory), state.view)
+    judged = State(limits.located_as(state.checkout), state.view)
     findings = errors_in(judged.lint(changed))
     if CONFIG_PATH in changed:  # the faults of a config are its own, whatever the limits
-        findings = [f for f in findings if f.path != CONFIG_PATH] + errors_in(state.territory.config.findings)
+        findings = [f for f in findings if f.path != CONFIG_PATH] + errors_in(state.checkout.config.findings)
     return {judged.identify(finding): finding.amount for finding in findings}
 
 
@@ -100,6 +100,6 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
 
 def _readings(befores: Sequence[State], after: State) -> list[State]:
     """The new files under their own configuration, and at any other place that a parent's named."""
-    places = {before.territory.locations: before.territory for before in befores}
-    places.pop(after.territory.locations, None)
-    return [after, *(State(after.territory.located_as(place), after.view) for place in places.values())]
+    places = {before.checkout.locations: before.checkout for before in befores}
+    places.pop(after.checkout.locations, None)
+    return [after, *(State(after.checkout.located_as(place), after.view) for place in places.values())]

@@ -8,13 +8,14 @@ from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import below, is_within
 from git_floppy.base.text import command
+from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
 from git_floppy.guard.state import State
-from git_floppy.guard.territory import Territory
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
-from git_floppy.memory import kinds, withdrawals
-from git_floppy.memory.notes import Note
-from git_floppy.memory.secrets import find_secrets
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.privacy import withdrawals
+from git_floppy.privacy.secrets import find_secrets
 from git_floppy.views.view import Content, as_text
 
 USER_NOTE = "user-note"
@@ -24,25 +25,25 @@ ALREADY_THERE = "already there before this change"
 
 def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Iterator[Finding]:
     """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing."""
-    territories = list({s.territory.locations: s.territory for s in (*befores, after)}.values())
-    paths = [path for path in changed if any(territory.is_guarded(path) for territory in territories)]
+    checkouts = list({s.checkout.locations: s.checkout for s in (*befores, after)}.values())
+    paths = [path for path in changed if any(checkout.is_guarded(path) for checkout in checkouts)]
     earlier = _Earlier(befores, paths)
     for path, content in zip(paths, after.view.read_many(paths), strict=True):
-        typed = after.territory.typed(path)
+        typed = after.checkout.typed(path)
         if content is None:
             continue
-        if any(territory.is_forbidden(path) for territory in territories):
-            yield private_file(typed, path, after.territory.git_command)
+        if any(checkout.is_forbidden(path) for checkout in checkouts):
+            yield private_file(typed, path, after.checkout.git_command)
         elif isinstance(content, Unreadable):
             yield unreadable(typed, content)
         else:
             for finding in find_secrets(_visible(content), typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            is_shared = any(_is_shared_memory(territory, path) for territory in territories)
+            is_shared = any(_is_shared_memory(checkout, path) for checkout in checkouts)
             if is_shared and is_personal(path, content) and not earlier.had_personal(path, content):
-                yield _user_note(after.territory, path)
-            if is_shared and (record := withdrawals.record_of(after.territory.layout, content)):
-                yield _made_private(after.territory, path, record)
+                yield _user_note(after.checkout, path)
+            if is_shared and (record := withdrawals.record_of(after.checkout.layout, content)):
+                yield _made_private(after.checkout, path, record)
 
 
 def private_file(typed: str, path: str, git: Sequence[str] = ("git",)) -> Finding:
@@ -75,36 +76,36 @@ def how_to_allow(finding: Finding) -> str | None:
     return None
 
 
-def _made_private(territory: Territory, path: str, record: str) -> Finding:
+def _made_private(checkout: Checkout, path: str, record: str) -> Finding:
     message = "this note was made private before it was published"
-    finding = Finding(MADE_PRIVATE, ERROR, territory.typed(path), message, subject=record)
-    remove = command(*territory.git_command, "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){path}")
-    hint = f"remove this copy: git floppy forget --purge {command(_id_of(territory, path))}"
-    if not os.path.lexists(f"{territory.repo.top}/{path}"):
+    finding = Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=record)
+    remove = command(*checkout.git_command, "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){path}")
+    hint = f"remove this copy: git floppy forget --purge {command(_id_of(checkout, path))}"
+    if not os.path.lexists(f"{checkout.repo.top}/{path}"):
         hint = f"unstage this copy: {remove}"
     return finding._replace(hint=f"{hint}\n{how_to_allow(finding)}")
 
 
-def _id_of(territory: Territory, path: str) -> str:
-    inner = below(territory.typed(path)[:-3], territory.config.memory_dir) or "ID"
+def _id_of(checkout: Checkout, path: str) -> str:
+    inner = below(checkout.typed(path)[:-3], checkout.config.memory_dir) or "ID"
     return inner.replace(f"{kinds.ARCHIVE_FOLDER}/", "", 1)
 
 
-def _user_note(territory: Territory, path: str) -> Finding:
-    note_id = _id_of(territory, path)
+def _user_note(checkout: Checkout, path: str) -> Finding:
+    note_id = _id_of(checkout, path)
     move = command("git", "floppy", "update", note_id, "--scope", "private")
     share = command("git", "floppy", "update", note_id, "--shared")
     hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
     if kinds.is_archived(path):
         hint = f"first bring it back: {command('git', 'floppy', 'recover', note_id)}\n{hint}"
     message = "a note of type user describes a person, and this repository is shared"
-    return Finding(USER_NOTE, ERROR, territory.typed(path), message, hint, subject=path)
+    return Finding(USER_NOTE, ERROR, checkout.typed(path), message, hint, subject=path)
 
 
-def _is_shared_memory(territory: Territory, path: str) -> bool:
-    if found := territory.area_of(path):
+def _is_shared_memory(checkout: Checkout, path: str) -> bool:
+    if found := checkout.area_of(path):
         return not found[0].is_private
-    return territory.is_store and is_within(path, "public")
+    return checkout.is_store and is_within(path, "public")
 
 
 def _visible(content: bytes) -> str:
@@ -130,13 +131,13 @@ class _Earlier:
 
     @cached_property
     def _personal(self) -> list[tuple[str, bytes]]:
-        shared = ((path, data) for territory, path, data in self._files if _is_shared_memory(territory, path))
+        shared = ((path, data) for checkout, path, data in self._files if _is_shared_memory(checkout, path))
         return [(path, data) for path, data in shared if is_personal(path, data)]
 
     @cached_property
-    def _files(self) -> list[tuple[Territory, str, bytes]]:
+    def _files(self) -> list[tuple[Checkout, str, bytes]]:
         return [
-            (before.territory, path, content)
+            (before.checkout, path, content)
             for before in self._befores
             for path, content in zip(self._paths, before.view.read_many(self._paths), strict=True)
             if isinstance(content, bytes)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import shorten
+from git_floppy.formats import kinds, tables
+from git_floppy.formats.quota import GRANDFATHERED, NOTE_CHARS, Quota
 from git_floppy.guard.state import State
-from git_floppy.memory import kinds, tables
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.quota import GRANDFATHERED, NOTE_CHARS, Quota
-from git_floppy.memory.secrets import find_secrets
 from git_floppy.memory.sizes import BAND_PERCENT, Sizes, in_band
+from git_floppy.privacy.secrets import find_secrets
 
 RATCHET = "ratchet"
 TREND_ROW = "trend-row"
@@ -57,11 +57,11 @@ def _note_ceilings(*quotas: Quota) -> list[int]:
 
 
 def dropped_rows(before: State, after: State) -> Iterator[Finding]:
-    if not isinstance(before.status, str) or after.territory.status is None:
+    if not isinstance(before.status, str) or after.checkout.status is None:
         return
     if not isinstance(after.status, str | None):
         return  # lint refuses an unreadable file, and its rows may well be there
-    config = after.territory.config
+    config = after.checkout.config
     marks = config.statuses_regress_marks
     hint = "put the row back"
     if not marks:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.text import count, listing
 from git_floppy.config.layers import Config
+from git_floppy.formats import kinds
+from git_floppy.formats.quota import CHARS, HALF_CHARS, NOTE_CHARS, POINTER_LINE, POINTERS
 from git_floppy.lint.notes import unreadable
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.quota import CHARS, HALF_CHARS, NOTE_CHARS, POINTER_LINE, POINTERS
 from git_floppy.memory.sizes import (
     INDEX_CHARS,
     Sizes,

@@ -1,9 +1,9 @@
 """How full each ceiling is, for `quota` and `status`."""
 
 from git_floppy.base.text import one_line
+from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.rules import status_text
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.sizes import Sizes, Use, loader_uses, status_use
 

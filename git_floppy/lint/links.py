@@ -7,11 +7,11 @@ from functools import cached_property
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within
+from git_floppy.formats import markdown
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
-from git_floppy.memory import markdown
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.notes import Note
 
 _CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
 _IN_A_STORE = {PRIVATE: "private", COMMON_PRIVATE: "private", COMMON_SHARED: "public/common"}

@@ -7,9 +7,9 @@ from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import join
 from git_floppy.base.text import shorten
-from git_floppy.memory import frontmatter, kinds, markdown
+from git_floppy.formats import frontmatter, kinds, markdown
+from git_floppy.formats.note import Note
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.notes import Note
 from git_floppy.views.view import as_text
 
 

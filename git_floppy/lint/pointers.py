@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, join
-from git_floppy.memory import kinds
+from git_floppy.formats import kinds
+from git_floppy.formats.markdown import Link
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.markdown import Link
 
 _REINDEX = "run: git floppy index"
 
@@ -65,7 +65,7 @@ def unlisted(corpus: Corpus) -> list[str]:
             reached |= found
             pending += found
     notes = [path for path in corpus.notes if path not in mentioned]
-    return notes + [path for path in corpus.indexes if path not in reached and not kinds.island(path)]
+    return notes + [path for path in corpus.indexes if path not in reached and not kinds.subscope(path)]
 
 
 def orphans(corpus: Corpus) -> Iterator[Finding]:
@@ -73,7 +73,7 @@ def orphans(corpus: Corpus) -> Iterator[Finding]:
         if kinds.is_index(path):
             message = f"{join(corpus.typed, kinds.ROOT_INDEX)} does not lead to this index"
             yield Finding("orphan", WARNING, corpus.typed_path(path), message, _REINDEX)
-        elif not kinds.island(path):
+        elif not kinds.subscope(path):
             yield Finding(
                 "orphan", WARNING, corpus.typed_path(path), "no index points to this note", _REINDEX
             )

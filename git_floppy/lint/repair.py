@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from git_floppy.formats import kinds
 from git_floppy.lint.pointers import dead_links, unlisted
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
 

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import below
+from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings, notes, pointers
+from git_floppy.lint.cache import LintCache
 from git_floppy.lint.links import Links
-from git_floppy.lint.sound import SoundNotes
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.notes import Note
 from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text
 
@@ -28,7 +28,7 @@ def lint_corpus(layout: Layout, scope: str, corpus: Corpus) -> list[Finding]:
 
 def lint_change(layout: Layout, scope: str, corpus: Corpus, changed: Collection[str]) -> list[Finding]:
     """The errors anywhere in a scope, but only the warnings that concern the changed files or the whole."""
-    sound = SoundNotes(layout.repo.common_dir, corpus)
+    sound = LintCache(layout.repo.common_dir, corpus)
     corpus.leave_unread(sound.sizes(changed))
     findings = _note_findings(
         layout, scope, corpus, [n for path, n in corpus.notes.items() if path in changed]

@@ -1,1 +1,1 @@
-"""Notes, indexes and quotas: their formats, and how they are edited and merged."""
+"""A scope as a whole: its notes, pointers, sizes, focuses and usage."""

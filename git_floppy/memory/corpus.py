@@ -8,12 +8,12 @@ from itertools import filterfalse
 from git_floppy.base import limits
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.paths import below, join
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
+from git_floppy.formats.note import TYPES, Note
+from git_floppy.formats.quota import Quota
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
-from git_floppy.memory import kinds
-from git_floppy.memory.indexes import Index
-from git_floppy.memory.notes import TYPES, Note
-from git_floppy.memory.quota import Quota
 from git_floppy.views.disk import DiskView, worktree_view
 from git_floppy.views.view import View, as_text
 

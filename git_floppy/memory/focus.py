@@ -7,9 +7,9 @@ from typing import NamedTuple
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.text import one_line
+from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope, contained
-from git_floppy.memory import kinds
 
 VARIABLE = "FLOPPY_FOCUS"
 SELECTION_FILE = "notes.json"
@@ -54,7 +54,7 @@ def folder_of(name: str) -> str:
 
 def focus_of(path: str) -> str:
     """The focus that a path within a scope belongs to, or ""."""
-    parts = kinds.island(path).split("/")
+    parts = kinds.subscope(path).split("/")
     return dict(zip(parts[::2], parts[1::2], strict=False)).get(kinds.FOCUS_FOLDER, "")
 
 

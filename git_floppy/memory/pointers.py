@@ -7,14 +7,14 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.locks import locked
 from git_floppy.base.paths import ancestors, join
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index, pointer_line
+from git_floppy.formats.note import Note
+from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.indexes import Index, pointer_line
-from git_floppy.memory.notes import Note
-from git_floppy.memory.quota import DEFAULT_POINTER_LINE, POINTER_LINE
-from git_floppy.memory.secrets import find_secrets
+from git_floppy.privacy.secrets import find_secrets
 
 
 @contextmanager
@@ -40,14 +40,14 @@ class IndexEditor:
 
     def index_for(self, path: str) -> str:
         """The nearest index above a note or a sub-index, which may not exist yet."""
-        island = kinds.island(path).removesuffix("/")
+        subscope = kinds.subscope(path).removesuffix("/")
         for folder in ancestors(path)[1 if kinds.is_index(path) and "/" in path else 0 :]:
             if not folder:
                 break
             for name in kinds.INDEX_NAMES:
                 if f"{folder}/{name}" in self.indexes:
                     return f"{folder}/{name}"
-            if folder == island:
+            if folder == subscope:
                 return f"{folder}/{kinds.FOLDER_INDEX}"
         return kinds.ROOT_INDEX
 

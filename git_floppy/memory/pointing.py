@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from git_floppy.base.text import shorten
-from git_floppy.memory.indexes import Index, pointer_line
-from git_floppy.memory.notes import Note
+from git_floppy.formats.index import Index, pointer_line
+from git_floppy.formats.note import Note
 from git_floppy.memory.pointers import IndexEditor
 
 _UP_TO_THE_LINK = re.compile(r".*?\]\((?:[^()]|\([^()]*+\))*+\)[*_]*+")

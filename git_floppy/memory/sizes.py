@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from git_floppy.config import syntax
 from git_floppy.config.layers import Config
-from git_floppy.memory import kinds
-from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.indexes import Index
-from git_floppy.memory.quota import (
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
+from git_floppy.formats.quota import (
     CHARS,
     DEFAULT_POINTER_LINE,
     GRANDFATHERED,
@@ -19,6 +18,7 @@ from git_floppy.memory.quota import (
     POINTER_LINE,
     POINTERS,
 )
+from git_floppy.memory.corpus import Corpus
 
 BAND_PERCENT = 96
 SEEDED_NOTE_CHARS = 5000

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from git_floppy.base.dates import days_since
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.formats import markdown
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
-from git_floppy.memory import markdown
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.notes import Note
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
-from git_floppy.recall.staleness import stale_paths
-from git_floppy.recall.usage import Standing
+from git_floppy.memory.usage import Standing
+from git_floppy.search.staleness import stale_paths
 
 
 class Card(NamedTuple):

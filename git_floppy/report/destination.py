@@ -6,8 +6,8 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below, fingerprint, is_within, xdg_folder
-from git_floppy.guard.territory import code_territory
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory.checkouts import code_checkout
 
 _ELSEWHERE = "choose another place, or leave out -o"
 
@@ -31,7 +31,7 @@ def check_destination(layout: Layout, given: str, *, private: bool) -> list[Find
     path = below(real, repo.top)
     if not private or path is None or repo.git.attempt("check-ignore", "-q", f"./{path}").status == 0:
         return []
-    if code_territory(layout).is_watched(path) or repo.is_tracked(path):
+    if code_checkout(layout).is_watched(path) or repo.is_tracked(path):
         raise FloppyError(f"{given} is a shared file, and this page would hold private notes", _ELSEWHERE)
     message = "this page holds private notes, and git does not ignore it"
     return [Finding("private-report", WARNING, path, message, "move it away before you run `git add`")]

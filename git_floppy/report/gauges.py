@@ -1,9 +1,9 @@
 """How full each ceiling is."""
 
 from git_floppy.config.layers import Config
-from git_floppy.memory import kinds
+from git_floppy.formats import kinds
+from git_floppy.formats.quota import CHARS, HALF_CHARS, NOTE_CHARS, POINTER_LINE, POINTERS
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.quota import CHARS, HALF_CHARS, NOTE_CHARS, POINTER_LINE, POINTERS
 from git_floppy.memory.sizes import INDEX_CHARS, INDEX_LINES, Sizes, Use, loader_uses
 from git_floppy.report.markup import Html, remark, section, tag
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from git_floppy.base.paths import below
+from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import literal
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import Corpus
 
 # Pinned, so that no log setting of the user's changes what we see.

@@ -2,9 +2,9 @@
 
 from git_floppy.base.text import count
 from git_floppy.config.layers import Config
-from git_floppy.memory import kinds
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.indexes import Index
 from git_floppy.memory.sizes import first_unloaded_line
 from git_floppy.report.cards import Card
 from git_floppy.report.markup import Html, folded, remark, section, tag
@@ -30,7 +30,7 @@ class Loading:
         for path in corpus.notes:
             group = next((name for name, paths in reach.items() if path in paths), UNREACHABLE)
             # The notes of one machine, workplace or focus have an index of their own.
-            group = BEHIND if group == UNREACHABLE and kinds.island(path) else group
+            group = BEHIND if group == UNREACHABLE and kinds.subscope(path) else group
             self.groups[group].append(corpus.typed_path(path))
 
     def _reached(self, start: Index) -> set[str]:

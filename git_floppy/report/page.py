@@ -9,14 +9,12 @@ from typing import NamedTuple
 
 from git_floppy import __version__
 from git_floppy.base.findings import Finding, errors_in
+from git_floppy.catalog.catalog import open_catalog
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
 from git_floppy.lint.rules import lint_corpus, lint_status
 from git_floppy.memory.corpus import open_corpus
-from git_floppy.recall.catalog import open_catalog
-from git_floppy.recall.staleness import stale_path_findings
 from git_floppy.report.cards import make_cards
-from git_floppy.report.care import care_section
 from git_floppy.report.gauges import quota_section
 from git_floppy.report.graph import graph_section
 from git_floppy.report.growth import growth_section
@@ -25,6 +23,8 @@ from git_floppy.report.loading import FALLS_OFF, UNREACHABLE, Loading
 from git_floppy.report.markup import Html, remark, tag
 from git_floppy.report.notes import notes_section
 from git_floppy.report.problems import problems_section
+from git_floppy.report.stale_notes import stale_section
+from git_floppy.search.staleness import stale_path_findings
 from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text
 
@@ -73,7 +73,7 @@ def build_page(layout: Layout, *, private: bool) -> Page:
         quota_section(corpora[PROJECT], config, status if isinstance(status, str) else None),
         growth_section(growth([(scope.repo, corpora[scope.name]) for scope in scopes if scope.repo])),
         loading.section(cards),
-        care_section(every, config.note_stale_days),
+        stale_section(every, config.note_stale_days),
         problems_section(findings),
         graph_section(every),
         notes_section(cards, len(entries) - len(cards)),

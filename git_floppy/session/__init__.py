@@ -1,1 +1,1 @@
-"""What an agent needs at the start of work: the start block, the diary and tasks."""
+"""The start block: what an agent needs to begin work."""

@@ -9,13 +9,14 @@ from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import join
 from git_floppy.base.text import command
+from git_floppy.formats import kinds, markdown
+from git_floppy.formats.index import LIFTED_HEADINGS, Index
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
-from git_floppy.memory import kinds, markdown
-from git_floppy.memory.indexes import LIFTED_HEADINGS, Index
-from git_floppy.session import anchors, diary, sections
+from git_floppy.personal import diary
+from git_floppy.personal.private import read_private
+from git_floppy.session import anchors, sections
 from git_floppy.session.block import Part, Rank
-from git_floppy.session.private import read_private
 from git_floppy.session.problems import reported
 from git_floppy.session.source import Source
 

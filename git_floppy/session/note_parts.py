@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from git_floppy.base.text import command, one_line, shorten
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.focus import Focus, check_facts
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
-from git_floppy.recall.staleness import stale_paths
+from git_floppy.search.staleness import stale_paths
 from git_floppy.session.block import Part, Rank
 from git_floppy.session.sections import tidy
 

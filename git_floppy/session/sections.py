@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from git_floppy.base.text import count, shorten
 from git_floppy.config import values
-from git_floppy.memory import markdown
+from git_floppy.formats import markdown
+from git_floppy.formats.outline import Heading, headings
 from git_floppy.session import anchors
-from git_floppy.session.headings import Heading, headings
 
 _OPTIONS: dict[str, Callable[[str], object]] = {
     "file": values.inner_path,

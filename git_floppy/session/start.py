@@ -71,7 +71,7 @@ class Start:
 
     def _add_focus(self, focus: Focus) -> None:
         """A failure here is not survived: work never goes on without its focus."""
-        from git_floppy.recall.catalog import open_catalog
+        from git_floppy.catalog.catalog import open_catalog
         from git_floppy.session.note_parts import focus_parts
 
         self._body += focus_parts(open_catalog(self._layout, focus), focus)
@@ -86,8 +86,8 @@ class Start:
             self._add("the main checkout's index", source.main_checkout_index())
 
     def _best_notes(self, focus: Focus | None, query: str) -> Iterator[Part]:
-        from git_floppy.recall.catalog import open_catalog
-        from git_floppy.recall.ranking import recall
+        from git_floppy.catalog.catalog import open_catalog
+        from git_floppy.search.ranking import recall
         from git_floppy.session.note_parts import notes_part
 
         catalog = open_catalog(self._layout, focus)

@@ -5,11 +5,11 @@ import os
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
+from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, PROJECT, contained
 from git_floppy.layout.wiring import Wiring
-from git_floppy.memory import kinds
 
 
 def check_layout(store: Wiring, clone: Repo) -> None:

@@ -8,8 +8,8 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line
+from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout
-from git_floppy.memory import kinds
 from git_floppy.memory.pointers import scope_lock
 from git_floppy.store.strays import Stray
 

@@ -8,11 +8,11 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below
 from git_floppy.base.text import command, count, listing
 from git_floppy.config.layers import WIRING
+from git_floppy.formats import kinds
 from git_floppy.git.changes import uncommitted
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
-from git_floppy.memory import kinds
 from git_floppy.views.disk import walk
 
 

@@ -7,13 +7,13 @@ from git_floppy.base.findings import WARNING, Finding, condensed, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import below
 from git_floppy.base.text import command, one_line
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
 from git_floppy.memory.corpus import open_corpus
-from git_floppy.memory.notes import Note
-from git_floppy.recall.catalog import Catalog
 
 
 def refuse_closed_links(layout: Layout, scope: Scope, path: str, *texts: object) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import one_line, shorten
+from git_floppy.catalog.catalog import Catalog, open_catalog
+from git_floppy.catalog.entries import Entry
 from git_floppy.layout.resolver import open_layout
 from git_floppy.layout.scope import SCOPE_NAMES
 from git_floppy.memory import focus
-from git_floppy.recall.catalog import Catalog, open_catalog
-from git_floppy.recall.entries import Entry
 
 
 def add_focus(parser: ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def described(
     """For each note, a line with its id and labels, and its JSON."""
     stale = {}
     if current and any(entry.paths for entry in entries):
-        from git_floppy.recall.staleness import stale_paths
+        from git_floppy.search.staleness import stale_paths
 
         stale = stale_paths(catalog.layout, entries)
     found = []

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, listing, one_line
-from git_floppy.recall import capture
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
-from git_floppy.recall.selections import Reselection
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.notes import remember
+from git_floppy.notes.selections import Reselection
 from git_floppy.verbs import _foresight
 
 
@@ -17,7 +17,7 @@ def report(catalog: Catalog, action: str, entry: Entry, out: Outcome) -> None:
     _foresight.warn(catalog, [(catalog.scope(entry), catalog.read(entry))], out)
 
 
-def report_capture(catalog: Catalog, captured: capture.Captured, out: Outcome) -> None:
+def report_capture(catalog: Catalog, captured: remember.Captured, out: Outcome) -> None:
     entry, similar = captured.entry, captured.similar
     report(catalog, captured.action, entry, out)
     report_superseded(captured.superseded, captured.reselections, out)

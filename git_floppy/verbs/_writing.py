@@ -7,15 +7,15 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import below
 from git_floppy.base.text import one_line
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.formats.frontmatter import Value
+from git_floppy.formats.note import EVIDENCE, TYPES
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
-from git_floppy.memory import naming
-from git_floppy.memory.frontmatter import Value
-from git_floppy.memory.notes import EVIDENCE, TYPES
-from git_floppy.memory.writing import text_or_stdin, typed_text
-from git_floppy.recall import capture
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.digests import verify
+from git_floppy.memory.digests import verify
+from git_floppy.notes import naming
+from git_floppy.notes import remember as capture
+from git_floppy.notes.writing import text_or_stdin, typed_text
 from git_floppy.verbs import _foresight, _replies
 
 

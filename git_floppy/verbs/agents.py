@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from git_floppy.agents import install, link
 from git_floppy.agents.apps import APPS, CLAUDE, App
-from git_floppy.agents.plan import Plan
+from git_floppy.agents.plan import InstallPlan
 from git_floppy.base.errors import Exit, UsageError
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.outcome import Outcome
@@ -105,7 +105,7 @@ def _uninstall(layout: Layout, apps: Sequence[App], local: bool, out: Outcome) -
             out.say("unset agent_link: no further project is linked, and the links of others stay")
 
 
-def _carry_out(plan: Plan, nothing: str, out: Outcome) -> None:
+def _carry_out(plan: InstallPlan, nothing: str, out: Outcome) -> None:
     plan.apply()
     changes = plan.changes
     out.say(*(f"{'wrote' if stays else 'removed'} {path}" for path, stays in changes.items()))

@@ -80,7 +80,7 @@ def run(args: Namespace, out: Outcome) -> None:
 def _restore(store: Store, args: Namespace, out: Outcome) -> None:
     from git_floppy.checkpoints.dialogue import run_restore
     from git_floppy.checkpoints.restore import Restore
-    from git_floppy.memory import kinds
+    from git_floppy.formats import kinds
 
     restore = Restore(store, args.id, [_in_workspace(store.repo, path) for path in args.paths])
     run_restore(restore, out, dry_run=args.dry_run, yes=args.yes)

@@ -6,7 +6,6 @@ such as private_repo and machine_key belong in your own file: add --user.
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.adopt.settings import check_memory_follows
 from git_floppy.base.errors import Exit, UsageError
 from git_floppy.base.findings import WARNING, Finding, errors_in
 from git_floppy.base.outcome import Outcome
@@ -25,7 +24,8 @@ from git_floppy.config.layers import (
 )
 from git_floppy.config.schema import KEYS
 from git_floppy.git.repo import discover
-from git_floppy.memory.secrets import refuse_secrets
+from git_floppy.privacy.secrets import refuse_secrets
+from git_floppy.setup.settings import check_memory_follows
 
 EXAMPLE = "git floppy config set commit_push never\ngit floppy config set --user machine_key laptop"
 

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import listing, one_line
-from git_floppy.recall import consolidation
-from git_floppy.recall.catalog import ACTIVE
-from git_floppy.recall.entries import NOTE
+from git_floppy.catalog.catalog import ACTIVE
+from git_floppy.catalog.entries import NOTE
+from git_floppy.learning import consolidation
 from git_floppy.verbs import _reading
 
 EXAMPLE = "git floppy consolidate --scope project"

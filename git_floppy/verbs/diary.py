@@ -9,9 +9,9 @@ from datetime import datetime
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.memory.writing import text_or_stdin
-from git_floppy.session import diary
-from git_floppy.session.private import editing_private, read_private, typed_private
+from git_floppy.notes.writing import text_or_stdin
+from git_floppy.personal import diary
+from git_floppy.personal.private import editing_private, read_private, typed_private
 
 EXAMPLE = """\
 git floppy diary "Traced the flaky login test to a shared clock"

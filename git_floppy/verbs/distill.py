@@ -10,13 +10,14 @@ from git_floppy.base.errors import Exit, FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import join
 from git_floppy.base.text import one_line, shorten
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.lookup import Lookup
 from git_floppy.layout.scope import SCOPE_NAMES
+from git_floppy.learning import episodes
+from git_floppy.learning.episodes import Episode
 from git_floppy.memory import focus
-from git_floppy.memory.writing import text_or_stdin
-from git_floppy.recall import capture, episodes
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.episodes import Episode
-from git_floppy.recall.lookup import Lookup
+from git_floppy.notes import remember
+from git_floppy.notes.writing import text_or_stdin
 from git_floppy.verbs import _reading, _writing
 
 EXAMPLE = "git floppy distill\ngit floppy distill --accept 20261201-093000-412a7c1 --scope project"
@@ -88,13 +89,13 @@ def _named(catalog: Catalog, lists: list[str]) -> list[Episode]:
     return found
 
 
-def _draft(catalog: Catalog, episode: Episode, args: Namespace, out: Outcome) -> capture.Draft:
+def _draft(catalog: Catalog, episode: Episode, args: Namespace, out: Outcome) -> remember.Draft:
     entry, layout = episode.entry, catalog.layout
     text = episode.lesson if args.text is None else text_or_stdin(args.text)
     if not text:
         raise FloppyError(f"{entry.id} has no lesson", "give the fact with --text, or use --dismiss")
     given = {key: value for key, value in _writing.fields_of(layout, args, out).items() if value}
-    return capture.Draft(
+    return remember.Draft(
         text,
         layout.scopes[args.scope or entry.scope].require(),
         join(entry.focus and focus.folder_of(entry.focus), _writing.half_of(layout, args) or ""),

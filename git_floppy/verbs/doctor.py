@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, count
+from git_floppy.commit.next_commit import NextCommit
 from git_floppy.githooks.health import hook_findings
-from git_floppy.guard.parcel import Parcel
-from git_floppy.guard.territory import Territory, territories
 from git_floppy.layout.resolver import open_layout
+from git_floppy.memory.checkouts import Checkout, checkouts
 from git_floppy.store.health import old_link, outside_git, store_findings, wiring_findings
 
 EXAMPLE = "git floppy doctor"
@@ -32,22 +32,22 @@ def run(args: Namespace, out: Outcome) -> None:
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
     findings += [finding for store in layout.stores for finding in store_findings(layout, store)]
-    for territory in territories(layout):
-        findings += [*Parcel(territory).unseen(), *_obstacles_to_a_commit(territory)]
+    for checkout in checkouts(layout):
+        findings += [*NextCommit(checkout).unseen(), *_obstacles_to_a_commit(checkout)]
     findings = list(dict.fromkeys(findings))
     out.report(findings)
     checked = f"the configuration, {count(len(layout.stores), 'store')} and the hooks"
     out.say(f"checked {checked}: {count(len(errors_in(findings)), 'problem')}")
 
 
-def _obstacles_to_a_commit(territory: Territory) -> Iterator[Finding]:
-    repo = territory.repo
+def _obstacles_to_a_commit(checkout: Checkout) -> Iterator[Finding]:
+    repo = checkout.repo
     if repo.git.attempt("var", "GIT_COMMITTER_IDENT").status:
         hint = "run: git config --global user.name NAME && git config --global user.email ADDRESS"
-        yield Finding("identity", ERROR, None, f"git does not know who you are in {territory.name}", hint)
-    if not territory.is_code and (operation := repo.operation_under_way()):
-        hint = f"finish it, or run: {command(*territory.git_command, operation, '--abort')}"
-        yield Finding("unfinished", ERROR, None, f"a {operation} is under way in {territory.name}", hint)
-    if territory.store and repo.branch() is None:
-        hint = f"run: {command(*territory.git_command, 'switch', '-')}"
-        yield Finding("detached", ERROR, None, f"HEAD is detached in {territory.name}", hint)
+        yield Finding("identity", ERROR, None, f"git does not know who you are in {checkout.name}", hint)
+    if not checkout.is_code and (operation := repo.operation_under_way()):
+        hint = f"finish it, or run: {command(*checkout.git_command, operation, '--abort')}"
+        yield Finding("unfinished", ERROR, None, f"a {operation} is under way in {checkout.name}", hint)
+    if checkout.store and repo.branch() is None:
+        hint = f"run: {command(*checkout.git_command, 'switch', '-')}"
+        yield Finding("detached", ERROR, None, f"HEAD is detached in {checkout.name}", hint)

@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.checkpoints.latest import latest_checkpoint_id
+from git_floppy.formats.kinds import EPISODES_FOLDER
 from git_floppy.layout.scope import PRIVATE, SCOPE_NAMES
-from git_floppy.memory.kinds import EPISODES_FOLDER
-from git_floppy.memory.writing import text_or_stdin, typed_text
-from git_floppy.recall import episodes, feedback
+from git_floppy.learning import episodes, feedback
+from git_floppy.notes.writing import text_or_stdin, typed_text
 from git_floppy.verbs import _foresight, _reading, _replies
 from git_floppy.verbs import feedback as feedback_verb
 

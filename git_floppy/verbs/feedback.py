@@ -9,9 +9,10 @@ from argparse import ArgumentParser, Namespace
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, listing, one_line
-from git_floppy.recall import feedback, usage
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.learning import feedback
+from git_floppy.memory import usage
 from git_floppy.verbs import _reading, _writing
 
 EXAMPLE = "git floppy feedback --recalled staging-resets,seed-data --used seed-data --outcome pass"

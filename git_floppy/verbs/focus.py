@@ -9,15 +9,16 @@ from collections import Counter
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line, shorten
+from git_floppy.catalog.catalog import open_catalog
+from git_floppy.catalog.lookup import Lookup
+from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.layout.scope import PROJECT
-from git_floppy.memory import focus, kinds
-from git_floppy.memory.relink import may_name
-from git_floppy.memory.writing import check_note, scope_locks, text_or_stdin, write_note
-from git_floppy.recall.catalog import open_catalog
-from git_floppy.recall.editing import facts_of
-from git_floppy.recall.lookup import Lookup
-from git_floppy.recall.selections import selection_text
+from git_floppy.memory import focus
+from git_floppy.notes.edit import facts_of
+from git_floppy.notes.relink import may_name
+from git_floppy.notes.selections import selection_text
+from git_floppy.notes.writing import check_note, scope_locks, text_or_stdin, write_note
 from git_floppy.verbs import _foresight, _reading, _writing
 
 EXAMPLE = """\

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, one_line
-from git_floppy.memory.writing import memory_locks
-from git_floppy.recall import archive, selections
-from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.catalog.lookup import ID_FORMS, Lookup
+from git_floppy.notes import archive, selections
+from git_floppy.notes.writing import memory_locks
 from git_floppy.verbs import _reading, _replies
 
 EXAMPLE = "git floppy forget staging-resets"

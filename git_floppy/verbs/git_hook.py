@@ -7,8 +7,8 @@ from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import condensed, errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
-from git_floppy.guard.territory import code_territory
 from git_floppy.layout.resolver import lenient_layout
+from git_floppy.memory.checkouts import code_checkout
 
 EXAMPLE = "git floppy git-hook pre-commit"
 
@@ -27,22 +27,22 @@ def writes(args: Namespace) -> bool:
 def run(args: Namespace, out: Outcome) -> None:
     if len(args.operands) != _OPERANDS[args.event]:
         raise UsageError(f"{args.event} takes {count(_OPERANDS[args.event], 'argument')}")
-    territory = code_territory(lenient_layout(may_be_bare=args.event == "pre-push"))
+    checkout = code_checkout(lenient_layout(may_be_bare=args.event == "pre-push"))
     if args.event == "merge":
-        from git_floppy.sync.driver import merge_for_git
+        from git_floppy.merge.driver import merge_for_git
 
-        out.exit, findings = merge_for_git(territory, *args.operands)
+        out.exit, findings = merge_for_git(checkout, *args.operands)
         out.notice(*findings)
         return
     if args.event == "pre-commit":
         from git_floppy.guard.judge import judge_staged
 
-        findings = judge_staged(territory)
+        findings = judge_staged(checkout)
     else:
         from git_floppy.guard.push import judge_push
 
         ref_lines = sys.stdin.buffer.read().decode(errors="replace")
-        findings = judge_push(territory, args.operands[0], args.operands[1], ref_lines)
+        findings = judge_push(checkout, args.operands[0], args.operands[1], ref_lines)
     out.notice(*condensed(findings))
     if errors := errors_in(findings):
         raise FloppyError(f"git floppy stopped this {args.event[4:]}, for {count(len(errors), 'error')}")

@@ -10,12 +10,12 @@ from git_floppy.base.errors import Exit, FloppyError
 from git_floppy.base.findings import errors_in
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line
+from git_floppy.catalog.catalog import open_catalog
+from git_floppy.formats.kinds import ARCHIVE_FOLDER
+from git_floppy.importers.importer import Copy, Importer
+from git_floppy.importers.readers import folders_at
 from git_floppy.layout.resolver import open_layout
 from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.memory.kinds import ARCHIVE_FOLDER
-from git_floppy.recall.catalog import open_catalog
-from git_floppy.recall.foreign import folders_at
-from git_floppy.recall.importing import Copy, Importer
 from git_floppy.verbs import _foresight, _reading, _replies
 
 EXAMPLE = (

@@ -61,7 +61,7 @@ def _repair(layout: Layout, scope: Scope, only_check: bool, out: Outcome) -> Non
 
 
 def _split(layout: Layout, scope: Scope, out: Outcome) -> None:
-    from git_floppy.recall.splitting import split_index
+    from git_floppy.notes.split import split_index
 
     moved = split_index(layout, scope.name)
     out.say(*(one_line(f"moved {old} to {new}") for old, new in moved.items() if old != new))

@@ -8,24 +8,24 @@ already, it only installs the hooks.
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from git_floppy.adopt.scaffold import lay_out, widen_sparse_checkout
-from git_floppy.adopt.settings import settings_for
 from git_floppy.base.errors import PartlyDone
 from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, count, one_line, redacted
+from git_floppy.commit.next_commit import NextCommit
 from git_floppy.config.edit import write_settings
 from git_floppy.config.layers import CLONE, COMMITTED, CONFIG_PATH, load_config
 from git_floppy.config.schema import KEYS
 from git_floppy.git.repo import discover
 from git_floppy.githooks.setup import install_hooks
-from git_floppy.guard.parcel import Parcel
-from git_floppy.guard.territory import territories
 from git_floppy.layout.resolver import Layout, check_same_wiring
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint.rules import lint_memory
+from git_floppy.memory.checkouts import checkouts
+from git_floppy.setup.connect import NeedsMigration, connect
+from git_floppy.setup.scaffold import lay_out, widen_sparse_checkout
+from git_floppy.setup.settings import settings_for
 from git_floppy.store.health import wiring_findings
-from git_floppy.sync.connect import NeedsMigration, connect
 
 EXAMPLE = "git floppy init\ngit floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"
 
@@ -85,7 +85,7 @@ def run(args: Namespace, out: Outcome) -> None:
 
 
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
-    ignored = (finding for territory in territories(layout) for finding in Parcel(territory).unseen())
+    ignored = (finding for checkout in checkouts(layout) for finding in NextCommit(checkout).unseen())
     problems = [*layout.config.findings, *wiring_findings(layout), *ignored]
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:

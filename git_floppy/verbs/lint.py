@@ -12,7 +12,7 @@ from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
 from git_floppy.layout.resolver import open_layout
 from git_floppy.lint.rules import lint_memory
-from git_floppy.recall.staleness import stale_path_findings
+from git_floppy.search.staleness import stale_path_findings
 from git_floppy.store.health import outside_git, wiring_findings
 
 EXAMPLE = "git floppy lint --strict"

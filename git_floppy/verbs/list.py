@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import one_line, shorten
+from git_floppy.catalog.catalog import ACTIVE
+from git_floppy.catalog.entries import lines_of
 from git_floppy.memory import focus
-from git_floppy.recall.catalog import ACTIVE
-from git_floppy.recall.entries import lines_of
 from git_floppy.verbs import _reading
 
 EXAMPLE = "git floppy list --scope private"

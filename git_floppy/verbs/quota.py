@@ -10,13 +10,13 @@ from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import errors_in
 from git_floppy.base.outcome import Outcome
+from git_floppy.formats import kinds
+from git_floppy.formats.quota import Quota
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.lint.ceilings import lock_faults, missing_lock
 from git_floppy.lint.gauges import gauge_json, gauge_line, gauges
-from git_floppy.memory import kinds
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.pointers import scope_lock
-from git_floppy.memory.quota import Quota
 from git_floppy.memory.sizes import Sizes
 
 EXAMPLE = "git floppy quota\ngit floppy quota raise"

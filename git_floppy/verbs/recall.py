@@ -10,9 +10,9 @@ from collections.abc import Callable
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import shorten
-from git_floppy.recall import ranking
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.search import ranking
 from git_floppy.verbs import _reading
 
 EXAMPLE = 'git floppy recall "why is staging empty?" --limit 3'
@@ -62,7 +62,7 @@ def present(
 
 
 def _present_episodes(catalog: Catalog, args: Namespace, out: Outcome) -> None:
-    from git_floppy.recall import episodes
+    from git_floppy.learning import episodes
 
     latest = [episodes.read(catalog, entry) for entry in ranking.latest_episodes(catalog, scope=args.scope)]
     out.data["episodes"] = [episode.as_json() for episode in latest]

@@ -6,10 +6,10 @@
 from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
-from git_floppy.memory.writing import scope_locks
-from git_floppy.recall import archive
-from git_floppy.recall.catalog import ACTIVE
-from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.catalog.catalog import ACTIVE
+from git_floppy.catalog.lookup import ID_FORMS, Lookup
+from git_floppy.notes import archive
+from git_floppy.notes.writing import scope_locks
 from git_floppy.verbs import _reading, _replies
 
 EXAMPLE = "git floppy recover staging-resets"

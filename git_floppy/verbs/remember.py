@@ -10,12 +10,12 @@ from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import join
 from git_floppy.base.text import command
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.catalog.lookup import Lookup
 from git_floppy.layout.scope import PRIVATE, SCOPE_NAMES, Scope
 from git_floppy.memory import focus
-from git_floppy.recall import capture
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import Entry
-from git_floppy.recall.lookup import Lookup
+from git_floppy.notes import remember
 from git_floppy.verbs import _reading, _writing
 
 EXAMPLE = 'git floppy remember "A cron job wipes staging each Sunday" --type gotcha --path ops/reset.sh'
@@ -45,19 +45,21 @@ def run(args: Namespace, out: Outcome) -> None:
     catalog = _reading.catalog_for(args, writing=True)
     fields = {key: value for key, value in _writing.fields_of(catalog.layout, args, out).items() if value}
     if args.key is not None:
-        fields["key"] = capture.checked_key(args.key)
+        fields["key"] = remember.checked_key(args.key)
     stem = _writing.stem_of(args)
     old = Lookup(catalog).to_supersede(args.supersedes) if args.supersedes else None
     scope, folder = _scope(catalog, args, old), _folder(catalog, args, old)
-    draft = capture.Draft(text, scope, folder, stem, fields, old, args.replace)
+    draft = remember.Draft(text, scope, folder, stem, fields, old, args.replace)
     captured = _writing.remember(catalog, draft, out)
     entry = captured.entry
-    if captured.action == capture.REINFORCED:
+    if captured.action == remember.REINFORCED:
         if stem or fields.keys() - {"type", "key"} or args.type not in (None, entry.type):
             out.notice(f"its name and fields stay; to change them: git floppy update {command(entry.id)}")
     elif stem and stem != entry.stem:
         why = (
-            "a key keeps its file" if captured.action == capture.REPLACED else f"the name {stem} was not free"
+            "a key keeps its file"
+            if captured.action == remember.REPLACED
+            else f"the name {stem} was not free"
         )
         out.notice(f"{why}, so the note is {entry.stem}")
 

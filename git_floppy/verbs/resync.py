@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
+from git_floppy.catalog.cache import cache_path
+from git_floppy.catalog.catalog import open_catalog
 from git_floppy.layout.resolver import open_layout
-from git_floppy.recall.cache import cache_path
-from git_floppy.recall.catalog import open_catalog
 
 EXAMPLE = "git floppy resync"
 

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
-from git_floppy.recall import ranking
-from git_floppy.recall.entries import Entry
-from git_floppy.recall.relevance import Query
-from git_floppy.recall.snippets import snippet
+from git_floppy.catalog.entries import Entry
+from git_floppy.search import ranking
+from git_floppy.search.relevance import Query
+from git_floppy.search.snippets import snippet
 from git_floppy.verbs import _reading
 from git_floppy.verbs.recall import present
 

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line
-from git_floppy.recall import usage
-from git_floppy.recall.catalog import ACTIVE
-from git_floppy.recall.history import history
-from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.catalog.catalog import ACTIVE
+from git_floppy.catalog.history import history
+from git_floppy.catalog.lookup import ID_FORMS, Lookup
+from git_floppy.memory import usage
 from git_floppy.verbs import _reading
 
 EXAMPLE = "git floppy show staging-resets"

@@ -66,11 +66,11 @@ def run(args: Namespace, out: Outcome) -> None:
 
 def survey(layout: Layout, refresh: bool) -> list[Finding]:
     """What is wrong with the memory, after the stores have been brought up to date."""
-    from git_floppy.sync.survey import open_problems
+    from git_floppy.publish.survey import open_problems
 
     findings: list[Finding] = []
     if refresh and not is_readonly() and (layout.stores or layout.memory_link):
-        from git_floppy.sync.refresh import refresh_stores
+        from git_floppy.publish.refresh import refresh_stores
 
         with reported(findings, "refreshing the stores"):
             findings += refresh_stores(layout, _REFRESH_SECONDS)

@@ -5,9 +5,9 @@ from collections import Counter
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line
+from git_floppy.catalog.catalog import STATES, open_catalog
+from git_floppy.catalog.entries import EPISODE
 from git_floppy.layout.resolver import open_layout
-from git_floppy.recall.catalog import STATES, open_catalog
-from git_floppy.recall.entries import EPISODE
 
 EXAMPLE = "git floppy stats"
 

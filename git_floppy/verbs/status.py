@@ -9,17 +9,17 @@ from argparse import ArgumentParser, Namespace
 from git_floppy.base.findings import WARNING
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, listing, redacted
+from git_floppy.commit.main_checkout import waiting_findings
 from git_floppy.git.run import literal
 from git_floppy.githooks.health import hook_findings
-from git_floppy.guard.main_checkout import waiting_findings
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.lint.gauges import gauge_json, gauge_line, gauges
 from git_floppy.lint.rules import status_text
 from git_floppy.memory.corpus import open_corpus
+from git_floppy.publish.holds import push_policy
+from git_floppy.publish.survey import Standing, standings
 from git_floppy.store.health import old_link, outside_git, wiring_findings
-from git_floppy.sync.holds import push_policy
-from git_floppy.sync.survey import Standing, standings
 
 EXAMPLE = "git floppy status"
 
@@ -47,7 +47,7 @@ def run(args: Namespace, out: Outcome) -> None:
     findings += [
         *old_link(layout),
         *waiting_findings(layout),
-        *(f for s in every for f in s.parcel.unseen()),
+        *(f for s in every for f in s.next_commit.unseen()),
     ]
     out.notice(*(finding._replace(severity=WARNING) for finding in findings))
 
@@ -59,20 +59,20 @@ def _repository(standing: Standing, out: Outcome) -> dict[str, object]:
         place += f", {ahead:,} ahead of {standing.destination} and {behind:,} behind"
     else:
         place += ", not published yet" if standing.remote else ", with no remote"
-    out.say(f"{standing.territory.name}: {place}")
+    out.say(f"{standing.checkout.name}: {place}")
     unpublished = standing.unpublished if standing.remote else []
     for label, names, verb in (
         ("unwrapped", standing.unwrapped, "wrap"),
         ("unpublished", unpublished, "sync"),
     ):
         if names:
-            is_held = verb == "sync" and push_policy(standing.territory) == "never"
+            is_held = verb == "sync" and push_policy(standing.checkout) == "never"
             advice = "set never to push" if is_held else f"run: git floppy {verb}"
             out.say(f"  {label}: {listing(names, 10)} ({advice})")
-    if foreign := standing.parcel.foreign:
+    if foreign := standing.next_commit.foreign:
         out.say(f"  {count(len(foreign), 'change')} of other projects")
     return {
-        "name": standing.territory.name,
+        "name": standing.checkout.name,
         "path": standing.repo.top,
         "branch": standing.branch,
         "upstream": standing.upstream and str(standing.destination),
@@ -128,9 +128,9 @@ def _memory(layout: Layout, every: list[Standing], out: Outcome) -> None:
 def _status_age(every: list[Standing]) -> int | None:
     """From git's history: a clone or a checkout resets the time of a file."""
     for standing in every:
-        path, head = standing.territory.status, standing.parcel.head
+        path, head = standing.checkout.status, standing.next_commit.head
         if path and head:
-            if path in standing.parcel.changed:
+            if path in standing.next_commit.changed:
                 return 0
             listed = standing.repo.git.text(
                 "rev-list", "-1", "--encoding=UTF-8", "--format=%at", head, "--", *literal([path])

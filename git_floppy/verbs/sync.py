@@ -12,11 +12,11 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import is_within
 from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.publish.options import Options
+from git_floppy.publish.publisher import Publication
+from git_floppy.publish.remote import check_branch_name
+from git_floppy.publish.wrap import available_checkouts, publish_all
 from git_floppy.store.health import wiring_findings
-from git_floppy.sync.options import Options
-from git_floppy.sync.publish import Publication
-from git_floppy.sync.remote import check_branch_name
-from git_floppy.sync.wrap import available_territories, publish_all
 
 EXAMPLE = "git floppy sync\ngit floppy sync --keep both .agent-memory/staging-resets.md"
 
@@ -45,7 +45,7 @@ def run(args: Namespace, out: Outcome) -> None:
     options = Options(
         push_code=args.push_code, branch=args.branch, bring_in=True, rejoin=args.rejoin, keep=keep
     )
-    publications = [Publication(territory, options) for territory in available_territories(layout)]
+    publications = [Publication(checkout, options) for checkout in available_checkouts(layout)]
     out.notice(*(finding._replace(severity=WARNING) for finding in wiring_findings(layout)))
     publish_all(layout, publications, out)
     for typed in sorted(set(keep).difference(*(publication.choices.used for publication in publications))):

@@ -10,11 +10,11 @@ from datetime import date
 from git_floppy.base.dates import parse_date
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
+from git_floppy.formats.kinds import TASKS_FILE
 from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.memory.kinds import TASKS_FILE
-from git_floppy.memory.writing import typed_text
-from git_floppy.session import tasks
-from git_floppy.session.private import editing_private, read_private, typed_private
+from git_floppy.notes.writing import typed_text
+from git_floppy.personal import tasks
+from git_floppy.personal.private import editing_private, read_private, typed_private
 
 EXAMPLE = 'git floppy task add "Renew the staging certificate" --due 2027-03-01\ngit floppy task done 1'
 

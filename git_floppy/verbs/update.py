@@ -10,14 +10,14 @@ from datetime import date
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import listing, one_line
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import NOTE, Entry, lines_of
+from git_floppy.catalog.history import history
+from git_floppy.catalog.lookup import ID_FORMS, Lookup
+from git_floppy.formats.frontmatter import Value
 from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.memory.frontmatter import Value
-from git_floppy.memory.writing import memory_locks
-from git_floppy.recall import archive, editing, moving
-from git_floppy.recall.catalog import Catalog
-from git_floppy.recall.entries import NOTE, Entry, lines_of
-from git_floppy.recall.history import history
-from git_floppy.recall.lookup import ID_FORMS, Lookup
+from git_floppy.notes import archive, edit, move
+from git_floppy.notes.writing import memory_locks
 from git_floppy.verbs import _foresight, _reading, _replies, _writing
 
 EXAMPLE = """\
@@ -77,14 +77,14 @@ def _apply(
     catalog: Catalog, entry: Entry, body: str | None, fields: dict[str, Value], args: Namespace, out: Outcome
 ) -> Entry:
     stem, half = _writing.stem_of(args), _writing.half_of(catalog.layout, args)
-    scope, path = catalog.layout.scopes[args.scope or entry.scope], moving.new_path(entry, stem, half)
+    scope, path = catalog.layout.scopes[args.scope or entry.scope], move.new_path(entry, stem, half)
     fields = fields | {"name": stem} if stem else fields
     if (scope.name, path) == (entry.scope, entry.within):
         _foresight.refuse_closed_links(catalog.layout, scope, path, body, fields.get("description"))
-        return editing.edit(catalog, entry, body, fields)
+        return edit.edit(catalog, entry, body, fields)
     if entry.kind != NOTE:
         raise UsageError(f"{entry.id} is not a note, so it cannot be moved", "distill it into one")
-    mover = moving.move_note(catalog, entry, scope, path, body, fields)
+    mover = move.move_note(catalog, entry, scope, path, body, fields)
     out.data |= {"previous_id": entry.id, "relinked": list(mover.relinked)}
     if followed := [typed for typed in mover.relinked if typed not in mover.relinker.unlinked]:
         out.notice(f"links now follow it in {listing(followed)}")

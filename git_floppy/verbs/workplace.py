@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.outcome import Outcome
 from git_floppy.git.repo import discover
-from git_floppy.sync import connect
+from git_floppy.setup import connect
 
 EXAMPLE = "git floppy config set --user private_repo git@example.com:me/notes.git\ngit floppy workplace"
 

@@ -9,11 +9,11 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.outcome import Outcome
-from git_floppy.guard.plan import Request
+from git_floppy.commit.plan import Request
 from git_floppy.layout.resolver import open_layout
-from git_floppy.sync.options import Options
-from git_floppy.sync.remote import check_branch_name
-from git_floppy.sync.wrap import wrap
+from git_floppy.publish.options import Options
+from git_floppy.publish.remote import check_branch_name
+from git_floppy.publish.wrap import wrap
 
 EXAMPLE = 'git floppy wrap\ngit floppy wrap -m "Note how staging resets" .agent-memory/staging-resets.md'
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from git_floppy.base import files, limits
 from git_floppy.base.paths import below
 from git_floppy.git import changes
-from git_floppy.git.objects import TREE, Entry
+from git_floppy.git.objects import TREE, TreeEntry
 from git_floppy.git.repo import Repo
 from git_floppy.views.view import Content, View, check_depth, not_followed, with_changes
 
@@ -15,7 +15,7 @@ class CommitView(View):
     """The tree of a commit; None is the empty tree before the first one. Starts no process of its own."""
 
     def __init__(
-        self, repo: Repo, commit: str | None, known: Iterable[tuple[str, Entry | None]] = ()
+        self, repo: Repo, commit: str | None, known: Iterable[tuple[str, TreeEntry | None]] = ()
     ) -> None:
         self._objects = repo.objects
         self.commit = commit
@@ -25,7 +25,7 @@ class CommitView(View):
     def _tree(self) -> str | None:
         return self.commit and self._objects.root_tree(self.commit)
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> TreeEntry | None:
         if path in self._listed:
             return self._listed[path]
         return self._objects.entry(self._tree, path) if self._tree else None
@@ -81,7 +81,7 @@ class StagedView(CommitView):
         super().__init__(repo, head)
         self.changes = {change.path: change.new for change in changes.staged(repo, head)}
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> TreeEntry | None:
         return self.changes[path] if path in self.changes else super().entry(path)
 
     def paths(self, folder: str) -> list[str]:

@@ -5,9 +5,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from git_floppy.memory import compose, naming
-from git_floppy.memory.notes import Note
-from git_floppy.recall.duplicates import is_duplicate
+from git_floppy.formats import compose
+from git_floppy.formats.note import Note
+from git_floppy.notes import naming
+from git_floppy.search.duplicates import is_duplicate
 
 PIECES = st.sampled_from([*"\"'#:[]{},\\\n\t -|>&*!%@`aé猫\x85\u2028\ufeff\x1b", "---", "no", "1.5", ": "])
 VALUES = st.lists(PIECES | st.characters(codec="utf-8"), max_size=8).map("".join).map(str.strip).filter(bool)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from git_floppy.formats.outline import headings
 from git_floppy.session import anchors, sections
-from git_floppy.session.headings import headings
 from support.sandbox import MEMORY
 
 TODAY = date(2026, 12, 31)

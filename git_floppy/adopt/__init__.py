@@ -1,1 +1,0 @@
-"""Starting a memory in a repository: its settings and its first files."""

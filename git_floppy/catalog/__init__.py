@@ -1,0 +1,1 @@
+"""The SQLite index of the notes, and every line of SQL."""

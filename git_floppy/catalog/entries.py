@@ -1,0 +1,88 @@
+"""What the cache knows about one note or episode."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from git_floppy.formats.note import Note
+
+NOTE = "note"
+EPISODE = "episode"
+# A .txt or .markdown file, seen only by a focus that selects it.
+TEXT = "text"
+
+# The source of the notes that a linked worktree reads from the main checkout.
+MAIN = "main"
+DEFAULT_CONFIDENCE = 0.7
+
+
+class Entry(NamedTuple):
+    id: str
+    # A scope's name, or MAIN.
+    source: str
+    scope: str
+    # The typed path, and the path within the scope. An archived note's are below `.archive/`.
+    path: str
+    within: str
+    kind: str
+    archived: bool
+    superseded: bool
+    # False for what is true only on another machine or at another workplace.
+    applies: bool
+    focus: str
+    name: str
+    description: str
+    type: str
+    key: str
+    as_of: str
+    chars: int
+    # Where usage starts from.
+    confidence: float
+    usefulness: float
+    # Lists, one item a line.
+    tags: str
+    paths: str
+    verified: str
+    # What `import` made it from.
+    imported: str
+
+    @property
+    def from_main(self) -> bool:
+        return self.source == MAIN
+
+    @property
+    def inner_id(self) -> str:
+        """The id within its scope, which is how usage records name it."""
+        return (self.within.partition("/")[2] if self.archived else self.within).removesuffix(".md")
+
+    @property
+    def stem(self) -> str:
+        return self.id.rpartition("/")[2]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "path": self.path,
+            "description": self.description,
+            "scope": self.scope,
+            "type": self.type or None,
+            "tags": lines_of(self.tags),
+            "as_of": self.as_of or None,
+            "key": self.key or None,
+            "focus": self.focus or None,
+            "from_main_checkout": self.from_main,
+        }
+
+
+def lines_of(field: str) -> list[str]:
+    return field.split("\n") if field else []
+
+
+def day_of(note: "Note") -> str:
+    """The ISO day that a note is as of, or "" where it gives none that can be read."""
+    from git_floppy.base.dates import parse_date
+
+    written = note.value("as_of") or note.value("modified")
+    try:
+        return parse_date(written).isoformat() if written else ""
+    except ValueError:
+        return ""

@@ -1,0 +1,31 @@
+"""Who changed a note, and when."""
+
+from typing import NamedTuple
+
+from git_floppy.base.paths import join
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.git.run import literal
+
+
+class Change(NamedTuple):
+    commit: str
+    date: str
+    author: str
+    subject: str
+
+
+def history(catalog: Catalog, entry: Entry) -> list[Change]:
+    """Newest first, across renames. Empty for a note that no repository has."""
+    scope = catalog.scope(entry)
+    if scope.repo is None:
+        return []
+    start = ["main-worktree/HEAD"] if entry.from_main else []
+    options = ("-z", "--follow", "--no-show-signature", "--encoding=UTF-8", "--format=%H%x00%as%x00%aN%x00%s")
+    # A note that was just archived is known to git by its old path.
+    for path in dict.fromkeys([entry.within, f"{entry.inner_id}.md"]):
+        log = scope.repo.git.lookup("log", *options, *start, "--", *literal([join(scope.folder, path)]))
+        if log:
+            fields = log.split("\0")
+            return [Change(*fields[at : at + 4]) for at in range(0, len(fields) - 3, 4)]
+    return []

@@ -1,0 +1,1 @@
+"""What a wrap commits, and with which message."""

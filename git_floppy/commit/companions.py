@@ -1,0 +1,77 @@
+"""What must go with the paths that someone names, for the commit to be whole."""
+
+from collections.abc import Collection
+
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import ancestors, below, join
+from git_floppy.commit.next_commit import NextCommit
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
+from git_floppy.formats.note import Note
+from git_floppy.guard.regressions import ratchet
+from git_floppy.guard.state import State
+from git_floppy.memory.checkouts import Area
+from git_floppy.views.disk import read_file
+from git_floppy.views.view import as_text
+
+
+def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
+    """Their archived copies, their indexes, the new notes that those point to, and a raise that they need."""
+    for area in next_commit.checkout.areas:
+        inside = [name for path in named if (name := below(path, area.folder))]
+        twins = (below(name, kinds.ARCHIVE_FOLDER) or join(kinds.ARCHIVE_FOLDER, name) for name in inside)
+        next_commit.take({join(area.folder, twin) for twin in twins} & next_commit.changed)
+        folders = {folder for name in inside for folder in ancestors(name)}
+        pending = [join(folder, name) for folder in folders for name in kinds.INDEX_NAMES]
+        while pending:
+            pending += _take_index(next_commit, area, pending.pop())
+        if inside:
+            _take_needed_lock(next_commit, join(area.folder, kinds.QUOTA_FILE))
+
+
+def _take_index(next_commit: NextCommit, area: Area, name: str) -> list[str]:
+    """Take an index if it changed, and what it newly points to. Returns the indexes among those."""
+    path = join(area.folder, name)
+    next_commit.take({path} & next_commit.changed)
+    text, old_text = next_commit.after.text(path), next_commit.before.text(path)
+    if not isinstance(text, str):
+        return []
+    old = {link.target for link in Index(name, old_text).links} if isinstance(old_text, str) else set()
+    indexes: list[str] = []
+    for link in Index(name, text).links:
+        target = join(area.folder, link.target)
+        is_waiting = target in next_commit.changed and target not in next_commit.taken
+        if not is_waiting or (link.target in old and next_commit.before.exists(target)):
+            continue
+        typed = next_commit.checkout.typed(target)
+        if _is_finished(as_text(read_file(f"{next_commit.repo.top}/{target}"))):
+            next_commit.take([target])
+            next_commit.remarks.append(f"also taking {typed}, which {join(area.typed, name)} now points to")
+            indexes += filter(kinds.is_index, [link.target])
+        else:
+            message = "the index points to this note, which is not finished"
+            hint = "finish it, or take its pointer out for now"
+            next_commit.remarks.append(Finding("unfinished", ERROR, typed, message, hint))
+    return indexes
+
+
+def _take_needed_lock(next_commit: NextCommit, path: str) -> None:
+    if path in next_commit.changed and path not in next_commit.taken:
+        next_commit.take([path])
+        if any(
+            ratchet(
+                State(next_commit.checkout, next_commit.before),
+                State(next_commit.checkout, next_commit.after),
+            )
+        ):
+            del next_commit.taken[path]
+
+
+def _is_finished(text: object) -> bool:
+    """False for a note that is empty, or stops inside its frontmatter."""
+    if not isinstance(text, str):
+        return False
+    note = Note("", text)
+    if note.frontmatter is None:
+        return bool(text.strip()) and not text.startswith("---")
+    return bool(note.body.strip() or note.description)

@@ -1,0 +1,169 @@
+"""Turning a list of typed paths into what to commit to each repository, and judging that."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from git_floppy.base import files
+from git_floppy.base.findings import ERROR, Finding, errors_in
+from git_floppy.base.paths import is_within, join
+from git_floppy.base.text import count, listing
+from git_floppy.commit.companions import take_companions
+from git_floppy.commit.from_main import bring_from_main
+from git_floppy.commit.main_checkout import waiting_findings
+from git_floppy.commit.next_commit import NextCommit
+from git_floppy.formats import kinds
+from git_floppy.git.run import literal
+from git_floppy.guard.judge import judge_change
+from git_floppy.guard.leaks import private_file
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PROJECT
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.sizes import Sizes
+from git_floppy.store.health import wiring_findings
+
+
+class Request(NamedTuple):
+    paths: Sequence[str] = ()
+    with_watched: bool = False
+    raise_quota: bool = False
+    from_main: bool = False
+    # `guard` wants each named path changed; a wrap may be run again with the same list.
+    must_be_changed: bool = False
+
+
+class Plan:
+    """`remarks` names what is taken unasked and what is left alone; `findings` is the verdict."""
+
+    def __init__(self, layout: Layout, checkouts: Sequence[Checkout], request: Request) -> None:
+        layout.project.require()
+        self._layout = layout
+        self._request = request
+        self.commits = [NextCommit(checkout) for checkout in checkouts]
+        said: list[str | Finding] = [*layout.config.findings, *wiring_findings(layout)]
+        for typed in request.paths:
+            said += self._take_named(typed)
+        for next_commit in self.commits:
+            self._complete(next_commit)
+            said += [
+                *_judge(next_commit),
+                *next_commit.remarks,
+                *next_commit.unseen(),
+                *_left_alone(next_commit),
+            ]
+        if not request.from_main:
+            said += waiting_findings(layout)
+        self.remarks = [item for item in said if isinstance(item, str)]
+        self.findings = list(dict.fromkeys(item for item in said if isinstance(item, Finding)))
+
+    @property
+    def files(self) -> list[str]:
+        return sorted(
+            next_commit.checkout.typed(path) for next_commit in self.commits for path in next_commit.taken
+        )
+
+    def _complete(self, next_commit: NextCommit) -> None:
+        request, checkout = self._request, next_commit.checkout
+        if not request.paths:
+            next_commit.take(path for path in next_commit.left if checkout.is_memory(path))
+        if request.with_watched:
+            next_commit.take(next_commit.left)
+        if request.paths:
+            named = (checkout.locate(typed) for typed in request.paths)
+            take_companions(next_commit, [*next_commit.taken, *filter(None, named)])
+        if self._layout.project.repo is next_commit.repo:
+            if request.from_main:
+                bring_from_main(self._layout, next_commit)
+            if request.raise_quota:
+                _raise_quota(next_commit)
+
+    def _take_named(self, typed: str) -> Iterator[str | Finding]:
+        layout = self._layout
+        scope, relative = layout.scope_of(typed) or (None, "")
+        if scope and scope.name != PROJECT and self._is_real_file_here(typed):
+            yield private_file(typed, typed)
+            return
+        if scope and scope.require().repo is None and os.path.lexists(scope.real_path(relative)):
+            if scope.is_private:
+                yield f"{typed} stays on this machine, as no private_repo is wired"
+            return
+        is_found = False
+        for next_commit in self.commits:
+            for path in sorted(next_commit.changed):
+                name = next_commit.checkout.typed(path)
+                if name == typed or (is_within(name, typed) and not next_commit.is_litter(path)):
+                    next_commit.take([path])
+                    is_found = True
+        if not is_found:
+            yield from self._nothing_to_take(typed)
+
+    def _is_real_file_here(self, typed: str) -> bool:
+        path = f"{self._layout.repo.top}/{typed}"
+        return os.path.exists(path) and os.path.realpath(path) == path
+
+    def _nothing_to_take(self, typed: str) -> Iterator[Finding]:
+        located = ((next_commit, next_commit.checkout.locate(typed)) for next_commit in self.commits)
+        places = [(p, path) for p, path in located if path is not None and _covers(p.checkout, path)]
+        if not (places or self._layout.scope_of(typed)):
+            hint = "commit it with git, or add it to watched_dirs or watched_files"
+            yield Finding(
+                "outside", ERROR, typed, "this is not memory, a status file or a watched file", hint
+            )
+        elif any(
+            p.head and p.repo.git.run("rev-list", "-1", p.head, "--", *literal([at])) for p, at in places
+        ):
+            if self._request.must_be_changed:
+                yield Finding("unchanged", ERROR, typed, "this has not changed", "leave it off the list")
+        elif os.path.lexists(self._layout.real_path(typed)):
+            hint = "if git ignores it, remove that rule"
+            yield Finding("unchanged", ERROR, typed, "git sees nothing here to commit", hint)
+        else:
+            hint = "paths are relative to the current folder"
+            yield Finding("missing", ERROR, typed, "there is no such file", hint)
+
+
+def _judge(next_commit: NextCommit) -> list[Finding]:
+    if not next_commit.taken:
+        return []
+    findings = judge_change(
+        next_commit.checkout, [next_commit.before], next_commit.after, list(next_commit.taken)
+    )
+    if not any(finding.rule == "dead-pointer" for finding in errors_in(findings)):
+        return findings
+    # A writer with no lock may have added a note and its pointer since we listed the changes.
+    next_commit.look_again()
+    take_companions(next_commit, list(next_commit.taken))
+    return judge_change(
+        next_commit.checkout, [next_commit.before], next_commit.after, list(next_commit.taken)
+    )
+
+
+def _covers(checkout: Checkout, path: str) -> bool:
+    """Whether a path is ours to commit, or is a folder that holds something that is."""
+    return checkout.may_commit(path) or any(is_within(f, path) for f in checkout.places)
+
+
+def _raise_quota(next_commit: NextCommit) -> None:
+    area = next_commit.checkout.project
+    assert area
+    path = join(area.folder, kinds.QUOTA_FILE)
+    next_commit.take({path} & next_commit.changed)
+    corpus = area.corpus(next_commit.after)
+    if not corpus.notes or (corpus.quota and corpus.quota.unreadable):
+        return
+    text = Sizes(corpus).fitting_lock()
+    if corpus.quota is None or text != corpus.quota.text:
+        next_commit.draft(path, files.encode_like(text, files.read_bytes(f"{next_commit.repo.top}/{path}")))
+        next_commit.remarks.append(
+            f"{'raising' if corpus.quota else 'seeding'} {corpus.typed_path(kinds.QUOTA_FILE)}"
+        )
+
+
+def _left_alone(next_commit: NextCommit) -> Iterator[str]:
+    checkout = next_commit.checkout
+    if memory := [checkout.typed(path) for path in next_commit.left if checkout.is_memory(path)]:
+        yield f"not named, so left alone: {listing(memory, 10)}"
+    if watched := [path for path in next_commit.left if not checkout.is_memory(path)]:
+        yield f"watched files left alone (name them, or use --all): {listing(watched, 10)}"
+    if foreign := next_commit.foreign:
+        yield f"{count(len(foreign), 'change')} of other projects in {checkout.name} left alone"

@@ -1,0 +1,112 @@
+"""Writing a note's text: valid YAML, and no change to a line that an edit is not about."""
+
+import re
+from collections.abc import Mapping
+
+from git_floppy.base import limits
+from git_floppy.base.errors import FloppyError
+from git_floppy.formats import frontmatter
+from git_floppy.formats.frontmatter import Value
+from git_floppy.formats.note import Note
+
+# An empty value removes its field.
+Fields = Mapping[str, Value]
+
+_TOP_LEVEL = ("name", "description")
+# Dates, numbers and switches, which YAML should read as such.
+_TYPED = ("as_of", "confidence", "usefulness", "shared")
+_YAML_WORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null")
+
+
+def new_text(fields: Fields, body: str) -> str:
+    top = [_line(key, value) for key, value in fields.items() if value and key in _TOP_LEVEL]
+    inner = [f"  {_line(key, value)}" for key, value in fields.items() if value and key not in _TOP_LEVEL]
+    header = "\n".join(["---", *top, *(["metadata:", *inner] if inner else []), "---"])
+    return _checked(f"{header}\n{body}\n", fields)
+
+
+def with_body(text: str, body: str) -> str:
+    header = frontmatter.parse(text)
+    return text[: header.body_offset].removesuffix("\n") + f"\n{body}\n" if header else f"{body}\n"
+
+
+def with_fields(text: str, fields: Fields) -> str:
+    if frontmatter.parse(text) is None:
+        return new_text(fields, text.removesuffix("\n")) if any(fields.values()) else text
+    for key, value in fields.items():
+        if Note("", text).field(key) or value:
+            text = _with_field(text if key in _TOP_LEVEL else _with_block_metadata(text), key, value)
+    return _checked(text, fields)
+
+
+def _with_field(text: str, key: str, value: Value) -> str:
+    note, lines = Note("", text), text.split("\n")
+    assert note.frontmatter
+    fields, first = note.frontmatter.fields, note.frontmatter.first_line
+    margin = _indent(lines[min((field.start for field in fields.values()), default=first)])
+    new = [_line(key, value)] if value else []
+    if field := note.field(key):
+        start, stop, indent = field.start, field.stop, _indent(lines[field.start])
+    elif key in _TOP_LEVEL:
+        start = stop = fields["name"].stop if "name" in fields else first
+        indent = margin
+    elif metadata := fields.get("metadata"):
+        children = (field for name, field in fields.items() if name.startswith("metadata."))
+        start = stop = metadata.stop
+        indent = next((_indent(lines[child.start]) for child in children), f"{margin}  ")
+    else:
+        start = stop = first + note.frontmatter.source.count("\n")
+        new, indent = ["metadata:", f"  {new[0]}"], margin
+    return "\n".join([*lines[:start], *(indent + line for line in new), *lines[stop:]])
+
+
+def _with_block_metadata(text: str) -> str:
+    """`metadata: {a: b}` with a line for each key, spelled as it was."""
+    metadata, lines = Note("", text).field("metadata"), text.split("\n")
+    source = "\n".join(lines[metadata.start : metadata.stop]).partition(":")[2].strip() if metadata else ""
+    if not metadata or not source.startswith("{") or frontmatter.yaml_problem(source):
+        return text
+    import yaml
+
+    mapping = yaml.compose(source, Loader=yaml.BaseLoader)
+    if not isinstance(mapping, yaml.MappingNode) or not mapping.flow_style:
+        return text
+    items = [source[key.start_mark.index : value.end_mark.index] for key, value in mapping.value]
+    return "\n".join(
+        [*lines[: metadata.start], "metadata:", *(f"  {i}" for i in items), *lines[metadata.stop :]]
+    )
+
+
+def _checked(text: str, fields: Fields) -> str:
+    note = Note("", text)
+    if note.frontmatter and frontmatter.is_oversized(note.frontmatter.source):
+        message = f"the note's fields are past the limit of {limits.FRONTMATTER_BYTES >> 10} KiB"
+        raise FloppyError(message, "move some of that into its text")
+    for key, value in fields.items():
+        if value and (note.value(key) if isinstance(value, str) else note.values(key)) != value:
+            raise FloppyError(f"{key} cannot be set in this note's frontmatter", "edit the file by hand")
+    return text
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _line(key: str, value: Value) -> str:
+    if not isinstance(value, str):
+        return f"{key}: [{', '.join(_spelled(item, ':,[]{}?') for item in value)}]"
+    is_bare = key in _TYPED and re.fullmatch(r"[0-9a-z][0-9a-z.-]*", value)
+    return f"{key}: {value if is_bare else _spelled(value)}"
+
+
+def _spelled(text: str, special: str = "") -> str:
+    is_plain = text[:1].isalpha() and text.isprintable() and not set(special) & set(text)
+    if is_plain and text.lower() not in _YAML_WORDS and not re.search(r": |#|[: ]$", text):
+        return text
+    return f'"{"".join(map(_escaped, text))}"'
+
+
+def _escaped(char: str) -> str:
+    if char in '"\\':
+        return f"\\{char}"
+    return char if char.isprintable() else char.encode("unicode_escape").decode()

@@ -1,0 +1,200 @@
+"""Merging two versions of a memory file, by what kind of file it is."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from git_floppy.base import files
+from git_floppy.base.errors import Unreadable
+from git_floppy.config import syntax, values
+from git_floppy.formats import kinds, tables
+from git_floppy.formats.index import Index
+from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
+from git_floppy.formats.quota import GRANDFATHERED
+from git_floppy.git.text_merge import merge_lines
+
+INDEX = "index"
+QUOTA = "quota"
+CONFIG = "config"
+STATUS = "status"
+TASKS = "tasks"
+LOG = "log"
+TEXT = "text"
+
+
+def merge_kind(path: str) -> str:
+    """How a file merges, going by its path within a scope."""
+    name = path.rpartition("/")[2]
+    if kinds.is_index(path):
+        return INDEX
+    if name == kinds.QUOTA_FILE:
+        return QUOTA
+    if name == kinds.STATUS_FILE:
+        return STATUS
+    if name == kinds.TASKS_FILE and kinds.is_log(path):
+        return TASKS
+    return LOG if kinds.is_log(path) else TEXT
+
+
+class Preferences:
+    """How to settle what both sides changed, and a record of the pointer lines that gave way unasked."""
+
+    def __init__(self, keep: str | None = None, kept_notes: Mapping[str, str] | None = None) -> None:
+        self.keep = keep
+        # In an index, the side that was chosen for single link targets.
+        self.kept_notes = kept_notes or {}
+        self.dropped: list[str] = []
+
+
+def merge_bytes(
+    kind: str, sides: tuple[bytes, bytes, bytes], preferences: Preferences | None = None
+) -> bytes:
+    """Merge (base, ours, theirs), or raise Conflict."""
+    preferences = preferences or Preferences()
+    keep = preferences.keep
+    try:
+        base, ours, theirs = texts = [files.decode(side, "it") for side in sides]
+    except Unreadable:
+        if keep is None:
+            raise Conflict from None
+        return sides[2] if keep == THEIRS else sides[1]
+    if kind == TEXT:
+        merged, is_clean = merge_lines(base, ours, theirs, favour=OURS if keep == BOTH else keep)
+        if not is_clean:
+            raise Conflict
+    else:
+        by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting}.get(kind, _settle_row)
+        settle: Settle = partial(by_key, keep)
+        if kind == INDEX:
+            settle = partial(_settle_pointer, preferences)
+        elif kind == TASKS:
+            settle = _settle_task
+        was, mine, other = map(Version, texts, _keys(kind, texts))
+        merged = merge_keyed(was, mine, other, settle, keep)
+    return files.encode_like(merged, sides[1])
+
+
+def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
+    """A name that several lines share is qualified by its section; if that fails too, they are prose."""
+    names = [_NAMES[kind](text) for text in texts]
+    sections = [_sections(text) for text in texts]
+    sections = [_named_as_before(sections[0], own) for own in sections]
+    shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
+    if kind == STATUS:  # each side may have added the same first cell to another table
+        was, mine, other = (
+            {own[n]: places[n] for n in own} for own, places in zip(names, sections, strict=True)
+        )
+        shared |= {name for name in mine.keys() & other.keys() - was.keys() if mine[name] != other[name]}
+    keys = [
+        {line: f"{name}\n{places[line]}" if name in shared else name for line, name in own.items()}
+        for own, places in zip(names, sections, strict=True)
+    ]
+    repeated = {key for own in keys for key, uses in Counter(own.values()).items() if uses > 1}
+    return [{line: key for line, key in own.items() if key not in repeated} for own in keys]
+
+
+def _sections(text: str) -> list[str]:
+    """For each line, by its number from 1: the heading above it, and the first line of its table."""
+    sections = [""]
+    heading = table = ""
+    for line in text.split("\n"):
+        heading = line.strip() if line.startswith("#") else heading
+        table = (table or line.replace(" ", "")) if "|" in line else ""
+        sections.append(heading + table)
+    return sections
+
+
+def _named_as_before(base: list[str], side: list[str]) -> list[str]:
+    """A section that took the place of another was only retitled."""
+    from difflib import SequenceMatcher
+
+    old, new = list(dict.fromkeys(base)), list(dict.fromkeys(side))
+    earlier: dict[str, str] = {}
+    for step, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        if step == "replace":
+            earlier |= {now: was for now, was in zip(new[k:m], old[i:j], strict=False) if was not in new}
+    return [earlier.get(section, section) for section in side]
+
+
+def _pointer_names(text: str) -> dict[int, str]:
+    """A sentence that merely has links merges as prose."""
+    pointers = Index("", text).pointers
+    return {p.line: p.targets[0] for p in pointers if len(p.targets) == 1 and p.starts_with_its_link}
+
+
+def _task_names(text: str) -> dict[int, str]:
+    """A task is known by its words, which follow the box and the dates that `task` writes."""
+    shape = r"\s*+\S++ \[[ xX]\] (?:(?:due |done )?\d{4}-\d\d-\d\d(?:, |: ))*+(.+)"
+    lines = enumerate(text.split("\n"), start=1)
+    return {number: task[1] for number, line in lines if (task := re.match(shape, line))}
+
+
+def _setting_names(text: str) -> dict[int, str]:
+    return {setting.line: key for key, setting in syntax.parse(text)[0].items()}
+
+
+_NAMES: dict[str, Callable[[str], dict[int, str]]] = {
+    INDEX: _pointer_names,
+    QUOTA: _setting_names,
+    CONFIG: _setting_names,
+    STATUS: lambda text: {row.line: row.key for row in tables.rows(text) if row.key},
+    TASKS: _task_names,
+    LOG: lambda text: {},
+}
+
+
+def _settle_task(key: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:
+    """Only the box and the dates can differ, and a tick outweighs the rest."""
+    return max(filter(None, (theirs, ours)), key=lambda line: not line.partition("[")[2].startswith(" "))
+
+
+def _settle_row(
+    keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
+    """An edit outweighs a deletion, as it may be what makes the row a protected one."""
+    if ours is None or theirs is None:
+        return ours or theirs
+    if keep is None:
+        raise Conflict
+    return {OURS: ours, THEIRS: theirs, BOTH: f"{ours}\n{theirs}"}[keep]
+
+
+def _settle_pointer(
+    preferences: Preferences, target: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
+    """A deletion outweighs an edit, as the note has usually gone too. Of two new pointers, one stays."""
+    if target in preferences.kept_notes:
+        return theirs if preferences.kept_notes[target] == THEIRS else ours
+    if ours is None or theirs is None:
+        preferences.dropped += filter(None, (ours, theirs))
+        return None
+    if base is None and preferences.keep is None:
+        preferences.dropped.append(ours)
+        return theirs
+    return _settle_row(preferences.keep, target, base, ours, theirs)
+
+
+def _settle_ceiling(
+    keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
+    if ours is None or theirs is None:
+        return ours or theirs
+    was, mine, other = (syntax.parse(line)[0][key].value if line else "" for line in (base, ours, theirs))
+    if key == GRANDFATHERED:
+        before, *after = (set(values.words(value)) for value in (was, mine, other))
+        names = (after[0] & after[1]) | ((after[0] | after[1]) - before)
+        return syntax.assign(ours, key, ",".join(sorted(names))).removesuffix("\n")
+    try:
+        return ours if values.number(mine) > values.number(other) else theirs
+    except ValueError:
+        return _settle_setting(keep, key, base, ours, theirs)
+
+
+def _settle_setting(
+    keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
+    """A key can have only one value, so `both` keeps ours."""
+    if ours and theirs and syntax.parse(ours)[0] == syntax.parse(theirs)[0]:
+        return theirs
+    return _settle_row(OURS if keep == BOTH else keep, key, base, ours, theirs)

@@ -1,0 +1,193 @@
+"""The text of an index: reading its pointers, adding and dropping them, and what an agent loads of it."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from git_floppy.base.text import shorten, utf16_length
+from git_floppy.formats import frontmatter, kinds, markdown
+
+# Sections that `start` lifts by default. They are curated, so no new pointer lands in one.
+LIFTED_HEADINGS = ("Hard rules", "Oft-told")
+# Agent applications advise about this length.
+_COMFORTABLE_LINE = 150
+_BULLET = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s")
+
+
+class Pointer(NamedTuple):
+    """A list item that links to Markdown files. Targets are paths within the scope."""
+
+    line: int
+    text: str
+    targets: tuple[str, ...]
+
+    @property
+    def starts_with_its_link(self) -> bool:
+        """False for a sentence, such as a rule, that only refers to a note."""
+        return re.match(r"[\W\d_]*?\[", self.text) is not None
+
+    @property
+    def length(self) -> int:
+        return len(self.text.rstrip())
+
+
+class Index:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.lines = text.removesuffix("\n").split("\n") if text else []
+
+    @cached_property
+    def prose(self) -> str:
+        """Without code of any kind: here an indented example could pass for a pointer."""
+        text = markdown.prose(self.text)
+        if "\n\n    " not in text:
+            return text
+        lines = text.split("\n")
+        is_in_list = is_code = False
+        for number, line in enumerate(lines):
+            if line.strip() and not line.startswith("    "):
+                is_in_list, is_code = bool(_BULLET.match(line)) or (is_in_list and line[0].isspace()), False
+            elif line.strip() and not is_in_list and (is_code or (number and not lines[number - 1].strip())):
+                lines[number], is_code = "", True
+        return "\n".join(lines)
+
+    @cached_property
+    def links(self) -> list[markdown.Link]:
+        """Every link to a Markdown file, in a pointer or not."""
+        return [link for link in markdown.links(self.prose, self.path) if kinds.is_markdown(link.target)]
+
+    @cached_property
+    def pointers(self) -> list[Pointer]:
+        targets: dict[int, list[str]] = {}
+        for link in self.links:
+            targets.setdefault(link.line, []).append(link.target)
+        lines = ((number, self.lines[number - 1]) for number in targets)
+        return [
+            Pointer(number, text, tuple(targets[number])) for number, text in lines if _BULLET.match(text)
+        ]
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        """Every file that a reader of the index is led to: by a link, a `[[link]]` or its bare name."""
+        names = re.findall(r"(?<![\w./(-])[\w./-]+?\.md\b", markdown.without_fences(self.text))
+        names += [f"{link.target}.md" for link in markdown.wiki_links(self.prose)]
+        return {link.target for link in self.links} | {markdown.resolve(self.path, name) for name in names}
+
+    def with_pointers(self, new: Iterable[tuple[str, str]]) -> str:
+        """The text with a line added for each (target, line), after the pointer that precedes it by name.
+
+        Two branches that both appended would conflict on a forge, where no merge driver runs.
+        """
+        from bisect import bisect
+
+        neighbours = sorted((p.targets[0].casefold(), p.line) for p in self._open_pointers())
+        added: dict[int, list[str]] = {}
+        for target, line in sorted(new, key=lambda pointer: pointer[0].casefold()):
+            position = bisect(neighbours, (target.casefold(), 0))
+            if not neighbours:
+                added.setdefault(len(self.lines), self._opening_for_a_list()).append(line)
+            elif position == 0:
+                added.setdefault(neighbours[0][1] - 1, []).append(line)
+            else:
+                added.setdefault(self.end_of_item(neighbours[position - 1][1]), []).append(line)
+        lines = added.get(0, [])
+        for number, line in enumerate(self.lines, start=1):
+            lines += [line, *added.get(number, ())]
+        return "".join(f"{line}\n" for line in lines)
+
+    def without_targets(self, targets: Collection[str]) -> str:
+        """The text without the pointers to these files. On a line with other uses, only the link goes."""
+        lines: list[str | None] = list(self.lines)
+        whole = {
+            p.line
+            for p in self.pointers
+            if p.starts_with_its_link and all(target in targets for target in p.targets)
+        }
+        for number in {link.line for link in self.links if link.target in targets}:
+            lines[number - 1] = None if number in whole else self._unlinked(self.lines[number - 1], targets)
+        linking = {link.line for link in self.links}
+        for number in whole:  # a hook that was wrapped goes with its pointer
+            for below in range(number, self.end_of_item(number)):
+                if _BULLET.match(self.lines[below]) or below + 1 in linking:
+                    break
+                lines[below] = None
+        return "".join(f"{line}\n" for line in lines if line is not None)
+
+    def loaded_lines(self) -> list[tuple[int, int]]:
+        """For each line that an agent application counts: its number, and the UTF-16 units up to its end."""
+        header = frontmatter.parse(self.text) if self.text.startswith("---") else None
+        skipped = self.text.count("\n", 0, header.body_offset) if header else 0
+        counted: list[tuple[int, str]] = []
+        in_comment = False
+        for number, line in enumerate(self.lines[skipped:], start=skipped + 1):
+            if in_comment or (line.lstrip().startswith("<!--") and "-->" not in line.rstrip()[:-1]):
+                in_comment = "-->" not in line
+            elif counted or line.strip():
+                counted.append((number, line))
+        while counted and not counted[-1][1].strip():
+            counted.pop()
+        total = -1
+        return [(number, total := total + 1 + utf16_length(line)) for number, line in counted]
+
+    def _open_pointers(self) -> list[Pointer]:
+        return [p for p in self.pointers if p.text[0] not in " \t" and not self.is_lifted[p.line - 1]]
+
+    @cached_property
+    def is_lifted(self) -> list[bool]:
+        flags = []
+        level = 0
+        for line in self.prose.split("\n"):
+            marks, _, title = line.partition(" ")
+            if marks and not marks.strip("#") and (not level or len(marks) <= level):
+                level = len(marks) if title.strip() in LIFTED_HEADINGS else 0
+            flags.append(level > 0)
+        return flags
+
+    def _opening_for_a_list(self) -> list[str]:
+        gap = [""] if self.lines and self.lines[-1].strip() else []
+        if self.is_lifted[-1]:
+            return [*gap, "# Notes", ""]
+        return [] if self.lines and _BULLET.match(self.lines[-1]) else gap
+
+    def end_of_item(self, number: int) -> int:
+        while number < len(self.lines) and self.lines[number][:1].isspace() and self.lines[number].strip():
+            number += 1
+        return number
+
+    def _unlinked(self, line: str, targets: Collection[str]) -> str:
+        def replace(match: re.Match[str]) -> str:
+            leads_to = [markdown.resolve(self.path, link.target) for link in markdown.links(match[0])]
+            return match[1] if leads_to and leads_to[0] in targets else match[0]
+
+        return re.sub(r"\[((?:[^\[\]\\]|\\.)*+)\]\((?:[^()]|\([^()]*+\))*+\)", replace, line)
+
+
+def pointer_line(index_path: str, target: str, title: str, hook: str, limit: int | None = None) -> str:
+    """`- [Title](file.md) — hook`, shortened to fit. `target` is in the index's folder or below it."""
+    width = min(limit or _COMFORTABLE_LINE, _COMFORTABLE_LINE)
+    link = markdown.link_target(target[index_path.rfind("/") + 1 :])
+    title = shorten(
+        _inert(title).replace("[", "(").replace("]", ")"), max(12, min(60, width - len(link) - 6))
+    )
+    line = f"- [{title}]({link})"
+    hook = shorten(_inert(hook), width - len(line) - 3)
+    return f"{line} — {hook}" if hook else line
+
+
+def _inert(text: str) -> str:
+    """Text that cannot become a link, a comment or the start of a code span in a pointer."""
+    text = re.sub(r"\[([^\[\]]*+)\]\([^()]*+\)", r"\1", text)
+    text = "".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text)
+    for shape, harmless in (
+        ("[[", ""),
+        ("]]", ""),
+        ("](", "] ("),
+        ("<!--", "<! --"),
+        ("href=", "href ="),
+        ("`", ""),
+    ):
+        while shape in text:
+            text = text.replace(shape, harmless)
+    return text.replace("\\", "\\\\") if text.endswith("\\") else text

@@ -1,0 +1,86 @@
+"""One note."""
+
+from functools import cached_property
+
+from git_floppy.config.values import YES
+from git_floppy.formats import kinds
+from git_floppy.formats.frontmatter import Field, Frontmatter, parse
+
+TYPES = ("user", "feedback", "project", "reference", "gotcha", "decision", "preference", "repo-fact")
+EVIDENCE = ("measured", "read", "decided", "sourced")
+
+
+class Note:
+    """`path` is within the note's scope; `text` has LF line ends and no BOM."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def frontmatter(self) -> Frontmatter | None:
+        return parse(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.frontmatter.body_offset :] if self.frontmatter else self.text
+
+    def field(self, key: str) -> Field | None:
+        """A field from under `metadata:` or from the top level; agent applications write both."""
+        header = self.frontmatter
+        if header is None or key not in header.source.lower():
+            return None
+        fields = header.fields
+        if key in ("name", "description"):
+            return fields.get(key)
+        return fields.get(f"metadata.{key}") or fields.get(key)
+
+    def value(self, key: str) -> str:
+        field = self.field(key)
+        if field is None:
+            return ""
+        return field.value if isinstance(field.value, str) else ", ".join(field.value)
+
+    def values(self, key: str) -> list[str]:
+        """A list, whether it was written as YAML or with commas."""
+        field = self.field(key)
+        if field is None:
+            return []
+        items = field.value.split(",") if isinstance(field.value, str) else field.value
+        return [item.strip() for item in items if item.strip()]
+
+    def line_of(self, key: str) -> int | None:
+        field = self.field(key)
+        return field.start + 1 if field else None
+
+    @property
+    def name(self) -> str:
+        return self.value("name")
+
+    @property
+    def description(self) -> str:
+        return self.value("description")
+
+    @property
+    def type(self) -> str:
+        return self.value("type").strip().lower()
+
+    @property
+    def is_personal(self) -> bool:
+        """It describes a person, and does not say that it may be shared."""
+        return self.type == "user" and self.value("shared").strip().lower() not in YES
+
+    @property
+    def title(self) -> str:
+        return self.name.strip() or kinds.stem(self.path)
+
+    @property
+    def summary(self) -> str:
+        """The description or, failing that, the first line of text, on one line."""
+        lines = (line.strip("#>-* \t") for line in self.body.split("\n"))
+        return " ".join((self.description or next(filter(None, lines), "")).split())
+
+    @property
+    def marks(self) -> list[tuple[str, str]]:
+        """What a note is known by after a move: its words or, less surely, its file name and summary."""
+        return [("", self.body.strip() or self.text), (kinds.stem(self.path), self.summary)]

@@ -1,0 +1,1 @@
+"""Reading other tools' memories, and copying them into ours."""

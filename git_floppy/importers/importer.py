@@ -1,0 +1,170 @@
+"""Copying another tool's memory into ours."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.text import count
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import EPISODE
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import Index
+from git_floppy.formats.note import Note
+from git_floppy.git.run import nul_terminated
+from git_floppy.importers.readers import Folder, Item
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PRIVATE, PROJECT, Scope
+from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.pointing import PointerEditor
+from git_floppy.notes import naming
+from git_floppy.notes.relink import Relinker
+from git_floppy.notes.writing import check_note, scope_locks, write_note
+from git_floppy.privacy.secrets import find_secrets
+from git_floppy.views.stored import CommitView
+from git_floppy.views.view import Overlay
+
+# Where the source's files stand while their links are followed. No typed path starts so.
+_SOURCE = "<source>"
+
+
+class Copy(NamedTuple):
+    item: Item
+    scope: Scope
+    note: Note
+
+
+class Importer:
+    """Call `plan` or `write`, once; either fills `copies`. `known` counts what is here already."""
+
+    def __init__(self, catalog: Catalog, folders: list[Folder], scope: str | None) -> None:
+        self._catalog, self._layout = catalog, catalog.layout
+        self.findings: list[Finding] = []
+        self.copies: list[Copy] = []
+        self.known = 0
+        self._moves: dict[str, str] = {}
+        self._items = [found for folder in folders for found in self._items_of(folder, scope)]
+
+    @cached_property
+    def relinker(self) -> Relinker:
+        """Links follow a file that takes another name or scope, as they do when a note moves."""
+        texts = {f"{_SOURCE}/{item.path}": item.text.encode() for item, _ in self._items}
+        source = Corpus(Overlay(CommitView(self._layout.repo, None), texts), _SOURCE, _SOURCE)
+        ours = {scope.name: open_corpus(self._layout, scope) for scope in self._layout.usable_scopes}
+        return Relinker(self._layout, ours | {PROJECT: source, "ours": ours[PROJECT]}, self._moves)
+
+    def plan(self) -> None:
+        # Every file has its place before any text is made, since a link may lead to a later one.
+        for item, scope, path in list(self._places()):
+            self._add(item, scope, path)
+
+    def write(self) -> None:
+        scopes = {scope.name: scope for _, scope in self._items}
+        with scope_locks(self._layout, scopes.values()):
+            self.plan()
+            for scope in scopes.values():
+                copies = [copy for copy in self.copies if copy.scope.name == scope.name]
+                editor = PointerEditor(open_corpus(self._layout, scope))
+                notes = [copy for copy in copies if kinds.is_note(copy.note.path)]
+                editor.add_lines((copy.note, self._pointer(copy, editor)) for copy in notes)
+                for copy in copies:
+                    write_note(scope, copy.note.path, copy.note.text)
+                editor.save(scope)
+
+    def _pointer(self, copy: Copy, editor: PointerEditor) -> str:
+        """The source's own line, as it must read in our index."""
+        index = copy.scope.typed_path(editor.index_for(copy.note.path))
+        line = self.relinker.rewritten(f"{_SOURCE}/{copy.item.index_path}", copy.item.pointer, index)
+        return "" if len(line) > editor.line_limit or find_secrets(line, index) else line
+
+    def _items_of(self, folder: Folder, chosen: str | None) -> Iterator[tuple[Item, Scope]]:
+        for scope in self._layout.usable_scopes:
+            if is_within(folder.root, scope.root):
+                raise UsageError(
+                    f"{folder.root} is part of this memory already", "give another tool's folder"
+                )
+        items = list(folder.items())
+        shared = _the_teams(self._layout, [item.source for item in items if not item.is_personal])
+        for item in items:
+            usual = PROJECT if item.source in shared else PRIVATE
+            yield item, self._layout.scopes[chosen or usual].require()
+        for source, error in folder.faults.items():
+            self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
+        for index in folder.indexes:
+            if lines := _prose_lines(index):
+                message = f"has {count(lines, 'line')} besides pointers and headings, not imported"
+                hint = "keep what matters with `git floppy remember`"
+                self.findings.append(
+                    Finding("index-prose", WARNING, f"{folder.root}/{index.path}", message, hint)
+                )
+
+    def _places(self) -> Iterator[tuple[Item, Scope, str]]:
+        """A free path for each item that is not here yet."""
+        self._catalog.refresh()
+        entries = self._catalog.select("1")
+        marks = {entry.imported: entry.path for entry in entries}
+        by_place = {(entry.scope, f"{entry.inner_id}.md"): entry for entry in entries}
+        taken: dict[str, set[str]] = {}
+        for item, scope in self._items:
+            namesake = by_place.get((scope.name, item.path))
+            if namesake and self._catalog.read(namesake).text == item.text:
+                marks.setdefault(item.mark, namesake.path)
+            if item.mark in marks:
+                self.known += 1
+            else:
+                if scope.name not in taken:
+                    taken[scope.name] = {path.casefold() for path in open_corpus(self._layout, scope).files}
+                path = self._free_path(item, scope, taken[scope.name])
+                taken[scope.name].add(path.casefold())
+                marks[item.mark] = scope.typed_path(path)
+                yield item, scope, path
+            self._moves[f"{_SOURCE}/{item.path}"] = marks[item.mark]
+
+    def _add(self, item: Item, scope: Scope, path: str) -> None:
+        try:
+            check_note(scope, path, item.text)
+            text = self.relinker.rewritten(f"{_SOURCE}/{item.path}", item.text, scope.typed_path(path))
+            note = Note(path, text)
+            named = {} if note.frontmatter else {"name": kinds.stem(path), "description": note.summary[:200]}
+            note = Note(path, compose.with_fields(text, {**named, "imported": item.mark}))
+            check_note(scope, path, note.text)
+        except FloppyError as error:
+            found = error.findings or [Finding("import", ERROR, None, error.message, error.hint)]
+            self.findings += [finding._replace(path=item.source) for finding in found]
+        else:
+            self.copies.append(Copy(item, scope, note))
+
+    def _free_path(self, item: Item, scope: Scope, taken: set[str]) -> str:
+        if Note("", item.text).type == EPISODE and kinds.is_log(item.path):
+            return item.path
+        folder = posixpath.dirname(item.path)
+        if folder and not naming.is_half(self._layout, folder.partition("/")[0]):
+            folder = f"imported-{folder}"
+        archive = kinds.ARCHIVE_FOLDER if item.is_archived else ""
+        paths = (
+            join(archive, p) for p in naming.paths_for(self._layout, scope, folder, kinds.stem(item.path))
+        )
+        return next(path for path in paths if path.casefold() not in taken)
+
+
+def _the_teams(layout: Layout, sources: list[str]) -> set[str]:
+    """The files that lie in the repository, where git does not ignore them. All else is machine-local."""
+    inside = {
+        f"./{path}": source
+        for top in filter(None, (layout.repo.main_checkout, layout.repo.top))
+        for source in sources
+        if (path := below(source, top)) and "/.claude/projects/" not in source
+    }
+    done = layout.repo.git.attempt("check-ignore", "-z", "--stdin", stdin=nul_terminated(list(inside)))
+    ignored = {inside.get(path) for path in os.fsdecode(done.stdout).split("\0")}
+    return {source for source in inside.values() if source not in ignored and done.status in (0, 1)}
+
+
+def _prose_lines(index: Index) -> int:
+    pointers = {pointer.line for pointer in index.pointers}
+    lines = enumerate(index.prose.split("\n"), start=1)
+    return sum(line.strip()[:1] not in ("", "#") and number not in pointers for number, line in lines)

@@ -1,0 +1,1 @@
+"""Feedback, episodes, and proposals for keeping the memory small."""

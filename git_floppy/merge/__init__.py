@@ -1,0 +1,1 @@
+"""Merging the memory of two commits, note by note."""

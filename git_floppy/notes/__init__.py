@@ -1,0 +1,1 @@
+"""Changing notes. Every change goes through a `Changeset`."""

@@ -1,0 +1,83 @@
+"""Changing a note's text and fields where it stands."""
+
+from datetime import date
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.text import command
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import NOTE, Entry
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.note import Note
+from git_floppy.layout.scope import Scope
+from git_floppy.memory import focus
+from git_floppy.memory.corpus import open_corpus
+from git_floppy.memory.pointing import PointerEditor
+from git_floppy.notes import naming
+from git_floppy.notes.writing import write_note
+
+
+def edit(catalog: Catalog, entry: Entry, body: str | None, fields: compose.Fields) -> Entry:
+    """Call it with the scope locked."""
+    scope = catalog.scope(entry)
+    before = catalog.read(entry)
+    after = Note(entry.within, edited(before, body, fields))
+    if after.text == before.text:
+        return entry
+    check_focus_limits(catalog, entry.within, after, entry)
+    editor = PointerEditor(open_corpus(catalog.layout, scope))
+    editor.renew(before, after)
+    write_note(scope, entry.within, after.text)
+    editor.save(scope)
+    return catalog.entry_at(scope, entry.within)
+
+
+def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
+    """A new text is dated today, and renews a description that was only the start of the old one."""
+    if body is None:
+        return compose.with_fields(note.text, fields)
+    implied = {"as_of": date.today().isoformat()}
+    if note.description == naming.described(note.body):
+        implied["description"] = naming.described(body)
+    if note.frontmatter is None:
+        return compose.new_text({"name": kinds.stem(note.path), **implied, **fields}, body)
+    return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
+
+
+def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:
+    """The note that has a key among those with the same readers as one at `path`."""
+    holders = catalog.select("key = ? AND scope = ? AND NOT archived", key, scope.name) if key else []
+    return next((entry for entry in holders if kinds.subscope(entry.within) == kinds.subscope(path)), None)
+
+
+def check_key_is_free(catalog: Catalog, scope: Scope, path: str, arriving: Entry) -> None:
+    if (holder := holder_of_key(catalog, scope, path, arriving.key)) and holder.path != arriving.path:
+        hint = f"forget that one first: git floppy forget {command(holder.id)}"
+        raise FloppyError(f"{holder.id} has the key {arriving.key} already", hint)
+
+
+def check_focus_limits(catalog: Catalog, path: str, note: Note, instead_of: Entry | None) -> None:
+    """Refuse a note at `path` that is too long for a keyed fact, or that would overfill its focus."""
+    text = note.body.strip("\n")
+    if key := note.value("key"):
+        focus.check_fact(key, text)
+    if name := focus.focus_of(path):
+        facts = facts_of(catalog, name, instead_of)
+        try:
+            focus.check_facts(name, facts | {_fact_key(facts, key or kinds.stem(path)): text})
+        except FloppyError:
+            # A focus that is overfull already must still be able to shrink.
+            if not instead_of or instead_of.focus != name or len(text) > len(catalog.text(instead_of)):
+                raise
+
+
+def facts_of(catalog: Catalog, name: str, but: Entry | None = None) -> dict[str, str]:
+    facts: dict[str, str] = {}
+    for entry in catalog.select("focus = ? AND kind = ? AND NOT archived", name, NOTE):
+        if not but or entry.id != but.id:
+            facts[_fact_key(facts, entry.key or entry.stem)] = catalog.text(entry)
+    return facts
+
+
+def _fact_key(facts: dict[str, str], key: str) -> str:
+    """Two scopes may each hold a key."""
+    return _fact_key(facts, f"{key}'") if key in facts else key

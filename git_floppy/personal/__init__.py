@@ -1,0 +1,1 @@
+"""The private diary and tasks, and the reminders about them."""

@@ -1,0 +1,136 @@
+"""What keeps commits from being published, as far as can be told without the network."""
+
+from collections.abc import Sequence
+
+from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.findings import errors_in
+from git_floppy.base.paths import is_within
+from git_floppy.base.text import command, count
+from git_floppy.git import changes
+from git_floppy.git.changes import Commit
+from git_floppy.layout.wiring import grants, held_folders
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.publish.remote import Destination
+
+_LISTED_COMMITS = 10
+
+
+class Rewritten(FloppyError):
+    """The remote no longer has commits that it once had."""
+
+
+def push_policy(checkout: Checkout) -> str:
+    return (not checkout.is_code and checkout.config.store_push) or checkout.config.commit_push
+
+
+def pending_commits(checkout: Checkout, head: str | None, remote: str, upstream: str | None) -> list[Commit]:
+    if head is None or head == upstream:
+        return []
+    return changes.commits(checkout.repo, head, "--not", upstream or f"--remotes={remote}")
+
+
+def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:
+    """Whether there is anything of a wrap's to publish, and not just the user's own unpushed work."""
+    return any(
+        checkout.is_store
+        or any(checkout.is_memory(change.path) for change in commit.changes)
+        or (commit.changes and _is_wrappable(checkout, commit))
+        for commit in pending
+    )
+
+
+def code_commits(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
+    """The commits that touch more than a wrap may."""
+    if checkout.is_store:
+        return []
+    code = [commit for commit in pending if not _is_wrappable(checkout, commit)]
+    merges = [commit for commit in pending if len(commit.parents) > 1]
+    if code or not (merges and upstream):
+        return code
+    # A merge can undo the other side's code while differing in nothing from its own.
+    repo, head = checkout.repo, pending[-1].oid
+    net = changes.between(repo, repo.git.lookup("merge-base", head, upstream), head)
+    return [] if all(checkout.may_commit(change.path) for change in net) else merges
+
+
+def held_by_code(code: Sequence[Commit]) -> FloppyError:
+    lines = [commit.title for commit in code[:_LISTED_COMMITS]]
+    if len(code) > _LISTED_COMMITS:
+        lines.append(f"and {len(code) - _LISTED_COMMITS:,} more")
+    message = f"{count(len(code), 'unpushed commit')} of yours would go out too:\n" + "\n".join(lines)
+    return FloppyError(message, "push them yourself when they are ready, or run: git floppy sync --push-code")
+
+
+def detached_head(checkout: Checkout) -> FloppyError:
+    switch = command(*checkout.git_command, "switch", "-c", "NAME")
+    hint = f"publish to a branch with `git floppy wrap --branch NAME`, or make one here: {switch}"
+    return FloppyError("HEAD is detached, so there is no branch to publish to", hint)
+
+
+def check_outgoing(checkout: Checkout, head: str, remote: str) -> None:
+    """Commits may have been made past the hooks, so they are judged as pre-push would judge them."""
+    from git_floppy.guard.history import judge_commits
+
+    outgoing = changes.commits(checkout.repo, head, "--not", f"--remotes={remote}")
+    if errors := errors_in(judge_commits(checkout, outgoing, [head])):
+        raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
+
+
+def check_may_hold_back(checkout: Checkout) -> None:
+    """Before a commit that must not be published: a push by any project sends all that a clone has."""
+    store = checkout.store
+    if not store:
+        return
+    is_held = push_policy(checkout) == "never"
+    projects = {folder.rpartition("/")[2] for _, folder, _ in grants(checkout.repo)}
+    if is_held and projects - {checkout.config.public_key, checkout.config.private_key}:
+        own = f"{checkout.repo.top}--{store.key}"
+        hint = command("git", "floppy", "config", "set", "--local", store.override_setting, own)
+        message = (
+            f"other projects share the clone of {checkout.name}, and would publish what `never` holds back"
+        )
+        raise UsageError(message, f"give this one a clone of its own: {hint} && git floppy {store.verb}")
+
+
+def check_none_held_back(checkout: Checkout, pending: Sequence[Commit]) -> None:
+    """A project that never publishes may have had the clone to itself when it committed."""
+    held = held_folders(checkout.repo) if checkout.store and push_policy(checkout) != "never" else []
+    paths = (change.path for commit in pending for change in commit.changes)
+    if folder := next((f for path in paths for f in held if is_within(path, f)), None):
+        assert checkout.store
+        hint = f"publish them from that project, or set {checkout.store.override_setting} for this one"
+        raise FloppyError(
+            f"its clone has commits to {folder}, whose project holds them back with `never`", hint
+        )
+
+
+def check_not_rewritten(
+    checkout: Checkout, destination: Destination, head: str, upstream: str | None
+) -> None:
+    """The reflogs remember what each side once had, so this is found again on every later run."""
+    repo, git = checkout.repo, command(*checkout.git_command)
+    if upstream is None:
+        if checkout.store and destination.last_seen():
+            hint = "to publish the notes here again, run: git floppy sync --rejoin"
+            raise Rewritten(f"the branch {destination} was deleted on the remote", hint)
+        return
+    once_theirs = repo.git.lookup("merge-base", "--fork-point", destination.tracking_ref, head)
+    if once_theirs and not repo.is_ancestor(once_theirs, upstream):
+        hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
+        if not checkout.store:
+            hint = (
+                f"to follow it, run `{git} pull --rebase`; to keep what it dropped, "
+                f"`{git} pull --no-rebase` and `{git} push`"
+            )
+        raise Rewritten(f"the history of {destination} was rewritten; the notes here are untouched", hint)
+    if repo.is_ancestor(upstream, head):
+        return
+    once_ours = repo.git.lookup("merge-base", "--fork-point", f"refs/heads/{destination.local}", upstream)
+    if once_ours and not repo.is_ancestor(once_ours, head):
+        hint = f"if that was meant, run `{git} push --force-with-lease`; if not, `{git} pull --rebase`"
+        raise FloppyError(f"this branch was rewritten after it was pushed to {destination}", hint)
+
+
+def _is_wrappable(checkout: Checkout, commit: Commit) -> bool:
+    is_empty = not commit.changes and len(commit.parents) < 2
+    return not is_empty and all(checkout.may_commit(change.path) for change in commit.changes)

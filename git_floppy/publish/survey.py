@@ -1,0 +1,96 @@
+"""Where each repository stands, as far as can be told without the network."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.text import count, listing
+from git_floppy.commit.main_checkout import waiting_findings
+from git_floppy.commit.next_commit import NextCommit
+from git_floppy.git.changes import Commit
+from git_floppy.layout.resolver import Layout
+from git_floppy.memory.checkouts import checkouts
+from git_floppy.publish import holds
+from git_floppy.publish.remote import Destination, find_destination
+from git_floppy.store.health import outside_git, wiring_findings
+
+
+class Standing:
+    def __init__(self, next_commit: NextCommit) -> None:
+        self.next_commit = next_commit
+        self.checkout = next_commit.checkout
+        self.repo = next_commit.repo
+        self.branch = self.repo.branch()
+        self.remote: str | None = next(iter(self.repo.remotes), None)
+        self.destination: Destination | None = None
+        with suppress(FloppyError):  # publishing explains an unclear remote
+            self.remote, self.destination = find_destination(self.checkout)
+
+    @cached_property
+    def upstream(self) -> str | None:
+        return self.destination.last_seen() if self.destination else None
+
+    @cached_property
+    def pending(self) -> list[Commit]:
+        return holds.pending_commits(self.checkout, self.next_commit.head, self.remote or "", self.upstream)
+
+    @cached_property
+    def behind(self) -> int:
+        if self.upstream in (None, self.next_commit.head):
+            return 0
+        ours = [f"^{self.next_commit.head}"] if self.next_commit.head else []
+        return int(self.repo.git.text("rev-list", "--count", str(self.upstream), *ours))
+
+    @property
+    def unwrapped(self) -> list[str]:
+        return [self.checkout.typed(path) for path in self.next_commit.left if self.checkout.is_memory(path)]
+
+    @property
+    def unpublished(self) -> list[str]:
+        paths = (change.path for commit in self.pending for change in commit.changes)
+        return sorted({self.checkout.typed(path) for path in paths if self.checkout.is_memory(path)})
+
+    def obstacles(self, is_committing: bool) -> Iterator[FloppyError]:
+        """What would hold a push after a wrap."""
+        checkout, policy = self.checkout, holds.push_policy(self.checkout)
+        if not self.remote or policy == "never":
+            return
+        if not (is_committing or holds.concerns_memory(checkout, self.pending)):
+            return
+        if self.branch is None:
+            yield holds.detached_head(checkout)
+        if policy != "all" and (code := holds.code_commits(checkout, self.pending, self.upstream)):
+            yield holds.held_by_code(code)
+        if self.next_commit.head and self.pending:
+            try:
+                if self.destination and self.upstream:
+                    holds.check_not_rewritten(
+                        checkout, self.destination, self.next_commit.head, self.upstream
+                    )
+                holds.check_outgoing(checkout, self.next_commit.head, self.remote)
+            except FloppyError as error:
+                yield error
+
+
+def standings(layout: Layout) -> list[Standing]:
+    return [Standing(NextCommit(checkout)) for checkout in checkouts(layout)]
+
+
+def open_problems(layout: Layout) -> list[Finding]:
+    """What an agent should hear before it starts. Only a memory that cannot be read is an error."""
+    findings = wiring_findings(layout) + outside_git(layout, WARNING)
+    every = standings(layout)
+    if unwrapped := [typed for standing in every for typed in standing.unwrapped]:
+        message = f"{count(len(unwrapped), 'file')} not wrapped yet: {listing(unwrapped)}"
+        findings.append(Finding("unwrapped", WARNING, None, message, "run: git floppy wrap"))
+    for standing in filter(_is_expected_to_publish, every):
+        if unpublished := standing.unpublished:
+            message = f"{standing.checkout.name} has unpublished commits: {listing(unpublished)}"
+            findings.append(Finding("unpublished", WARNING, None, message, "run: git floppy sync"))
+    return findings + waiting_findings(layout)
+
+
+def _is_expected_to_publish(standing: Standing) -> bool:
+    return standing.remote is not None and holds.push_policy(standing.checkout) != "never"

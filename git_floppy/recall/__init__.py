@@ -1,1 +1,0 @@
-"""Finding notes, and learning which of them help."""

@@ -1,0 +1,1 @@
+"""Ranking notes for a query, and telling which are alike or stale."""

@@ -1,0 +1,1 @@
+"""Starting a memory in a repository, and connecting its stores."""

@@ -1,1 +1,0 @@
-"""Committing memory and exchanging it with remotes."""

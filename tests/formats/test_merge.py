@@ -1,0 +1,166 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from git_floppy.formats.file_merge import (
+    CONFIG,
+    INDEX,
+    LOG,
+    QUOTA,
+    STATUS,
+    TASKS,
+    TEXT,
+    Preferences,
+    merge_bytes,
+)
+from git_floppy.formats.keyed_merge import Conflict
+
+
+def merge(kind, base, ours, theirs, keep=None):
+    return merge_bytes(kind, (base.encode(), ours.encode(), theirs.encode()), Preferences(keep)).decode()
+
+
+def index(spec):
+    """`a b2 #H` is a pointer to a, an edited pointer to b, and a heading."""
+    lines = (w if w[0] == "#" else f"- [{w[0]}]({w[0]}.md) — {w}" for w in spec.split())
+    return "".join(f"{line}\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "merged"),
+    [
+        ("a b", "a b x", "a b y", "a b y x"),
+        ("a b", "a", "a b y", "a y"),
+        ("a b", "a b2", "a b y", "a b2 y"),
+        ("a b c d", "a c d", "a b d", "a d"),
+        ("a b", "a b x z", "a b y x", "a b y x z"),
+        ("a b", "x a b", "a b x2", "x2 a b"),
+        ("a b", "a b2", "a", "a"),
+        ("#1 a b #2 c", "#1 a #2 c b", "#1 a b2 #2 c", "#1 a #2 c b2"),
+        ("#1 a", "#1 a x", "#1 a #2 y", "#1 a x #2 y"),
+        ("#1 a", "#1 a #2 x", "#1 a #2 y", "#1 a #2 y x"),
+        ("#1 a #2 b", "#1 a #3 b", "#1 a y #2 b", "#1 a y #3 b"),
+        ("", "#1 a #2 x", "#1 b #2 y", "#1 b a #2 y x"),
+    ],
+)
+def test_indexes_merge_by_pointer(base, ours, theirs, merged):
+    assert merge(INDEX, index(base), index(ours), index(theirs)) == index(merged)
+
+
+@pytest.mark.parametrize("sides", [("a", "a2", "a3"), ("#1 a", "#2 a", "#3 a")])
+def test_two_rewrites_of_one_line_need_a_choice(sides):
+    base, ours, theirs = map(index, sides)
+    with pytest.raises(Conflict):
+        merge(INDEX, base, ours, theirs)
+    assert merge(INDEX, base, ours, theirs, "ours") == ours
+    assert merge(INDEX, base, ours, theirs, "theirs") == theirs
+    assert set(merge(INDEX, base, ours, theirs, "both").splitlines()) == set((ours + theirs).splitlines())
+
+
+def test_our_line_ends_stay():
+    ours = "\ufeff" + index("a x").replace("\n", "\r\n")
+    assert merge(INDEX, index("a"), ours, index("a y")) == "\ufeff" + index("a y x").replace("\n", "\r\n")
+
+
+def test_quota_merges_by_key_and_the_larger_raise_wins():
+    base = "chars_max=100\npointers_max=10\ngrandfathered=a.md,b.md\n"
+    ours = "# why\nchars_max=900\npointers_max=10\ngrandfathered=a.md,c.md\n"
+    theirs = "chars_max=1100\npointers_max=9\ngrandfathered=a.md,b.md,d.md\n"
+    assert (
+        merge(QUOTA, base, ours, theirs)
+        == "# why\nchars_max=1100\npointers_max=9\ngrandfathered=a.md,c.md,d.md\n"
+    )
+
+
+def test_status_tables_merge_by_row():
+    head = "| M | T |\n|---|---|\n"
+    base = head + "| a | 1 |\n| b | 1 |\n| c | 1 |\n"
+    ours = head + "| a | 2 |\n| b | 1 |\n| x | 1 |\n"
+    theirs = head + "| a | 1 |\n| b | 2 |\n| c | 1 |\n\nNext: ship.\n"
+    assert merge(STATUS, base, ours, theirs) == head + "| a | 2 |\n| b | 2 |\n| x | 1 |\n\nNext: ship.\n"
+
+
+def test_a_log_keeps_both_additions_but_a_note_does_not_guess():
+    assert merge(LOG, "- [ ] a\n", "- [x] a\n- [ ] b\n", "- [ ] a\n- [ ] c\n").count("\n") == 3
+    with pytest.raises(Conflict):
+        merge(TEXT, "a\n", "a\nb\n", "a\nc\n")
+
+
+@st.composite
+def edited(draw, base, mark):
+    """A side that deletes, edits, moves and adds pointers, and adds headings."""
+    words = [w + mark if w[0] != "#" and draw(st.integers(0, 5)) == 0 else w for w in base]
+    words = [w for w in words if w[0] == "#" or draw(st.integers(0, 4))]
+    moved = [w for w in words if w[0] != "#" and draw(st.integers(0, 7)) == 0]
+    words = [w for w in words if w not in moved]
+    for word in moved + draw(st.lists(st.sampled_from([*"uvwxyz", f"#new{mark}"]), unique=True, max_size=3)):
+        words.insert(draw(st.integers(0, len(words))), word)
+    return words
+
+
+@settings(max_examples=400)
+@given(st.data())
+def test_any_two_edits_of_an_index_keep_every_addition_deletion_and_edit(data):
+    base = data.draw(st.lists(st.sampled_from([*"abcdefgh", "#1", "#2"]), unique=True))
+    ours, theirs = data.draw(edited(base, "2")), data.draw(edited(base, "2"))
+    lines = merge(INDEX, *(index(" ".join(side)) for side in (base, ours, theirs))).splitlines()
+    was, mine, other = ({w[0]: w for w in side if w[0] != "#"} for side in (base, ours, theirs))
+    expected = [
+        max(mine.get(key, ""), other.get(key, ""))
+        for key in mine | other
+        if key not in was or (key in mine and key in other)
+    ]
+    assert sorted(line for line in lines if line[0] != "#") == sorted(index(" ".join(expected)).splitlines())
+    assert {line for line in lines if line[0] == "#"} == {w for w in ours + theirs if w[0] == "#"}
+
+
+LINES = st.lists(
+    st.sampled_from(["", "# H", "text", "  more", "- [a](a.md)", "- [b](b.md) x", "|a|b|", "|-|-|"])
+)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from([INDEX, STATUS, LOG]), LINES, LINES)
+def test_a_change_on_one_side_or_the_same_on_both_arrives_as_it_is(kind, base, side):
+    base, side = ("".join(f"{line}\n" for line in lines) for lines in (base, side))
+    assert (
+        merge(kind, base, side, base)
+        == merge(kind, base, base, side)
+        == merge(kind, base, side, side)
+        == side
+    )
+
+
+def test_a_repeated_first_cell_is_known_by_its_table():
+    def status(api, web):
+        return f"## API\n| M | T |\n|-|-|\n| size | 1 |\n{api}\n## Web\n| M | T |\n|-|-|\n{web}"
+
+    base = status("", "| coverage | 70 |\n")
+    ours, theirs = status("| coverage | 90 |\n", "| coverage | 70 |\n"), status("", "| coverage | 20 |\n")
+    assert merge(STATUS, base, ours, theirs) == status("| coverage | 90 |\n", "| coverage | 20 |\n")
+
+
+def test_sentences_that_link_to_one_note_are_all_kept():
+    base = "# Hard rules\n\n# Notes\n" + index("a")
+    ours = base.replace("\n\n", "\n- Use the VPN, see [a](a.md)\n\n")
+    theirs = base.replace("\n\n", "\n- Never on Fridays, see [a](a.md)\n\n").replace("— a", "— better")
+    merged = merge(INDEX, base, ours, theirs)
+    assert "VPN" in merged and "Fridays" in merged and merged.endswith("— better\n")
+
+
+def test_a_task_that_two_machines_ticked_is_done_once():
+    base = "- [ ] 2026-12-01: Ship\n"
+    ours, theirs = (f"- [x] 2026-12-01, done 2026-12-0{day}: Ship\n" for day in (2, 3))
+    assert merge(TASKS, base, ours + "- [ ] New\n", theirs) == theirs + "- [ ] New\n"
+
+
+def test_a_retitled_section_keeps_its_repeated_keys():
+    base = "# Index\n" + index("a b") + "## Hard rules\n" + index("a")
+    retitled, forgotten = base.replace("Index", "Notes"), base.replace(index("a"), "")
+    assert merge(INDEX, base, retitled, forgotten) == forgotten.replace("Index", "Notes")
+
+
+def test_a_config_merges_by_key():
+    assert merge(CONFIG, "a=1\n", "a=1\nb=2\n", "a=1\nc=3\n") == "a=1\nc=3\nb=2\n"
+    with pytest.raises(Conflict):
+        merge(CONFIG, "a=1\n", "b = 30\na=1\n", "a=1\nb=60\n")
