@@ -7,7 +7,6 @@ import sys
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import fingerprint, xdg_folder
 from git_floppy.base.readonly import is_readonly
 from git_floppy.base.text import command
@@ -22,22 +21,22 @@ _SLUG_UNITS = 200
 _RULE = "agent-link"
 
 
-def link_if_allowed(layout: Layout, out: Outcome) -> None:
-    """Link where the person has agreed to it, and say so. Never fails the verb that calls it."""
+def link_if_allowed(layout: Layout) -> list[str | Finding]:
+    """Link where the person has agreed to it, and return what to tell them. Never fails its caller."""
     if layout.config.agent_link != "auto" or is_readonly():
-        return
+        return []
     try:
-        if link(layout, out) == TAKEN and _is_news(memory_folder(layout)):
-            out.notice(taken_advice(layout))
+        state, said = link(layout)
+        return [taken_advice(layout)] if state == TAKEN and _is_news(memory_folder(layout)) else [*said]
     except (OSError, FloppyError) as error:
         message = f"Claude Code's memory folder could not be linked: {error}"
-        out.notice(Finding(_RULE, WARNING, None, message, "run: git floppy agents install claude"))
+        return [Finding(_RULE, WARNING, None, message, "run: git floppy agents install claude")]
 
 
-def link(layout: Layout, out: Outcome) -> str:
-    """Returns the state afterwards. A folder that holds notes is never touched."""
+def link(layout: Layout) -> tuple[str, list[str]]:
+    """The state afterwards, and what was done. A folder that holds notes is never touched."""
     if (before := link_state(layout)) != FREE:
-        return before
+        return before, []
     folder, target = memory_folder(layout), _target(layout)
     files.make_folder(target)
     files.make_folder(os.path.dirname(folder), private=True)
@@ -49,15 +48,15 @@ def link(layout: Layout, out: Outcome) -> str:
     draft = f"{folder}.{os.getpid()}"
     os.symlink(target, draft)
     os.replace(draft, folder)
-    out.notice(f"linked Claude Code's memory folder {folder} to {target}")
-    return LINKED
+    return LINKED, [f"linked Claude Code's memory folder {folder} to {target}"]
 
 
-def unlink(layout: Layout, out: Outcome) -> None:
+def unlink(layout: Layout) -> list[str]:
     folder = memory_folder(layout)
     if link_state(layout) == LINKED and os.path.islink(folder) and not _leads_through(layout, folder):
         os.unlink(folder)
-        out.notice(f"removed the link {folder}; the notes stay in {_target(layout)}")
+        return [f"removed the link {folder}; the notes stay in {_target(layout)}"]
+    return []
 
 
 def link_state(layout: Layout) -> str:

@@ -44,3 +44,10 @@ class LockTimeout(FloppyError):
 
 class Unreadable(FloppyError):
     """A file that is not text of a size and kind that we accept."""
+
+
+def as_failure(error: FloppyError | OSError) -> FloppyError:
+    if isinstance(error, FloppyError):
+        return error
+    place = f"{error.filename}: " if error.filename else ""
+    return FloppyError(f"{place}{error.strerror or error}", "mend that, then run the command again")

@@ -77,24 +77,29 @@ def write_bytes(path: str, data: bytes, *, private: bool = False, mode: int | No
     """Replace `path` atomically, keeping its permissions. A symlink there is replaced, not followed."""
     folder = os.path.dirname(path) or "."
     make_folder(folder, private=private)
-    if mode is None and os.path.isfile(path):
-        mode = stat.S_IMODE(os.stat(path).st_mode)
     temporary = os.path.join(folder, f".floppy-{os.urandom(6).hex()}.tmp")
     try:
-        descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
-        with open(descriptor, "wb") as file:
-            if mode is not None:
-                os.fchmod(descriptor, mode)
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
+        create(temporary, data, private=private, mode=permissions(path) if mode is None else mode)
+        flush_to_disk(temporary)
         os.replace(temporary, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from error
     finally:
         if os.path.lexists(temporary):
             os.unlink(temporary)
-    _sync_folder(folder)
+    flush_to_disk(folder)
+
+
+def create(path: str, data: bytes, *, private: bool = False, mode: int | None = None) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+    with open(descriptor, "wb") as file:
+        if mode is not None:
+            os.fchmod(descriptor, mode)
+        file.write(data)
+
+
+def permissions(path: str) -> int | None:
+    return stat.S_IMODE(os.stat(path).st_mode) if os.path.isfile(path) else None
 
 
 def make_folder(path: str, *, private: bool = False) -> None:
@@ -106,8 +111,8 @@ def make_folder(path: str, *, private: bool = False) -> None:
         os.makedirs(path, 0o700 if private else 0o777, exist_ok=True)
 
 
-def _sync_folder(folder: str) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def flush_to_disk(path: str) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from git_floppy.base.text import redacted
+
 ERROR = "error"
 WARNING = "warning"
 
@@ -22,7 +24,13 @@ class Finding(NamedTuple):
         return self._replace(severity=WARNING, message=f"{self.message} ({reason})")
 
     def as_json(self) -> dict[str, object]:
-        return {key: getattr(self, key) for key in ("rule", "severity", "path", "line", "message", "hint")}
+        return {
+            key: getattr(self.redacted(), key)
+            for key in ("rule", "severity", "path", "line", "message", "hint")
+        }
+
+    def redacted(self) -> "Finding":
+        return self._replace(message=redacted(self.message), hint=self.hint and redacted(self.hint))
 
 
 def errors_in(findings: Iterable[Finding]) -> list[Finding]:

@@ -11,12 +11,13 @@ from contextlib import suppress
 from typing import Any
 
 from git_floppy.base import files
+from git_floppy.base.operation import close_at_the_end
 from git_floppy.base.paths import fingerprint, xdg_folder
 from git_floppy.catalog.sources import Source, Stamps
 from git_floppy.layout.resolver import Layout
 
 # Raise it whenever the tables or the terms change.
-_FORMAT = 2
+_FORMAT = 3
 _PATIENCE_S = 1.0
 _UNUSED_S = 60 * 24 * 3600
 IN_MEMORY = ":memory:"
@@ -31,6 +32,7 @@ class Cache:
         self.path = path
         self._db: Connection | None = None
         self._was_replaced = False
+        close_at_the_end(self.refresh)
 
     @property
     def is_saved(self) -> bool:

@@ -17,6 +17,9 @@ DEFAULT_CONFIDENCE = 0.7
 
 class Entry(NamedTuple):
     id: str
+    # Its own or, for a note that has none, the same as `place`: the one that its path implies.
+    uid: str
+    place: str
     # A scope's name, or MAIN.
     source: str
     scope: str
@@ -50,27 +53,21 @@ class Entry(NamedTuple):
         return self.source == MAIN
 
     @property
-    def inner_id(self) -> str:
-        """The id within its scope, which is how usage records name it."""
-        return (self.within.partition("/")[2] if self.archived else self.within).removesuffix(".md")
-
-    @property
     def stem(self) -> str:
         return self.id.rpartition("/")[2]
 
-    def as_json(self) -> dict[str, object]:
-        return {
-            "id": self.id,
-            "path": self.path,
-            "description": self.description,
-            "scope": self.scope,
-            "type": self.type or None,
-            "tags": lines_of(self.tags),
-            "as_of": self.as_of or None,
-            "key": self.key or None,
-            "focus": self.focus or None,
-            "from_main_checkout": self.from_main,
-        }
+
+class Document(NamedTuple):
+    """A note's terms, with spaces between them."""
+
+    head: str
+    body: str
+    # Its stop words, and the month that it is as of.
+    extra: str
+
+    @property
+    def text(self) -> str:
+        return f" {self.head} {self.body} {self.extra} "
 
 
 def lines_of(field: str) -> list[str]:

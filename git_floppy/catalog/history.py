@@ -5,6 +5,7 @@ from typing import NamedTuple
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import Entry
+from git_floppy.formats import kinds
 from git_floppy.git.run import literal
 
 
@@ -22,10 +23,10 @@ def history(catalog: Catalog, entry: Entry) -> list[Change]:
         return []
     start = ["main-worktree/HEAD"] if entry.from_main else []
     options = ("-z", "--follow", "--no-show-signature", "--encoding=UTF-8", "--format=%H%x00%as%x00%aN%x00%s")
-    # A note that was just archived is known to git by its old path.
-    for path in dict.fromkeys([entry.within, f"{entry.inner_id}.md"]):
+    found: dict[str, Change] = {}
+    # To git, a note in the archive is a new file.
+    for path in dict.fromkeys([entry.within, kinds.live(entry.within)]):
         log = scope.repo.git.lookup("log", *options, *start, "--", *literal([join(scope.folder, path)]))
-        if log:
-            fields = log.split("\0")
-            return [Change(*fields[at : at + 4]) for at in range(0, len(fields) - 3, 4)]
-    return []
+        fields = (log or "").split("\0")
+        found |= {fields[at]: Change(*fields[at : at + 4]) for at in range(0, len(fields) - 3, 4)}
+    return list(found.values())

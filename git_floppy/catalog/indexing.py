@@ -9,14 +9,16 @@ from itertools import chain
 
 from git_floppy.base import limits
 from git_floppy.base.errors import Unreadable
-from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.paths import is_within
 from git_floppy.catalog.entries import DEFAULT_CONFIDENCE, EPISODE, NOTE, TEXT, Entry, day_of
 from git_floppy.catalog.languages import MONTHS
 from git_floppy.catalog.sources import Source, Stamps
 from git_floppy.catalog.terms import COMMON, terms_by_chunk
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import implied_uid
 from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import NoteRef
 from git_floppy.memory import usage_records
 from git_floppy.memory.corpus import excluded_from
 from git_floppy.memory.focus import OTHER_TEXT, focus_of
@@ -30,12 +32,12 @@ _TABLES = {
     "state": "TABLE state (settings, digest, seal, documents, length)",
     "files": "TABLE files (number INTEGER PRIMARY KEY, source, path BLOB, stamp)",
     "entries": f"TABLE entries (file INTEGER PRIMARY KEY, {', '.join(Entry._fields)})",
-    "events": "TABLE events (file, id, record, event, at, detail)",
+    "events": "TABLE events (file, uid, time, event, at, detail)",
     "faults": "TABLE faults (file INTEGER PRIMARY KEY, path, message, hint)",
     "terms": "TABLE terms (term TEXT PRIMARY KEY, documents, uses) WITHOUT ROWID",
     "words": "VIRTUAL TABLE words USING fts5(head, body, extra, tokenize=ascii)",
 }
-_INDEXES = ("events_by_id ON events (id)", "events_by_file ON events (file)")
+_INDEXES = ("events_by_uid ON events (uid)", "events_by_file ON events (file)", "by_uid ON entries (uid)")
 
 
 def create_tables(db: sqlite3.Connection) -> None:
@@ -86,10 +88,10 @@ def _add_files(
             if (text := _text(path, as_text(content))) is None:
                 continue
             if kind == _RECORD:
-                _add_events(db, number, _id_prefix(layout, source), path, text)
+                _add_events(db, number, source, path, text)
                 continue
-            note = Note(below(path, kinds.ARCHIVE_FOLDER) or path, text)
-            entry = _entry(layout, source, path, kind, note)
+            note = Note(kinds.live(path), text)
+            entry = entry_of(layout, NoteRef(source.scope, path), text, source.name)
             db.execute(f"INSERT INTO entries VALUES (?{', ?' * len(entry)})", (number, *entry))
             if not entry.archived:
                 words.add(number, entry, note)
@@ -104,14 +106,10 @@ def _add_files(
 def _kind(path: str) -> str | None:
     if usage_records.is_record(path):
         return _RECORD
-    live = below(path, kinds.ARCHIVE_FOLDER) or path
-    if kinds.is_note(live):
-        return NOTE
-    if kinds.is_hidden(live) or kinds.is_index(live):
-        return None
-    if kinds.is_markdown(live) and live.startswith(f"{kinds.subscope(live)}{kinds.EPISODES_FOLDER}/"):
-        return EPISODE
-    return TEXT if live.endswith(OTHER_TEXT) else None
+    live = kinds.live(path)
+    if kinds.has_identity(path):
+        return NOTE if kinds.is_note(live) else EPISODE
+    return TEXT if live.endswith(OTHER_TEXT) and not kinds.is_hidden(live) else None
 
 
 def _text(path: str, text: str | Unreadable | None) -> str | None:
@@ -122,21 +120,28 @@ def _text(path: str, text: str | Unreadable | None) -> str | None:
     return text
 
 
-def _id_prefix(layout: Layout, source: Source) -> str:
-    return below(source.scope.typed, layout.config.memory_dir) or ""
-
-
-def _add_events(db: sqlite3.Connection, number: int, prefix: str, path: str, text: str) -> None:
-    rows = [(number, join(prefix, e.note), path, e.event, e.at, e.detail) for e in usage_records.parse(text)]
+def _add_events(db: sqlite3.Connection, number: int, source: Source, path: str, text: str) -> None:
+    """A note of format 1 has no uid, and so keeps the one that the id in these records implies."""
+    time = usage_records.time_of(path)
+    rows = [
+        (number, implied_uid(source.scope.name, event.note), time, event.event, event.at, event.detail)
+        for event in usage_records.parse(text)
+    ]
     db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def _entry(layout: Layout, source: Source, path: str, kind: str, note: Note) -> Entry:
+def entry_of(layout: Layout, ref: NoteRef, text: str, source: str = "") -> Entry:
+    path, note, kind = ref.path, Note(kinds.live(ref.path), text), _kind(ref.path) or TEXT
+    # A note that was forgotten before it was published is in the private archive, under its own id.
+    home = layout.scopes.get(note.value("archived_from"), ref.scope) if ref.is_archived else ref.scope
+    place = implied_uid(ref.scope.name, path)
     return Entry(
-        id=join(_id_prefix(layout, source), note.path.removesuffix(".md")),
-        source=source.name,
-        scope=source.scope.name,
-        path=source.scope.typed_path(path),
+        id=NoteRef(home, path).id,
+        uid=note.uid if note.uid.isalnum() else place,
+        place=place,
+        source=source or ref.scope.name,
+        scope=ref.scope.name,
+        path=ref.typed,
         within=path,
         kind=kind,
         archived=path != note.path,
@@ -148,7 +153,7 @@ def _entry(layout: Layout, source: Source, path: str, kind: str, note: Note) -> 
         type=EPISODE if kind == EPISODE else note.type,
         key=note.value("key"),
         as_of=day_of(note),
-        chars=len(note.text),
+        chars=note.size,
         confidence=_number(note.value("confidence"), DEFAULT_CONFIDENCE, 1),
         usefulness=_number(note.value("usefulness"), 0, 1000),
         tags="\n".join(note.values("tags")),

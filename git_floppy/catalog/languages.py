@@ -42,17 +42,6 @@ FILLERS = frozenset(
     """a an the each every is are be gets get that this it its please note remember really just also very
     actually indeed""".split()  # noqa: SIM905
 )
-# Negations, numbers and limits, which change a fact by being there.
-QUALIFIERS = frozenset(
-    """not no never none nor neither cannot cant dont doesnt didnt isnt arent wont without nothing
-    nobody nowhere non avoid stop stopped unless except only rarely seldom hardly barely sometimes
-    formerly previously maybe false wrong if or before after zero one two three four five six seven
-    eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty hundred thousand million
-    billion half once twice first second third last other не нет ни без никогда нельзя только кроме
-    nicht kein keine keinen nie niemals ohne ne pas jamais sans nunca sin não nem sem mai niet
-    geen""".split()  # noqa: SIM905
-)
-
 MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",

@@ -8,6 +8,7 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import command, listing, nearest, one_line
 from git_floppy.catalog.catalog import ACTIVE, Catalog
 from git_floppy.catalog.entries import EPISODE, NOTE, Entry
+from git_floppy.layout.scope import PRIVATE
 
 ID_FORMS = "an id, a path, or a file stem, key or name that only one note has"
 
@@ -63,9 +64,8 @@ class Lookup:
     @cached_property
     def _visible(self) -> list[Entry]:
         if self._catalog.focus:
-            condition, values = self._catalog.in_view()
-            return self._catalog.select(condition, *values)
-        return self._catalog.select("kind IN (?, ?)", NOTE, EPISODE)
+            return self._catalog.select(self._catalog.in_view())
+        return self._catalog.find(kind=NOTE) + self._catalog.find(kind=EPISODE)
 
     def _changeable(self, given: str) -> list[Entry]:
         """Under a focus, only its own facts."""
@@ -107,7 +107,9 @@ class Lookup:
         ]
         for entries, test in tests if bare else ():
             if found := list(filter(test, entries)):
-                return [entry for entry in found if not entry.archived] or found
+                # One id may be in both archives. What is in the private one was forgotten later.
+                archived = {entry.id: entry for entry in sorted(found, key=lambda e: e.scope == PRIVATE)}
+                return [entry for entry in found if not entry.archived] or list(archived.values())
         return []
 
     def _id_of_path(self, given: str) -> str | None:

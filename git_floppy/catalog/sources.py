@@ -1,15 +1,16 @@
 """The files that the cache mirrors, and a stamp for each that changes whenever the file does."""
 
-import os
 import time
 import zlib
 from collections.abc import Container, Iterator, Sequence
 from stat import S_ISDIR
 
+from git_floppy.base.posix import OpenFolder
 from git_floppy.catalog.entries import MAIN
-from git_floppy.formats.kinds import ARCHIVE_FOLDER
+from git_floppy.formats.kinds import ARCHIVE_FOLDER, live
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
+from git_floppy.memory.usage import TALLIES_FOLDER
 from git_floppy.views.view import Content, View, check_depth
 
 Stamps = dict[str, int]
@@ -28,7 +29,7 @@ class Source:
         self.name = name or scope.name
 
     def stamps(self) -> Stamps:
-        stamps = stamp_files(self.scope.root)
+        stamps = stamp_files(self.scope.root, (TALLIES_FOLDER,))
         if self.scope.repo and self.scope.repo.may_be_sparse:
             view, folder = self._view()
             absent = [path for path in view.paths(folder) if path not in stamps]
@@ -58,7 +59,7 @@ class MainCheckout(Source):
     def stamps(self) -> Stamps:
         from git_floppy.views.disk import walk
 
-        own = {path.removeprefix(f"{ARCHIVE_FOLDER}/") for path, _ in walk(self._own_root)}
+        own = {live(path) for path, _ in walk(self._own_root)}
         return stamp_files(self.scope.root, own | {ARCHIVE_FOLDER})
 
 
@@ -82,15 +83,15 @@ def stamp_files(root: str, unwanted: Container[str] = ()) -> Stamps:
     while pending:
         prefix = pending.pop()
         try:
-            folder = os.open(f"{root}/{prefix}", os.O_RDONLY | os.O_DIRECTORY)
+            folder = OpenFolder(f"{root}/{prefix}")
         except (FileNotFoundError, NotADirectoryError):
             continue
-        try:
-            for name in os.listdir(folder):
+        with folder:
+            for name in folder.names():
                 if (path := prefix + name) in unwanted or name == ".git":
                     continue
                 try:
-                    status = os.lstat(name, dir_fd=folder)
+                    status = folder.lstat(name)
                 except FileNotFoundError:
                     continue
                 changed = status.st_ctime_ns
@@ -101,6 +102,4 @@ def stamp_files(root: str, unwanted: Container[str] = ()) -> Stamps:
                     stamps[path] = now
                 else:
                     stamps[path] = hash((changed, status.st_mtime_ns, status.st_size, status.st_ino))
-        finally:
-            os.close(folder)
     return stamps

@@ -4,17 +4,16 @@ import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from git_floppy.base.errors import Unreadable
+from git_floppy.base.posix import OpenFolder
 from git_floppy.checkpoints.blobs import read_record
 from git_floppy.checkpoints.records import entry_of
 from git_floppy.checkpoints.store import Store
 from git_floppy.checkpoints.workspace import TEMPORARY, folders_of
 from git_floppy.git.changes import Change
 from git_floppy.git.objects import EXECUTABLE, SYMLINK, TreeEntry
-
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 def apply_changes(store: Store, changes: list[Change]) -> dict[str, str]:
@@ -34,17 +33,17 @@ def apply_changes(store: Store, changes: list[Change]) -> dict[str, str]:
 def remove_temporaries(top: str, paths: Iterable[str]) -> None:
     """Clear away what a killed restore of these paths was writing."""
     for folder in {path.rpartition("/")[0] for path in paths}:
-        with suppress(OSError), _opened(top, folder) as descriptor:
-            os.unlink(TEMPORARY, dir_fd=descriptor)
+        with suppress(OSError), _opened(top, folder) as opened:
+            opened.unlink(TEMPORARY)
 
 
 def remove_emptied(top: str, deleted: Iterable[str]) -> None:
     """As in git, a folder goes with its last file, unless the user's shell is standing in it."""
     for folder in sorted(folders_of(deleted), reverse=True):
         parent, _, name = folder.rpartition("/")
-        with suppress(OSError), _opened(top, parent) as descriptor:
+        with suppress(OSError), _opened(top, parent) as opened:
             if f"{top}/{folder}" != os.getcwd():
-                os.rmdir(name, dir_fd=descriptor)
+                opened.rmdir(name)
 
 
 def _apply(store: Store, change: Change) -> None:
@@ -53,7 +52,7 @@ def _apply(store: Store, change: Change) -> None:
     with _opened(top, parent, create=change.new is not None) as folder:
         if change.new is None:
             _require_as_saved(top, change)
-            os.unlink(name, dir_fd=folder)
+            folder.unlink(name)
             return
         try:
             present = _status(folder, name)
@@ -61,10 +60,10 @@ def _apply(store: Store, change: Change) -> None:
             _require_as_saved(top, change)
             if present and stat.S_ISDIR(present.st_mode):
                 _remove_empty_tree(f"{top}/{change.path}")
-            os.replace(TEMPORARY, name, src_dir_fd=folder, dst_dir_fd=folder)
+            folder.replace(TEMPORARY, name)
         finally:
             with suppress(FileNotFoundError):
-                os.unlink(TEMPORARY, dir_fd=folder)
+                folder.unlink(TEMPORARY)
 
 
 def _require_as_saved(top: str, change: Change) -> None:
@@ -78,33 +77,32 @@ def _require_as_saved(top: str, change: Change) -> None:
 
 
 @contextmanager
-def _opened(top: str, folder: str, *, create: bool = False) -> Iterator[int]:
-    descriptor = os.open(top, _FOLDER)
-    try:
-        for name in filter(None, folder.split("/")):
-            if create and _status(descriptor, name) is None:
-                os.mkdir(name, dir_fd=descriptor)
-            descriptor, above = os.open(name, _FOLDER, dir_fd=descriptor), descriptor
-            os.close(above)
-        yield descriptor
-    finally:
-        os.close(descriptor)
+def _opened(top: str, path: str, *, create: bool = False) -> Iterator[OpenFolder]:
+    with ExitStack() as stack:
+        folder = stack.enter_context(OpenFolder(top))
+        for name in filter(None, path.split("/")):
+            if create and _status(folder, name) is None:
+                folder.mkdir(name)
+            folder = stack.enter_context(OpenFolder(name, folder))
+        yield folder
 
 
-def _status(folder: int, name: str) -> os.stat_result | None:
+def _status(folder: OpenFolder, name: str) -> os.stat_result | None:
     try:
-        return os.lstat(name, dir_fd=folder)
+        return folder.lstat(name)
     except FileNotFoundError:
         return None
 
 
-def _write_temporary(folder: int, entry: TreeEntry, data: bytes, present: os.stat_result | None) -> None:
+def _write_temporary(
+    folder: OpenFolder, entry: TreeEntry, data: bytes, present: os.stat_result | None
+) -> None:
     if entry.mode == SYMLINK:
-        os.symlink(data, TEMPORARY, dir_fd=folder)
+        folder.symlink(data, TEMPORARY)
         return
     executable = entry.mode == EXECUTABLE
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with open(os.open(TEMPORARY, flags, 0o777 if executable else 0o666, dir_fd=folder), "wb") as file:
+    with open(folder.open(TEMPORARY, flags, 0o777 if executable else 0o666), "wb") as file:
         if present and stat.S_ISREG(present.st_mode):
             os.fchmod(file.fileno(), _permissions(present.st_mode, executable))
         file.write(data)

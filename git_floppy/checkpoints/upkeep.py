@@ -6,7 +6,7 @@ import time
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.shield import shielded
+from git_floppy.base.locks import lock_descriptor
 from git_floppy.checkpoints import journal
 from git_floppy.checkpoints.catalog import Checkpoint, checkpoints, details, find
 from git_floppy.checkpoints.store import GC_STAMP, Store
@@ -35,7 +35,7 @@ def select(store: Store, names: list[str], keep: int | None, days: int | None) -
 def prune(store: Store, chosen: list[Checkpoint]) -> None:
     request = "".join(f"delete {checkpoint.ref}\n" for checkpoint in chosen).encode()
     with store.writing():
-        shielded(lambda: store.git.run("update-ref", "--stdin", stdin=request))
+        store.git.detached(lock_descriptor(store.folder)).run("update-ref", "--stdin", stdin=request)
 
 
 def collect(store: Store) -> None:
@@ -44,14 +44,12 @@ def collect(store: Store) -> None:
     store.remove_files("", (".tmp",), ("fast_import_crash_",))
     store.remove_files("objects/pack", (".keep",), ("tmp_", ".tmp-"))
 
-    def repack() -> None:
-        store.git.run("pack-refs", "--all")
-        store.git.run("repack", "-a", "-d", "-q", "-n", "--no-write-bitmap-index", "--window-memory=256m")
-        store.git.run("prune", "--expire=now")
-
+    # A git that outlived us without the lock could drop an object that the next save reuses.
+    git = store.git.detached(lock_descriptor(store.folder))
     try:
-        # Shielded: a git that outlived us, and so the lock, could drop an object that the next save reuses.
-        shielded(repack)
+        git.run("pack-refs", "--all")
+        git.run("repack", "-a", "-d", "-q", "-n", "--no-write-bitmap-index", "--window-memory=256m")
+        git.run("prune", "--expire=now")
     except GitError as error:
         raise FloppyError(error.message, "run: git floppy checkpoint verify") from error
 

@@ -5,16 +5,17 @@ from contextlib import suppress
 
 from git_floppy import __version__, verbs
 from git_floppy.base.errors import Exit, FloppyError, UsageError
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.readonly import is_readonly
+from git_floppy.base.operation import operation
+from git_floppy.base.readonly import refuse_if_readonly
 from git_floppy.base.text import nearest
 from git_floppy.cli.output import print_outcome
 from git_floppy.cli.parser import HelpRequested, overview, parse, verb_parser
-from git_floppy.git.repo import discover, start_discovery
+from git_floppy.config.layers import load_config
+from git_floppy.git.repo import discover
+from git_floppy.layout.resolver import open_layout
+from git_floppy.verbs._outcome import Outcome
 
 _INTERRUPTED = 130
-# So short that one call of git is a good part of their time.
-_HURRIED = ("recall", "search", "lint", "start")
 
 
 def main(argv: Sequence[str]) -> int:
@@ -26,15 +27,13 @@ def main(argv: Sequence[str]) -> int:
     out = Outcome()
     failure = None
     try:
-        _dispatch(words, as_json, out)
+        with operation():
+            _dispatch(words, as_json, out)
     except HelpRequested as request:
         out.say(request.text)
         out.data["help"] = request.text
     except FloppyError as error:
         failure = error
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        failure = FloppyError(f"{place}{error.strerror or error}", "mend that, then run the command again")
     except KeyboardInterrupt:
         return _INTERRUPTED
     if failure and out.exit != Exit.PARTIAL:
@@ -55,30 +54,24 @@ def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
             out.data["version"] = __version__
         case [name, *arguments]:
             name = _known(name)
-            if name in _HURRIED:
-                start_discovery()
             args = parse(name, arguments)
             args.json = as_json
             verb = verbs.load(name)
-            if is_readonly() and verb.writes(args):
-                raise FloppyError(
-                    f"{name} would change files, and FLOPPY_READONLY is set", "unset it to allow that"
-                )
+            if verb.writes(args):
+                refuse_if_readonly(name)
             verb.run(args, out)
             if verb.writes(args) and name not in verbs.PLUMBING:
                 _link_agent_memory(out)
 
 
 def _link_agent_memory(out: Outcome) -> None:
-    from git_floppy.config.layers import load_config
-    from git_floppy.layout.resolver import open_layout
 
     # Read afresh, as the verb may have changed the wiring; and it may not have needed a memory at all.
-    with suppress(FloppyError):
+    with suppress(FloppyError, OSError):
         if load_config(discover()).agent_link == "auto":
             from git_floppy.agents.link import link_if_allowed
 
-            link_if_allowed(open_layout(), out)
+            out.notice(*link_if_allowed(open_layout()))
 
 
 def _known(name: str) -> str:

@@ -7,8 +7,8 @@ from typing import TextIO
 
 from git_floppy.base.errors import Exit, FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.outcome import Outcome, Verbatim
 from git_floppy.base.text import one_line, printable, redacted
+from git_floppy.verbs._outcome import Outcome, Verbatim
 
 _COLOURS = {ERROR: "31", WARNING: "33", "hint": "36"}
 
@@ -29,17 +29,13 @@ def _json(out: Outcome, failure: FloppyError | None) -> str:
     import json
 
     document: dict[str, object] = {"ok": out.exit == Exit.OK, **out.data}
-    findings = [_redacted(item) for item in out.results + out.notices if isinstance(item, Finding)]
+    findings = [item for item in out.results + out.notices if isinstance(item, Finding)]
     document["findings"] = [finding.as_json() for finding in findings]
     if notices := [redacted(item) for item in out.notices if isinstance(item, str)]:
         document["notices"] = notices
     if failure:
         document |= {"error": redacted(failure.message), "hint": failure.hint and redacted(failure.hint)}
     return json.dumps(document, ensure_ascii=False) + "\n"
-
-
-def _redacted(finding: Finding) -> Finding:
-    return finding._replace(message=redacted(finding.message), hint=finding.hint and redacted(finding.hint))
 
 
 def _text(items: Sequence[str | Finding], stream: TextIO | None) -> str:
@@ -55,7 +51,7 @@ def _lines(items: Sequence[str | Finding], coloured: bool) -> Iterator[str]:
         if isinstance(item, str):
             yield item if isinstance(item, Verbatim) else printable(item)
             continue
-        finding = _redacted(item)
+        finding = item.redacted()
         place = (
             f"{one_line(finding.path)}{f':{finding.line}' if finding.line else ''}: " if finding.path else ""
         )

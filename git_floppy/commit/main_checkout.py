@@ -4,6 +4,7 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below
 from git_floppy.base.text import count, listing
 from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
 from git_floppy.git.changes import uncommitted
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
@@ -11,6 +12,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import excluded_from
 from git_floppy.views.disk import read_file
 from git_floppy.views.stored import CommitView
+from git_floppy.views.view import as_text
 
 
 def waiting_findings(layout: Layout) -> list[Finding]:
@@ -50,11 +52,13 @@ def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
 
 
 def _merged(main: Repo, path: str, ours: bytes, theirs: bytes) -> bytes | None:
-    from git_floppy.formats.file_merge import TEXT, merge_bytes
+    from git_floppy.formats.file_merge import NOTE, merge_bytes
     from git_floppy.formats.keyed_merge import Conflict
 
     base = CommitView(main, main.commit()).read(path)
+    if len({Note("", text).uid for text in map(as_text, (ours, theirs)) if isinstance(text, str)} - {""}) > 1:
+        return None  # two notes of one name
     try:
-        return merge_bytes(TEXT, (base if isinstance(base, bytes) else b"", ours, theirs))
+        return merge_bytes(NOTE, (base if isinstance(base, bytes) else b"", ours, theirs))
     except Conflict:
         return None

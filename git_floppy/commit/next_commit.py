@@ -1,19 +1,22 @@
 """What a wrap would commit to one repository."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from git_floppy.base import limits
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import ancestors, is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.git.changes import IGNORED, UNTRACKED, uncommitted
-from git_floppy.git.objects import SUBMODULE
+from git_floppy.git.changes import IGNORED, UNTRACKED, Change, uncommitted
+from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
+from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.views.disk import read_file
+from git_floppy.views.disk import closed_folders, read_file
 from git_floppy.views.stored import CommitView
-from git_floppy.views.view import Content, Overlay, View
+from git_floppy.views.view import Content, Overlay, View, as_text
 
 
 class NextCommit:
@@ -24,8 +27,8 @@ class NextCommit:
         self.before = CommitView(self.repo, self.head)
         # The content to commit, by path; None deletes.
         self.taken: dict[str, Content] = {}
-        # Content that is not on disk yet, and is written only once the guard has allowed it.
-        self.drafts: dict[str, bytes] = {}
+        # Indexes that are committed without their pointers to ignored notes, unlike the file on disk.
+        self.thinned: dict[str, bytes] = {}
         self.remarks: list[str | Finding] = []
 
     @cached_property
@@ -51,7 +54,52 @@ class NextCommit:
         doubtful = [path for path in paths if self.codes[path][0] != " "]
         committed = zip(doubtful, self.before.read_many(doubtful), strict=True)
         unchanged = {path for path, content in committed if self._is_on_disk(path, content)}
-        return set(paths) - unchanged
+        changed = set(paths) - unchanged
+        for path, thinned in self._without_ignored.items():
+            changed.discard(path)
+            changed |= {path} if as_text(thinned) != self.before.text(path) else set()
+        return changed
+
+    @cached_property
+    def _without_ignored(self) -> dict[str, bytes]:
+        """Each index that points to notes which git ignores, without those pointers."""
+        indexes = {
+            join(folder, name)
+            for path in self._ignored
+            for folder in ancestors(path)
+            for name in kinds.INDEX_NAMES
+        }
+        contents = (
+            (path, read_file(f"{self.repo.top}/{path}")) for path in indexes if not self._is_ignored(path)
+        )
+        thinned = {
+            path: self.checkout.without_pointers(path, content, self._is_ignored)
+            for path, content in contents
+        }
+        return {path: data for path, data in thinned.items() if data is not None}
+
+    @property
+    def changes(self) -> list[Change]:
+        """As git will see them, but with the id of a file's content only outside the memory."""
+        others = [path for path, content in self.taken.items() if self.checkout.is_code_path(path)]
+        regular = [path for path in others if isinstance(self.taken[path], bytes)]
+        blobs = dict(zip(regular, blobs_of_files(self.repo, regular), strict=True))
+        return [
+            Change(
+                path,
+                self.before.entry(path),
+                None if content is None else TreeEntry(FILE, blobs.get(path, "")),
+            )
+            for path, content in sorted(self.taken.items())
+        ]
+
+    @property
+    def untracked(self) -> list[str]:
+        return [
+            p
+            for p, content in self.taken.items()
+            if content is not None and not self.before.exists(p) and self.codes.get(p, UNTRACKED) == UNTRACKED
+        ]
 
     @property
     def left(self) -> list[str]:
@@ -73,15 +121,33 @@ class NextCommit:
 
     def look_again(self) -> None:
         """See the files that were written since git's status was read."""
-        del self.codes, self.changed
+        del self.codes, self.changed, self._ignored, self._without_ignored
 
     def take(self, paths: Iterable[str]) -> None:
         for path in paths:
             if path not in self.taken:
-                self.taken[path] = read_file(f"{self.repo.top}/{path.rstrip('/')}")
+                # A watched file is scanned whole, whatever its size.
+                limit = None if self.checkout.is_code_path(path) else limits.NOTE_BYTES
+                content = read_file(f"{self.repo.top}/{path.rstrip('/')}", limit)
+                self.taken[path] = self._without_ignored.get(path, content)
+                if path in self._without_ignored:
+                    self.thinned[path] = self._without_ignored[path]
 
-    def draft(self, path: str, content: bytes) -> None:
-        self.drafts[path] = self.taken[path] = content
+    def take_staged(self, path: str, content: bytes | None) -> None:
+        """Content that a changeset writes once the guard has allowed it."""
+        self.taken[path] = content
+        self.thinned.pop(path, None)
+        if (thinned := self.checkout.without_pointers(path, content, self._is_ignored)) is not None:
+            self.taken[path] = self.thinned[path] = thinned
+        elif content is None and not self.before.exists(path):
+            del self.taken[path]
+
+    def unreadable_folders(self) -> Iterator[Finding]:
+        """git passes over these with a warning, as if nothing in them had changed."""
+        for area in self.checkout.areas:
+            for name in closed_folders(join(self.repo.top, area.folder), area.excluded):
+                hint = "give yourself access to it, as with chmod or chown"
+                yield Finding("unreadable", ERROR, join(area.typed, name), "this folder cannot be read", hint)
 
     def unseen(self) -> Iterator[Finding]:
         """What git cannot see of the memory. A whole scope is an error; single files may be meant."""
@@ -113,6 +179,18 @@ class NextCommit:
                 yield Finding(
                     "ignored", WARNING, checkout.typed(path), "git ignores this; it is left out", hint
                 )
+
+    @cached_property
+    def _ignored(self) -> list[str]:
+        paths = (path.rstrip("/") for path, code in self.codes.items() if code == IGNORED)
+        return [
+            path for path in paths if self.checkout.area_of(path) and not self.checkout.is_forbidden(path)
+        ]
+
+    def _is_ignored(self, path: str) -> bool:
+        return any(is_within(path, each) for each in self._ignored) and os.path.isfile(
+            f"{self.repo.top}/{path}"
+        )
 
     def _submodule_above(self, path: str) -> str | None:
         if (

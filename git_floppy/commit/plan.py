@@ -2,25 +2,27 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding, errors_in
-from git_floppy.base.paths import is_within, join
+from git_floppy.base.paths import is_within
 from git_floppy.base.text import count, listing
 from git_floppy.commit.companions import take_companions
-from git_floppy.commit.from_main import bring_from_main
 from git_floppy.commit.main_checkout import waiting_findings
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.formats import kinds
-from git_floppy.git.run import literal
+from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.leaks import private_file
+from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.sizes import Sizes
+from git_floppy.memory.identity import same_notes, versions_in
 from git_floppy.store.health import wiring_findings
+
+if TYPE_CHECKING:
+    from git_floppy.notes.changeset import Changeset
 
 
 class Request(NamedTuple):
@@ -41,12 +43,18 @@ class Plan:
         self._request = request
         self.commits = [NextCommit(checkout) for checkout in checkouts]
         said: list[str | Finding] = [*layout.config.findings, *wiring_findings(layout)]
+        self.change: Changeset | None = None
+        if closed := [finding for each in self.commits for finding in each.unreadable_folders()]:
+            raise FloppyError("a part of the memory cannot be read, so nothing was committed", None, closed)
         for typed in request.paths:
             said += self._take_named(typed)
         for next_commit in self.commits:
             self._complete(next_commit)
+        self._amend()
+        self.retracted = Retracted(layout, self.change and self.change.retraction.withdrawals)
+        for next_commit in self.commits:
             said += [
-                *_judge(next_commit),
+                *self._judge(next_commit),
                 *next_commit.remarks,
                 *next_commit.unseen(),
                 *_left_alone(next_commit),
@@ -71,11 +79,30 @@ class Plan:
         if request.paths:
             named = (checkout.locate(typed) for typed in request.paths)
             take_companions(next_commit, [*next_commit.taken, *filter(None, named)])
-        if self._layout.project.repo is next_commit.repo:
-            if request.from_main:
-                bring_from_main(self._layout, next_commit)
-            if request.raise_quota:
-                _raise_quota(next_commit)
+
+    def _amend(self) -> None:
+        request = self._request
+        if request.from_main or request.raise_quota or any(map(_may_remove_a_note, self.commits)):
+            from git_floppy.commit.amending import amend
+
+            self.change = amend(
+                self._layout, self.commits, from_main=request.from_main, raise_quota=request.raise_quota
+            )
+
+    def _judge(self, next_commit: NextCommit) -> list[Finding]:
+        def judged() -> list[Finding]:
+            parents, changed = [next_commit.before], list(next_commit.taken)
+            return judge_change(
+                next_commit.checkout, parents, next_commit.after, changed, self.retracted, is_wraps=True
+            )
+
+        findings = judged() if next_commit.taken else []
+        if not any(finding.rule == "dead-pointer" for finding in errors_in(findings)):
+            return findings
+        # A writer with no lock may have added a note and its pointer since we listed the changes.
+        next_commit.look_again()
+        take_companions(next_commit, list(next_commit.taken))
+        return judged()
 
     def _take_named(self, typed: str) -> Iterator[str | Finding]:
         layout = self._layout
@@ -109,9 +136,7 @@ class Plan:
             yield Finding(
                 "outside", ERROR, typed, "this is not memory, a status file or a watched file", hint
             )
-        elif any(
-            p.head and p.repo.git.run("rev-list", "-1", p.head, "--", *literal([at])) for p, at in places
-        ):
+        elif any(p.head and last_changed(p.repo, p.head, at) is not None for p, at in places):
             if self._request.must_be_changed:
                 yield Finding("unchanged", ERROR, typed, "this has not changed", "leave it off the list")
         elif os.path.lexists(self._layout.real_path(typed)):
@@ -122,41 +147,18 @@ class Plan:
             yield Finding("missing", ERROR, typed, "there is no such file", hint)
 
 
-def _judge(next_commit: NextCommit) -> list[Finding]:
-    if not next_commit.taken:
-        return []
-    findings = judge_change(
-        next_commit.checkout, [next_commit.before], next_commit.after, list(next_commit.taken)
-    )
-    if not any(finding.rule == "dead-pointer" for finding in errors_in(findings)):
-        return findings
-    # A writer with no lock may have added a note and its pointer since we listed the changes.
-    next_commit.look_again()
-    take_companions(next_commit, list(next_commit.taken))
-    return judge_change(
-        next_commit.checkout, [next_commit.before], next_commit.after, list(next_commit.taken)
+def _may_remove_a_note(next_commit: NextCommit) -> bool:
+    """By deleting its file, or by putting another note there."""
+    checkout, paths = next_commit.checkout, next_commit.taken
+    before = versions_in(checkout, next_commit.before, paths)
+    return bool(before) and len(same_notes(before, versions_in(checkout, next_commit.after, paths))) < len(
+        before
     )
 
 
 def _covers(checkout: Checkout, path: str) -> bool:
     """Whether a path is ours to commit, or is a folder that holds something that is."""
     return checkout.may_commit(path) or any(is_within(f, path) for f in checkout.places)
-
-
-def _raise_quota(next_commit: NextCommit) -> None:
-    area = next_commit.checkout.project
-    assert area
-    path = join(area.folder, kinds.QUOTA_FILE)
-    next_commit.take({path} & next_commit.changed)
-    corpus = area.corpus(next_commit.after)
-    if not corpus.notes or (corpus.quota and corpus.quota.unreadable):
-        return
-    text = Sizes(corpus).fitting_lock()
-    if corpus.quota is None or text != corpus.quota.text:
-        next_commit.draft(path, files.encode_like(text, files.read_bytes(f"{next_commit.repo.top}/{path}")))
-        next_commit.remarks.append(
-            f"{'raising' if corpus.quota else 'seeding'} {corpus.typed_path(kinds.QUOTA_FILE)}"
-        )
 
 
 def _left_alone(next_commit: NextCommit) -> Iterator[str]:

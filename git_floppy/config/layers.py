@@ -8,6 +8,7 @@ from git_floppy.base import files, limits
 from git_floppy.base.errors import Unreadable, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding, errors_in
 from git_floppy.base.paths import is_within, xdg_folder
+from git_floppy.base.posix import host_name
 from git_floppy.base.text import nearest, redacted
 from git_floppy.config import syntax
 from git_floppy.config.schema import KEYS, PERSONAL, UNCOMMITTED, Settings
@@ -72,7 +73,7 @@ class Config(Settings):
 
     @property
     def machine(self) -> str:
-        return self.machine_key or os.uname().nodename.partition(".")[0]
+        return self.machine_key or host_name().partition(".")[0]
 
     def checked(self) -> "Config":
         """Raises the first error in any of the files."""

@@ -7,14 +7,14 @@ from git_floppy.base import limits
 from git_floppy.base.errors import FloppyError
 from git_floppy.formats import frontmatter
 from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ARCHIVED, Note
 
 # An empty value removes its field.
 Fields = Mapping[str, Value]
 
 _TOP_LEVEL = ("name", "description")
 # Dates, numbers and switches, which YAML should read as such.
-_TYPED = ("as_of", "confidence", "usefulness", "shared")
+_TYPED = ("as_of", "archived", "confidence", "usefulness", "shared")
 _YAML_WORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null")
 
 
@@ -37,6 +37,44 @@ def with_fields(text: str, fields: Fields) -> str:
         if Note("", text).field(key) or value:
             text = _with_field(text if key in _TOP_LEVEL else _with_block_metadata(text), key, value)
     return _checked(text, fields)
+
+
+def without_fields(text: str, *keys: str) -> str:
+    """The reverse of adding them: a `metadata:` line or a frontmatter that held nothing else goes too."""
+    present = [key for key in keys if Note("", text).field(key)]
+    rest = Note("", with_fields(text, dict.fromkeys(present, "")))
+    fields = rest.frontmatter.fields if rest.frontmatter and present else {}
+    if "metadata" not in fields or fields["metadata"].stop > fields["metadata"].start + 1:
+        return rest.text
+    if len(fields) == 1:
+        return rest.text.removeprefix("---\nmetadata:\n---\n")
+    lines = rest.text.split("\n")
+    if lines[fields["metadata"].start] == "metadata:":
+        del lines[fields["metadata"].start]
+    return "\n".join(lines)
+
+
+def indented(text: str, *, undo: bool = False) -> str:
+    """A note with one more space before each line, which changes neither its YAML nor its Markdown.
+
+    git then takes a note in the archive for a new file and not for a renamed one. So even a forge, which
+    runs no merge driver, calls an edit that was made meanwhile a conflict, and does not bury it there.
+    """
+    header = frontmatter.parse(text)
+    assert header
+    rules = (header.first_line - 1, header.first_line + header.source.count("\n"))
+    lines = enumerate(text.split("\n"))
+    return "\n".join(
+        line if n in rules or not line else line.removeprefix(" ") if undo else f" {line}"
+        for n, line in lines
+    )
+
+
+def out_of_archive(note: Note) -> str:
+    """A note's text without what `forget` or superseding did to it."""
+    text = indented(note.text, undo=True) if note.value(ARCHIVED) else note.text
+    successor = ("status", "superseded_by") if note.value("status") == "superseded" else ()
+    return without_fields(text, ARCHIVED, "archived_from", "pointer", *successor)
 
 
 def _with_field(text: str, key: str, value: Value) -> str:

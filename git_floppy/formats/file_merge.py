@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from git_floppy.base import files
 from git_floppy.base.errors import Unreadable
 from git_floppy.config import syntax, values
 from git_floppy.formats import kinds, tables
-from git_floppy.formats.index import Index
+from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
+from git_floppy.formats.note_merge import merge_note
+from git_floppy.formats.outline import titles_above
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.git.text_merge import merge_lines
 
@@ -20,6 +22,7 @@ CONFIG = "config"
 STATUS = "status"
 TASKS = "tasks"
 LOG = "log"
+NOTE = "note"
 TEXT = "text"
 
 
@@ -34,6 +37,8 @@ def merge_kind(path: str) -> str:
         return STATUS
     if name == kinds.TASKS_FILE and kinds.is_log(path):
         return TASKS
+    if kinds.has_identity(path):
+        return NOTE
     return LOG if kinds.is_log(path) else TEXT
 
 
@@ -59,8 +64,11 @@ def merge_bytes(
         if keep is None:
             raise Conflict from None
         return sides[2] if keep == THEIRS else sides[1]
-    if kind == TEXT:
-        merged, is_clean = merge_lines(base, ours, theirs, favour=OURS if keep == BOTH else keep)
+    favour = OURS if keep == BOTH else keep
+    if kind == NOTE:
+        merged = merge_note(base, ours, theirs, favour)
+    elif kind == TEXT:
+        merged, is_clean = merge_lines(base, ours, theirs, favour)
         if not is_clean:
             raise Conflict
     else:
@@ -78,6 +86,8 @@ def merge_bytes(
 def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
     """A name that several lines share is qualified by its section; if that fails too, they are prose."""
     names = [_NAMES[kind](text) for text in texts]
+    if kind == INDEX:
+        names[1:] = [_targets_as_before(texts, names, side) for side in (1, 2)]
     sections = [_sections(text) for text in texts]
     sections = [_named_as_before(sections[0], own) for own in sections]
     shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
@@ -97,9 +107,8 @@ def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
 def _sections(text: str) -> list[str]:
     """For each line, by its number from 1: the heading above it, and the first line of its table."""
     sections = [""]
-    heading = table = ""
-    for line in text.split("\n"):
-        heading = line.strip() if line.startswith("#") else heading
+    table = ""
+    for line, heading in zip(text.split("\n"), titles_above(text), strict=True):
         table = (table or line.replace(" ", "")) if "|" in line else ""
         sections.append(heading + table)
     return sections
@@ -115,6 +124,20 @@ def _named_as_before(base: list[str], side: list[str]) -> list[str]:
         if step == "replace":
             earlier |= {now: was for now, was in zip(new[k:m], old[i:j], strict=False) if was not in new}
     return [earlier.get(section, section) for section in side]
+
+
+def _targets_as_before(texts: list[str], names: list[dict[int, str]], side: int) -> dict[int, str]:
+    """A pointer that has only a new link is the same pointer, to a note that moved."""
+
+    def by_hook(version: int, absent_from: Sequence[int]) -> dict[str, str]:
+        lines, others = texts[version].split("\n"), {t for each in absent_from for t in names[each].values()}
+        hooks = {t: split_pointer(lines[n - 1])[1] for n, t in names[version].items() if t not in others}
+        uses = Counter(hooks.values())
+        return {hook: target for target, hook in hooks.items() if hook and uses[hook] == 1}
+
+    gone, new = by_hook(0, [side]), by_hook(side, [0, 3 - side])
+    earlier = {target: gone[hook] for hook, target in new.items() if hook in gone}
+    return {line: earlier.get(target, target) for line, target in names[side].items()}
 
 
 def _pointer_names(text: str) -> dict[int, str]:
@@ -172,7 +195,22 @@ def _settle_pointer(
     if base is None and preferences.keep is None:
         preferences.dropped.append(ours)
         return theirs
+    if base and (line := _pointer_by_halves(base, ours, theirs)):
+        return line
     return _settle_row(preferences.keep, target, base, ours, theirs)
+
+
+def _pointer_by_halves(base: str, ours: str, theirs: str) -> str | None:
+    """One side's link with the other's hook. A hook that was only cut to fit a longer link is unchanged."""
+    link, hook = split_pointer(base)
+    for moved, reworded in ((ours, theirs), (theirs, ours)):
+        (new_link, cut), (old_link, new_hook) = split_pointer(moved), split_pointer(reworded)
+        is_same = cut == hook or any(
+            a.endswith("…") and b.startswith(a[:-1]) for a, b in ((cut, hook), (hook, cut))
+        )
+        if old_link == link and is_same:
+            return new_link + new_hook
+    return None
 
 
 def _settle_ceiling(

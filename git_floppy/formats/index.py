@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from git_floppy.base.text import shorten, utf16_length
 from git_floppy.formats import frontmatter, kinds, markdown
+from git_floppy.formats.outline import headings
 
 # Sections that `start` lifts by default. They are curated, so no new pointer lands in one.
 LIFTED_HEADINGS = ("Hard rules", "Oft-told")
@@ -99,21 +100,29 @@ class Index:
 
     def without_targets(self, targets: Collection[str]) -> str:
         """The text without the pointers to these files. On a line with other uses, only the link goes."""
+        rest = Index(self.path, self.without_pointers(targets))
+        linking = {link.line for link in rest.links if link.target in targets}
+        lines = enumerate(rest.lines, start=1)
+        return "".join(f"{self._unlinked(line, targets) if n in linking else line}\n" for n, line in lines)
+
+    def without_pointers(self, targets: Collection[str]) -> str:
+        """The text without the lines that only point to these files."""
         lines: list[str | None] = list(self.lines)
-        whole = {
-            p.line
-            for p in self.pointers
-            if p.starts_with_its_link and all(target in targets for target in p.targets)
-        }
-        for number in {link.line for link in self.links if link.target in targets}:
-            lines[number - 1] = None if number in whole else self._unlinked(self.lines[number - 1], targets)
         linking = {link.line for link in self.links}
-        for number in whole:  # a hook that was wrapped goes with its pointer
-            for below in range(number, self.end_of_item(number)):
-                if _BULLET.match(self.lines[below]) or below + 1 in linking:
-                    break
-                lines[below] = None
+        for pointer in self.pointers:
+            if pointer.starts_with_its_link and all(target in targets for target in pointer.targets):
+                lines[pointer.line - 1] = None
+                # A hook that was wrapped goes with its pointer.
+                for below in range(pointer.line, self.end_of_item(pointer.line)):
+                    if _BULLET.match(self.lines[below]) or below + 1 in linking:
+                        break
+                    lines[below] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
+
+    @cached_property
+    def line_by_target(self) -> dict[str, str]:
+        """The first line that is about each file alone."""
+        return {p.targets[0]: p.text.strip() for p in reversed(self.pointers) if len(p.targets) == 1}
 
     def loaded_lines(self) -> list[tuple[int, int]]:
         """For each line that an agent application counts: its number, and the UTF-16 units up to its end."""
@@ -136,13 +145,10 @@ class Index:
 
     @cached_property
     def is_lifted(self) -> list[bool]:
-        flags = []
-        level = 0
-        for line in self.prose.split("\n"):
-            marks, _, title = line.partition(" ")
-            if marks and not marks.strip("#") and (not level or len(marks) <= level):
-                level = len(marks) if title.strip() in LIFTED_HEADINGS else 0
-            flags.append(level > 0)
+        flags = [False] * (self.prose.count("\n") + 1)
+        for heading in headings(self.prose):
+            if heading.title in LIFTED_HEADINGS:
+                flags[heading.start : heading.stop] = [True] * (heading.stop - heading.start)
         return flags
 
     def _opening_for_a_list(self) -> list[str]:
@@ -162,6 +168,12 @@ class Index:
             return match[1] if leads_to and leads_to[0] in targets else match[0]
 
         return re.sub(r"\[((?:[^\[\]\\]|\\.)*+)\]\((?:[^()]|\([^()]*+\))*+\)", replace, line)
+
+
+def split_pointer(line: str) -> tuple[str, str]:
+    """A line up to the end of its first link, and the rest: its hook."""
+    link = re.match(r".*?\]\((?:[^()]|\([^()]*+\))*+\)[*_]*+", line)
+    return (link[0], line[link.end() :]) if link else (line, "")
 
 
 def pointer_line(index_path: str, target: str, title: str, hook: str, limit: int | None = None) -> str:

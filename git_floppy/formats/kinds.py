@@ -7,7 +7,7 @@ STATUS_FILE = "NOW.md"
 QUOTA_FILE = "quota.lock"
 ROOT_HALF = "root"
 
-# Forgotten notes and usage records: committed with the memory, but hidden from readers of notes.
+# Forgotten notes and counts of use: committed with their scope, but hidden from readers of notes.
 ARCHIVE_FOLDER = ".archive"
 USAGE_FOLDER = ".usage"
 
@@ -49,6 +49,21 @@ def is_log(path: str) -> bool:
 def is_note(path: str) -> bool:
     name = path.rpartition("/")[2]
     return is_markdown(name) and name not in _NEVER_NOTES and not is_hidden(path) and not is_log(path)
+
+
+def is_episode(path: str) -> bool:
+    in_folder = path.startswith(f"{subscope(path)}{EPISODES_FOLDER}/")
+    return in_folder and is_markdown(path) and not is_hidden(path) and not is_index(path)
+
+
+def has_identity(path: str) -> bool:
+    """A note or an episode, archived or not: what stays itself when it moves."""
+    return is_note(live(path)) or is_episode(live(path))
+
+
+def live(path: str) -> str:
+    """Where an archived file was, and would come back to."""
+    return path.removeprefix(f"{ARCHIVE_FOLDER}/")
 
 
 def is_litter(path: str) -> bool:

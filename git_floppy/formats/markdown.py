@@ -118,3 +118,13 @@ def _numbered(pattern: re.Pattern[str], text: str, opening: str = "") -> Iterato
         line += text.count("\n", position, match.start())
         position = match.start()
         yield match, line
+
+
+def folded_name(name: str) -> str:
+    """One spelling for all that a `[[link]]` to a note may use."""
+    return name.strip().casefold().removesuffix(".md").replace("_", "-").replace(" ", "-")
+
+
+def name_linked(target: str) -> str:
+    """The folded file name in a link's target."""
+    return folded_name(target.rpartition("/")[2])

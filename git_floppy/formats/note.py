@@ -1,5 +1,6 @@
 """One note."""
 
+import re
 from functools import cached_property
 
 from git_floppy.config.values import YES
@@ -8,6 +9,9 @@ from git_floppy.formats.frontmatter import Field, Frontmatter, parse
 
 TYPES = ("user", "feedback", "project", "reference", "gotcha", "decision", "preference", "repo-fact")
 EVIDENCE = ("measured", "read", "decided", "sourced")
+# The day on which a note was forgotten. Such a file is indented; see `compose.indented`.
+ARCHIVED = "archived"
+_UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)
 
 
 class Note:
@@ -23,7 +27,10 @@ class Note:
 
     @property
     def body(self) -> str:
-        return self.text[self.frontmatter.body_offset :] if self.frontmatter else self.text
+        if not self.frontmatter:
+            return self.text
+        body = self.text[self.frontmatter.body_offset :]
+        return re.sub("(?m)^ ", "", body) if body.lstrip("\n")[:1] == " " and self.field(ARCHIVED) else body
 
     def field(self, key: str) -> Field | None:
         """A field from under `metadata:` or from the top level; agent applications write both."""
@@ -33,6 +40,8 @@ class Note:
         fields = header.fields
         if key in ("name", "description"):
             return fields.get(key)
+        if key == "uid":  # at the top level it is another tool's
+            return fields.get("metadata.uid")
         return fields.get(f"metadata.{key}") or fields.get(key)
 
     def value(self, key: str) -> str:
@@ -52,6 +61,20 @@ class Note:
     def line_of(self, key: str) -> int | None:
         field = self.field(key)
         return field.start + 1 if field else None
+
+    @property
+    def uid(self) -> str:
+        """Empty for a note that is known by its path."""
+        header = self.frontmatter
+        # Lint asks every note, and the usual spelling spares the parsing of all its fields.
+        usual = header and "uid" in header.source and _UID.search(header.source)
+        return usual[1] if usual else self.value("uid").strip()
+
+    @property
+    def size(self) -> int:
+        """What ceilings count. A move that adds a uid must not take a note past one."""
+        line = self.text.find("\n  uid: ")
+        return len(self.text) - (self.text.find("\n", line + 1) - line if line >= 0 else 0)
 
     @property
     def name(self) -> str:
@@ -79,8 +102,3 @@ class Note:
         """The description or, failing that, the first line of text, on one line."""
         lines = (line.strip("#>-* \t") for line in self.body.split("\n"))
         return " ".join((self.description or next(filter(None, lines), "")).split())
-
-    @property
-    def marks(self) -> list[tuple[str, str]]:
-        """What a note is known by after a move: its words or, less surely, its file name and summary."""
-        return [("", self.body.strip() or self.text), (kinds.stem(self.path), self.summary)]

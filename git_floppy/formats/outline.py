@@ -32,6 +32,14 @@ def headings(text: str) -> list[Heading]:
     return found
 
 
+def titles_above(text: str) -> list[str]:
+    """For each line, the title of the nearest heading at or above it."""
+    titles = [""] * (text.count("\n") + 1)
+    for heading in headings(text):
+        titles[heading.start : heading.stop] = [heading.title] * (heading.stop - heading.start)
+    return titles
+
+
 def with_fences_closed(text: str) -> str:
     """`text` with its last code fence closed, since an open one would swallow what is added after it."""
     closings = ("", *(f"\n{fence}" for fence in re.findall(r"`{3,}|~{3,}", text)))

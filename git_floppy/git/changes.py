@@ -23,13 +23,26 @@ class Change(NamedTuple):
 class Commit(NamedTuple):
     oid: str
     parents: tuple[str, ...]
-    subject: str
+    committer: str
+    message: str
     # For a merge, only the paths that differ from every parent; `old` is then the first parent's.
     changes: list[Change]
 
     @property
     def title(self) -> str:
-        return f"{self.oid[:9]} {self.subject}"
+        subject = self.message.partition("\n")[0]
+        return f"{self.oid[:9]} {subject}"
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+
+class History(NamedTuple):
+    """All that some commits, and the tracking refs of some remotes, lead back to."""
+
+    commits: Sequence[str] = ()
+    remotes: Sequence[str] = ()
 
 
 def uncommitted(repo: Repo, paths: Sequence[str] = ("",), *, ignored: bool = False) -> dict[str, str]:
@@ -48,6 +61,10 @@ def between(repo: Repo, old: str | None, new: str) -> list[Change]:
     return _changes(repo.git.fields("diff-tree", "-r", *_RAW, old or empty_tree(repo), new))
 
 
+def tree_of(repo: Repo, commit: str | None) -> str:
+    return repo.objects.root_tree(commit) if commit else empty_tree(repo)
+
+
 def staged(repo: Repo, head: str | None) -> list[Change]:
     options = ("--cached", "--ita-invisible-in-index", *_RAW)
     return _changes(repo.git.fields("diff-index", *options, head or empty_tree(repo), "--"))
@@ -57,18 +74,17 @@ def empty_tree(repo: Repo) -> str:
     return repo.git.text("hash-object", "-t", "tree", "--stdin")
 
 
-def commits(repo: Repo, *revisions: str, within: str | None = None) -> list[Commit]:
-    """The commits that `git rev-list` selects, parents first, each with its changes `within` a path."""
+def commits(repo: Repo, tips: Sequence[str], known: History, within: str | None = None) -> list[Commit]:
+    """The commits that lead to `tips` and are not `known`, parents first, with changes `within` a path."""
     paths = () if within is None else literal([within])
-    options = ("--topo-order", "--reverse", "--full-history", "--encoding=UTF-8", "--format=%P%n%x00%s")
-    git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
-    listed = git.text("rev-list", *options, *revisions, "--", *paths)
-    lines = listed.split("\n") if listed else []
+    options = ("--topo-order", "--reverse", "--encoding=UTF-8", "--format=%P%x00%ce%x00%B%x00")
+    words = _rev_list(repo, tips, known, *options).split("\0")
     found = {}
-    for header, parents, subject in zip(lines[::3], lines[1::3], lines[2::3], strict=True):
-        oid = header.split()[1]
-        found[oid] = Commit(oid, tuple(parents.split()), subject[1:], [])
+    for header, committer, message in zip(words[::3], words[1::3], words[2::3], strict=False):
+        _, oid, *parents = header.split()
+        found[oid] = Commit(oid, tuple(parents), committer, message, [])
     if found:
+        git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
         request = "".join(f"{oid}\n" for oid in found).encode()
         fields = iter(
             git.fields("diff-tree", "--stdin", "-r", "-c", "--root", *_RAW, "--", *paths, stdin=request)
@@ -79,6 +95,51 @@ def commits(repo: Repo, *revisions: str, within: str | None = None) -> list[Comm
             else:
                 current.changes.append(_change(field, next(fields)))
     return list(found.values())
+
+
+def commit_ids(repo: Repo, tips: Sequence[str], known: History) -> set[str]:
+    return set(_rev_list(repo, tips, known).split())
+
+
+def last_changed(repo: Repo, head: str, path: str) -> int | None:
+    """When the latest commit to a path was written, in seconds since 1970; None if there is none."""
+    listed = repo.git.text("rev-list", "-1", "--encoding=UTF-8", "--format=%at", head, "--", *literal([path]))
+    return int(listed.split()[-1]) if listed else None
+
+
+def local_tips(repo: Repo) -> list[str]:
+    """What every branch, tag, worktree and stash is at."""
+    stashes = repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or ""
+    return [
+        *repo.git.text("rev-list", "--no-walk", "--exclude=refs/remotes/*", "--all").split(),
+        *stashes.split(),
+    ]
+
+
+def changes_in(repo: Repo, history: History, paths: Sequence[str], *options: str) -> list[Change]:
+    """Every change that a history made at or below `paths`, newest first. `options` are `git log`'s."""
+    log = (
+        "log",
+        "--format=",
+        "--no-show-signature",
+        "--full-history",
+        "--root",
+        "--diff-merges=first-parent",
+    )
+    remotes = [f"--remotes={name}" for name in history.remotes]
+    if not (remotes or history.commits):
+        return []
+    request = "".join(f"{commit}\n" for commit in history.commits).encode()
+    arguments = (*log, *_RAW, *options, "--ignore-missing", *remotes, "--stdin", "--", *literal(paths))
+    return _changes(repo.git.fields("-c", "log.follow=false", *arguments, stdin=request))
+
+
+def _rev_list(repo: Repo, tips: Sequence[str], known: History, *options: str) -> str:
+    lines = [*tips, *(f"^{commit}" for commit in known.commits)]
+    remotes = (f"--remotes={name}" for name in known.remotes)
+    request = "".join(f"{line}\n" for line in lines).encode()
+    git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
+    return git.text("rev-list", *options, "--ignore-missing", "--stdin", "--not", *remotes, stdin=request)
 
 
 def _changes(fields: Sequence[str]) -> list[Change]:

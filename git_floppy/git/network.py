@@ -4,10 +4,10 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 
-from git_floppy.base.shield import shielded
+from git_floppy.base import posix
 from git_floppy.base.terminal import is_interactive
 from git_floppy.git.run import Completed, Git, GitError
 
@@ -21,34 +21,55 @@ class TimedOut(GitError):
     pass
 
 
+class Unreachable(GitError):
+    pass
+
+
+def remote_refs(git: Git, remote: str, timeout_s: float) -> dict[str, str]:
+    """The id of each branch and tag that a remote has now, its default branch first."""
+    query = ["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*", "refs/tags/*"]
+    done = run_remote(git, query, timeout_s)
+    if done.status:
+        raise Unreachable(f"{remote} cannot be reached:\n{done.complaint}")
+    rows = [line.split("\t") for line in os.fsdecode(done.stdout).split("\n") if "\t" in line]
+    default = [value.removeprefix("ref: ") for value, name in rows if name == "HEAD"]
+    refs = {name: value for value, name in rows if name != "HEAD" and not value.startswith("ref: ")}
+    return dict(sorted(refs.items(), key=lambda ref: ref[0] not in default))
+
+
+def fetch_objects(git: Git, remote: str, refspecs: Sequence[str], timeout_s: float) -> Completed:
+    """Moves only the refs that `refspecs` name."""
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap=")
+    return run_remote(git, ["fetch", *options, "--", remote, *refspecs], timeout_s)
+
+
 def run_remote(git: Git, args: Sequence[str], timeout_s: float, *, show_progress: bool = False) -> Completed:
-    """Shielded, so that the time limit holds and no ref stays locked even if we are killed."""
-    return shielded(lambda: _run(git, args, timeout_s, show_progress))
-
-
-def _run(git: Git, args: Sequence[str], timeout_s: float, show_progress: bool) -> Completed:
     at_terminal = is_interactive()
-    if at_terminal:
-        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # a suspended git would keep the terminal
-    else:
-        git = git.with_env(GIT_TERMINAL_PROMPT="0", SSH_ASKPASS_REQUIRE="never", GCM_INTERACTIVE="never")
-    process = git.start(
-        [*_SETTINGS, *args],
-        stdin=subprocess.DEVNULL,
-        stderr=None if show_progress and at_terminal else subprocess.PIPE,
-        own_session=not at_terminal,
-        own_group=at_terminal,
-    )
-    try:
-        with _in_foreground(process.pid):
+    with ExitStack() as stack:
+        if at_terminal:
+            # git inherits this; suspended, it would keep the terminal.
+            stack.callback(signal.signal, signal.SIGTSTP, signal.signal(signal.SIGTSTP, signal.SIG_IGN))
+        else:
+            git = git.with_env(GIT_TERMINAL_PROMPT="0", SSH_ASKPASS_REQUIRE="never", GCM_INTERACTIVE="never")
+        process = git.start(
+            [*_SETTINGS, *args],
+            stdin=subprocess.DEVNULL,
+            stderr=None if show_progress and at_terminal else subprocess.PIPE,
+            own_session=not at_terminal,
+            own_group=at_terminal,
+        )
+        stack.enter_context(process)
+        if at_terminal and posix.owns_terminal():
+            stack.enter_context(posix.terminal_lent(process.pid))
+        try:
             stdout, stderr = _output(process, timeout_s)
-    except subprocess.TimeoutExpired:
-        _stop(process)
-        hint = "check the network and your ssh agent, or raise network_timeout_s"
-        raise TimedOut(f"git {args[0]} timed out after {timeout_s:.3g} s", hint) from None
-    except KeyboardInterrupt:
-        _stop(process)
-        raise
+        except subprocess.TimeoutExpired:
+            _stop(process)
+            hint = "check the network and your ssh agent, or raise network_timeout_s"
+            raise TimedOut(f"git {args[0]} timed out after {timeout_s:.3g} s", hint) from None
+        except KeyboardInterrupt:
+            _stop(process)
+            raise
     if process.returncode == -signal.SIGINT:
         raise KeyboardInterrupt
     return Completed(process.returncode, stdout, stderr or b"")
@@ -71,27 +92,6 @@ def _output(process: "subprocess.Popen[bytes]", timeout_s: float) -> tuple[bytes
 def _stop(process: "subprocess.Popen[bytes]") -> None:
     """End git and its ssh or helper; SIGTERM first lets git remove its lock files."""
     for number in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, number)
+        posix.signal_group(process.pid, number)
         with suppress(subprocess.TimeoutExpired):
             process.wait(_GRACE_S)
-
-
-@contextmanager
-def _in_foreground(group: int) -> Iterator[None]:
-    """Lend the terminal to git's process group, so that ssh can still ask for a passphrase."""
-    try:
-        is_ours = is_interactive() and os.tcgetpgrp(0) == os.getpgrp()
-    except OSError:  # a terminal, but not the one that controls us
-        is_ours = False
-    if not is_ours:
-        yield
-        return
-    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-    try:
-        with suppress(OSError):  # git has finished already
-            os.tcsetpgrp(0, group)
-            os.killpg(group, signal.SIGCONT)
-        yield
-    finally:
-        os.tcsetpgrp(0, os.getpgrp())

@@ -1,12 +1,12 @@
 """Reading any number of objects through one git process."""
 
-import atexit
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
 
+from git_floppy.base.operation import close_at_the_end
 from git_floppy.git.run import DEVNULL, Git, GitError
 
 FILE = "100644"
@@ -49,10 +49,10 @@ class ObjectReader:
                 requests.flush()
             yield from [self._answer(oid, limit) for oid in batch]
 
-    def head(self) -> str | None:
-        """HEAD's commit, for a hook that will read it anyway and can spare `rev-parse`."""
+    def commit(self, name: str) -> str | None:
+        """The commit that a ref names, for a caller that reads objects anyway and can spare `rev-parse`."""
         requests, answers = self._pipes
-        requests.write(b"HEAD^{commit}\n")
+        requests.write(f"{name}^{{commit}}\n".encode())
         requests.flush()
         header = answers.readline().split()
         if len(header) != 3:
@@ -102,6 +102,6 @@ class ObjectReader:
     @cached_property
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
         process = self._git.start(["cat-file", "--batch"], stderr=DEVNULL)
-        atexit.register(process.communicate)
+        close_at_the_end(process.communicate)
         assert process.stdin and process.stdout
         return process.stdin, process.stdout

@@ -1,27 +1,23 @@
 """Finding a repository, and the simple questions about it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from git_floppy.base import files
 from git_floppy.base.errors import UsageError
 from git_floppy.base.paths import ancestors, below
-from git_floppy.git.run import Completed, Git, literal
+from git_floppy.git.run import Git, literal, nul_terminated
 
 if TYPE_CHECKING:
     from git_floppy.git.objects import ObjectReader
 
 _WHERE = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
-_asked_early: list[Callable[[], Completed]] = []
 
-_OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+_OPERATION_FOLDERS = {"rebase-merge": "rebase", "rebase-apply/applying": "am", "rebase-apply": "rebase"}
+_OPERATION_REFS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
 
 class Repo:
@@ -32,6 +28,28 @@ class Repo:
         self.git_dir = git_dir
         self.common_dir = common_dir
         self.git = git
+        # Where new objects go.
+        self.objects_dir = f"{common_dir}/objects"
+
+    def reopened(self) -> "Repo":
+        """The same repository, with nothing remembered."""
+        return Repo(self.top, self.git_dir, self.common_dir, self.git)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Objects that are made meanwhile go to a temporary folder, and commits are not signed."""
+        import tempfile
+
+        before = dict(vars(self))
+        with tempfile.TemporaryDirectory() as folder:
+            files.write_bytes(f"{folder}/info/alternates", os.fsencode(f"{self.objects_dir}\n"))
+            self.settings = self.settings | {"commit.gpgsign": "false"}
+            self.git, self.objects_dir = self.git.with_env(GIT_OBJECT_DIRECTORY=folder), folder
+            vars(self).pop("objects", None)
+            try:
+                yield
+            finally:
+                self.__dict__ = before
 
     @cached_property
     def objects(self) -> "ObjectReader":
@@ -54,6 +72,10 @@ class Repo:
         # A submodule keeps its git directory elsewhere, and records the way back.
         relative = self.git.lookup("config", "--file", f"{self.common_dir}/config", "core.worktree")
         return os.path.realpath(os.path.join(self.common_dir, relative)) if relative else None
+
+    @property
+    def id_length(self) -> int:
+        return 64 if self.settings.get("extensions.objectformat", "").lower() == "sha256" else 40
 
     @property
     def may_be_sparse(self) -> bool:
@@ -85,6 +107,26 @@ class Repo:
             line.partition("\t")[2].rpartition(" (")[0] for line in lines if "\t" in line and " (" in line
         ]
 
+    def push_remote(self, branch: str | None) -> str | None:
+        """The remote that `git push` would choose; None when there is none, or no telling which."""
+        keys = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
+        names = [*map(self.settings.get, keys), "origin", *(self.remotes if len(self.remotes) == 1 else ())]
+        return next((name for name in names if name in self.remotes), None)
+
+    def own_address(self) -> str:
+        """The e-mail address that git would commit with."""
+        return (self.git.lookup("var", "GIT_COMMITTER_IDENT") or "").partition("<")[2].partition(">")[0]
+
+    def has_fetched(self, remotes: Sequence[str]) -> bool:
+        patterns = [f"refs/remotes/{name}" for name in remotes]
+        return bool(patterns and self.git.run("for-each-ref", "--count=1", *patterns))
+
+    def ignored(self, paths: Sequence[str]) -> list[str]:
+        """The untracked paths among these that an ignore rule covers."""
+        request = nul_terminated([f"./{path}" for path in paths])
+        answer = self.git.attempt("check-ignore", "-z", "--stdin", stdin=request).stdout if paths else b""
+        return [path.removeprefix("./") for path in os.fsdecode(answer).split("\0")[:-1]]
+
     def is_tracked(self, path: str) -> bool:
         """Whether the index has this file, or a file in this folder."""
         return bool(self.git.run("ls-files", "--", *literal([path])))
@@ -114,22 +156,36 @@ class Repo:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return older == newer or self.git.attempt("merge-base", "--is-ancestor", older, newer).status == 0
 
+    def merge_bases(self, one: str, other: str) -> list[str]:
+        return (self.git.lookup("merge-base", "--all", one, other) or "").split()
+
+    def newest_of(self, commits: Sequence[str]) -> list[str]:
+        """Those that are no ancestor of another, in their order."""
+        if len(commits) < 2:
+            return list(commits)
+        newest = self.git.text("merge-base", "--independent", *commits).split()
+        return [commit for commit in dict.fromkeys(commits) if commit in newest]
+
+    def fork_point(self, ref: str, commit: str) -> str | None:
+        """The last commit of `commit`'s history that `ref` has ever had, going by its reflog."""
+        return self.git.lookup("merge-base", "--fork-point", ref, commit)
+
     def operation_under_way(self) -> str | None:
-        names = (name for mark, name in _OPERATIONS.items() if os.path.exists(f"{self.git_dir}/{mark}"))
-        return next(names, None)
-
-
-def start_discovery() -> None:
-    """Let git look for the repository while a verb's modules load. The next `discover()` has the answer."""
-    _asked_early.append(Git(".").ask(*_WHERE))
+        """git is asked for the refs, which with reftable are no files."""
+        for folder, name in _OPERATION_FOLDERS.items():
+            if os.path.exists(f"{self.git_dir}/{folder}"):
+                return name
+        if name := next((name for ref, name in _OPERATION_REFS.items() if self.objects.commit(ref)), ""):
+            return name
+        # A series of picks or reverts, paused between two of them.
+        to_do = files.read_bytes(f"{self.git_dir}/sequencer/todo", limit=None)
+        return ("revert" if to_do.startswith(b"revert") else "cherry-pick") if to_do else None
 
 
 def discover(folder: str | None = None, *, may_be_bare: bool = False) -> Repo:
     """The repository that we were started in, or the foreign one that contains `folder`."""
     foreign = folder is not None
-    is_asked = _asked_early and not foreign
-    wait = _asked_early.pop() if is_asked else Git(folder or ".", foreign=foreign).ask(*_WHERE)
-    done = wait()
+    done = Git(folder or ".", foreign=foreign).ask(*_WHERE)
     if done.status and may_be_bare and (bare := Git(".").lookup("rev-parse", "--absolute-git-dir")):
         return Repo(bare, bare, bare, Git(bare))
     if done.status:

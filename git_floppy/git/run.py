@@ -1,17 +1,18 @@
 """Starting git."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.locks import held_locks
+from git_floppy.base.posix import short_answer
 
 if TYPE_CHECKING:
     import subprocess
 
 # As in subprocess, which is imported only by a verb that needs more of git than `ask`.
 PIPE, DEVNULL = -1, -3
-_SIGPIPE = 13
 
 # What `git rev-parse --local-env-vars` lists, less GIT_CONFIG_COUNT, which CI systems set on purpose.
 _REPOSITORY_VARIABLES = (
@@ -53,9 +54,18 @@ class Git:
         self.folder = folder
         self._foreign = foreign
         self._env = dict(env or {})
+        self._outlasts_us_with: int | None = None
 
     def with_env(self, **env: str) -> "Git":
-        return Git(self.folder, foreign=self._foreign, env=self._env | env)
+        git = Git(self.folder, foreign=self._foreign, env=self._env | env)
+        git._outlasts_us_with = self._outlasts_us_with
+        return git
+
+    def detached(self, descriptor: int | None) -> "Git":
+        """A git that a signal to our process group does not reach, and that holds `descriptor` open."""
+        git = self.with_env()
+        git._outlasts_us_with = descriptor
+        return git
 
     def start(
         self,
@@ -68,6 +78,7 @@ class Git:
     ) -> "subprocess.Popen[bytes]":
         import subprocess
 
+        held = [] if self._outlasts_us_with is None else [self._outlasts_us_with]
         try:
             return subprocess.Popen(
                 ["git", *args],
@@ -76,35 +87,19 @@ class Git:
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
-                start_new_session=own_session,
+                pass_fds=held,
+                start_new_session=own_session or bool(held),
                 process_group=0 if own_group else None,
             )
         except FileNotFoundError as error:
-            if error.filename != "git":
-                raise
-            raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
+            raise _not_installed() if error.filename == "git" else error from None
 
-    def ask(self, *args: str) -> Callable[[], Completed]:
-        """Put a question with no input and a short answer; the result waits for that. Needs no subprocess."""
-        (out, out_end), (err, err_end) = os.pipe(), os.pipe()
-        actions = [(os.POSIX_SPAWN_DUP2, out_end, 1), (os.POSIX_SPAWN_DUP2, err_end, 2)]
-        argv = ["git", "-C", self.folder, *args]
+    def ask(self, *args: str) -> Completed:
+        """For a question with no input and a short answer, in a verb that needs no more of git."""
         try:
-            child = os.posix_spawnp(
-                "git", argv, self._environment(), file_actions=actions, setsigdef=[_SIGPIPE]
-            )
+            return Completed(*short_answer(["git", "-C", self.folder, *args], self._environment()))
         except FileNotFoundError:
-            raise UsageError("git is not on PATH", "install git 2.31 or newer") from None
-        finally:
-            os.close(out_end)
-            os.close(err_end)
-
-        def wait() -> Completed:
-            with open(out, "rb") as stdout, open(err, "rb") as stderr:
-                complaint, answer = stderr.read(), stdout.read()
-            return Completed(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), answer, complaint)
-
-        return wait
+            raise _not_installed() from None
 
     def attempt(self, *args: str, stdin: bytes = b"") -> Completed:
         """Run git, leaving it to the caller to judge the exit status."""
@@ -141,7 +136,11 @@ class Git:
         for name in dropped:
             env.pop(name, None)
         # Optional locks: `status` would otherwise rewrite the index from a read-only verb.
-        return env | {"GIT_OPTIONAL_LOCKS": "0"} | self._env
+        return env | {"GIT_OPTIONAL_LOCKS": "0"} | held_locks() | self._env
+
+
+def _not_installed() -> UsageError:
+    return UsageError("git is not on PATH", "install git 2.31 or newer")
 
 
 def literal(paths: Sequence[str]) -> list[str]:

@@ -43,8 +43,8 @@ def merging(repo: Repo, base: str, ours: str, theirs: str) -> Iterator[MergedTre
         yield draft
 
 
-def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | None:
-    """The tree that `git merge` would make, with its renames, attributes and drivers; None on a conflict."""
+def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | list[str]:
+    """The tree that `git merge` would make, with its renames, attributes and drivers; or what conflicts."""
     import tempfile
 
     # `merge-tree --write-tree` needs git 2.38, so an empty folder stands in for the working tree.
@@ -56,7 +56,9 @@ def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | None:
         attributes = git.run(*aside, "ls-files", "-z", "--", ":(glob)**/.gitattributes")
         git.run(*aside, "checkout-index", "-u", "-z", "--stdin", stdin=attributes)
         if git.attempt(*aside, "merge-recursive", base, "--", ours, theirs).status:
-            return None
+            return list(
+                dict.fromkeys(line.partition("\t")[2] for line in git.fields(*aside, "ls-files", "-z", "-u"))
+            )
         return git.text(*aside, "write-tree", "--missing-ok")
 
 
@@ -65,8 +67,10 @@ def edited_tree(repo: Repo, tree: str, edits: Edits) -> str:
         return _IndexMergedTree(git, tree).write(edits)
 
 
-def write_blob(repo: Repo, data: bytes) -> str:
-    return repo.git.text("hash-object", "-w", "--stdin", stdin=data)
+def write_blob(repo: Repo, data: bytes, as_file: str | None = None) -> str:
+    """With `as_file`, through the filters that `git add` applies at that path."""
+    filtered = [f"--path={as_file}"] if as_file else []
+    return repo.git.text("hash-object", "-w", "--stdin", *filtered, stdin=data)
 
 
 def set_index_entries(git: Git, edits: Edits, id_length: int) -> None:
@@ -89,7 +93,7 @@ class _Libgit2MergedTree:
 
         # Objects only: opened whole, libgit2 refuses or misreads several kinds of repository.
         self._objects = pygit2.Repository()
-        self._objects.set_odb(pygit2.Odb(f"{repo.common_dir}/objects"))
+        self._objects.set_odb(pygit2.Odb(repo.objects_dir))
         base, ours, theirs = (pygit2.Oid(hex=tree) for tree in trees)
         self._index = self._objects.merge_trees(base, ours, theirs, flags=pygit2.enums.MergeFlag(0))
         self.conflicts = {

@@ -1,4 +1,4 @@
-"""The merge driver for indexes, `quota.lock`, status files and the config, registered in this clone only."""
+"""The merge driver for notes, indexes, `quota.lock`, status files and the config, in this clone only."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from git_floppy.layout.resolver import Layout
 
 _BLOCK = "merge driver"
 _SETTING = "merge.floppy.driver"
-_MERGED_NAMES = ("MEMORY.md", "INDEX.md", "index.md", "NOW.md", "quota.lock")
+_MERGED_NAMES = ("*.[mM][dD]", "quota.lock")
 _STORE_SIGNS = ("public/projects", "public/common", "private/projects", "private/common")
 # A driver that cannot start leaves only our side, with no markers.
 _COMMAND = (
@@ -29,9 +29,17 @@ def install(layout: Layout) -> None:
     repo = layout.repo
     if repo.settings.get(_SETTING) != _COMMAND:
         repo.git.run("config", "--local", _SETTING, _COMMAND)
-    path = _attributes_file(repo)
+    assign_files(layout)
+
+
+def assign_files(layout: Layout) -> None:
+    path = _attributes_file(layout.repo)
     # First, so that the user's own lines in this file win.
     blocks.write(path, blocks.put(blocks.read(path), _BLOCK, attributes(layout), at=0))
+
+
+def is_installed(repo: Repo) -> bool:
+    return blocks.find(blocks.read(_attributes_file(repo)), _BLOCK) is not None
 
 
 def uninstall(repo: Repo) -> bool:

@@ -51,7 +51,7 @@ def upkeep_findings(layout: Layout, site: Site) -> list[Finding]:
     if not scripts.are_current(repo) or any(shims):
         problems.append("the hooks are those of another version of git-floppy")
     if not driver.is_registered(layout):
-        problems.append("the merge driver is not registered for this memory's indexes")
+        problems.append("the merge driver is not registered for this memory's files")
     return [Finding("hooks", WARNING, None, problem, INSTALL) for problem in problems]
 
 

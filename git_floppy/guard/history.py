@@ -1,65 +1,106 @@
 """Judging the commits that a push would send, with a fixed number of git processes."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
 
+from git_floppy.base import limits
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids
 from git_floppy.git.objects import TreeEntry
+from git_floppy.guard import trailer
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
-from git_floppy.guard.leaks import USER_NOTE, how_to_allow, is_personal, leaks
+from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
+from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.privacy.audience import already_has, team_remotes
+from git_floppy.privacy.secrets import secrets_in_file
+from git_floppy.privacy.withdrawals import MADE_PRIVATE
 from git_floppy.views.stored import CommitView
 
 
-def judge_commits(checkout: Checkout, commits: Sequence[Commit], tips: Sequence[str]) -> list[Finding]:
-    """`commits` are those that the remote lacks, parents first; `tips` are what its refs would become."""
-    history = _History(checkout, commits)
-    return distinct(f for tip in dict.fromkeys(tips) if tip in history.commits for f in history.judge(tip))
+class HistoryJudge:
+    """`commits` are those that a remote lacks, parents first. Each is read and judged once."""
 
-
-def leaking_commits(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
-    """Those that hold what must not leave. The last of `commits` is the tip."""
-    if not commits:
-        return set()
-    history = _History(checkout, commits)
-    tip = State(checkout, CommitView(checkout.repo, commits[-1].oid))
-    return {commit.oid for commit in commits if history.leaks_in(commit, tip)}
-
-
-class _History:
-    def __init__(self, checkout: Checkout, commits: Sequence[Commit]) -> None:
+    def __init__(self, checkout: Checkout, commits: Sequence[Commit], retracted: Retracted) -> None:
         self._repo = checkout.repo
         self._current = checkout
+        self._retracted = retracted
         self._by_config: dict[TreeEntry, Checkout] = {}
         self._checkouts: dict[str | None, Checkout] = {}
         self._unconfigured: set[str | None] = set()
         self.commits = {commit.oid: commit for commit in commits}
         self._faults = {commit.oid: self._judge_alone(commit) for commit in commits}
 
-    def judge(self, tip: str) -> Iterator[Finding]:
-        commits = self._leading_to(tip)
-        after = self._state(tip)
+    def narrow_to(self, lacking: Collection[str]) -> None:
+        self.commits = {oid: commit for oid, commit in self.commits.items() if oid in lacking}
+
+    def findings(self, tips: Sequence[str], known: History, replaced: Sequence[str] = ()) -> list[Finding]:
+        """`tips` are what the remote's branches would become, and `replaced` what they are now."""
+        tips = [tip for tip in dict.fromkeys(tips) if tip in self.commits]
+        leaked = self.leaks(tips, known)
+        here = commit_ids(self._repo, ["HEAD"], known) if leaked else set()
+        findings = [self._in_commit(finding, commit, commit.oid in here) for commit, finding in leaked]
+        earlier = [self._state(oid) for oid in replaced if self._repo.objects.commit(oid)]
+        return distinct(
+            [*findings, *(finding for tip in tips for finding in self._judge_branch(tip, earlier))]
+        )
+
+    def leaks(self, tips: Sequence[str], known: History) -> list[tuple[Commit, Finding]]:
+        """What must not leave, less what the readers of `known` have in another commit, as after a rebase."""
+        found = [
+            (commit, finding) for commit in self.commits.values() for finding in self._faults[commit.oid][0]
+        ]
+        if any(finding.rule == MADE_PRIVATE for _, finding in found) and (team := team_remotes(self._repo)):
+            # What the team has cannot be taken back, and may go to a backup or a new home too.
+            lacking = set().union(
+                *(commit_ids(self._repo, tips, already_has(self._repo, name)) for name in team)
+            )
+            found = [each for each in found if each[1].rule != MADE_PRIVATE or each[0].oid in lacking]
+        found = [each for each in found if not any(self._is_shared_on_purpose(each[1], tip) for tip in tips)]
+        changes = [self._change_behind(commit, finding) for commit, finding in found]
+        published: dict[str, set[str]] = {}
+        for change in changes_in(self._repo, known, sorted({c.path for c in changes})) if found else ():
+            published.setdefault(change.path, set()).update(entry.oid for entry in change[1:] if entry)
+        pairs = zip(found, changes, strict=True)
+        return [
+            each
+            for each, change in pairs
+            if not self._is_in(each[1], change, published.get(change.path, set()))
+        ]
+
+    def _change_behind(self, commit: Commit, finding: Finding) -> Change:
+        checkout = self._checkout(commit.oid)
+        return next(c for c in commit.changes if finding.path in (c.path, checkout.typed(c.path)))
+
+    def _is_in(self, finding: Finding, change: Change, blobs: set[str]) -> bool:
+        if change.new and change.new.oid in blobs:
+            return True
+        contents = filter(None, self._repo.objects.read_many(sorted(blobs), limits.NOTE_BYTES))
+        if finding.rule == USER_NOTE:
+            return any(is_personal(change.path, content) for content in contents)
+        return finding.rule == "secret" and any(
+            finding.subject == f.subject for c in contents for f in secrets_in_file(c)
+        )
+
+    def _is_shared_on_purpose(self, finding: Finding, tip: str) -> bool:
+        content = CommitView(self._repo, tip).read(finding.subject) if finding.rule == USER_NOTE else None
+        return isinstance(content, bytes) and not is_personal(finding.subject, content)
+
+    def _judge_branch(self, tip: str, earlier: Sequence[State]) -> Iterator[Finding]:
+        commits, after = self._leading_to(tip), self._state(tip)
         for commit in commits:
-            for finding in self.leaks_in(commit, after):
-                yield self._in_commit(finding, commit)
             _, undone = self._faults[commit.oid]
             # What was committed before the project took up these rules is not held to them.
             if undone and (commit.oid not in self._unconfigured or tip in self._unconfigured):
-                parents = [self._state(parent) for parent in commit.parents]
+                parents = [*map(self._state, commit.parents), *earlier]
                 standing = {(f.rule, f.subject) for f in regressions(parents, after, [CONFIG_PATH])}
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
-        yield from self._judge_tip(after, commits)
-
-    def leaks_in(self, commit: Commit, tip: State) -> list[Finding]:
-        leaked, _ = self._faults[commit.oid]
-        return [finding for finding in leaked if not _is_shared_on_purpose(finding, tip)]
+        yield from self._judge_tip(after, commits, earlier)
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:
         """The leaks and the regressions of one commit."""
@@ -69,12 +110,18 @@ class _History:
         new = CommitView(self._repo, commit.oid, ((change.path, change.new) for change in commit.changes))
         befores = [State(self._checkout(first), old), *map(self._state, others)]
         after = State(self._checkout(commit.oid), new)
-        return errors_in(leaks(befores, after, paths)), regressions(befores, after, paths)
+        is_wraps = trailer.is_wraps(after.checkout, commit)
+        leaked = leaks(befores, after, paths, self._retracted, is_wraps=is_wraps)
+        return errors_in(leaked), regressions(befores, after, paths)
 
-    def _judge_tip(self, after: State, commits: Sequence[Commit]) -> Iterator[Finding]:
+    def _judge_tip(
+        self, after: State, commits: Sequence[Commit], earlier: Sequence[State]
+    ) -> Iterator[Finding]:
         changed = {change.path for commit in commits for change in commit.changes}
         bases = {parent for commit in commits for parent in commit.parents if parent not in self.commits}
-        findings = worsened([self._state(base) for base in sorted(bases) or (None,)], after, changed)
+        findings = worsened(
+            [*(self._state(base) for base in sorted(bases) or (None,)), *earlier], after, changed
+        )
         has_merges = any(len(commit.parents) > 1 for commit in commits)
         if not (has_merges and any(f.rule in SIZE_RULES for f in errors_in(findings))):
             yield from findings
@@ -98,10 +145,6 @@ class _History:
                 start = parents[0] if parents else None
             if start != end:
                 yield start, end
-
-    @cached_property
-    def _unpushed_here(self) -> set[str]:
-        return set(self._repo.git.text("rev-list", "--ignore-missing", "HEAD", "--not", "--remotes").split())
 
     def _leading_to(self, tip: str) -> list[Commit]:
         wanted = {tip}
@@ -130,10 +173,10 @@ class _History:
                     self._unconfigured.add(oid)
         return self._checkouts[oid]
 
-    def _in_commit(self, finding: Finding, commit: Commit) -> Finding:
+    def _in_commit(self, finding: Finding, commit: Commit, is_here: bool) -> Finding:
         git, name = command(*self._current.git_command), commit.oid[:9]
         rebase = f"`{git} rebase -i --rebase-merges {f'{name}^' if commit.parents else '--root'}`"
-        if commit.oid in self._unpushed_here:
+        if is_here:
             lines = [
                 "take it out of the files if it is still there, then out of the history:",
                 f"run `git floppy wrap --squash`, or edit that commit with {rebase}",
@@ -144,13 +187,12 @@ class _History:
                 f"(`{git} branch --contains {name}`),",
                 f"and edit that commit with {rebase}",
             ]
-        hint = "\n".join(filter(None, (*lines, how_to_allow(finding))))
+        if finding.rule == USER_NOTE:
+            lines.append("if everyone may read it, add `shared: true` under its `metadata:` in a new commit")
+        elif finding.rule == MADE_PRIVATE and finding.hint and not finding.line:
+            lines.append(finding.hint)
+        hint = "\n".join(lines)
         message = f"{finding.message} (commit {commit.title})"
         return finding._replace(
             severity=ERROR, message=message, hint=hint, subject=commit.oid + finding.subject
         )
-
-
-def _is_shared_on_purpose(finding: Finding, tip: State) -> bool:
-    content = tip.view.read(finding.subject) if finding.rule == USER_NOTE else None
-    return isinstance(content, bytes) and not is_personal(finding.subject, content)

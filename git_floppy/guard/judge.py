@@ -1,37 +1,32 @@
 """Judging one change: what it brings in or makes worse is an error, and what was there is a warning."""
 
-import os
 from collections.abc import Collection, Iterable, Sequence
 
-from git_floppy.base import files
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import join
+from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
 from git_floppy.guard.leaks import ALREADY_THERE, leaks
 from git_floppy.guard.regressions import dropped_rows, ratchet
+from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import Identity, State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.views.stored import CommitView, StagedView
+from git_floppy.privacy.withdrawals import MADE_PRIVATE
 from git_floppy.views.view import View
 
 BY_MERGING = "passed only by merging"
 
 
-def judge_staged(checkout: Checkout) -> list[Finding]:
-    repo = checkout.repo
-    head = repo.objects.head()
-    merging = (files.read_text(os.path.join(repo.git_dir, "MERGE_HEAD")) or "").split()
-    staged = StagedView(repo, head)
-    parents = [CommitView(repo, commit) for commit in (head, *merging)]
-    # What a merge takes unchanged from the other side was judged on that side.
-    changed = [p for p, entry in staged.changes.items() if all(v.entry(p) != entry for v in parents[1:])]
-    return judge_change(checkout, parents, staged, changed)
-
-
 def judge_change(
-    checkout: Checkout, parents: Sequence[View], view: View, changed: Sequence[str]
+    checkout: Checkout,
+    parents: Sequence[View],
+    view: View,
+    changed: Sequence[str],
+    retracted: Retracted,
+    *,
+    is_wraps: bool = False,
 ) -> list[Finding]:
     befores = [State(checkout.configured_by(parent), parent) for parent in parents]
     inherited = befores[0].checkout if CONFIG_PATH in changed else checkout
@@ -39,7 +34,17 @@ def judge_change(
     findings = worsened(befores, after, changed)
     if len(parents) > 1:
         findings = [excused_by_merging(finding) for finding in findings]
-    return distinct([*leaks(befores, after, changed), *regressions(befores, after, changed), *findings])
+    leaked = leaks(befores, after, changed, retracted, is_wraps=is_wraps)
+    return distinct([*map(_with_way_out, leaked), *regressions(befores, after, changed), *findings])
+
+
+def _with_way_out(finding: Finding) -> Finding:
+    """For a file that no commit holds yet, and so needs only to be left out."""
+    if finding.rule != MADE_PRIVATE or finding.line or not finding.subject:
+        return finding
+    remove = command("git", "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){finding.subject}")
+    hint = f"remove it with `git floppy forget --purge ID`, or unstage this copy: {remove}"
+    return finding._replace(hint="\n".join(filter(None, (hint, finding.hint))))
 
 
 def regressions(befores: Sequence[State], after: State, changed: Collection[str]) -> list[Finding]:

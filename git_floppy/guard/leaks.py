@@ -1,35 +1,49 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.paths import below, is_within
+from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy import withdrawals
-from git_floppy.privacy.secrets import find_secrets
-from git_floppy.views.view import Content, as_text
+from git_floppy.memory.focus import focus_of
+from git_floppy.privacy.secrets import secrets_in_file
+from git_floppy.views.disk import read_file
+from git_floppy.views.stored import CommitView
+from git_floppy.views.view import Content, View, as_text
 
 USER_NOTE = "user-note"
-MADE_PRIVATE = "made-private"
 ALREADY_THERE = "already there before this change"
 
 
-def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Iterator[Finding]:
-    """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing."""
+def leaks(
+    befores: Sequence[State],
+    after: State,
+    changed: Sequence[str],
+    retracted: Retracted,
+    *,
+    is_wraps: bool = False,
+) -> Iterator[Finding]:
+    """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing.
+
+    Where a commit `is_wraps`, its other files are scanned for secrets too.
+    """
     checkouts = list({s.checkout.locations: s.checkout for s in (*befores, after)}.values())
-    paths = [path for path in changed if any(checkout.is_guarded(path) for checkout in checkouts)]
+    guarded = {path for path in changed if any(checkout.is_guarded(path) for checkout in checkouts)}
+    paths = [path for path in changed if is_wraps or path in guarded]
     earlier = _Earlier(befores, paths)
     for path, content in zip(paths, after.view.read_many(paths), strict=True):
         typed = after.checkout.typed(path)
+        if path not in guarded:
+            content = _whole(after.view, path, content)
         if content is None:
             continue
         if any(checkout.is_forbidden(path) for checkout in checkouts):
@@ -37,13 +51,48 @@ def leaks(befores: Sequence[State], after: State, changed: Sequence[str]) -> Ite
         elif isinstance(content, Unreadable):
             yield unreadable(typed, content)
         else:
-            for finding in find_secrets(_visible(content), typed):
+            for finding in secrets_in_file(content, typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            is_shared = any(_is_shared_memory(checkout, path) for checkout in checkouts)
-            if is_shared and is_personal(path, content) and not earlier.had_personal(path, content):
-                yield _user_note(after.checkout, path)
-            if is_shared and (record := withdrawals.record_of(after.checkout.layout, content)):
-                yield _made_private(after.checkout, path, record)
+            if holder := next((each for each in checkouts if _is_shared_memory(each, path)), None):
+                if is_personal(path, content) and not earlier.had_personal(path, content):
+                    yield _user_note(after.checkout, path)
+                if isinstance(text := as_text(content), str):
+                    yield from _taken_back(holder, after.view, path, text, earlier, retracted)
+
+
+def _taken_back(
+    checkout: Checkout, view: View, path: str, text: str, earlier: "_Earlier", retracted: Retracted
+) -> Iterator[Finding]:
+    typed, found = checkout.typed(path), checkout.area_of(path)
+    records, is_moved_by_hand = retracted.in_file(text), False
+    if place := checkout.note_at(path):
+        note = Note(place[1], text)
+        records += retracted.in_note(note, lambda: earlier.uids)
+        is_on_disk = as_text(read_file(f"{checkout.repo.top}/{path}")) == text
+        is_moved_by_hand = bool(found) and not is_on_disk and retracted.is_private_now(note)
+    if records or is_moved_by_hand:
+        yield retracted.finding(typed, records)._replace(subject=path)
+    area = found[0] if found else checkout.project
+    if (
+        area
+        and kinds.is_markdown(path)
+        and not kinds.is_archived(path)
+        and (found or path == checkout.status)
+    ):
+        corpus = area.corpus(view)
+        for finding in retracted.links(corpus, typed, text):
+            olds = (retracted.links(corpus, typed, old) for old in earlier.texts_at(path))
+            if all(finding.subject != old.subject for each in olds for old in each):
+                yield finding
+    if found and focus_of(found[1]) and not earlier.texts_at(path):
+        yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+
+
+def _whole(view: View, path: str, content: Content) -> bytes | None:
+    """Outside the memory a file may be of any size, or a symlink."""
+    if isinstance(content, Unreadable):
+        return view.read_whole(path) if isinstance(view, CommitView) else None
+    return content
 
 
 def private_file(typed: str, path: str, git: Sequence[str] = ("git",)) -> Finding:
@@ -54,11 +103,6 @@ def private_file(typed: str, path: str, git: Sequence[str] = ("git",)) -> Findin
     return Finding("private-scope", ERROR, typed, message, hint)
 
 
-def holds_a_secret(*contents: bytes | None) -> bool:
-    """Whether showing any of these files could print a secret."""
-    return any(find_secrets(_visible(content), "") for content in contents if content)
-
-
 def is_personal(path: str, content: Content) -> bool:
     """Whether a file is a note of type `user` that does not say it may be shared."""
     if not (kinds.is_markdown(path) and isinstance(content, bytes) and b"user" in content.lower()):
@@ -67,32 +111,9 @@ def is_personal(path: str, content: Content) -> bool:
     return isinstance(text, str) and Note(path, text).is_personal
 
 
-def how_to_allow(finding: Finding) -> str | None:
-    """For a commit that has this finding, and may go out after all."""
-    if finding.rule == USER_NOTE:
-        return "if everyone may read it, add `shared: true` under its `metadata:` in a new commit"
-    if finding.rule == MADE_PRIVATE:
-        return f"if everyone may read it after all, delete {finding.subject}"
-    return None
-
-
-def _made_private(checkout: Checkout, path: str, record: str) -> Finding:
-    message = "this note was made private before it was published"
-    finding = Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=record)
-    remove = command(*checkout.git_command, "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){path}")
-    hint = f"remove this copy: git floppy forget --purge {command(_id_of(checkout, path))}"
-    if not os.path.lexists(f"{checkout.repo.top}/{path}"):
-        hint = f"unstage this copy: {remove}"
-    return finding._replace(hint=f"{hint}\n{how_to_allow(finding)}")
-
-
-def _id_of(checkout: Checkout, path: str) -> str:
-    inner = below(checkout.typed(path)[:-3], checkout.config.memory_dir) or "ID"
-    return inner.replace(f"{kinds.ARCHIVE_FOLDER}/", "", 1)
-
-
 def _user_note(checkout: Checkout, path: str) -> Finding:
-    note_id = _id_of(checkout, path)
+    ref = checkout.layout.scope_of(checkout.typed(path))
+    note_id = ref.id if ref else "ID"
     move = command("git", "floppy", "update", note_id, "--scope", "private")
     share = command("git", "floppy", "update", note_id, "--shared")
     hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
@@ -103,14 +124,9 @@ def _user_note(checkout: Checkout, path: str) -> Finding:
 
 
 def _is_shared_memory(checkout: Checkout, path: str) -> bool:
-    if found := checkout.area_of(path):
+    if found := checkout.any_area_of(path):
         return not found[0].is_private
-    return checkout.is_store and is_within(path, "public")
-
-
-def _visible(content: bytes) -> str:
-    """Whatever can be read in a file of any kind; without its NULs, UTF-16 shows a token too."""
-    return content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return path == checkout.status or (checkout.is_store and is_within(path, "public"))
 
 
 class _Earlier:
@@ -122,9 +138,16 @@ class _Earlier:
 
     @cached_property
     def secrets(self) -> set[str]:
+        return {found.subject for _, _, content in self._files for found in secrets_in_file(content)}
+
+    @cached_property
+    def uids(self) -> set[str]:
         return {
-            found.subject for _, _, content in self._files for found in find_secrets(_visible(content), "")
+            Note("", text).uid for _, _, content in self._files if isinstance(text := as_text(content), str)
         }
+
+    def texts_at(self, path: str) -> list[str]:
+        return [text for before in self._befores if isinstance(text := before.view.text(path), str)]
 
     def had_personal(self, path: str, content: bytes) -> bool:
         return any(kinds.stem(old) == kinds.stem(path) or data == content for old, data in self._personal)
@@ -137,8 +160,8 @@ class _Earlier:
     @cached_property
     def _files(self) -> list[tuple[Checkout, str, bytes]]:
         return [
-            (before.checkout, path, content)
+            (before.checkout, path, data)
             for before in self._befores
             for path, content in zip(self._paths, before.view.read_many(self._paths), strict=True)
-            if isinstance(content, bytes)
+            if (data := _whole(before.view, path, content)) is not None
         ]

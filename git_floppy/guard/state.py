@@ -40,7 +40,7 @@ class State:
                 name for path in changed if path != checkout.status and (name := below(path, area.folder))
             }
             if inside or is_reconfigured:
-                findings += lint_change(checkout.layout, area.scope, self._corpora[area.scope], inside)
+                findings += lint_change(checkout.layout, self._corpora[area.scope], inside)
         if self.project and (is_reconfigured or checkout.status in changed):
             findings += lint_status(checkout.layout, self.project, self.status)
         return findings

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from git_floppy.base import files, limits
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within, join
@@ -15,15 +16,17 @@ from git_floppy.catalog.entries import EPISODE
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import new_uid
 from git_floppy.git.run import nul_terminated
 from git_floppy.importers.readers import Folder, Item
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import PRIVATE, PROJECT, Scope
+from git_floppy.layout.scope import PRIVATE, PROJECT, NoteRef, Scope
+from git_floppy.lint.links import Links
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.pointing import PointerEditor
-from git_floppy.notes import naming
+from git_floppy.memory.pointers import IndexEditor
+from git_floppy.notes import naming, rules
+from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.relink import Relinker
-from git_floppy.notes.writing import check_note, scope_locks, write_note
 from git_floppy.privacy.secrets import find_secrets
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Overlay
@@ -39,7 +42,7 @@ class Copy(NamedTuple):
 
 
 class Importer:
-    """Call `plan` or `write`, once; either fills `copies`. `known` counts what is here already."""
+    """`stage` fills `copies`, and `known` counts what is here already."""
 
     def __init__(self, catalog: Catalog, folders: list[Folder], scope: str | None) -> None:
         self._catalog, self._layout = catalog, catalog.layout
@@ -54,28 +57,27 @@ class Importer:
         """Links follow a file that takes another name or scope, as they do when a note moves."""
         texts = {f"{_SOURCE}/{item.path}": item.text.encode() for item, _ in self._items}
         source = Corpus(Overlay(CommitView(self._layout.repo, None), texts), _SOURCE, _SOURCE)
-        ours = {scope.name: open_corpus(self._layout, scope) for scope in self._layout.usable_scopes}
-        return Relinker(self._layout, ours | {PROJECT: source, "ours": ours[PROJECT]}, self._moves)
+        ours = [open_corpus(self._layout, scope) for scope in self._layout.usable_scopes]
+        return Relinker([source, *ours], self._moves, self._layout.config.memory_dir)
 
-    def plan(self) -> None:
+    @property
+    def scopes(self) -> list[Scope]:
+        return list(dict.fromkeys(scope for _, scope in self._items))
+
+    def stage(self, change: Changeset) -> None:
         # Every file has its place before any text is made, since a link may lead to a later one.
-        for item, scope, path in list(self._places()):
-            self._add(item, scope, path)
+        places = list(self._places())
+        for scope in self.scopes:
+            paths = [join(scope.folder, path) for _, other, path in places if other == scope]
+            ignored = scope.repo.ignored(paths) if scope.repo else []
+            links = Links(self._layout, change.files.before(scope))
+            for item, path in ((item, path) for item, other, path in places if other == scope):
+                self._add(item, NoteRef(scope, path), links, is_ignored=join(scope.folder, path) in ignored)
+        for copy in self.copies:
+            pointer = self._pointer(copy, change.followers.indexes(copy.scope))
+            change.create(NoteRef(copy.scope, copy.note.path), copy.note.text, pointer)
 
-    def write(self) -> None:
-        scopes = {scope.name: scope for _, scope in self._items}
-        with scope_locks(self._layout, scopes.values()):
-            self.plan()
-            for scope in scopes.values():
-                copies = [copy for copy in self.copies if copy.scope.name == scope.name]
-                editor = PointerEditor(open_corpus(self._layout, scope))
-                notes = [copy for copy in copies if kinds.is_note(copy.note.path)]
-                editor.add_lines((copy.note, self._pointer(copy, editor)) for copy in notes)
-                for copy in copies:
-                    write_note(scope, copy.note.path, copy.note.text)
-                editor.save(scope)
-
-    def _pointer(self, copy: Copy, editor: PointerEditor) -> str:
+    def _pointer(self, copy: Copy, editor: IndexEditor) -> str:
         """The source's own line, as it must read in our index."""
         index = copy.scope.typed_path(editor.index_for(copy.note.path))
         line = self.relinker.rewritten(f"{_SOURCE}/{copy.item.index_path}", copy.item.pointer, index)
@@ -104,10 +106,9 @@ class Importer:
 
     def _places(self) -> Iterator[tuple[Item, Scope, str]]:
         """A free path for each item that is not here yet."""
-        self._catalog.refresh()
-        entries = self._catalog.select("1")
+        entries = self._catalog.find()
         marks = {entry.imported: entry.path for entry in entries}
-        by_place = {(entry.scope, f"{entry.inner_id}.md"): entry for entry in entries}
+        by_place = {(entry.scope, kinds.live(entry.within)): entry for entry in entries}
         taken: dict[str, set[str]] = {}
         for item, scope in self._items:
             namesake = by_place.get((scope.name, item.path))
@@ -124,19 +125,24 @@ class Importer:
                 yield item, scope, path
             self._moves[f"{_SOURCE}/{item.path}"] = marks[item.mark]
 
-    def _add(self, item: Item, scope: Scope, path: str) -> None:
+    def _add(self, item: Item, ref: NoteRef, links: Links, *, is_ignored: bool) -> None:
         try:
-            check_note(scope, path, item.text)
-            text = self.relinker.rewritten(f"{_SOURCE}/{item.path}", item.text, scope.typed_path(path))
-            note = Note(path, text)
-            named = {} if note.frontmatter else {"name": kinds.stem(path), "description": note.summary[:200]}
-            note = Note(path, compose.with_fields(text, {**named, "imported": item.mark}))
-            check_note(scope, path, note.text)
+            if is_ignored:
+                raise FloppyError(f"git ignores {ref.typed}", "remove the ignore rule, or rename the file")
+            rules.refuse(ref.typed, list(rules.faults(ref.typed, item.text)))
+            note = Note(ref.path, self.relinker.rewritten(f"{_SOURCE}/{item.path}", item.text, ref.typed))
+            named = (
+                {} if note.frontmatter else {"name": kinds.stem(ref.path), "description": note.summary[:200]}
+            )
+            text = compose.with_fields(note.text, {**named, "uid": new_uid(), "imported": item.mark})
+            if len(text.encode()) > limits.NOTE_BYTES:
+                raise files.too_large(ref.typed, limits.NOTE_BYTES)
+            rules.refuse(ref.typed, list(rules.faults(ref.typed, text, links)))
         except FloppyError as error:
             found = error.findings or [Finding("import", ERROR, None, error.message, error.hint)]
             self.findings += [finding._replace(path=item.source) for finding in found]
         else:
-            self.copies.append(Copy(item, scope, note))
+            self.copies.append(Copy(item, ref.scope, Note(ref.path, text)))
 
     def _free_path(self, item: Item, scope: Scope, taken: set[str]) -> str:
         if Note("", item.text).type == EPISODE and kinds.is_log(item.path):

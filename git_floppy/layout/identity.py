@@ -25,13 +25,27 @@ def pin_clone_id(repo: Repo, agents_memory_dir: str) -> None:
     if not os.path.exists(os.path.join(agents_memory_dir, LOCAL_FOLDER, name)):
         # Random, so that a repository cloned later at this path does not get these notes.
         name = f"{_label(repo)}-{os.urandom(4).hex()}"
-    draft = f"{path}.{os.getpid()}"
     with suppress(OSError):
-        files.write_bytes(draft, f"{name}\n".encode(errors="surrogateescape"))
-        try:
+        _record_once(path, name)
+
+
+def machine_id(agents_memory_dir: str) -> str:
+    """A name that no other machine has, as host names repeat and change. Made at the first call."""
+    path = os.path.join(agents_memory_dir, LOCAL_FOLDER, "machine-id")
+    if not os.path.exists(path):
+        files.make_folder(os.path.dirname(path), private=True)
+        _record_once(path, os.urandom(6).hex())
+    return fingerprint(files.read_text(path) or "")
+
+
+def _record_once(path: str, name: str) -> None:
+    draft = f"{path}.{os.urandom(4).hex()}"
+    files.write_bytes(draft, f"{name}\n".encode(errors="surrogateescape"))
+    try:
+        with suppress(FileExistsError):
             os.link(draft, path)  # unlike a rename, this lets only the first of several racers win
-        finally:
-            os.unlink(draft)
+    finally:
+        os.unlink(draft)
 
 
 def _label(repo: Repo) -> str:

@@ -9,7 +9,16 @@ from git_floppy.base.paths import below, is_within, join
 from git_floppy.config.layers import COMMITTED, USER, WIRING, Config, load_config
 from git_floppy.git.repo import Repo, discover
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id, pin_clone_id
-from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT, Scope, contained
+from git_floppy.layout.scope import (
+    COMMON,
+    COMMON_PRIVATE,
+    COMMON_SHARED,
+    PRIVATE,
+    PROJECT,
+    NoteRef,
+    Scope,
+    contained,
+)
 
 if TYPE_CHECKING:
     from git_floppy.layout.wiring import Wiring
@@ -21,8 +30,10 @@ class Layout:
     A typed path is relative to the top of the working tree, and need not exist there.
     """
 
-    def __init__(self, repo: Repo, config: Config) -> None:
+    def __init__(self, repo: Repo, config: Config, folder: str = "") -> None:
+        """Relative paths start from `folder`; by default, from the current one."""
         self.repo = repo
+        self.folder = folder
         self.config = config
 
     @cached_property
@@ -134,24 +145,24 @@ class Layout:
         worktree = f"worktrees/{os.path.basename(self.repo.git_dir)}" if linked else ""
         return join(self.scopes[PRIVATE].typed, "machines", self.config.machine, worktree, "NOW.md")
 
-    def scope_of(self, typed: str) -> tuple[Scope, str] | None:
+    def scope_of(self, typed: str) -> NoteRef | None:
         """The scope of a typed path, and the path within it."""
         if not is_within(typed, self.config.memory_dir):
             return None
         scope = max(
             (s for s in self.scopes.values() if is_within(typed, s.typed)), key=lambda s: len(s.typed)
         )
-        return scope, typed[len(scope.typed) + 1 :]
+        return NoteRef(scope, typed[len(scope.typed) + 1 :])
 
     def real_path(self, typed: str) -> str:
         """Refuses a path that leads out of its scope or, outside the memory, out of the working tree."""
         if found := self.scope_of(typed):
-            return found[0].real_path(found[1])
+            return found.real
         return contained(self.repo.top, typed, typed)
 
     def typed_path(self, argument: str) -> str:
         """The typed path for a path on the command line, which may also be a real one."""
-        given = os.path.abspath(argument)
+        given = os.path.abspath(os.path.join(self.folder, argument))
         resolved = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         for path in (given, resolved):
             if (typed := below(path, self.repo.top)) is not None:
@@ -202,17 +213,15 @@ def _in_store(name: str, typed: str, store: "Wiring", folder: str) -> Scope:
     return Scope(name, typed, root, store.clone, folder)
 
 
-def open_layout(*, writing: bool = False) -> Layout:
-    """The layout of the repository that we were started in, which must have a memory."""
-    repo = discover()
-    layout = Layout(repo, load_config(repo))
+def open_layout(repo: Repo | None = None, folder: str = "") -> Layout:
+    """The layout of a repository, by default the one that we were started in. It must have a memory."""
+    repo = repo or discover()
+    layout = Layout(repo, load_config(repo), folder)
     check_same_wiring(layout)
     if not (layout.config.exists or layout.project.problem or layout.main_memory) and not os.path.isdir(
         layout.project.root
     ):
         raise UsageError("this repository has no memory yet", "run: git floppy init")
-    if writing:
-        layout.prepare_to_write()
     return layout
 
 

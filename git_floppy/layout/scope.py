@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import is_within, join
+from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo
 
 PROJECT = "project"
@@ -41,10 +42,40 @@ class Scope(NamedTuple):
         return contained(self.require().root, relative, self.typed_path(relative))
 
 
+class NoteRef(NamedTuple):
+    """Where a note is: its scope, and its path there."""
+
+    scope: Scope
+    path: str
+
+    @property
+    def id(self) -> str:
+        """What people type. An archived note keeps its id."""
+        name = self.scope.name
+        folder = "" if name == PROJECT else self.scope.typed.rpartition("/")[2] if name == PRIVATE else name
+        return join(folder, kinds.live(self.path).removesuffix(".md"))
+
+    @property
+    def typed(self) -> str:
+        return self.scope.typed_path(self.path)
+
+    @property
+    def real(self) -> str:
+        return self.scope.real_path(self.path)
+
+    @property
+    def is_archived(self) -> bool:
+        return kinds.live(self.path) != self.path
+
+    @property
+    def in_archive(self) -> "NoteRef":
+        return NoteRef(self.scope, join(kinds.ARCHIVE_FOLDER, self.path))
+
+
 def contained(root: str, relative: str, name: str) -> str:
     """`relative` below `root`, refused if a symlink or `..` leads it outside, or into `.git`."""
     path = join(root, relative)
     real, real_root = os.path.realpath(path), os.path.realpath(root)
-    if not is_within(real, real_root) or ".git" in real[len(real_root) :].split("/"):
+    if not is_within(real, real_root) or ".git" in real[len(real_root) :].lower().split("/"):
         raise UsageError(f"{name} leads out of its folder, to {real}", "replace the symlink with a real file")
     return path

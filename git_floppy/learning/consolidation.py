@@ -8,7 +8,6 @@ from git_floppy.base.dates import days_since
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import Entry, lines_of
 from git_floppy.formats import kinds
-from git_floppy.memory import usage
 from git_floppy.search import duplicates
 from git_floppy.search.staleness import stale_paths
 
@@ -44,8 +43,7 @@ class Skill(NamedTuple):
 
 
 def merges(catalog: Catalog, notes: Sequence[Entry]) -> list[Merge]:
-    sql = "SELECT id, body FROM entries JOIN words ON words.rowid = file"
-    bodies = dict(catalog.cache.rows(sql))
+    bodies = catalog.terms_by_id()
     groups: dict[tuple[str, str], list[Entry]] = {}
     for entry in notes:
         groups.setdefault((entry.scope, kinds.subscope(entry.within)), []).append(entry)
@@ -92,7 +90,7 @@ def drops(catalog: Catalog, notes: Sequence[Entry]) -> list[Drop]:
         had_its_chance = standing.recalled or (has_feedback and (age is None or age > _GRACE_DAYS))
         if standing.dormant:
             reasons.append("keeps being recalled and not used")
-        elif had_its_chance and not (standing.used or standing.of(usage.REINFORCED) or entry.usefulness):
+        elif had_its_chance and not (standing.used or standing.reinforced or entry.usefulness):
             reasons.append("never used")
         if reasons:
             found.append(Drop(entry, reasons))

@@ -9,10 +9,11 @@ from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import EPISODE, Entry
 from git_floppy.formats import compose, kinds
-from git_floppy.layout.scope import Scope
+from git_floppy.formats.uid import new_uid
+from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import focus
-from git_floppy.notes.relink import may_name
-from git_floppy.notes.writing import scope_locks, write_note
+from git_floppy.notes.changeset import Changeset
+from git_floppy.privacy.audience import may_name
 
 ACCEPTED = "accepted"
 DISMISSED = "dismissed"
@@ -25,10 +26,6 @@ class Episode(NamedTuple):
     # ACCEPTED, DISMISSED or "".
     distilled: str
 
-    def as_json(self) -> dict[str, object]:
-        told = {"task": self.entry.description, "outcome": self.outcome, "lesson": self.lesson or None}
-        return self.entry.as_json() | told
-
 
 def path_for(folder: str, moment: datetime) -> str:
     """The name says only when, so that a shared note can cite a private episode and reveal nothing."""
@@ -37,17 +34,20 @@ def path_for(folder: str, moment: datetime) -> str:
 
 
 def record(
-    catalog: Catalog, scope: Scope, task: str, lesson: str, used: Sequence[Entry], fields: compose.Fields
-) -> Entry:
-    path = path_for(focus.folder_of(catalog.focus.name) if catalog.focus else "", datetime.now(UTC))
+    change: Changeset, scope: Scope, task: str, lesson: str, used: Sequence[Entry], fields: compose.Fields
+) -> NoteRef:
+    chosen = change.catalog.focus
+    folder = focus.folder_in(change.layout, scope, focus.folder_of(chosen.name) if chosen else "")
     known: compose.Fields = {
         "description": task,
+        "uid": new_uid(),
         "type": EPISODE,
         "as_of": date.today().isoformat(),
-        "used": [entry.id for entry in used if may_name(scope, catalog.scope(entry))],
+        "used": [entry.id for entry in used if may_name(scope.name, entry.scope)],
     }
-    write_note(scope, path, compose.new_text({**known, **fields}, lesson))
-    return catalog.entry_at(scope, path)
+    ref = NoteRef(scope, path_for(folder, datetime.now(UTC)))
+    change.create(ref, compose.new_text({**known, **fields}, lesson))
+    return ref
 
 
 def read(catalog: Catalog, entry: Entry) -> Episode:
@@ -61,10 +61,9 @@ def undistilled(catalog: Catalog) -> list[Episode]:
     return [episode for entry in entries if not (episode := read(catalog, entry)).distilled]
 
 
-def settle(catalog: Catalog, entry: Entry, note: Entry | None) -> None:
+def settle(change: Changeset, entry: Entry, note: NoteRef | None) -> None:
     """Mark an episode as distilled into `note`, or as dismissed."""
-    scope = catalog.scope(entry)
-    named = note.id if note and may_name(scope, catalog.scope(note)) else ""
-    with scope_locks(catalog.layout, [scope]):
-        fields = {"distilled": ACCEPTED if note else DISMISSED, "distilled_into": named}
-        write_note(scope, entry.within, compose.with_fields(catalog.read(entry).text, fields))
+    ref = change.catalog.ref(entry)
+    named = note.id if note and may_name(ref.scope.name, note.scope.name) else ""
+    fields = {"distilled": ACCEPTED if note else DISMISSED, "distilled_into": named}
+    change.edit(ref, compose.with_fields(change.read(ref).text, fields))

@@ -1,31 +1,31 @@
 """Rules about links: none leads from shared memory to a scope that its readers may not have."""
 
 import posixpath
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within
-from git_floppy.formats import markdown
+from git_floppy.formats import kinds, markdown
 from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
 from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals
 
 _CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
 _IN_A_STORE = {PRIVATE: "private", COMMON_PRIVATE: "private", COMMON_SHARED: "public/common"}
-_WIKI_PATH = re.compile(r"\[\[[^\[\]\n/]*+/")
 
 
 class Links:
     """Judges the links in the files of one scope."""
 
-    def __init__(self, layout: Layout, scope: str, corpus: Corpus) -> None:
+    def __init__(self, layout: Layout, corpus: Corpus, scopes: Mapping[str, Corpus] | None = None) -> None:
+        """`scopes` stand in for the other scopes as they are on disk."""
         self._layout = layout
-        self._scope = scope
         self._corpus = corpus
-        self._closed = _CLOSED_TO.get(scope, ())
+        self._scopes = scopes
+        self._closed = _CLOSED_TO.get(corpus.scope, ())
         config = layout.config
         folders = {PRIVATE: config.memory_private_dir, COMMON_PRIVATE: COMMON_PRIVATE, COMMON_SHARED: COMMON}
         self._closed_folders = [folders[name].casefold() for name in self._closed]
@@ -36,31 +36,54 @@ class Links:
             return
         prose = markdown.prose(text)
         found = [link for link in markdown.links(prose) if self._is_closed_path(typed, link.target)]
-        found += [link for link in markdown.wiki_links(prose) if self._is_closed_name(link.target)]
+        found += [link for link in markdown.wiki_links(prose) if self.is_closed_name(link.target)]
         for target, line in found:
             message = f"links to {target}, in a private or common scope that other readers do not have"
             hint = "remove the link, or move that note here: git floppy update ID --scope project"
             yield Finding("private-link", ERROR, typed, message, hint, line, target)
 
+    def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
+        """A link that leads nowhere would still publish the name."""
+        if not (self._closed and withdrawals and "]" in text):
+            return
+        prose, corpus = markdown.prose(text), self._corpus
+        named = [link for link in markdown.wiki_links(prose) if withdrawals.has_name(link.target)]
+        found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
+        for link in markdown.links(prose, typed):
+            path = below(link.target, corpus.typed)
+            if path and withdrawals.has_name(path) and path not in corpus.files:
+                found.append(link)
+        for target, line in found:
+            message = "this names a note that was taken back before it was published"
+            hint = "remove the link, or write a note of that name first"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, withdrawals.of_name(target))
+
+    def wiki_names(self, text: str) -> list[str] | None:
+        """What decides whether a text links to a closed scope, unless it has a path that might."""
+        if self._may_hold_a_closed_path(text):
+            return None
+        return [link.target for link in markdown.wiki_links(text)] if "[[" in text else []
+
     def dangling(self, notes: Iterable[Note]) -> Iterator[Finding]:
         for note in notes:
             for target, line in markdown.wiki_links(markdown.prose(note.text)) if "[" in note.text else ():
                 is_known = self._corpus.resolve_wiki_link(target) or self._scope_holding(target)
-                if not (is_known or self._is_closed_name(target)):
+                if not (is_known or self.is_closed_name(target)):
                     typed, message = self._corpus.typed_path(note.path), f"[[{target}]] is not a note"
                     hint = "write that note, or correct the link"
                     yield Finding("dangling-link", WARNING, typed, message, hint, line, target)
 
     def _may_hold_one(self, text: str) -> bool:
         """A quick test that spares most notes the parsing of their Markdown."""
+        names = self.wiki_names(text)
+        return names is None or any(map(self.is_closed_name, names))
+
+    def _may_hold_a_closed_path(self, text: str) -> bool:
         after_brackets = {piece[:1] for piece in text.split("]")[1:]}
-        if after_brackets & {"(", ":"} or ("=" in text and "href=" in text):
-            folded = text.casefold()
-            if "%" in text or "\\" in text or any(name in folded for name in self._telltales):
-                return True
-        if "" not in after_brackets or not (self._others or ("/" in text and _WIKI_PATH.search(text))):
+        if not (after_brackets & {"(", ":"} or ("=" in text and "href=" in text)):
             return False
-        return any(self._is_closed_name(link.target) for link in markdown.wiki_links(text))
+        folded = text.casefold()
+        return "%" in text or "\\" in text or any(name in folded for name in self._telltales)
 
     def _is_closed_path(self, typed: str, target: str) -> bool:
         memory = self._layout.config.memory_dir
@@ -77,7 +100,7 @@ class Links:
         folders = [_IN_A_STORE[name] for name in self._closed]
         return any(is_within(place, folder) for place in (in_clone, beside_view) for folder in folders)
 
-    def _is_closed_name(self, target: str) -> bool:
+    def is_closed_name(self, target: str) -> bool:
         if "/" in target:
             path = posixpath.normpath(target).casefold().lstrip("./")
             path = path.removeprefix(self._layout.config.memory_dir.casefold().lstrip("./") + "/")
@@ -86,6 +109,8 @@ class Links:
         return self._scope_holding(target, self._closed) and not self._corpus.resolve_wiki_link(target)
 
     def _scope_holding(self, target: str, names: Sequence[str] | None = None) -> bool:
+        if not self._others:
+            return False
         others = (corpus for name, corpus in self._others.items() if names is None or name in names)
         memory = self._layout.config.memory_dir
         return any(
@@ -94,6 +119,8 @@ class Links:
 
     @cached_property
     def _others(self) -> dict[str, Corpus]:
-        scopes = (s for s in self._layout.scopes.values() if s.name != self._scope and not s.problem)
-        corpora = {scope.name: open_corpus(self._layout, scope) for scope in scopes}
-        return {name: corpus for name, corpus in corpora.items() if corpus.files}
+        scopes = (s for s in self._layout.scopes.values() if s.name != self._corpus.scope and not s.problem)
+        corpora = {
+            s.name: self._scopes[s.name] if self._scopes else open_corpus(self._layout, s) for s in scopes
+        }
+        return {name: corpus for name, corpus in corpora.items() if any(map(kinds.is_markdown, corpus.files))}

@@ -48,6 +48,19 @@ def damage_beside_the_notes(corpus: Corpus, paths: Iterable[str]) -> Iterator[Fi
             yield from conflict_markers(corpus.typed_path(path), text)
 
 
+def repeated_uids(corpus: Corpus) -> Iterator[Finding]:
+    first: dict[str, str] = {}
+    for path, note in corpus.notes.items():
+        if (uid := note.uid) and first.setdefault(uid, path) != path:
+            message = (
+                f"{corpus.typed_path(first[uid])} has the same uid, so the two share their counts of use"
+            )
+            hint = "delete the uid line from the one that is a copy"
+            yield Finding(
+                "repeated-uid", WARNING, corpus.typed_path(path), message, hint, note.line_of("uid")
+            )
+
+
 def flaws(corpus: Corpus, notes: Iterable[Note], stale_days: int) -> Iterator[Finding]:
     for note in notes:
         typed = corpus.typed_path(note.path)

@@ -57,13 +57,7 @@ def unlisted(corpus: Corpus) -> list[str]:
     if linked.issuperset(corpus.notes) and from_main.issuperset(corpus.indexes):
         return []  # the usual case, which spares the search for bare names
     mentioned = corpus.mentioned
-    reached = {kinds.ROOT_INDEX}
-    pending = [kinds.ROOT_INDEX]
-    while pending:
-        if index := corpus.indexes.get(pending.pop()):
-            found = (index.mentions & corpus.indexes.keys()) - reached
-            reached |= found
-            pending += found
+    reached = {kinds.ROOT_INDEX, *(corpus.reached_from(main) if main else ())}
     notes = [path for path in corpus.notes if path not in mentioned]
     return notes + [path for path in corpus.indexes if path not in reached and not kinds.subscope(path)]
 

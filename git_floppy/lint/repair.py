@@ -1,25 +1,26 @@
 """The changes that would give every note a pointer, and every pointer a note."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from git_floppy.formats import kinds
+from git_floppy.formats.index import pointer_line
 from git_floppy.lint.pointers import dead_links, unlisted
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
 
 
 class Repair(NamedTuple):
-    editor: IndexEditor
     added: list[str]
     dropped: list[str]
 
 
-def plan_repair(corpus: Corpus, code_top: str, *, with_notes: bool = True) -> Repair:
-    editor = IndexEditor(corpus)
+def repair(editor: IndexEditor, corpus: Corpus, code_top: str, without: Collection[str] = ()) -> Repair:
+    """The notes `without` get no pointer."""
     dropped = sorted({link.target for _, link in dead_links(corpus, code_top)})
     editor.drop(set(dropped))
     missing = unlisted(corpus)
-    notes = [path for path in missing if with_notes and path in corpus.notes]
+    notes = [path for path in missing if path in corpus.notes and path not in without]
     editor.add_notes(corpus.notes[path] for path in notes)
     indexes = [path for path in missing if path in corpus.indexes]
     # One that another unlisted index mentions is reached as soon as that one is.
@@ -30,8 +31,9 @@ def plan_repair(corpus: Corpus, code_top: str, *, with_notes: bool = True) -> Re
         if name.count("/") > path.count("/")
     }
     indexes = [path for path in indexes if path not in nested]
-    editor.add((path, _title(path), "the index of this folder") for path in indexes)
-    return Repair(editor, notes + indexes, dropped)
+    hook = "the index of this folder"
+    editor.add({p: pointer_line(editor.index_for(p), p, _title(p), hook, editor.line_limit) for p in indexes})
+    return Repair(notes + indexes, dropped)
 
 
 def _title(path: str) -> str:

@@ -17,25 +17,27 @@ from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text
 
 
-def lint_corpus(layout: Layout, scope: str, corpus: Corpus) -> list[Finding]:
-    findings = _note_findings(layout, scope, corpus, list(corpus.notes.values()))
+def lint_corpus(layout: Layout, corpus: Corpus) -> list[Finding]:
+    findings = _note_findings(layout, Links(layout, corpus), corpus, list(corpus.notes.values()))
+    findings += notes.repeated_uids(corpus)
     findings += notes.damage_beside_the_notes(corpus, set(corpus.files).difference(corpus.note_paths))
-    if scope == PROJECT:
+    if corpus.scope == PROJECT:
         findings += [*_project_findings(layout, corpus), *pointers.dead_outside_links(corpus)]
         findings += ceilings.missing_lock(corpus)
     return findings
 
 
-def lint_change(layout: Layout, scope: str, corpus: Corpus, changed: Collection[str]) -> list[Finding]:
+def lint_change(layout: Layout, corpus: Corpus, changed: Collection[str]) -> list[Finding]:
     """The errors anywhere in a scope, but only the warnings that concern the changed files or the whole."""
-    sound = LintCache(layout.repo.common_dir, corpus)
-    corpus.leave_unread(sound.sizes(changed))
+    links = Links(layout, corpus)
+    cache = LintCache(layout, corpus, links)
+    corpus.leave_unread(cache.sizes(changed))
     findings = _note_findings(
-        layout, scope, corpus, [n for path, n in corpus.notes.items() if path in changed]
+        layout, links, corpus, [n for path, n in corpus.notes.items() if path in changed]
     )
     findings += notes.damage_beside_the_notes(corpus, changed)
-    sound.record(corpus, {finding.path for finding in errors_in(findings)})
-    if scope == PROJECT:
+    cache.record({finding.path for finding in errors_in(findings)})
+    if corpus.scope == PROJECT:
         findings += _project_findings(layout, corpus)
 
     def is_relevant(finding: Finding) -> bool:
@@ -45,8 +47,7 @@ def lint_change(layout: Layout, scope: str, corpus: Corpus, changed: Collection[
     return list(filter(is_relevant, findings))
 
 
-def _note_findings(layout: Layout, scope: str, corpus: Corpus, to_advise: list[Note]) -> list[Finding]:
-    links = Links(layout, scope, corpus)
+def _note_findings(layout: Layout, links: Links, corpus: Corpus, to_advise: list[Note]) -> list[Finding]:
     findings = list(notes.damage(corpus))
     for path, text in corpus.texts.items():
         findings += links.into_closed_scopes(corpus.typed_path(path), text)
@@ -74,13 +75,13 @@ def lint_status(layout: Layout, corpus: Corpus, text: str | Unreadable | None) -
     elif text:
         yield from notes.conflict_markers(typed, text)
         yield from ceilings.status_size(typed, text, layout.config)
-        yield from Links(layout, PROJECT, corpus).into_closed_scopes(typed, text)
+        yield from Links(layout, corpus).into_closed_scopes(typed, text)
 
 
 def lint_memory(layout: Layout) -> tuple[list[Finding], dict[str, Corpus]]:
     """Every rule over every scope as it is on disk. Also returns what was read, by scope."""
     corpora = {scope.name: open_corpus(layout, scope) for scope in layout.usable_scopes}
-    findings = [f for name, corpus in corpora.items() for f in lint_corpus(layout, name, corpus)]
+    findings = [f for corpus in corpora.values() for f in lint_corpus(layout, corpus)]
     findings += lint_status(layout, corpora[PROJECT], status_text(layout))
     return findings, corpora
 

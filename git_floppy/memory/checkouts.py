@@ -1,23 +1,33 @@
 """What each repository holds of the memory, and what it must never hold."""
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
+from git_floppy.base import files
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.config.layers import COMMITTED, CONFIG_PATH, Config, parse_layer, unreadable_layer
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
 from git_floppy.git.repo import Repo
 from git_floppy.githooks.driver import is_store_clone
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import COMMON_PRIVATE, PRIVATE, PROJECT, Scope
+from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT, Scope
 from git_floppy.layout.wiring import Wiring, grants
 from git_floppy.memory.corpus import Corpus, excluded_from
-from git_floppy.views.view import View
+from git_floppy.views.view import Content, View, as_text
 
 _LOCATION_KEYS = ("memory_dir", "memory_private_dir", "statuses_now")
-_SCOPE_IN_A_STORE = re.compile(r"(?:public|private)/(?:common|projects/[^/]+)(?=/)")
+_SCOPE_IN_A_STORE = re.compile(r"((?:public|private)/(?:common|projects))(?:(?<=common)|/[^/]+)(?=/)")
+_SCOPE_NAMES = {
+    "public/projects": PROJECT,
+    "private/projects": PRIVATE,
+    "public/common": COMMON_SHARED,
+    "private/common": COMMON_PRIVATE,
+}
 
 
 class Area(NamedTuple):
@@ -33,7 +43,7 @@ class Area(NamedTuple):
         return self.scope in (PRIVATE, COMMON_PRIVATE)
 
     def corpus(self, view: View) -> Corpus:
-        return Corpus(view, self.folder, self.typed, self.excluded)
+        return Corpus(view, self.folder, self.typed, self.excluded, self.scope)
 
 
 class Checkout:
@@ -112,12 +122,33 @@ class Checkout:
             return self.config.statuses_now
         return path if self.repo is self.layout.repo else f"{self.repo.top}/{path}"
 
-    def scope_folder(self, path: str) -> str | None:
-        """The folder of the scope that a path is in, whichever project it belongs to."""
-        if found := self.area_of(path):
-            return found[0].folder
+    def any_area_of(self, path: str) -> tuple[Area, str] | None:
+        """As `area_of`, but in a store also for the scopes of other projects."""
         match = _SCOPE_IN_A_STORE.match(path) if self.is_store else None
-        return match[0] if match else None
+        if (found := self.area_of(path)) or not match:
+            return found
+        return Area(_SCOPE_NAMES[match[1]], match[0], match[0], []), path[match.end() + 1 :]
+
+    def note_at(self, path: str) -> tuple[Area, str] | None:
+        """The same, if a path is that of a note or an episode, archived or not."""
+        found = self.any_area_of(path)
+        if not found or not kinds.has_identity(found[1]) or path in self.lone_files:
+            return None
+        return None if self.is_forbidden(path) else found
+
+    def without_pointers(self, path: str, content: Content, is_absent: Callable[[str], bool]) -> bytes | None:
+        """An index without its pointers to files that a commit leaves out; None if it has no such."""
+        found, text = self.any_area_of(path), as_text(content)
+        if not (found and kinds.is_index(found[1]) and isinstance(content, bytes) and isinstance(text, str)):
+            return None
+        index = Index(path, text)
+        inside = (link.target for link in index.links if is_within(link.target, found[0].folder))
+        absent = {target for target in inside if not self.is_forbidden(target) and is_absent(target)}
+        return files.encode_like(index.without_targets(absent), content) if absent else None
+
+    def is_code_path(self, path: str) -> bool:
+        """Whether a path is the user's own to publish: neither memory, nor in a store."""
+        return not (self.is_store or self.is_memory(path))
 
     def is_memory(self, path: str) -> bool:
         return path in self.lone_files or self.area_of(path) is not None
@@ -194,3 +225,8 @@ def checkouts(layout: Layout) -> list[Checkout]:
         assert scopes[0].repo
         found.append(Checkout(layout, scopes[0].repo, scopes, store))
     return found
+
+
+def checkout_of(layout: Layout, scope: Scope) -> Checkout | None:
+    """The repository that publishes a scope."""
+    return next((each for each in checkouts(layout) if scope.repo and each.repo.top == scope.repo.top), None)

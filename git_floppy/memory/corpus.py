@@ -10,19 +10,23 @@ from git_floppy.base.errors import Unreadable
 from git_floppy.base.paths import below, join
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
+from git_floppy.formats.markdown import folded_name
 from git_floppy.formats.note import TYPES, Note
 from git_floppy.formats.quota import Quota
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
 from git_floppy.views.disk import DiskView, worktree_view
-from git_floppy.views.view import View, as_text
+from git_floppy.views.view import Overlay, View, as_text
 
 
 class Corpus:
     """`folder` is the scope's place in the view, and `typed` its name. Other paths are within it."""
 
-    def __init__(self, view: View, folder: str, typed: str, excluded: Collection[str] = ()) -> None:
+    def __init__(
+        self, view: View, folder: str, typed: str, excluded: Collection[str] = (), scope: str = PROJECT
+    ) -> None:
         self.view = view
+        self.scope = scope
         self.folder = folder
         self.typed = typed
         self._excluded = tuple(f"{name}/" for name in excluded)
@@ -57,7 +61,7 @@ class Corpus:
 
     @cached_property
     def note_sizes(self) -> dict[str, int]:
-        return {**self._unread, **{path: len(note.text) for path, note in self.notes.items()}}
+        return {**self._unread, **{path: note.size for path, note in self.notes.items()}}
 
     @cached_property
     def indexes(self) -> dict[str, Index]:
@@ -74,6 +78,30 @@ class Corpus:
         """The files that some index leads to."""
         return {name for index in self.indexes.values() for name in index.mentions}
 
+    def reached_from(self, start: Index) -> set[str]:
+        """The files that a reader is led to, from one index through all those that it leads to."""
+        others = {path: index for path, index in self.indexes.items() if path != start.path}
+        reached, waiting = set(), [start]
+        while waiting:
+            mentions = waiting.pop().mentions
+            reached |= mentions
+            waiting += [others.pop(path) for path in mentions if path in others]
+        return reached
+
+    def seen_in(self, view: View) -> "Corpus":
+        return Corpus(view, self.folder, self.typed, [name[:-1] for name in self._excluded], self.scope)
+
+    def with_notes_back(self, moves: Mapping[str, str]) -> "Corpus":
+        """As it was before some notes moved, from these paths to those."""
+        paths = {join(self.folder, old): join(self.folder, new) for old, new in moves.items()}
+        back = dict(zip(paths, self.view.read_many(list(paths.values())), strict=True))
+        return self.seen_in(Overlay(self.view, {**dict.fromkeys(paths.values()), **back}))
+
+    def text(self, path: str) -> str | None:
+        """Of any file in the scope; None if it is missing or is not text."""
+        text = self.view.text(join(self.folder, path))
+        return text if isinstance(text, str) else None
+
     @property
     def unreadable(self) -> dict[str, Unreadable]:
         texts = self._note_texts | self._index_texts
@@ -88,7 +116,7 @@ class Corpus:
         """The note that `[[target]]` means, by id, file name or `name`, however loosely it is spelled."""
         if path := self._by_exact_stem.get(target):
             return path
-        key = _fold(target.removesuffix(".md"))
+        key = folded_name(target)
         return self._by_file_name.get(key) or self._by_name.get(key)
 
     @cached_property
@@ -98,15 +126,15 @@ class Corpus:
     @cached_property
     def _by_file_name(self) -> dict[str, str]:
         paths = [path for path in self.files if kinds.is_markdown(path) and not kinds.is_hidden(path)]
-        stems = {_fold(kinds.stem(path)): path for path in paths}
+        stems = {folded_name(kinds.stem(path)): path for path in paths}
         untyped = {_TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
-        return untyped | stems | {_fold(path[:-3]): path for path in paths}
+        return untyped | stems | {folded_name(path[:-3]): path for path in paths}
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
         unread = self._read(list(self._unread)).items()
         notes = [*self.notes.values(), *(Note(path, text) for path, text in unread if isinstance(text, str))]
-        return {_fold(note.name): note.path for note in notes if note.name}
+        return {folded_name(note.name): note.path for note in notes if note.name}
 
     @cached_property
     def _note_texts(self) -> dict[str, str | Unreadable | None]:
@@ -125,10 +153,6 @@ class Corpus:
 _TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
 
 
-def _fold(name: str) -> str:
-    return name.strip().casefold().replace("_", "-").replace(" ", "-")
-
-
 def excluded_from(layout: Layout, scope: Scope) -> list[str]:
     """The paths within a scope that are not its notes: other scopes, and status files by any name."""
     statuses = (below(typed, scope.typed) for typed in (layout.config.statuses_now, layout.personal_status))
@@ -138,7 +162,5 @@ def excluded_from(layout: Layout, scope: Scope) -> list[str]:
 def open_corpus(layout: Layout, scope: Scope) -> Corpus:
     """A scope as it is on disk now."""
     scope.require()
-    if scope.repo:
-        view = worktree_view(scope.repo, scope.folder)
-        return Corpus(view, scope.folder, scope.typed, excluded_from(layout, scope))
-    return Corpus(DiskView(scope.root), "", scope.typed, excluded_from(layout, scope))
+    view = worktree_view(scope.repo, scope.folder) if scope.repo else DiskView(scope.root)
+    return Corpus(view, scope.folder, scope.typed, excluded_from(layout, scope), scope.name)

@@ -52,6 +52,10 @@ def folder_of(name: str) -> str:
     return f"{kinds.FOCUS_FOLDER}/{name}"
 
 
+def instructions_of(name: str) -> str:
+    return f"{folder_of(name)}/{kinds.FOCUS_FILE}"
+
+
 def focus_of(path: str) -> str:
     """The focus that a path within a scope belongs to, or ""."""
     parts = kinds.subscope(path).split("/")
@@ -87,6 +91,20 @@ def usual_scope(layout: Layout, focus: Focus | None) -> Scope:
     place = focus and locate(layout, focus.name)
     home = layout.scope_of(place[0]) if place else None
     return home[0] if home and home[0].is_private else layout.project
+
+
+def is_private(layout: Layout, name: str) -> bool:
+    place = locate(layout, name)
+    home = layout.scope_of(place[0]) if place else None
+    return home is not None and home.scope.is_private
+
+
+def folder_in(layout: Layout, scope: Scope, folder: str) -> str:
+    """The folder for a note that arrives in a scope. A shared one never learns a private focus's name."""
+    name = focus_of(f"{folder}/")
+    if not name or scope.is_private or (locate(layout, name) and not is_private(layout, name)):
+        return folder
+    return f"/{folder}/".replace(f"/{folder_of(name)}/", "/", 1).strip("/")
 
 
 def load_focus(layout: Layout, name: str) -> Focus:

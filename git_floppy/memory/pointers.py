@@ -1,32 +1,20 @@
-"""Keeping a scope's indexes in step with its notes, on disk."""
+"""Keeping a scope's indexes in step with its notes."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 
-from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.locks import locked
-from git_floppy.base.paths import ancestors, join
+from git_floppy.base.paths import ancestors
+from git_floppy.base.text import shorten
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index, pointer_line
+from git_floppy.formats.index import Index, pointer_line, split_pointer
 from git_floppy.formats.note import Note
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
-from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import Scope
 from git_floppy.memory.corpus import Corpus
 from git_floppy.privacy.secrets import find_secrets
 
 
-@contextmanager
-def scope_lock(layout: Layout, scope: Scope) -> Iterator[None]:
-    """Held by whatever rewrites an index. Open the corpus after taking it."""
-    files.make_folder(scope.require().root, private=scope.is_private)
-    with locked(scope.root, layout.config.lock_timeout_ms):
-        yield
-
-
 class IndexEditor:
-    """Collects changes to the indexes of a corpus. `changed` has the new texts, and `save` writes them."""
+    """Collects changes to the indexes of a corpus. `changed` has the new texts."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
@@ -51,25 +39,73 @@ class IndexEditor:
                 return f"{folder}/{kinds.FOLDER_INDEX}"
         return kinds.ROOT_INDEX
 
-    def add_notes(self, notes: Iterable[Note]) -> None:
+    def line_for(self, path: str) -> str:
+        """The line of the nearest index that is about this note alone, or ""."""
+        index = self.indexes.get(self.index_for(path))
+        return index.line_by_target.get(path, "") if index else ""
+
+    def usual_line(self, note: Note) -> str:
         """A description that holds a secret is not copied; the guard will refuse the note itself."""
-        self.add(
-            (note.path, kinds.stem(note.path), "")
-            if find_secrets(f"{note.title}\n{note.summary}", note.path)
-            else (note.path, note.title, note.summary)
-            for note in notes
+        is_safe = not find_secrets(f"{note.title}\n{note.summary}", note.path)
+        words = (note.title, note.summary) if is_safe else (kinds.stem(note.path), "")
+        return pointer_line(self.index_for(note.path), note.path, *words, self.line_limit)
+
+    def add_notes(self, notes: Iterable[Note], lines: Mapping[str, str] | None = None) -> None:
+        """Point to each note that has no pointer: with its line, if that leads to it alone, or the usual."""
+        listed = {
+            t for i in self.indexes.values() for p in i.pointers if p.starts_with_its_link for t in p.targets
+        }
+        new = {}
+        for note in notes:
+            if note.path not in listed:
+                line = (lines or {}).get(note.path, "")
+                fits = "\n" not in line and note.path in Index(self.index_for(note.path), line).line_by_target
+                new[note.path] = line if fits else self.usual_line(note)
+        self.add(new)
+
+    def add(self, lines: Mapping[str, str]) -> None:
+        """Put each line in the nearest index of its target."""
+        by_index: dict[str, list[tuple[str, str]]] = {}
+        for target, line in lines.items():
+            by_index.setdefault(self.index_for(target), []).append((target, line))
+        for path, new in by_index.items():
+            self.replace(path, self.open(path).with_pointers(new))
+
+    def append(self, path: str, lines: str) -> None:
+        index = self.open(path)
+        ends_in_a_list = bool(index.pointers) and index.pointers[-1].line == len(index.lines)
+        self.replace(path, index.text.rstrip("\n") + ("\n" if ends_in_a_list else "\n\n") + lines)
+
+    def renew(self, before: Note, after: Note) -> None:
+        """A new description becomes the hook. A new name becomes the title, where the old name was that."""
+        if (before.title, before.summary) == (after.title, after.summary):
+            return
+        for path, index in list(self.indexes.items()):
+            lines = list(index.lines)
+            for pointer in index.pointers if after.path in index.line_by_target else ():
+                if pointer.targets == (after.path,):
+                    lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
+            if lines != index.lines:
+                self.replace(path, "".join(f"{line}\n" for line in lines))
+
+    def _renewed(self, line: str, before: Note, after: Note) -> str:
+        if line == self.usual_line(Note(after.path, before.text)):
+            return self.usual_line(after)
+        usual = pointer_line("", "", after.title, after.summary)
+        title, _, hook = usual.removeprefix("- ").partition("]()")
+        line = line.replace(f"[{before.title}](", f"{title}](", 1)
+        if after.summary == before.summary:
+            return line
+        link, _ = split_pointer(line)
+        return f"{link} — {shorten(hook.removeprefix(' — '), self.line_limit - len(link) - 3)}".removesuffix(
+            " — "
         )
 
-    def add(self, entries: Iterable[tuple[str, str, str]]) -> None:
-        """Add a pointer for each (target, title, hook)."""
-        lines: dict[str, list[tuple[str, str]]] = {}
-        for target, title, hook in entries:
-            path = self.index_for(target)
-            lines.setdefault(path, []).append(
-                (target, pointer_line(path, target, title, hook, self.line_limit))
-            )
-        for path, new in lines.items():
-            self.replace(path, self.open(path).with_pointers(new))
+    def drop_lines(self, targets: Collection[str], within: str | None = None) -> None:
+        """The pointers to these files, in all indexes or `within` one. Sentences that link to them stay."""
+        for path, index in list(self.indexes.items()):
+            if within in (None, path) and any(link.target in targets for link in index.links):
+                self.replace(path, index.without_pointers(targets))
 
     def drop(self, targets: Collection[str]) -> None:
         for path, index in list(self.indexes.items()):
@@ -87,10 +123,3 @@ class IndexEditor:
 
     def replace(self, path: str, text: str) -> None:
         self.indexes[path] = Index(path, text)
-
-    def save(self, scope: Scope) -> list[str]:
-        """Write the changed indexes, the deepest first, and return their typed paths."""
-        changed = sorted(self.changed.items(), key=lambda item: -item[0].count("/"))
-        for path, text in changed:
-            files.write_text(scope.real_path(path), text, private=scope.is_private)
-        return [join(scope.typed, path) for path, _ in changed]

@@ -1,27 +1,86 @@
-"""Our merge, as the driver of a plain `git merge`, `rebase` or `pull`."""
+"""Our merge, as the driver of a plain `git merge`, `rebase` or `pull`.
+
+git pairs files by similarity and shows a driver one pair at a time. So the driver cannot carry an edit
+to another file: where git has paired the wrong notes, it makes that a conflict.
+"""
+
+import os
 
 from git_floppy.base import files
-from git_floppy.base.errors import Exit
-from git_floppy.base.findings import Finding
-from git_floppy.formats.file_merge import Preferences, merge_bytes
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.formats import kinds
+from git_floppy.formats.file_merge import NOTE, Preferences, merge_bytes
 from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.git import changes
+from git_floppy.git.changes import History
 from git_floppy.git.text_merge import merge_lines
+from git_floppy.git.tree_merge import write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.merge.files import dropped_pointers, kind_of
+from git_floppy.memory.identity import Version, same_notes
+from git_floppy.merge.conflicts import dropped_pointer
+from git_floppy.merge.files import kind_of
+from git_floppy.merge.placement import are_twins
+
+_WAY_OUT = "give up this merge or rebase with --abort, and run `git floppy sync`, which knows each note"
 
 
 def merge_for_git(
     checkout: Checkout, base: str, ours: str, theirs: str, path: str
-) -> tuple[Exit, list[Finding]]:
-    """Writes the result over `ours`. On a conflict it has git's markers, which the user expects here."""
-    was, mine, other = (files.read_bytes(file, limit=None) or b"" for file in (base, ours, theirs))
-    preferences = Preferences()
+) -> tuple[bool, list[Finding]]:
+    """Writes the result over `ours`, and says whether it is clean. If not it has git's markers."""
+    sides = was, mine, other = [files.read_bytes(file, limit=None) or b"" for file in (base, ours, theirs)]
+    kind, preferences, typed = kind_of(checkout, path), Preferences(), checkout.typed(path)
+    texts = [files.decode(side, path) for side in sides]
+    if kind == NOTE and not was and are_twins(*texts[1:]):
+        # The published one keeps its uid, and a rebase calls that ours.
+        files.write_bytes(ours, mine if checkout.repo.operation_under_way() == "rebase" else other)
+        return True, []
+    cause = _mismatch(checkout, path, sides) if kind == NOTE else None
     try:
-        merged, is_clean = merge_bytes(kind_of(checkout, path), (was, mine, other), preferences), True
+        if cause:
+            raise Conflict
+        files.write_bytes(ours, merge_bytes(kind, (was, mine, other), preferences))
     except Conflict:
-        text, is_clean = merge_lines(
-            files.decode(was, path), files.decode(mine, path), files.decode(other, path)
+        text, is_clean = merge_lines(*texts)
+        # What merges by line is wrong here, so all that differs is marked.
+        text = merge_lines("", *texts[1:])[0] if is_clean or cause else text
+        files.write_bytes(ours, files.encode_like(text, mine))
+        return False, [Finding("conflict", ERROR, typed, cause, _WAY_OUT)] if cause else []
+    return True, [dropped_pointer(typed, line) for line in preferences.dropped]
+
+
+def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
+    """Why these may not be merged as three versions of one note."""
+    base, ours, theirs = notes = [Note("", files.decode(side, path)) for side in sides]
+    if not base.text:
+        return None if ours.uid == theirs.uid else "each side wrote another note of this name"
+    if not (base.uid and base.uid == ours.uid == theirs.uid):
+        was, *now = (_versions(checkout, path, data, note) for data, note in zip(sides, notes, strict=True))
+        # A text that has been at two paths was moved as it is, and is the note that it started as.
+        starts = (
+            (was[:1] if len(side) > 1 and side[0].path != was[0].path else was, side[0]) for side in now
         )
-        merged = files.encode_like(text, mine)
-    files.write_bytes(ours, merged)
-    return (Exit.OK, dropped_pointers(checkout.typed(path), preferences)) if is_clean else (Exit.REFUSED, [])
+        if not all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts):
+            return "git has paired two different notes, and would put the edit of one into the other"
+    if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
+        return "one side edited this note, and the other forgot or superseded it"
+    return None
+
+
+def _is_forgotten(note: Note) -> bool:
+    return bool(note.value(ARCHIVED) or note.value("superseded_by"))
+
+
+def _versions(checkout: Checkout, path: str, data: bytes, note: Note) -> list[Version]:
+    """A text at each path where the history has had it, earliest first. git tells a driver only the last."""
+    repo = checkout.repo
+    oid = write_blob(repo, data)
+    merged = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    everything = History([*changes.local_tips(repo), *merged], list(repo.remotes))
+    found = changes.changes_in(
+        repo, everything, checkout.places or [""], "--topo-order", f"--find-object={oid}"
+    )
+    paths = [c.path for c in reversed(found) if c.new and c.new.oid == oid and checkout.any_area_of(c.path)]
+    places = ((each, checkout.any_area_of(each)) for each in dict.fromkeys(paths or [path]))
+    return [Version(each, place[0], Note(place[1], note.text)) for each, place in places if place]

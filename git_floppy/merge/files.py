@@ -1,33 +1,36 @@
 """Merging the memory of two trees, with no working tree. No marker is ever written."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import count
 
+from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.findings import Finding
 from git_floppy.base.paths import below, join
-from git_floppy.base.text import command, count, shorten
+from git_floppy.base.text import count as counted
 from git_floppy.config.layers import CONFIG_PATH
-from git_floppy.formats import kinds
-from git_floppy.formats.file_merge import CONFIG, INDEX, STATUS, TEXT, Preferences, merge_bytes, merge_kind
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.file_merge import CONFIG, NOTE, STATUS, TEXT, Preferences, merge_bytes, merge_kind
+from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict
+from git_floppy.formats.uid import implied_uid
 from git_floppy.git import changes
-from git_floppy.git.objects import FILE, TreeEntry
-from git_floppy.git.patch import changed_lines
+from git_floppy.git.objects import FILE, TREE, TreeEntry
 from git_floppy.git.tree_merge import Sides, merging, write_blob
-from git_floppy.guard.leaks import holds_a_secret
-from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.checkouts import Area, Checkout
+from git_floppy.memory.identity import Version
 from git_floppy.memory.pointers import IndexEditor
+from git_floppy.merge import placement
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.moves import Moves
+from git_floppy.merge.conflicts import Unmerged, conflict, dropped_pointer, shown_edit
+from git_floppy.merge.placement import MergedNote
+from git_floppy.merge.renaming import Renaming
 from git_floppy.views.stored import TreeView
 
-_SHOWN_LINES = 20
-
-
-class Unmerged(FloppyError):
-    """There are real conflicts; the findings show both sides of each."""
+_BASE = "base"
 
 
 def kind_of(checkout: Checkout, path: str) -> str:
@@ -35,178 +38,241 @@ def kind_of(checkout: Checkout, path: str) -> str:
         return STATUS
     if checkout.is_code and path == CONFIG_PATH:
         return CONFIG
-    folder = checkout.scope_folder(path)
-    return TEXT if folder is None else merge_kind(below(path, folder) or "")
-
-
-def dropped_pointers(typed: str, preferences: Preferences) -> list[Finding]:
-    cause = "the other side removed or also wrote this pointer, so it gave way"
-    return [Finding("pointer-dropped", WARNING, typed, f"{cause}: {line}") for line in preferences.dropped]
+    found = checkout.any_area_of(path)
+    return merge_kind(found[1]) if found else TEXT
 
 
 def merged_memory(
     checkout: Checkout, base: str, ours: str, theirs: str, choices: Choices | None
 ) -> tuple[str, list[Finding]]:
     """The tree that merges three trees, and warnings. Only `theirs` may have changed code."""
-    repo = checkout.repo
-    merge = _Merge(checkout, ours, theirs, choices)
-    with merging(repo, base, ours, theirs) as draft:
-        work = draft.conflicts | dict(merge.changed_by_both(base))
-        # Notes first: a pointer follows what was chosen for its note.
-        for path in sorted(
-            work.keys() - merge.edits.keys(), key=lambda p: (kind_of(checkout, p) == INDEX, p)
-        ):
-            merge.settle(path, work[path])
+    if base in (ours, theirs):
+        return (theirs if base == ours else ours), []
+    merge = _Merge(checkout, {_BASE: base, OURS: ours, THEIRS: theirs}, choices)
+    with merging(checkout.repo, base, ours, theirs) as merged:
+        merge.notes()
+        merge.other_files(merged.conflicts)
         if merge.conflicts:
-            message = f"both sides changed the same lines of {count(len(merge.conflicts), 'file')}"
-            raise Unmerged(message, None, merge.conflicts)
-        tree = draft.write(merge.edits)
+            message = f"both sides changed the same lines of {counted(len(merge.conflicts), 'file')}"
+            raise Unmerged(message, None, sorted(merge.conflicts, key=lambda each: each.path or ""))
+        tree = merged.write(merge.edits)
         repairs = dict(merge.pointer_repairs(tree))
-        return draft.write(repairs) if repairs else tree, merge.warnings
+        return merged.write(repairs) if repairs else tree, merge.warnings
 
 
 class _Merge:
-    def __init__(self, checkout: Checkout, ours: str, theirs: str, choices: Choices | None) -> None:
-        self._checkout = checkout
-        self._repo = checkout.repo
-        self._objects = checkout.repo.objects
-        self._ours = ours
-        self._theirs = theirs
+    def __init__(self, checkout: Checkout, trees: dict[str, str], choices: Choices | None) -> None:
+        self._checkout, self._repo = checkout, checkout.repo
+        self._views = {side: TreeView(self._repo, tree) for side, tree in trees.items()}
+        self._changes = {
+            side: changes.between(self._repo, trees[_BASE], trees[side]) for side in (OURS, THEIRS)
+        }
         self._choices = choices
-        self._chosen: dict[str, str] = {}
-        # For a note that the two sides moved to different places: theirs, by ours.
-        self._rivals: dict[str, str] = {}
+        self._notes = placement.changed_notes(checkout, self._changes)
+        self._note_paths = {v.path for n in self._notes for v in (n.base, n.ours, n.theirs) if v}
+        self._renamings: dict[str, Renaming] = {}
+        # Each pointer line that gave way, with its index.
+        self._dropped: list[tuple[str, str]] = []
         self.edits: dict[str, TreeEntry | None] = {}
         self.conflicts: list[Finding] = []
         self.warnings: list[Finding] = []
 
-    def changed_by_both(self, base: str) -> Iterator[tuple[str, Sides]]:
-        """What a merge by path and line gets wrong even when it is clean: keyed files, and moved notes."""
-        ours, theirs = (
-            {change.path: change for change in changes.between(self._repo, base, tree)}
-            for tree in (self._ours, self._theirs)
-        )
-        our_moves, their_moves = Moves(self._checkout, ours), Moves(self._checkout, theirs)
-        for path in ours.keys() & theirs.keys():
-            (_, old, mine), other = ours[path], theirs[path].new
-            if mine and other:
-                if kind_of(self._checkout, path) != TEXT:
-                    yield path, Sides(old, mine, other)
-                elif our_moves.was_replaced(path) or their_moves.was_replaced(path):
-                    yield path, Sides(None, mine, other)  # two notes under one name, so their lines never mix
+    def notes(self) -> None:
+        """Settle where each note goes, and then what it says."""
+        is_edited = self._edit_test()
+        for note in list(self._notes):
+            if not placement.place(note, is_edited):
+                self._notes += placement.place_as_chosen(note, self._choose(note))
+        self._name_them()
+        for note in list(self._notes):
+            if len(note.sides) == 2 and not note.keep and not self._merges_cleanly(note):
+                note.keep = self._choose(note)
+                self._notes += [note.split()] if note.keep == BOTH else []
+        self._name_them()
+        self.edits = dict.fromkeys(self._note_paths)
+        self.edits |= {note.path: self._merged_note(note) for note in self._notes if note.path}
+
+    def other_files(self, unmerged: dict[str, Sides]) -> None:
+        """A merge by line gets keyed files and links wrong even where it is clean."""
+        ours, theirs = ({change.path for change in self._changes[side]} for side in (OURS, THEIRS))
+        for path in sorted((ours | theirs | unmerged.keys()) - self._note_paths):
+            if path not in unmerged and not self._checkout.is_guarded(path):
                 continue
-            here, there = our_moves.of(path), their_moves.of(path)
-            moved = here or there
-            if moved is None or (here != there and (here in theirs or there in ours)):
+            sides = unmerged.get(path) or Sides(*(self._entry(side, path) for side in (_BASE, OURS, THEIRS)))
+            if path in unmerged and not (path in ours and path in theirs):
+                self._settle(path, sides)  # a file on one side, and a folder on the other
                 continue
-            sides = Sides(old, ours[here].new if here else mine, theirs[there].new if there else other)
-            if here and there:
-                # Two splits may put a note in different halves, and nobody minds which.
-                if self._less_its_half(here) == self._less_its_half(there):
-                    self._vacate(here, there)
-                    yield there, sides
-                else:
-                    self._rivals[here] = there
-                    yield here, sides
-            elif not kinds.is_archived(moved):
-                self.edits[path] = None
-                yield moved, sides
-            elif not (mine or other) and (our_moves if here else their_moves).kept_its_words(path):
-                self.edits[moved] = None  # one side forgot what the other removed
-
-    def _less_its_half(self, path: str) -> tuple[bool, str, str]:
-        inner = below(path, self._checkout.scope_folder(path) or "") or path
-        return kinds.is_archived(path), kinds.subscope(inner), kinds.stem(path)
-
-    def settle(self, path: str, sides: Sides) -> None:
-        if path not in self._rivals:
-            with suppress(Conflict):
-                self.edits[path] = self._merged(path, sides, None)
-                return
-        keep = self._choices and self._choices.pick(path, sides)
-        # Assumed even without a choice, so that its pointer is not reported as a second conflict.
-        self._chosen[path] = keep or OURS
-        if not keep:
-            self.conflicts.append(self._conflict(path, sides))
-        elif path not in self._rivals:
-            self.edits[path] = self._merged(path, sides, keep)
-        elif keep != BOTH:
-            kept, left = (path, self._rivals[path]) if keep == OURS else (self._rivals[path], path)
-            self.edits[kept] = self._merged(kept, sides, keep)
-            self._vacate(left, kept)
-
-    def _vacate(self, path: str, successor: str) -> None:
-        if path != successor:
-            self.edits[path] = None
-            self._chosen.setdefault(path, THEIRS)
+            try:
+                self.edits[path] = self._merged_file(path, sides, None)
+            except Conflict:
+                self._settle(path, sides)
 
     def pointer_repairs(self, tree: str) -> Iterator[tuple[str, TreeEntry]]:
-        """A note that a choice kept needs a pointer, and one that it dropped must lose its own."""
-        for area in self._checkout.areas:
-            names = [name for path in self._chosen if (name := below(path, area.folder))]
-            if not any(map(kinds.is_note, names)):
-                continue
+        """A note that is gone loses its pointer, and one that a choice kept needs one."""
+        stirred = [
+            n
+            for n in self._notes
+            if n.keep or any(v and v.path != n.path for v in (n.base, n.ours, n.theirs))
+        ]
+        areas = {v.area.folder: v.area for note in stirred for v in (note.ours, note.theirs, note.base) if v}
+        for area in areas.values():
             corpus = area.corpus(TreeView(self._repo, tree))
-            listed = corpus.mentioned
             editor = IndexEditor(corpus)
-            editor.drop([name for name in names if name not in corpus.files])
-            if corpus.indexes:
-                unlisted = (corpus.notes[n] for n in names if n in corpus.notes and n not in listed)
-                editor.add((note.path, kinds.stem(note.path), note.summary) for note in unlisted)
+            editor.drop(
+                {below(path, area.folder) or "" for path in self._note_paths}.difference(corpus.files)
+            )
+            kept = (below(note.path or "", area.folder) or "" for note in stirred if note.keep)
+            if corpus.indexes and (unlisted := set(filter(kinds.is_note, kept)) - corpus.mentioned):
+                with suppress(FloppyError):  # an index that cannot be read
+                    editor.add_notes(corpus.notes[path] for path in sorted(unlisted) if path in corpus.notes)
+            self._dropped = [each for each in self._dropped if not _reword(editor, area, *each)]
             for name, text in editor.changed.items():
-                yield join(area.folder, name), TreeEntry(FILE, write_blob(self._repo, text.encode()))
+                original = corpus.view.read(path := join(area.folder, name))
+                data = files.encode_like(text, original if isinstance(original, bytes) else None)
+                yield path, TreeEntry(FILE, write_blob(self._repo, data))
+        self.warnings += [dropped_pointer(self._checkout.typed(path), line) for path, line in self._dropped]
 
-    def _merged(self, path: str, sides: Sides, keep: str | None) -> TreeEntry | None:
+    def _edit_test(self) -> Callable[[MergedNote, str], bool]:
+        """Links that only followed a side's own moves are no edit."""
+
+        @cache
+        def renaming(side: str) -> Renaming:
+            places = ((n.base, (version := n.version(side)) and version.path) for n in self._notes)
+            return Renaming(self._checkout, self._views[_BASE], places)
+
+        def is_edited(note: MergedNote, side: str) -> bool:
+            base, version = note.base, note.version(side)
+            assert base and version
+            if version.note.text == base.note.text:
+                return False
+            return version.note.text.encode() != renaming(side).of(base.path, base.note.text.encode())
+
+        return is_edited
+
+    def _name_them(self) -> None:
+        def is_taken(path: str) -> bool:
+            entries = (self._views[side].entry(path) for side in (OURS, THEIRS))
+            return any(entry and (entry.mode == TREE or path not in self._note_paths) for entry in entries)
+
+        self.warnings += placement.give_way(self._checkout, self._notes, is_taken)
+        for side, view in self._views.items():
+            places = ((n.base if side == _BASE else n.version(side), n.path) for n in self._notes)
+            self._renamings[side] = Renaming(self._checkout, view, places)
+
+    def _merges_cleanly(self, note: MergedNote) -> bool:
+        try:
+            self._merged_note(note)
+        except Conflict:
+            return False
+        return True
+
+    def _merged_note(self, note: MergedNote) -> TreeEntry | None:
+        versions = {side: version for side in note.sides if (version := note.version(side))}
+        if len(versions) == 2 and note.base:
+            paths = (note.base.path, versions[OURS].path, versions[THEIRS].path)
+            entries = [self._entry(side, path) for side, path in zip(self._views, paths, strict=True)]
+            return self._merged(NOTE, paths, entries, Preferences(note.keep))
+        side, version = versions.popitem()
+        entry = self._entry(side, version.path)
+        assert entry and note.path
+        data = self._renamed(side, version.path, entry)
+        if note.is_second and version.note.uid:
+            uid = implied_uid(version.area.scope, below(note.path, version.area.folder) or "")
+            data = files.encode_like(compose.with_fields(files.decode(data, note.path), {"uid": uid}), data)
+        return self._stored(entry.mode, data, [entry])
+
+    def _merged_file(self, path: str, sides: Sides, keep: str | None) -> TreeEntry | None:
         base, ours, theirs = sides
-        if ours == theirs:
-            return ours
-        if not (ours and theirs and ours.is_file and theirs.is_file and (base is None or base.is_file)):
-            if keep is None:
-                raise Conflict
-            return {OURS: ours, THEIRS: theirs}.get(keep or BOTH, ours or theirs)
-        kind = kind_of(self._checkout, path)
-        folder = posixpath.dirname(path)
-        kept_notes = {name: side for chosen, side in self._chosen.items() if (name := below(chosen, folder))}
-        preferences = Preferences(keep, kept_notes)
-        data = merge_bytes(kind, (self._read(base), self._read(ours), self._read(theirs)), preferences)
-        self.warnings += dropped_pointers(self._checkout.typed(path), preferences)
-        if keep == BOTH and kind == TEXT:
-            second = self._free_name(path)
-            self.edits[second], self._chosen[second] = theirs, THEIRS
-        mode = theirs.mode if base and base.mode == ours.mode else ours.mode
-        return TreeEntry(mode, write_blob(self._repo, data))
+        if ours and theirs and all(entry.is_file for entry in sides if entry):
+            folder = posixpath.dirname(path)
+            chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
+            preferences = Preferences(keep, chosen)
+            merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
+            self._dropped += [(path, line) for line in preferences.dropped]
+            return merged
+        if keep is None and ours != theirs and base not in (ours, theirs):
+            raise Conflict
+        is_theirs = keep == THEIRS or (keep == BOTH and not ours) if keep else base == ours
+        side, entry = (THEIRS, theirs) if is_theirs else (OURS, ours)
+        if not (entry and entry.is_file):
+            return entry
+        return self._stored(entry.mode, self._renamed(side, path, entry), [entry])
 
-    def _free_name(self, path: str) -> str:
-        stem, extension = posixpath.splitext(path)
-        name, number = f"{stem}-theirs{extension}", 1
-        while any(self._objects.entry(tree, name) for tree in (self._ours, self._theirs)):
-            number += 1
-            name = f"{stem}-theirs-{number}{extension}"
-        return name
+    def _merged(
+        self, kind: str, paths: Sequence[str], entries: Sequence[TreeEntry | None], preferences: Preferences
+    ) -> TreeEntry:
+        was, mine, other = map(self._renamed, self._views, paths, entries)
+        base, ours, theirs = entries
+        assert ours and theirs
+        if mine == other or (base and was in (mine, other)):
+            data = other if was == mine else mine
+        else:
+            data = merge_bytes(kind, (was, mine, other), preferences)
+        return self._stored(
+            theirs.mode if base and base.mode == ours.mode else ours.mode, data, [ours, theirs]
+        )
 
-    def _read(self, entry: TreeEntry | None) -> bytes:
-        return self._objects.read(entry.oid) if entry and entry.is_file else b""
+    def _settle(self, path: str, sides: Sides) -> None:
+        if not (keep := self._choices and self._choices.pick(path, sides)):
+            shown = (shown_edit(self._read(sides.base), self._read(entry)) for entry in sides[1:])
+            self._report(path, *shown)
+            return
+        self.edits[path] = self._merged_file(path, sides, keep)
+        if keep == BOTH and sides.ours and sides.theirs and kind_of(self._checkout, path) in (TEXT, NOTE):
+            stem, ending = posixpath.splitext(path)
+            names = (f"{stem}-theirs{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))
+            self.edits[next(n for n in names if not any(v.entry(n) for v in self._views.values()))] = (
+                sides.theirs
+            )
 
-    def _conflict(self, path: str, sides: Sides) -> Finding:
-        typed = self._checkout.typed(path)
-        ours, theirs = (self._edit(sides.base, entry) or ["(moved here)"] for entry in sides[1:])
-        if path in self._rivals:
-            theirs = [
-                f"(moved to {self._checkout.typed(self._rivals[path])})",
-                *self._edit(sides.base, sides.theirs),
-            ]
-        lines = ["both sides changed this", "ours (made here):", *(f"  {line}" for line in ours)]
-        lines += ["theirs (on the remote):", *(f"  {line}" for line in theirs)]
+    def _choose(self, note: MergedNote) -> str:
+        """Without a choice it is a conflict. Ours is then assumed, so that its pointer is not another."""
+        versions = (note.base, note.ours, note.theirs)
+        sides = Sides(
+            *(v and self._entry(side, v.path) for side, v in zip(self._views, versions, strict=True))
+        )
+        if keep := self._choices and self._choices.pick(note.shown_path, sides):
+            return keep
+        self._report(note.shown_path, *(self._shown(note.base, version) for version in versions[1:]))
+        return OURS
+
+    def _shown(self, base: Version | None, version: Version | None) -> list[str]:
+        if version and base and placement.is_archived(version) and not placement.is_archived(base):
+            return ["(forgotten or superseded)"]
+        moved = (
+            [f"(moved to {self._checkout.typed(version.path)})"]
+            if base and version and base.path != version.path
+            else []
+        )
+        return moved + shown_edit(*(each and each.note.text.encode() for each in (base, version)))
+
+    def _report(self, path: str, ours: list[str], theirs: list[str]) -> None:
         sync = self._choices.command if self._choices else ""
-        hint = f"settle it with one of: {sync} --keep ours|theirs|both {command(typed)}"
-        return Finding("conflict", ERROR, typed, "\n".join(lines), hint)
+        self.conflicts.append(conflict(self._checkout.typed(path), ours, theirs, sync))
 
-    def _edit(self, base: TreeEntry | None, side: TreeEntry | None) -> list[str]:
-        if side is None:
-            return ["(removed)" if base else "(a folder or another file is in its place)"]
-        old, new = self._read(base), self._read(side)
-        if holds_a_secret(old, new):
-            return ["(not shown, as it holds a secret)"]
-        lines = [line for line in changed_lines(old, new, 0) if line[0] != "@"]
-        more = [f"(and {count(len(lines) - _SHOWN_LINES, 'more line')})"] if len(lines) > _SHOWN_LINES else []
-        return [line[0] + shorten(line[1:], 400) for line in lines[:_SHOWN_LINES]] + more
+    def _entry(self, side: str, path: str) -> TreeEntry | None:
+        entry = self._views[side].entry(path)
+        return None if entry and entry.mode == TREE else entry
+
+    def _read(self, entry: TreeEntry | None) -> bytes | None:
+        return entry and (self._repo.objects.read(entry.oid) if entry.is_file else b"")
+
+    def _renamed(self, side: str, path: str, entry: TreeEntry | None) -> bytes:
+        return self._renamings[side].of(path, self._read(entry) or b"")
+
+    def _stored(self, mode: str, data: bytes, known: Sequence[TreeEntry]) -> TreeEntry:
+        same = (entry.oid for entry in known if self._read(entry) == data)
+        return TreeEntry(mode, next(same, "") or write_blob(self._repo, data))
+
+
+def _reword(editor: IndexEditor, area: Area, index: str, line: str) -> bool:
+    """A pointer that one side reworded, and the other took to another index, gets those words there."""
+    own = below(index, area.folder)
+    for target in Index(own, line).line_by_target if own else ():
+        for path, other in editor.indexes.items():
+            if path != own and (present := other.line_by_target.get(target)):
+                editor.replace(
+                    path, other.text.replace(present, split_pointer(present)[0] + split_pointer(line)[1], 1)
+                )
+                return True
+    return False

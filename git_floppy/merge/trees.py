@@ -1,27 +1,24 @@
 """The tree that joins two commits: their memory merged by our rules, and their code by git's."""
 
 from git_floppy.base.findings import Finding
-from git_floppy.base.text import command
+from git_floppy.base.text import command, listing
 from git_floppy.git import changes
-from git_floppy.git.changes import Change
+from git_floppy.git.changes import Change, tree_of
 from git_floppy.git.tree_merge import edited_tree, merged_as_code
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.files import Unmerged, merged_memory
-
-
-def tree_of(checkout: Checkout, commit: str | None) -> str:
-    return checkout.repo.objects.root_tree(commit) if commit else changes.empty_tree(checkout.repo)
+from git_floppy.merge.conflicts import Unmerged
+from git_floppy.merge.files import merged_memory
 
 
 def common_tree(checkout: Checkout, one: str, other: str) -> str:
     """What two commits started from. Of several ancestors, any single one could undo a revert."""
-    first, *more = (checkout.repo.git.lookup("merge-base", "--all", one, other) or "").split() or [""]
-    tree = tree_of(checkout, first)
+    first, *more = checkout.repo.merge_bases(one, other) or [""]
+    tree = tree_of(checkout.repo, first)
     for base in more:
         try:
             tree, _ = merged_tree(
-                checkout, common_tree(checkout, first, base), tree, tree_of(checkout, base), None
+                checkout, common_tree(checkout, first, base), tree, tree_of(checkout.repo, base), None
             )
         except Unmerged:
             raise _left_to_the_user(checkout, "both sides merged the same conflicting work", None) from None
@@ -37,9 +34,11 @@ def merged_tree(
     if not code:
         return tree, warnings
     our_code = edited_tree(checkout.repo, base, {change.path: change.new for change in code})
-    if whole := merged_as_code(checkout.repo, base, our_code, tree):
+    if isinstance(whole := merged_as_code(checkout.repo, base, our_code, tree), str):
         return whole, warnings
-    raise _left_to_the_user(checkout, "your code conflicts with the remote's", choices)
+    raise _left_to_the_user(
+        checkout, f"your code conflicts with the remote's in {listing(whole) or 'some file'}", choices
+    )
 
 
 def without_code(checkout: Checkout, base: str, tree: str) -> str:

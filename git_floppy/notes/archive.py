@@ -1,124 +1,89 @@
 """Forgetting a note, and bringing it back."""
 
 import os
+from datetime import date
+from itertools import count
 
-from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
-from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import Note
-from git_floppy.layout.scope import Scope
-from git_floppy.memory import usage, usage_records
-from git_floppy.memory.corpus import open_corpus
-from git_floppy.memory.pointing import PointerEditor
-from git_floppy.notes import edit, selections
-from git_floppy.notes.relink import may_name
-from git_floppy.notes.writing import remove_empty_folders
-from git_floppy.privacy import withdrawals
+from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
+from git_floppy.memory import usage
+from git_floppy.notes import counting, edit
+from git_floppy.notes.changeset import Changeset
+from git_floppy.privacy.audience import may_name
 
 
-def put_away(catalog: Catalog, entry: Entry, fields: compose.Fields | None = None) -> str:
-    """Move a note into the archive, and return its typed path there. Call these with the scope locked."""
-    scope, path = catalog.scope(entry), f"{kinds.ARCHIVE_FOLDER}/{entry.within}"
-    text = compose.with_fields(catalog.read(entry).text, fields) if fields else None
-    scope.real_path(path)  # refuses an archive that leads elsewhere, before anything changes
-    _drop_pointers(catalog, entry, keep=True)
-    _make_way(scope, path)
-    _rename(scope, entry.within, path)
-    if text is not None:
-        files.write_text(scope.real_path(path), text)
-    return scope.typed_path(path)
+def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> NoteRef:
+    """Archive a note: privately, unless the remote has it just as it is. `heir` supersedes it."""
+    ref = change.catalog.ref(entry)
+    note, editor = change.read(ref), change.followers.indexes(ref.scope)
+    # A line that someone worded could not be made again from the note.
+    line = editor.line_for(ref.path)
+    line = "" if line == editor.usual_line(note) else line
+    scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), "pointer": line}
+    if not (scope.is_private or change.retraction.is_published(ref, note, line)):
+        if heir and heir.scope.is_private:
+            scope = heir.scope
+        else:
+            scope, fields = change.layout.scopes[PRIVATE].require(), fields | {"archived_from": scope.name}
+    if heir:
+        fields |= {
+            "status": "superseded",
+            "superseded_by": heir.id if may_name(scope.name, heir.scope.name) else "",
+        }
+    archived = NoteRef(scope, ref.path).in_archive
+    _make_way(change, archived)
+    change.move(
+        ref,
+        archived,
+        compose.indented(compose.with_fields(change.with_uid(ref, note.text), fields)),
+        heir=heir,
+    )
+    return archived
 
 
-def supersede(catalog: Catalog, old: Entry, new: Entry) -> list[selections.Reselection]:
+def supersedes_field(scope: Scope, old: Entry) -> compose.Fields:
     """An id is written only where every reader may see it."""
-    source, target, note = catalog.scope(old), catalog.scope(new), catalog.read(old)
-    fields = {"status": "superseded", "superseded_by": new.id}
-    if target.is_private and not source.is_private and withdrawals.withdraw(catalog.layout, source, note):
-        # In the shared archive, the next wrap would publish words that the remote has never had.
-        path = f"{kinds.ARCHIVE_FOLDER}/{old.within}"
-        _make_way(target, path)
-        files.write_text(target.real_path(path), compose.with_fields(note.text, fields), private=True)
-        purge(catalog, old)
-    else:
-        put_away(catalog, old, fields if may_name(source, target) else fields | {"superseded_by": ""})
-    return selections.follow(catalog.layout, {old.path: new.path})
+    return {"supersedes": old.id if may_name(scope.name, old.scope) else ""}
 
 
-def supersedes_field(catalog: Catalog, scope: Scope, old: Entry) -> dict[str, Value]:
-    return {"supersedes": old.id if may_name(scope, catalog.scope(old)) else ""}
-
-
-def purge(catalog: Catalog, entry: Entry) -> None:
-    """Delete a note, and the words that usage records keep of it."""
-    scope = catalog.scope(entry)
-    namesakes = catalog.select("id = ? AND source = scope", entry.id)
-    naming_it = catalog.records_naming(scope, entry.inner_id)
-    if not entry.archived:
-        _drop_pointers(catalog, entry, keep=False)
-    os.unlink(scope.real_path(entry.within))
-    remove_empty_folders(scope, entry.within)
-    if len(namesakes) == 1:
-        usage_records.erase(scope, naming_it, entry.inner_id)
-
-
-def recover(catalog: Catalog, entry: Entry) -> Entry:
+def recover(change: Changeset, entry: Entry) -> NoteRef:
     """Back from the archive, or awake again after missing too often."""
-    scope, standing = catalog.scope(entry), catalog.standing(entry)
-    path = entry.within.removeprefix(f"{kinds.ARCHIVE_FOLDER}/")
-    if entry.archived:
-        kept = [event.detail for event in standing.of(usage.FORGOTTEN)]
-        _restore(catalog, entry, path, kept[-1] if kept else "")
+    standing = change.catalog.standing(entry)
     if standing.strikes or standing.dormant:
-        usage_records.write(scope, [usage.Event(entry.inner_id, usage.RECOVERED)])
-    return catalog.entry_at(scope, path)
+        counting.count(change.catalog, change.files, {entry: usage.RECOVERED})
+    return _restore(change, entry) if entry.archived else change.catalog.ref(entry)
 
 
-def _restore(catalog: Catalog, entry: Entry, path: str, line: str) -> None:
-    scope, note = catalog.scope(entry), catalog.read(entry)
-    if os.path.lexists(scope.real_path(path)):
+def _restore(change: Changeset, entry: Entry) -> NoteRef:
+    catalog, archived = change.catalog, change.catalog.ref(entry)
+    note = change.read(archived)
+    scope = change.layout.scopes.get(note.value("archived_from"), archived.scope).require()
+    ref = NoteRef(scope, kinds.live(archived.path))
+    if os.path.lexists(ref.real):
         hint = f"rename that one first: git floppy update {command(entry.id)} --name NAME"
         raise FloppyError(f"another note now has the id {entry.id}", hint)
-    edit.check_key_is_free(catalog, scope, path, entry)
-    text = (
-        compose.with_fields(note.text, {"status": "", "superseded_by": ""}) if entry.superseded else note.text
-    )
-    editor = PointerEditor(open_corpus(catalog.layout, scope))
+    edit.check_key_is_free(catalog, scope, ref.path, entry)
+    text = compose.out_of_archive(note)
     if entry.kind == NOTE:
-        edit.check_focus_limits(catalog, path, note, None)
-        editor.add_lines([(Note(path, text), line)])
-    _rename(scope, entry.within, path)
-    if text != note.text:
-        files.write_text(scope.real_path(path), text)
-    editor.save(scope)
+        edit.check_focus_limits(catalog, ref.path, Note(ref.path, text), None)
+    # Format 1 kept the line in a usage record.
+    recorded = (
+        []
+        if note.value(ARCHIVED)
+        else [w for event, w in catalog.recorded(entry.uid) if event == "forgotten"]
+    )
+    change.move(archived, ref, text, pointer=recorded[-1] if recorded else note.value("pointer"))
+    return ref
 
 
-def _drop_pointers(catalog: Catalog, entry: Entry, *, keep: bool) -> None:
-    """`keep` records a line that someone worded, which could not be made again from the note."""
-    scope = catalog.scope(entry)
-    editor = PointerEditor(open_corpus(catalog.layout, scope))
-    line = editor.line_for(entry.within)
-    if keep and line and (line != editor.usual_line(catalog.read(entry)) or catalog.standing(entry).events):
-        usage_records.write(scope, [usage.Event(entry.inner_id, usage.FORGOTTEN, detail=line)])
-    editor.drop([entry.within])
-    editor.save(scope)
-
-
-def _make_way(scope: Scope, path: str) -> None:
+def _make_way(change: Changeset, ref: NoteRef) -> None:
     """An earlier note with this id stays in the archive, under a number."""
-    free, number = path, 1
-    while os.path.lexists(scope.real_path(free)):
-        number += 1
-        free = f"{path[:-3]}-{number}.md"
-    if free != path:
-        _rename(scope, path, free)
-
-
-def _rename(scope: Scope, old: str, new: str) -> None:
-    real = scope.real_path(new)
-    files.make_folder(os.path.dirname(real), private=scope.is_private)
-    os.rename(scope.real_path(old), real)
-    remove_empty_folders(scope, old)
+    if os.path.lexists(ref.real):
+        numbered = (NoteRef(ref.scope, f"{ref.path[:-3]}-{number}.md") for number in count(2))
+        change.move(
+            ref, next(each for each in numbered if not os.path.lexists(each.real)), change.read(ref).text
+        )

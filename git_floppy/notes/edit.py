@@ -8,27 +8,19 @@ from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
-from git_floppy.layout.scope import Scope
+from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import focus
-from git_floppy.memory.corpus import open_corpus
-from git_floppy.memory.pointing import PointerEditor
 from git_floppy.notes import naming
-from git_floppy.notes.writing import write_note
+from git_floppy.notes.changeset import Changeset
 
 
-def edit(catalog: Catalog, entry: Entry, body: str | None, fields: compose.Fields) -> Entry:
-    """Call it with the scope locked."""
-    scope = catalog.scope(entry)
-    before = catalog.read(entry)
-    after = Note(entry.within, edited(before, body, fields))
-    if after.text == before.text:
-        return entry
-    check_focus_limits(catalog, entry.within, after, entry)
-    editor = PointerEditor(open_corpus(catalog.layout, scope))
-    editor.renew(before, after)
-    write_note(scope, entry.within, after.text)
-    editor.save(scope)
-    return catalog.entry_at(scope, entry.within)
+def edit(change: Changeset, entry: Entry, body: str | None, fields: compose.Fields) -> NoteRef:
+    ref = change.catalog.ref(entry)
+    before = change.read(ref)
+    if (text := edited(before, body, fields)) != before.text:
+        check_focus_limits(change.catalog, ref.path, Note(ref.path, text), entry)
+        change.edit(ref, text)
+    return ref
 
 
 def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
@@ -45,7 +37,7 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:
     """The note that has a key among those with the same readers as one at `path`."""
-    holders = catalog.select("key = ? AND scope = ? AND NOT archived", key, scope.name) if key else []
+    holders = catalog.find(key=key, scope=scope.name, archived=False) if key else []
     return next((entry for entry in holders if kinds.subscope(entry.within) == kinds.subscope(path)), None)
 
 
@@ -72,7 +64,7 @@ def check_focus_limits(catalog: Catalog, path: str, note: Note, instead_of: Entr
 
 def facts_of(catalog: Catalog, name: str, but: Entry | None = None) -> dict[str, str]:
     facts: dict[str, str] = {}
-    for entry in catalog.select("focus = ? AND kind = ? AND NOT archived", name, NOTE):
+    for entry in catalog.find(focus=name, kind=NOTE, archived=False):
         if not but or entry.id != but.id:
             facts[_fact_key(facts, entry.key or entry.stem)] = catalog.text(entry)
     return facts

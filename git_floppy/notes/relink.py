@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from git_floppy.base.paths import below
+from git_floppy.base.paths import below, is_within, join
 from git_floppy.formats import kinds, markdown
-from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import COMMON_SHARED, PROJECT, Scope
+from git_floppy.formats.note import Note
+from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
+from git_floppy.privacy.audience import may_name
 
 # A code span matches too, with no group, so that what it holds is passed over.
 _LINK = re.compile(
@@ -21,78 +22,109 @@ _LINK = re.compile(
 )
 
 
+# In place of a link whose words would give away a note that its readers do not have.
+WITHHELD = "(link removed)"
+
+
 class Move(NamedTuple):
     old: str
     new: str
 
 
-def may_name(source: Scope, target: Scope) -> bool:
-    """Whether every reader of `source` has `target` too."""
-    return (
-        source.is_private
-        or source.name == target.name
-        or (source.name, target.name) == (COMMON_SHARED, PROJECT)
-    )
-
-
 class Relinker:
-    """`corpora` are the scopes, by name, as they are before the moves, which map old paths to new.
+    """`corpora` are the scopes as they are before the moves, which map old paths to new.
 
-    Notes may also come from outside the memory. Their corpus then stands in the project's place.
+    A file in none of them, such as a status file, counts as the first one's. `memory` is the folder that
+    ids start from. Shared files lose their links to the notes that are `gone`, and to `withdrawn` names.
     """
 
-    def __init__(self, layout: Layout, corpora: Mapping[str, Corpus], moves: Mapping[str, str]) -> None:
-        self._layout = layout
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        moves: Mapping[str, str],
+        memory: str,
+        gone: Collection[str] = (),
+        withdrawn: Callable[[str], bool] = lambda name: False,
+    ) -> None:
         self._corpora = corpora
         self._moves = moves
+        self._memory = memory
+        self._gone = gone
+        self._withdrawn = withdrawn
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
 
     def rewritten(self, typed: str, text: str, moved_to: str | None = None) -> str:
-        """Text from the file `typed`. `moved_to` is for a part of it that goes to another file."""
+        """Text from the file `typed`. `moved_to` is for text that goes to another file, or comes back."""
         file = Move(typed, moved_to or self._moves.get(typed, typed))
-        return _in_prose(text, lambda match: self._replace(match, file))
+        is_arriving = moved_to is not None or typed in self._moves
+        return _in_prose(text, lambda match: self._replace(match, file, is_arriving))
 
-    def _replace(self, match: re.Match[str], file: Move) -> str:
+    def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
-        is_foreign_path = not match["name"] and not self._layout.scope_of(file.old)
-        if old is None or (old not in self._moves and (file.old == file.new or is_foreign_path)):
+        if self._is_withdrawn(match["name"], old, file.new):
+            return self._as_words(match, old or match["name"], file.new)
+        is_foreign_path = not match["name"] and not is_within(file.old, self._memory)
+        if old is None or (old not in self._moves and (is_foreign_path or not is_arriving)):
             return match[0]
         target = Move(old, self._moves.get(old, old))
-        if not may_name(self._scope(file.new), self._scope(target.new)):
-            self.unlinked.add(file.new)
-            alias = match["name"] and (match["rest"].partition("|")[2] or match["name"])
-            return alias or match["label"] or ""
+        if not may_name(self._corpus(file.new).scope, self._corpus(target.new).scope):
+            return self._as_words(match, old, file.new)
         if not match["name"]:
             return _respelled(match, file.new, target.new)
         name = self._wiki_name(match["name"], file.new, target)
         return f"[[{name}{match['rest']}]]"
 
+    def _is_withdrawn(self, name: str | None, target: str | None, file: str) -> bool:
+        reader = self._corpus(file).scope
+        if may_name(reader, PRIVATE) or not (name or (target and is_within(target, self._memory))):
+            return False
+        if target in self._gone:
+            return True
+        if not self._withdrawn(name or target or ""):
+            return False
+        return not (target and self._text(target) and may_name(reader, self._corpus(target).scope))
+
+    def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
+        """The link's label, unless that is the note's name or description."""
+        self.unlinked.add(file)
+        label = match["rest"].partition("|")[2] if match["name"] else match["label"]
+        if match["definition"]:
+            return ""
+        note, words = Note(target, self._text(target)), markdown.folded_name(label or "")
+        names = filter(None, map(markdown.name_linked, (target, note.name, note.summary)))
+        is_telling = not words or any(f"-{name}-" in f"-{words}-" or words == name[:60] for name in names)
+        return WITHHELD if is_telling else label
+
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""
-        stem, scope = kinds.stem(target.new), self._scope(target.new)
+        stem, corpus = kinds.stem(target.new), self._corpus(target.new)
         if "/" in spelled:
-            still_fits = scope.typed_path(f"{spelled}.md") == target.new
+            still_fits = corpus.typed_path(f"{spelled}.md") == target.new
         else:
             still_fits = kinds.stem(target.old) == stem
         if (still_fits or target.old == target.new) and self._note_named(spelled, file) == target.old:
             return spelled
         if self._note_named(stem, file) in (None, target.old):
             return stem
-        folder = scope.typed if scope is self._scope(file) else self._layout.config.memory_dir
-        return target.new[len(folder) + 1 : -3]
+        folder = corpus.typed if corpus.scope == self._corpus(file).scope else self._memory
+        return (below(target.new, folder) or "").removesuffix(".md")
 
     def _note_named(self, name: str, file: str) -> str | None:
-        own = self._corpora[self._scope(file).name]
-        whole = f"{self._layout.config.memory_dir}/{name.strip()}"
-        for corpus in (own, *self._corpora.values()):
+        whole = join(self._memory, name.strip())
+        for corpus in (self._corpus(file), *self._corpora):
             if path := corpus.resolve_wiki_link(below(whole, corpus.typed) or name):
                 return corpus.typed_path(path)
         return None
 
-    def _scope(self, typed: str) -> Scope:
-        found = self._layout.scope_of(typed)
-        return found[0] if found else self._layout.project
+    def _text(self, typed: str) -> str:
+        corpus = self._corpus(typed)
+        path = below(typed, corpus.typed)
+        return (corpus.text(path) if path else None) or ""
+
+    def _corpus(self, typed: str) -> Corpus:
+        holders = (corpus for corpus in self._corpora if is_within(typed, corpus.typed))
+        return max(holders, key=lambda corpus: len(corpus.typed), default=self._corpora[0])
 
 
 def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:

@@ -1,27 +1,24 @@
 """Remembering a fact: as a new note, as support for one that says the same, or as a key's new value."""
 
-from collections.abc import Sequence
+import os
 from datetime import date
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import join
 from git_floppy.base.text import command, one_line
-from git_floppy.catalog.catalog import Catalog
-from git_floppy.catalog.entries import NOTE, Entry
+from git_floppy.catalog.catalog import Catalog, where
+from git_floppy.catalog.entries import MAIN, NOTE, Entry
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
-from git_floppy.layout.scope import Scope
-from git_floppy.learning.feedback import start_afresh
-from git_floppy.memory import focus, usage, usage_records
-from git_floppy.memory.corpus import open_corpus
-from git_floppy.memory.pointing import PointerEditor
-from git_floppy.notes import archive, edit, naming
-from git_floppy.notes.relink import may_name
-from git_floppy.notes.selections import Reselection
-from git_floppy.notes.writing import check_note, memory_locks, scope_locks, write_note
+from git_floppy.formats.uid import new_uid
+from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
+from git_floppy.memory import focus, usage
+from git_floppy.notes import archive, counting, edit, naming, rules
+from git_floppy.notes.changeset import Changeset
+from git_floppy.privacy.audience import may_name
 from git_floppy.search import duplicates
 from git_floppy.search.relevance import Query
 
@@ -49,27 +46,29 @@ class Draft(NamedTuple):
 
 class Captured(NamedTuple):
     action: str
-    entry: Entry
+    ref: NoteRef
     similar: Entry | None = None
-    superseded: Entry | None = None
-    reselections: Sequence[Reselection] = ()
 
 
-def remember(catalog: Catalog, draft: Draft) -> Captured:
-    # First of all, since a reinforcement keeps the words too.
+def remember(change: Changeset, draft: Draft) -> Captured:
+    # First of all, since the words may become the file's name.
     for text in (draft.text, str(draft.fields.get("description", ""))):
-        check_note(draft.scope, draft.path, text)
-    old = draft.supersedes
-    with memory_locks(catalog.layout, draft.scope) if old else scope_locks(catalog.layout, [draft.scope]):
-        catalog.refresh()
-        if old:
-            return _supersede(catalog, draft, Lookup(catalog).to_change_live(old.id))
-        if draft.fields.get("key"):
-            return _remember_keyed(catalog, draft)
-        same, similar = _compare(catalog, draft)
-        return (
-            _reinforce(catalog, draft, same) if same else Captured(CREATED, _create(catalog, draft), similar)
+        typed = draft.scope.typed_path(draft.path)
+        rules.refuse(typed, list(rules.faults(typed, text)))
+    draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
+    if draft.supersedes:
+        return _supersede(change, draft, Lookup(change.catalog).to_change_live(draft.supersedes.id))
+    if draft.fields.get("key"):
+        return _remember_keyed(change, draft)
+    for ref, note in change.created():
+        is_beside = (ref.scope.name, kinds.subscope(ref.path)) == (
+            draft.scope.name,
+            kinds.subscope(draft.path),
         )
+        if is_beside and duplicates.is_duplicate(note.body, draft.text):
+            return Captured(REINFORCED, ref)
+    same, similar = _compare(change.catalog, draft)
+    return _reinforce(change, same) if same else Captured(CREATED, _create(change, draft), similar)
 
 
 def checked_key(key: str) -> str:
@@ -81,17 +80,17 @@ def checked_key(key: str) -> str:
     return key
 
 
-def _remember_keyed(catalog: Catalog, draft: Draft) -> Captured:
-    key = str(draft.fields["key"])
+def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
+    key, catalog = str(draft.fields["key"]), change.catalog
     focus.check_fact(key, draft.text)
     holder = edit.holder_of_key(catalog, draft.scope, draft.path, key)
     if holder is None:
-        return Captured(CREATED, _create(catalog, draft))
+        return Captured(CREATED, _create(change, draft))
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
-        return Captured(REPLACED, edit.edit(catalog, entry, draft.text, draft.fields))
+        return Captured(REPLACED, edit.edit(change, entry, draft.text, draft.fields))
     if duplicates.is_duplicate(catalog.text(holder), draft.text):
-        return _reinforce(catalog, draft, holder)
+        return _reinforce(change, holder)
     hint = f"see it with `git floppy show {command(holder.id)}`; to change it, add --replace"
     raise FloppyError(f"the key {key} already has another value", hint)
 
@@ -117,47 +116,57 @@ def _own_description(catalog: Catalog, entry: Entry) -> str:
 
 
 def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:
-    place = (draft.scope.name, focus.focus_of(draft.path), NOTE)
-    condition = "scope = ? AND focus = ? AND kind = ? AND applies AND NOT archived"
-    found = catalog.select(f"{condition} AND description = ?", *place, naming.described(draft.text))
-    if expression := Query(catalog.cache, draft.text).expression():
-        ranked = f"""file IN (SELECT file FROM words JOIN entries ON file = words.rowid
-            WHERE words MATCH ? AND {condition} ORDER BY bm25(words) LIMIT {_NEIGHBOURS})"""
-        found += catalog.select(ranked, expression, *place)
-    return [
-        entry for entry in dict.fromkeys(found) if kinds.subscope(entry.within) == kinds.subscope(draft.path)
+    beside = where(scope=draft.scope.name, focus=focus.focus_of(draft.path), kind=NOTE, archived=False)
+    found = catalog.select(beside.and_where(applies=True, description=naming.described(draft.text)))
+    found += [
+        entry for entry, _ in catalog.best_for(Query(catalog, draft.text).wanted(), beside, _NEIGHBOURS)
     ]
+    return [e for e in dict.fromkeys(found) if kinds.subscope(e.within) == kinds.subscope(draft.path)]
 
 
-def _reinforce(catalog: Catalog, draft: Draft, entry: Entry) -> Captured:
-    usage_records.write(draft.scope, [usage.Event(entry.inner_id, usage.REINFORCED, detail=draft.text)])
-    return Captured(REINFORCED, entry)
+def _reinforce(change: Changeset, entry: Entry) -> Captured:
+    private = change.layout.scopes[PRIVATE]
+    # The fact is on record already, so a sandbox that denies the private scope is no reason to fail.
+    if private.problem or not os.access(private.root, os.W_OK):
+        change.warnings.append("its use is not counted, as the private scope cannot be written")
+    else:
+        counting.count(change.catalog, change.files, {entry: usage.REINFORCED})
+    return Captured(REINFORCED, change.catalog.ref(entry))
 
 
-def _supersede(catalog: Catalog, draft: Draft, old: Entry) -> Captured:
-    key = str(draft.fields.get("key") or (old.key if may_name(draft.scope, catalog.scope(old)) else ""))
-    if edit.holder_of_key(catalog, draft.scope, draft.path, key) not in (None, old):
+def _supersede(change: Changeset, draft: Draft, old: Entry) -> Captured:
+    key = str(draft.fields.get("key") or (old.key if may_name(draft.scope.name, old.scope) else ""))
+    if edit.holder_of_key(change.catalog, draft.scope, draft.path, key) not in (None, old):
         raise FloppyError(f"another note has the key {key}", "use --replace for that one")
-    inherited: dict[str, Value] = {"key": key, "type": old.type or "project"}
-    fields = inherited | draft.fields | archive.supersedes_field(catalog, draft.scope, old)
-    entry = _create(catalog, draft._replace(fields=fields), old)
-    return Captured(CREATED, entry, superseded=old, reselections=archive.supersede(catalog, old, entry))
+    fields = {
+        "key": key,
+        "type": old.type or "project",
+        **draft.fields,
+        **archive.supersedes_field(draft.scope, old),
+    }
+    ref = _create(change, draft._replace(fields=fields), old)
+    archive.put_away(change, old, heir=ref)
+    return Captured(CREATED, ref)
 
 
-def _create(catalog: Catalog, draft: Draft, instead_of: Entry | None = None) -> Entry:
-    layout, scope = catalog.layout, draft.scope
+def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) -> NoteRef:
+    catalog, scope = change.catalog, draft.scope
     description = draft.fields.get("description") or naming.described(draft.text)
     chosen = draft.stem or str(draft.fields.get("key", ""))
-    stem = chosen or naming.slug(str(description))
     # A name that we make up also leaves the archived notes free to come back.
-    others = catalog.select("scope = ? AND (source != scope OR archived AND ?)", scope.name, not chosen)
-    path = naming.free_path(layout, scope, draft.folder, stem, [f"{other.inner_id}.md" for other in others])
-    known: dict[str, Value] = {"name": kinds.stem(path), "description": description, "type": "project"}
+    others = catalog.find(source=MAIN, scope=scope.name) + ([] if chosen else catalog.find(archived=True))
+    taken = [kinds.live(e.within) for e in others if NoteRef(scope, e.within).id == e.id]
+    taken += [ref.path for ref, _ in change.created()]
+    path = naming.free_path(
+        change.layout, scope, draft.folder, chosen or naming.slug(str(description)), taken
+    )
+    known: dict[str, Value] = {
+        "name": kinds.stem(path),
+        "description": description,
+        "uid": new_uid(),
+        "type": "project",
+    }
     text = compose.new_text(known | draft.fields | {"as_of": date.today().isoformat()}, draft.text)
     edit.check_focus_limits(catalog, path, Note(path, text), instead_of)
-    editor = PointerEditor(open_corpus(layout, scope))
-    editor.add_lines([(Note(path, text), "")])
-    write_note(scope, path, text)
-    editor.save(scope)
-    start_afresh(catalog, scope, {path: ()})
-    return catalog.entry_at(scope, path)
+    change.create(NoteRef(scope, path), text)
+    return NoteRef(scope, path)

@@ -7,19 +7,18 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import count as counted
-from git_floppy.catalog.catalog import Catalog, open_catalog
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, pointer_line
-from git_floppy.formats.note import Note
+from git_floppy.formats.outline import titles_above
 from git_floppy.formats.quota import POINTERS
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import PROJECT, Scope
-from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.pointing import PointerEditor
+from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Use, loader_uses
 from git_floppy.notes import naming
-from git_floppy.notes.relocation import Relocation
-from git_floppy.notes.writing import memory_locks
+from git_floppy.notes.changeset import Changeset
+from git_floppy.notes.relink import Relinker
 
 # An index of this many pointers can be read whole, and so can one that points to this many halves.
 _COMFORTABLE = 100
@@ -35,22 +34,26 @@ class _Item(NamedTuple):
     heading: str
 
 
-def split_index(layout: Layout, scope_name: str = PROJECT) -> dict[str, str]:
-    """The old and new typed path of each note whose pointer moved. It takes the locks that it needs."""
-    scope = layout.scopes[scope_name].require()
-    with memory_locks(layout):
-        corpus = open_corpus(layout, scope)
-        index = corpus.indexes.get(kinds.ROOT_INDEX)
-        ceiling = corpus.quota.ceilings.get(POINTERS) if corpus.quota else None
-        if index is None or not _is_full(layout, index, ceiling):
-            return {}
-        items = list(_items(corpus, index))
-        halves = _assign(layout, corpus, items, ceiling) if items else {}
-        left = len(index.pointers) - sum(item.pointers for item in items) + len(halves)
-        if not items or (ceiling and left > ceiling):
-            message = f"splitting would leave {counted(left, 'pointer')} in {corpus.typed_path(index.path)}"
-            raise FloppyError(message, "shorten its other text, or run: git floppy quota raise")
-        return _carry_out(open_catalog(layout), scope, corpus, halves)
+def split_index(change: Changeset, scope: Scope) -> dict[str, str]:
+    """The old and new typed path of each note whose pointer moved."""
+    layout, corpus = change.layout, change.files.before(scope)
+    editor = change.followers.indexes(scope)
+    index = editor.indexes.get(kinds.ROOT_INDEX)
+    ceiling = corpus.quota.ceilings.get(POINTERS) if corpus.quota else None
+    if index is None or not _is_full(layout, index, ceiling):
+        return {}
+    items = list(_items(corpus, index))
+    halves = _assign(layout, corpus, editor, items, ceiling) if items else {}
+    left = len(index.pointers) - sum(item.pointers for item in items) + len(halves)
+    if not items or (ceiling and left > ceiling):
+        message = f"splitting would leave {counted(left, 'pointer')} in {corpus.typed_path(index.path)}"
+        raise FloppyError(message, "shorten its other text, or run: git floppy quota raise")
+    _move_pointers(change, scope, halves)
+    paths = _new_paths(layout, scope, corpus, halves)
+    for old, new in paths.items():
+        if old != new:
+            change.move(NoteRef(scope, old), NoteRef(scope, new), corpus.notes[old].text)
+    return {scope.typed_path(old): scope.typed_path(new) for old, new in paths.items()}
 
 
 def _is_full(layout: Layout, index: Index, ceiling: int | None) -> bool:
@@ -62,12 +65,9 @@ def _items(corpus: Corpus, index: Index) -> Iterator[_Item]:
     """The pointers that can leave. A note that a lifted section links to stays, as that section does."""
     pinned = {link.target for link in index.links if index.is_lifted[link.line - 1]}
     targets = {pointer.line: pointer.targets for pointer in index.pointers}
-    heading = ""
-    for number, line in enumerate(index.prose.split("\n"), start=1):
-        marks, _, title = line.partition(" ")
-        if marks and not marks.strip("#"):
-            heading = title.strip()
-        elif number in targets and not line[0].isspace():
+    lines_with_titles = zip(index.prose.split("\n"), titles_above(index.prose), strict=True)
+    for number, (line, heading) in enumerate(lines_with_titles, start=1):
+        if number in targets and not line[0].isspace():
             lines = range(number, index.end_of_item(number) + 1)
             linked = [target for each in lines for target in targets.get(each, ())]
             notes = [path for path in linked if path in corpus.notes and not kinds.subscope(path)]
@@ -76,7 +76,7 @@ def _items(corpus: Corpus, index: Index) -> Iterator[_Item]:
 
 
 def _assign(
-    layout: Layout, corpus: Corpus, items: list[_Item], ceiling: int | None
+    layout: Layout, corpus: Corpus, editor: IndexEditor, items: list[_Item], ceiling: int | None
 ) -> dict[str, list[_Item]]:
     """Each item's half: the one that its note is in, or one named for its heading or its type."""
     by_heading = (
@@ -84,8 +84,7 @@ def _assign(
     )
     room = max(_COMFORTABLE, len(items) // _COMFORTABLE)
     room = min(room, max(1, ceiling * 3 // 4)) if ceiling else room
-    editor = PointerEditor(corpus)
-    held = Counter({path: len(index.pointers) for path, index in corpus.indexes.items()})
+    held = Counter({path: len(index.pointers) for path, index in editor.indexes.items()})
     taken = {path.casefold() for path in corpus.files}
     filling: dict[str, tuple[str, Iterator[str]]] = {}
     halves: dict[str, list[_Item]] = {}
@@ -110,7 +109,7 @@ def _half_names(layout: Layout, group: str, taken: set[str]) -> Iterator[str]:
     return (name for name in names if name.casefold() not in taken)
 
 
-def _index_of(editor: PointerEditor, half: str) -> str:
+def _index_of(editor: IndexEditor, half: str) -> str:
     paths = (f"{half}/{name}" for name in kinds.INDEX_NAMES)
     return next(filter(editor.indexes.__contains__, paths), f"{half}/{kinds.FOLDER_INDEX}")
 
@@ -130,17 +129,12 @@ def _new_paths(
     return paths
 
 
-def _carry_out(
-    catalog: Catalog, scope: Scope, corpus: Corpus, halves: dict[str, list[_Item]]
-) -> dict[str, str]:
-    paths = _new_paths(catalog.layout, scope, corpus, halves)
-    entries = catalog.select("source = ? AND NOT archived", scope.name)
-    moving = {e: paths[e.within] for e in entries if paths.get(e.within, e.within) != e.within}
-    relocation = Relocation(catalog, scope, moving)
-    relocation.relink()
-    editor, relinker = relocation.editors[scope.name], relocation.relinker
-    root, typed = corpus.indexes[kinds.ROOT_INDEX], scope.typed_path(kinds.ROOT_INDEX)
-    kept: dict[int, str] = dict(enumerate(editor.indexes[root.path].lines, start=1))
+def _move_pointers(change: Changeset, scope: Scope, halves: dict[str, list[_Item]]) -> None:
+    """Each half's lines go to its index as they stand, and a pointer to that takes their place."""
+    corpus, editor = change.files.before(scope), change.followers.indexes(scope)
+    relinker = Relinker([corpus], {}, scope.typed)
+    root, typed = editor.indexes[kinds.ROOT_INDEX], scope.typed_path(kinds.ROOT_INDEX)
+    kept: dict[int, str] = dict(enumerate(root.lines, start=1))
     for half, items in halves.items():
         path = _index_of(editor, half)
         numbers = [number for item in items for number in item.lines]
@@ -152,9 +146,6 @@ def _carry_out(
         if path in root.mentions:
             del kept[numbers[0]]
     editor.replace(root.path, "".join(f"{line}\n" for line in kept.values()))
-    texts = {entry: relinker.rewritten(entry.path, corpus.notes[entry.within].text) for entry in moving}
-    relocation.write({entry: Note(path, texts[entry]) for entry, path in moving.items()})
-    return {scope.typed_path(old): scope.typed_path(new) for old, new in paths.items()}
 
 
 def _half_pointer(corpus: Corpus, half: str, index: str, items: list[_Item], limit: int) -> str:

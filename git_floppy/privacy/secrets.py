@@ -207,3 +207,15 @@ def _entropy(value: str) -> float:
 
     shares = (value.count(character) / len(value) for character in set(value))
     return -sum(share * log2(share) for share in shares)
+
+
+def secrets_in_file(content: bytes, typed_path: str = "") -> list[Finding]:
+    """In whatever can be read of a file of any kind; without its NULs, UTF-16 shows a token too."""
+    return find_secrets(
+        content.replace(b"\0", b"").decode("utf-8-sig", "replace").replace("\r\n", "\n"), typed_path
+    )
+
+
+def holds_a_secret(*contents: bytes | None) -> bool:
+    """Whether showing any of these files could print a secret."""
+    return any(secrets_in_file(content) for content in contents if content)

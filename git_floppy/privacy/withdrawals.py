@@ -1,83 +1,60 @@
-"""The unpublished texts of shared notes that were then made private, which no push may carry.
+"""What was taken back before it was published, and so may not be committed or pushed.
 
-They are known by digest and kept for the whole machine: any branch, worktree or project that shares the
-clone could send them, whatever has become of the private note since.
+Each record is an empty file named by a digest. They are kept for the whole machine: any branch, worktree
+or project that shares a clone could send the note, whatever has become of its private copy since.
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
+from collections.abc import Mapping
+from functools import cached_property
 
-from git_floppy.base import files
-from git_floppy.base.paths import join
-from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
-from git_floppy.git import changes
-from git_floppy.layout.identity import LOCAL_FOLDER
+from git_floppy.formats.markdown import name_linked
+from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import Scope
-from git_floppy.views.stored import CommitView, StagedView
-from git_floppy.views.view import Content, as_text
+
+MADE_PRIVATE = "made-private"
 
 
-def withdraw(layout: Layout, scope: Scope, note: Note) -> bool:
-    """Call it before `note` leaves the shared `scope`. Returns whether any of it was unpublished."""
-    texts = _unpublished_texts(scope, note)
-    for text in texts:
-        files.write_bytes(_record(layout, text), b"", private=True)
-    return bool(texts)
+class Withdrawals:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.folder = f"{os.path.realpath(layout.config.agents_memory_dir)}/{LOCAL_FOLDER}/withdrawn"
+        # For each record that is about to be made or deleted, whether it is there afterwards.
+        self.staged: dict[str, bool] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.staged or self._on_disk)
+
+    def __contains__(self, record: str) -> bool:
+        return self.staged.get(record, record in self._on_disk)
+
+    @property
+    def changes(self) -> Mapping[str, bool]:
+        return {record: stays for record, stays in self.staged.items() if stays != (record in self._on_disk)}
+
+    def of_text(self, text: str) -> str:
+        return _digest(text)
+
+    def of_uid(self, uid: str) -> str:
+        return _digest(f"uid\0{uid}")
+
+    def of_name(self, link_target: str) -> str:
+        """For this project alone: in another, the name means another note."""
+        return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
+
+    def has_name(self, link_target: str) -> bool:
+        return bool(self) and self.of_name(link_target) in self
+
+    @cached_property
+    def _project(self) -> str:
+        return clone_id(self._layout.repo)
+
+    @cached_property
+    def _on_disk(self) -> set[str]:
+        return set(os.listdir(self.folder)) if os.path.isdir(self.folder) else set()
 
 
-def release(layout: Layout, text: str) -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(_record(layout, text))
-
-
-def record_of(layout: Layout, content: Content) -> str | None:
-    """The file that holds this text back, if one does."""
-    text = as_text(content) if _has_records(layout.config.agents_memory_dir) else None
-    return record if isinstance(text, str) and os.path.exists(record := _record(layout, text)) else None
-
-
-def _unpublished_texts(scope: Scope, note: Note) -> set[str]:
-    if scope.repo is None:
-        return set()
-    path, head = join(scope.folder, note.path), scope.repo.commit()
-    uncommitted = {note.text, StagedView(scope.repo, head).text(path)}
-    uncommitted.discard(CommitView(scope.repo, head).text(path))
-    texts = {text for text in uncommitted if isinstance(text, str)}
-    # Newest first, so that each earlier name is found by the words that it had in common with the next.
-    paths, marks = {path}, set(note.marks)
-    for draft in reversed(list(_unpushed_drafts(scope))):
-        is_gone = not os.path.lexists(f"{scope.repo.top}/{draft.path}")
-        if draft.path in paths or (is_gone and not marks.isdisjoint(draft.marks)):
-            paths.add(draft.path)
-            marks.update(draft.marks)
-            texts.add(draft.text)
-    return texts
-
-
-def _unpushed_drafts(scope: Scope) -> Iterator[Note]:
-    assert scope.repo
-    for commit in changes.commits(scope.repo, "--all", "--not", "--remotes", within=scope.folder):
-        added = {path: new for path, _, new in commit.changes if new and kinds.is_markdown(path)}
-        view = CommitView(scope.repo, commit.oid, added.items())
-        for path in added:
-            if not kinds.is_index(path) and isinstance(text := view.text(path), str):
-                yield Note(path, text)
-
-
-def _folder(agents_memory_dir: str) -> str:
-    return join(os.path.realpath(agents_memory_dir), LOCAL_FOLDER, "withdrawn")
-
-
-@cache
-def _has_records(agents_memory_dir: str) -> bool:
-    return os.path.isdir(_folder(agents_memory_dir))
-
-
-def _record(layout: Layout, text: str) -> str:
+def _digest(text: str) -> str:
     import hashlib
 
-    return join(_folder(layout.config.agents_memory_dir), hashlib.sha256(text.encode()).hexdigest())
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()

@@ -19,5 +19,11 @@ class Options(NamedTuple):
     @property
     def sync_command(self) -> str:
         """The command that would try the same again."""
-        words = ["--push-code"] * self.push_code + ["--rejoin"] * self.rejoin
-        return command("git", "floppy", "sync", *words, *(["--branch", self.branch] if self.branch else []))
+        words = ["git", "floppy", "sync"]
+        if self.push_code:
+            words.append("--push-code")
+        if self.rejoin:
+            words.append("--rejoin")
+        if self.branch:
+            words += ["--branch", self.branch]
+        return command(*words)

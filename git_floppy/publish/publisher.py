@@ -1,22 +1,27 @@
-"""Bringing one repository level with its remote: fetch, join, push. Never a stash, never a force."""
+"""Bringing one repository level with its remote: fetch, fold, join, push. Never a stash, never a force."""
 
-import random
+import os
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from git_floppy.base.errors import FloppyError, LockTimeout
+from git_floppy.base.errors import FloppyError, LockTimeout, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, errors_in
-from git_floppy.base.locks import locked
 from git_floppy.base.paths import join
 from git_floppy.base.text import count
 from git_floppy.formats import kinds
+from git_floppy.git import changes
+from git_floppy.git.changes import Commit, History
 from git_floppy.guard.judge import BY_MERGING
+from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
-from git_floppy.memory.checkouts import Checkout
-from git_floppy.publish import holds
-from git_floppy.publish.checkout import Blocked, advance
-from git_floppy.publish.fetching import fetch
-from git_floppy.publish.joining import Joiner
+from git_floppy.merge.choices import Choices
+from git_floppy.privacy.audience import already_has
+from git_floppy.publish import outgoing
+from git_floppy.publish.actions import Actions
+from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.options import Options
 from git_floppy.publish.remote import Destination, Refused, find_destination
 from git_floppy.store.cloning import check_origin
@@ -26,43 +31,72 @@ from git_floppy.views.stored import CommitView
 _ATTEMPTS = 40
 
 
-class Publication:
+class _Push(NamedTuple):
+    # The commit that the branch is at, the one to push, and how many of ours that carries.
+    head: str | None
+    tip: str
+    commits: int
+
+
+def publisher_for(
+    actions: Actions, options: Options, retracted: Retracted, judged: str | None = None
+) -> "Publisher":
+    """`judged` is a commit that the guard has just allowed, which need not be judged again."""
+    kind = _CodePublisher if actions.checkout.is_code else _StorePublisher
+    return kind(actions, options, retracted, judged)
+
+
+class Publisher(ABC):
     """One run for one repository. `summary` says what happened; an error in `findings` means exit 3."""
 
-    def __init__(self, checkout: Checkout, options: Options, judged: str | None = None) -> None:
-        self.checkout = checkout
+    def __init__(self, actions: Actions, options: Options, retracted: Retracted, judged: str | None) -> None:
+        self.checkout = checkout = actions.checkout
+        self._actions = actions
         self._repo = checkout.repo
         self._options = options
-        self._timeout_s = checkout.config.network_timeout_s
-        self._policy = holds.push_policy(checkout)
-        self._has_committed = judged is not None
-        self._joiner = Joiner(checkout, options, judged)
-        self.choices = self._joiner.choices
+        self._retracted = retracted
+        self._judged = judged
+        self._policy = outgoing.push_policy(checkout)
+        self._may_push_code = options.push_code or self._policy == "all"
+        self._merge_warnings: list[Finding] = []
+        self.choices = Choices(checkout, options.keep, options.sync_command)
         self.is_published = False
         self.summary = "nothing to publish"
         self.findings: list[Finding] = []
+        self.remarks: list[str] = []
+        # The commit that each fold or squash put in place of another.
+        self.replaced: dict[str, str] = {}
 
     def run(self) -> None:
+        """Hold the repository's lock."""
         try:
-            with locked(self._repo.common_dir, self.checkout.config.lock_timeout_ms):
-                self._update_records()
-                self._run()
-        except FloppyError as error:
-            if isinstance(error, LockTimeout) and self._options.bring_in:
-                raise
-            self.findings += [*error.findings, self._finding("unpublished", ERROR, error)]
-            if not self.is_published:
-                self.summary = "not in sync" if self._options.bring_in else "not published"
+            self._actions.update_records()
+            self._run()
+        except (FloppyError, OSError) as error:
+            self.fail(as_failure(error))
 
-    def _update_records(self) -> None:
-        """The shell plugin left no record of its wiring, and the code may have a new remote."""
-        for store in self.checkout.layout.stores:
-            if not store.problem and store.clone and store.clone.top == self._repo.top:
-                store.grant(self._repo)
-                store.mark_held(self._repo, self._policy == "never")
+    def fail(self, error: FloppyError) -> None:
+        if isinstance(error, LockTimeout) and self._options.bring_in:
+            raise error
+        self.findings += [*error.findings, self._finding("unpublished", ERROR, error)]
+        if not self.is_published:
+            self.summary = "not in sync" if self._options.bring_in else "not published"
+
+    @abstractmethod
+    def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
+        """The commit that has our work and the remote's."""
+
+    @abstractmethod
+    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
+        """Push, and bring the files level. False when someone else pushed first."""
+
+    @abstractmethod
+    def _is_worth_a_fetch(self, destination: Destination) -> bool: ...
 
     def _run(self) -> None:
         checkout, options = self.checkout, self._options
+        if options.squash:
+            self._squash()
         if (options.no_push or self._policy == "never") and not options.bring_in:
             self.summary = f"nothing published ({self._why_not()})"
             return
@@ -78,7 +112,7 @@ class Publication:
             self._exchange(aside)
         elif not usual:
             if self._has_something_to_send(remote, None):
-                raise holds.detached_head(checkout)
+                raise outgoing.detached_head(checkout)
         elif self._is_worth_a_fetch(usual):
             try:
                 self._exchange(usual)
@@ -96,66 +130,135 @@ class Publication:
             return "--no-push only delays it: the next wrap of any project in this clone publishes it"
         return "--no-push"
 
-    def _is_worth_a_fetch(self, destination: Destination) -> bool:
-        checkout, seen = self.checkout, destination.last_seen()
-        if self._options.bring_in and (not checkout.is_code or checkout.layout.project.repo is self._repo):
-            return True
-        if self._has_committed or self._has_something_to_send(destination.remote, seen):
-            return True
-        head = self._repo.commit()
-        if (
-            seen
-            and head != seen
-            and not checkout.is_code
-            and (not head or self._repo.is_ancestor(head, seen))
-        ):
-            self._catch_up(head, seen)  # an earlier run pushed, and got no further
-        return False
-
     def _has_something_to_send(self, remote: str, upstream: str | None) -> bool:
-        pending = holds.pending_commits(self.checkout, self._repo.commit(), remote, upstream)
-        return holds.concerns_memory(self.checkout, pending) or (bool(pending) and self._joiner.may_push_code)
+        if self._judged:
+            return True
+        pending = outgoing.pending_commits(self.checkout, self._actions.head(), remote, upstream)
+        return outgoing.concerns_memory(self.checkout, pending) or (bool(pending) and self._may_push_code)
 
     def _exchange(self, destination: Destination) -> None:
         for attempt in range(_ATTEMPTS):
-            destination, upstream = fetch(self.checkout, destination, self._timeout_s)
-            head = self._repo.commit()
-            tip, sent = self._joiner.tip(destination, head, upstream)
-            if tip is None:
+            destination, upstream = self._actions.fetch(destination)
+            if not (push := self._prepare(destination, upstream)):
                 return
-            is_pushing = tip != upstream and self._policy != "never"
-            if self.checkout.is_code and destination.local and self._repo.commit() != tip:
-                # Pushed first, commits that were replayed would be replayed again.
-                advance(self.checkout, head, tip)
-            if not is_pushing or destination.push(tip, self._timeout_s):
-                self._finish(destination, head, tip, sent if is_pushing else 0)
+            if self._send(destination, push, push.tip != upstream and self._policy != "never"):
                 return
-            time.sleep(random.uniform(0, min(0.05 * 2**attempt, 1.5)))
+            time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
         raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
 
-    def _finish(self, destination: Destination, head: str | None, tip: str, sent: int) -> None:
-        self.choices.forget()
-        self.findings += self._joiner.warnings
-        self.is_published = sent > 0
-        if sent:
-            self.summary = f"published {count(sent, 'commit')} to {destination}"
+    def _prepare(self, destination: Destination, upstream: str | None) -> _Push | None:
+        """None leaves the user's own commits alone."""
+        checkout, head = self.checkout, self._actions.head()
+        pending = outgoing.pending_commits(checkout, head, destination.remote, upstream)
+        if head is None or not (pending or (checkout.store and upstream is None)):
+            return _Push(head, upstream, 0) if upstream else None
+        is_just_ours = [commit.oid for commit in pending] == [self._judged]
+        if destination.local and not (is_just_ours and upstream in pending[0].parents):
+            try:
+                outgoing.check_not_rewritten(checkout, destination, head, upstream)
+            except outgoing.Rewritten:
+                if not (checkout.store and self._options.rejoin):
+                    raise
+                return self._rejoined(destination, head, upstream)
+        if len(pending) > 1 and self._policy != "never":
+            outgoing.check_none_held_back(checkout, pending)
+            if self._fold(destination.remote, pending):
+                return self._prepare(destination, upstream)
+        is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
+        if not is_diverged and self._policy == "never":
+            return _Push(head, head, 0)
+        if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
+            if is_diverged or outgoing.concerns_memory(checkout, pending):
+                raise outgoing.held_by(checkout, own)
+            return None
+        if not is_just_ours and self._policy != "never":
+            outgoing.check_none_held_back(checkout, pending)
+            self._judge(head, destination.remote, upstream)
+        return _Push(
+            head,
+            self._joined(destination, pending, upstream) if upstream and is_diverged else head,
+            len(pending),
+        )
+
+    def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
+        from git_floppy.publish.folding import foldable, folded
+
+        if not foldable(self.checkout, pending):
+            return False
+        head = pending[-1].oid
+        lacking = changes.commit_ids(self._repo, [head], self._actions.known_to(remote))
+        run = foldable(self.checkout, [commit for commit in pending if commit.oid in lacking])
+        return bool(run) and self._replace(head, folded(self.checkout, run), "fold the unpushed memory")
+
+    def _squash(self) -> None:
+        from git_floppy.publish.squash import squashed
+
+        remote, head = find_destination(self.checkout)[0], self._actions.head()
+        if not head:
+            return
+        # The remote is asked only if there is something to rewrite.
+        known = already_has(self._repo, remote) if remote else History()
+        tip = squashed(self.checkout, head, known, self._retracted)
+        if remote and tip != head:
+            tip = squashed(self.checkout, head, self._actions.known_to(remote), self._retracted)
+        if self._replace(head, tip, "squash the memory"):
+            self.remarks.append(
+                f"squashed the unpushed memory of {self.checkout.name}; the reflog keeps {head[:9]}"
+            )
+
+    def _replace(self, head: str, tip: str, reason: str) -> bool:
+        if tip != head:
+            self._actions.replace_head(head, tip, reason)
+            self.replaced[head] = tip
+        return tip != head
+
+    def _judge(self, head: str, remote: str, upstream: str | None) -> None:
+        """Commits may have been made past the hooks, so they are judged as pre-push would judge them."""
+        from git_floppy.guard.push import judge_outgoing
+
+        replaced = [upstream] if upstream else []
+        findings = judge_outgoing(
+            self.checkout, [head], remote, replaced, self._retracted, may_ask=self._actions.is_real
+        )
+        if errors := errors_in(findings):
+            raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
+
+    def _merged(self, pending: Sequence[Commit], upstream: str) -> str:
+        from git_floppy.merge.commits import merge
+
+        tip, self._merge_warnings = merge(self.checkout, pending[-1].oid, upstream, self.choices)
+        return tip
+
+    def _rejoined(self, destination: Destination, head: str, upstream: str | None) -> _Push:
+        from git_floppy.merge.commits import rejoin
+
+        tip, self._merge_warnings = rejoin(self.checkout, head, upstream, self.choices)
+        self._judge(tip, destination.remote, upstream)
+        self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
+        self._actions.check_out(head, tip)
+        return _Push(head, tip, 1)
+
+    def _report(self, destination: Destination, push: _Push, is_pushed: bool) -> None:
+        if self._actions.is_real:
+            self.choices.forget()
+        self.findings += self._merge_warnings
+        self.is_published = is_pushed and push.commits > 0
+        if self.is_published:
+            self.summary = f"published {count(push.commits, 'commit')} to {destination}"
+            if destination.local and push.tip != push.head:
+                self.findings += self._faults_after_merging(push.tip)
         elif self._policy == "never":
             self.summary = f"brought in {destination}; nothing published ({self._why_not()})"
         else:
-            self.summary = f"{'up to date with' if tip == head else 'brought in'} {destination}"
-        if destination.local and tip != head:
-            if sent:
-                self.findings += _faults_after_merging(self.checkout, tip)
-            if not self.checkout.is_code and self._repo.commit() != tip:
-                self._catch_up(head, tip)
+            self.summary = f"{'up to date with' if push.tip == push.head else 'brought in'} {destination}"
 
-    def _catch_up(self, head: str | None, tip: str) -> None:
-        try:
-            advance(self.checkout, head, tip)
-        except Blocked as error:
-            self.findings.append(self._finding("behind", ERROR if self._options.bring_in else WARNING, error))
-            self.summary = f"{self.summary}, but " if self.is_published else ""
-            self.summary += "the files here are behind the remote"
+    def _faults_after_merging(self, tip: str) -> list[Finding]:
+        checkout = self.checkout
+        if checkout.project is None:
+            return []
+        touched = [join(checkout.project.folder, kinds.QUOTA_FILE), checkout.status or ""]
+        findings = errors_in(State(checkout, CommitView(checkout.repo, tip)).lint(touched))
+        return [f.as_warning(BY_MERGING if f.rule in SIZE_RULES else "after merging") for f in findings]
 
     def _finding(self, rule: str, severity: str, error: FloppyError) -> Finding:
         hint = error.hint or (
@@ -164,9 +267,60 @@ class Publication:
         return Finding(rule, severity, None, f"{self.checkout.name}: {error.message}", hint)
 
 
-def _faults_after_merging(checkout: Checkout, tip: str) -> list[Finding]:
-    if checkout.project is None:
-        return []
-    touched = [join(checkout.project.folder, kinds.QUOTA_FILE), checkout.status or ""]
-    findings = errors_in(State(checkout, CommitView(checkout.repo, tip)).lint(touched))
-    return [f.as_warning(BY_MERGING if f.rule in SIZE_RULES else "after merging") for f in findings]
+class _CodePublisher(Publisher):
+    """The history stays linear: our commits are replayed, and the branch moves before the push."""
+
+    def _is_worth_a_fetch(self, destination: Destination) -> bool:
+        if self._options.bring_in and self.checkout.layout.project.repo is self._repo:
+            return True
+        return self._has_something_to_send(destination.remote, destination.last_seen())
+
+    def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
+        from git_floppy.merge.commits import replay
+
+        if not destination.local:
+            return self._merged(pending, upstream)
+        tip, warnings = replay(self.checkout, pending, upstream, self.choices)
+        self._merge_warnings += warnings
+        return tip
+
+    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
+        if destination.local and push.tip != push.head:
+            # Pushed first, commits that were replayed would be replayed again.
+            self._actions.check_out(push.head, push.tip)
+        if is_pushing and not self._actions.push(destination, push.tip):
+            return False
+        self._report(destination, push, is_pushing)
+        return True
+
+
+class _StorePublisher(Publisher):
+    """A true merge, pushed before the files move: another project's draft may keep those behind."""
+
+    def _is_worth_a_fetch(self, destination: Destination) -> bool:
+        seen = destination.last_seen()
+        if self._options.bring_in or self._has_something_to_send(destination.remote, seen):
+            return True
+        head = self._actions.head()
+        if seen and head != seen and (not head or self._repo.is_ancestor(head, seen)):
+            self._catch_up(head, seen)  # an earlier run pushed, and got no further
+        return False
+
+    def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
+        return self._merged(pending, upstream)
+
+    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
+        if is_pushing and not self._actions.push(destination, push.tip):
+            return False
+        self._report(destination, push, is_pushing)
+        if destination.local and self._actions.head() != push.tip:
+            self._catch_up(push.head, push.tip)
+        return True
+
+    def _catch_up(self, head: str | None, tip: str) -> None:
+        try:
+            self._actions.check_out(head, tip)
+        except Blocked as error:
+            self.findings.append(self._finding("behind", ERROR if self._options.bring_in else WARNING, error))
+            self.summary = f"{self.summary}, but " if self.is_published else ""
+            self.summary += "the files here are behind the remote"

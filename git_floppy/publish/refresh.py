@@ -2,15 +2,13 @@
 
 import time
 
-from git_floppy.base.errors import FloppyError
+from git_floppy.base.errors import FloppyError, as_failure
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.locks import locked
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, checkouts
-from git_floppy.publish import holds
-from git_floppy.publish.checkout import advance
-from git_floppy.publish.fetching import fetch
-from git_floppy.publish.remote import find_destination
+from git_floppy.publish import outgoing
+from git_floppy.publish.checkout import check_out, locked_repositories
+from git_floppy.publish.remote import fetch, find_destination
 
 _LEAST_S = 0.5
 
@@ -23,8 +21,8 @@ def refresh_stores(layout: Layout, timeout_s: float) -> list[Finding]:
         try:
             if not checkout.is_code:
                 refresh(checkout, max(deadline - time.monotonic(), _LEAST_S))
-        except FloppyError as error:
-            cause = error.message.partition("\n")[0].rstrip(":")
+        except (FloppyError, OSError) as error:
+            cause = as_failure(error).message.partition("\n")[0].rstrip(":")
             message = f"{checkout.name} was not refreshed, so its notes may be old: {cause}"
             findings.append(Finding("not-refreshed", WARNING, None, message, "later, run: git floppy sync"))
     return findings
@@ -33,7 +31,7 @@ def refresh_stores(layout: Layout, timeout_s: float) -> list[Finding]:
 def refresh(checkout: Checkout, timeout_s: float) -> None:
     """Fast-forward only; a store with commits of its own waits for `sync`."""
     repo = checkout.repo
-    with locked(repo.common_dir, int(timeout_s * 1000)):
+    with locked_repositories([checkout], int(timeout_s * 1000)):
         _, usual = find_destination(checkout)
         if not usual or repo.operation_under_way():
             return
@@ -42,6 +40,6 @@ def refresh(checkout: Checkout, timeout_s: float) -> None:
         if upstream is None or upstream == head:
             return
         if head is None or repo.is_ancestor(head, upstream):
-            advance(checkout, head, upstream)
+            check_out(checkout, head, upstream)
         else:
-            holds.check_not_rewritten(checkout, destination, head, upstream)
+            outgoing.check_not_rewritten(checkout, destination, head, upstream)

@@ -4,9 +4,12 @@ import re
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.git.committing import judged_git
-from git_floppy.git.network import run_remote
+from git_floppy.base.text import command
+from git_floppy.git.committing import judged
+from git_floppy.git.locking import uninterrupted
+from git_floppy.git.network import Unreachable, fetch_objects, remote_refs, run_remote
 from git_floppy.git.repo import Repo
+from git_floppy.git.run import Completed
 from git_floppy.memory.checkouts import Checkout
 
 _HEADS = "refs/heads/"
@@ -15,10 +18,6 @@ _LOST_A_RACE = re.compile(
     r"fetch first|non-fast-forward|stale info|cannot lock|failed to (?:lock|update)|incorrect old value"
     r"|reference already exists|unable to migrate"
 )
-
-
-class Unreachable(FloppyError):
-    pass
 
 
 class Refused(FloppyError):
@@ -48,34 +47,30 @@ class Destination(NamedTuple):
 
     def fetch(self, timeout_s: float) -> str | None:
         """The remote's commit, or None when it has no such branch."""
-        options = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
-        refspec = f"+{_HEADS}{self.branch}:{self.tracking_ref}"
-        done = run_remote(self.repo.git, ["fetch", *options, "--", self.remote, refspec], timeout_s)
-        if done.status == 0:
-            return self.last_seen()
-        if self.branch in self.branches(timeout_s):
+        refspecs = [f"+{_HEADS}{self.branch}:{self.tracking_ref}"]
+        if self._fetched(refspecs, timeout_s).status:
+            if self.branch not in self.branches(timeout_s):
+                return None
             # It may have been created just now, or another fetch may have held the ref.
-            done = run_remote(self.repo.git, ["fetch", *options, "--", self.remote, refspec], timeout_s)
-            if done.status:
+            if (done := self._fetched(refspecs, timeout_s)).status:
                 raise Unreachable(f"{self} could not be fetched:\n{done.complaint}")
-            return self.last_seen()
-        return None
+        return self.last_seen()
 
     def branches(self, timeout_s: float) -> list[str]:
         """The remote's branches, its default one first."""
-        query = ["ls-remote", "--symref", "--", self.remote, "HEAD", f"{_HEADS}*"]
-        done = run_remote(self.repo.git, query, timeout_s)
-        if done.status:
-            raise Unreachable(f"{self.remote} cannot be reached:\n{done.complaint}")
-        lines = done.stdout.decode(errors="surrogateescape").splitlines()
-        names = [line.partition(f"\t{_HEADS}")[2] for line in lines if f"\t{_HEADS}" in line]
-        return sorted(names, key=lambda name: f"ref: {_HEADS}{name}\tHEAD" not in lines)
+        refs = remote_refs(self.repo.git, self.remote, timeout_s)
+        return [ref.removeprefix(_HEADS) for ref in refs if ref.startswith(_HEADS)]
+
+    def _fetched(self, refspecs: list[str], timeout_s: float) -> Completed:
+        with uninterrupted(self.repo) as git:
+            return fetch_objects(git, self.remote, refspecs, timeout_s)
 
     def push(self, commit: str, timeout_s: float) -> bool:
         """False when someone else pushed first. Never forces."""
         options = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
         args = ["push", *options, "--", self.remote, f"{commit}:{_HEADS}{self.branch}"]
-        done = run_remote(judged_git(self.repo, "pre-push"), args, timeout_s)
+        with uninterrupted(self.repo) as git:
+            done = run_remote(judged(git, "pre-push"), args, timeout_s)
         if done.status == 0:
             self._record(commit)
             return True
@@ -102,14 +97,12 @@ class Destination(NamedTuple):
 def _choose_remote(checkout: Checkout, branch: str | None) -> str | None:
     """As `git push` would, but a store has only the origin that was checked. None without a remote."""
     repo = checkout.repo
-    settings = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
-    names = [*(repo.settings.get(setting, "") for setting in settings if not checkout.store), "origin"]
-    if chosen := next((name for name in names if name in repo.remotes), None):
+    if checkout.store and "origin" in repo.remotes:
+        return "origin"
+    if (chosen := repo.push_remote(branch)) or not repo.remotes:
         return chosen
-    if len(repo.remotes) > 1:
-        hint = "choose one with: git config remote.pushDefault NAME"
-        raise FloppyError(f"it is not clear which remote to publish to: {', '.join(repo.remotes)}", hint)
-    return next(iter(repo.remotes), None)
+    hint = "choose one with: git config remote.pushDefault NAME"
+    raise FloppyError(f"it is not clear which remote to publish to: {', '.join(repo.remotes)}", hint)
 
 
 def find_destination(checkout: Checkout) -> tuple[str | None, Destination | None]:
@@ -125,6 +118,28 @@ def find_destination(checkout: Checkout) -> tuple[str | None, Destination | None
     follows = not checkout.is_code or repo.settings.get("push.default") in ("upstream", "tracking")
     name = upstream[1] if upstream and upstream[0] == remote and follows else branch
     return remote, Destination(repo, remote, name, branch)
+
+
+def fetch(checkout: Checkout, destination: Destination, timeout_s: float) -> tuple[Destination, str | None]:
+    """The branch to publish to, and its commit; None when the remote has yet to get that branch."""
+    upstream = destination.fetch(timeout_s)
+    if upstream or not destination.local or not (checkout.store or destination.is_upstream):
+        return destination, upstream
+    seen, others = destination.last_seen(), destination.branches(timeout_s)
+    if destination.branch in others:  # another machine has just filled the empty remote
+        return destination, destination.fetch(timeout_s)
+    if checkout.store and others:
+        # A store has one branch, whatever the remote or the first machine chose to call it.
+        destination = destination._replace(branch=others[0])
+        destination.make_upstream()
+        if seen:  # so that a history which was not merely renamed is found to be rewritten
+            checkout.repo.git.run("update-ref", "--create-reflog", destination.tracking_ref, seen)
+        return destination, destination.fetch(timeout_s)
+    if (seen or others) and not checkout.store:
+        again = command(*checkout.git_command, "push", "-u", destination.remote, "HEAD")
+        hint = f"publish to another with `git floppy wrap --branch NAME`, or make it again: {again}"
+        raise FloppyError(f"the branch {destination} was deleted on the remote", hint)
+    return destination, None
 
 
 def check_branch_name(repo: Repo, name: str) -> None:

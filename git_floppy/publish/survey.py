@@ -1,6 +1,5 @@
 """Where each repository stands, as far as can be told without the network."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.git.changes import Commit
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import checkouts
-from git_floppy.publish import holds
+from git_floppy.publish import outgoing
 from git_floppy.publish.remote import Destination, find_destination
 from git_floppy.store.health import outside_git, wiring_findings
 
@@ -34,7 +33,9 @@ class Standing:
 
     @cached_property
     def pending(self) -> list[Commit]:
-        return holds.pending_commits(self.checkout, self.next_commit.head, self.remote or "", self.upstream)
+        return outgoing.pending_commits(
+            self.checkout, self.next_commit.head, self.remote or "", self.upstream
+        )
 
     @cached_property
     def behind(self) -> int:
@@ -51,27 +52,6 @@ class Standing:
     def unpublished(self) -> list[str]:
         paths = (change.path for commit in self.pending for change in commit.changes)
         return sorted({self.checkout.typed(path) for path in paths if self.checkout.is_memory(path)})
-
-    def obstacles(self, is_committing: bool) -> Iterator[FloppyError]:
-        """What would hold a push after a wrap."""
-        checkout, policy = self.checkout, holds.push_policy(self.checkout)
-        if not self.remote or policy == "never":
-            return
-        if not (is_committing or holds.concerns_memory(checkout, self.pending)):
-            return
-        if self.branch is None:
-            yield holds.detached_head(checkout)
-        if policy != "all" and (code := holds.code_commits(checkout, self.pending, self.upstream)):
-            yield holds.held_by_code(code)
-        if self.next_commit.head and self.pending:
-            try:
-                if self.destination and self.upstream:
-                    holds.check_not_rewritten(
-                        checkout, self.destination, self.next_commit.head, self.upstream
-                    )
-                holds.check_outgoing(checkout, self.next_commit.head, self.remote)
-            except FloppyError as error:
-                yield error
 
 
 def standings(layout: Layout) -> list[Standing]:
@@ -93,4 +73,4 @@ def open_problems(layout: Layout) -> list[Finding]:
 
 
 def _is_expected_to_publish(standing: Standing) -> bool:
-    return standing.remote is not None and holds.push_policy(standing.checkout) != "never"
+    return standing.remote is not None and outgoing.push_policy(standing.checkout) != "never"

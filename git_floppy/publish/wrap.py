@@ -1,31 +1,56 @@
 """Closing work: guard every repository, then commit to each, then publish each."""
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from git_floppy.base import files
-from git_floppy.base.errors import Exit, FloppyError
-from git_floppy.base.findings import ERROR, Finding, condensed, errors_in
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.text import count, listing
-from git_floppy.commit.message import default_message
-from git_floppy.commit.next_commit import NextCommit
+from git_floppy.base.errors import FloppyError, UsageError, as_failure
+from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
+from git_floppy.base.text import count
+from git_floppy.commit.making import is_as_judged, make_commit
 from git_floppy.commit.plan import Plan, Request
-from git_floppy.git.changes import UNTRACKED
-from git_floppy.git.committing import commit_only, reveal_sparse_files
+from git_floppy.config.layers import load_config
+from git_floppy.git.committing import reveal_sparse_files
+from git_floppy.githooks import driver
+from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, checkouts
+from git_floppy.memory.interrupted import locked_memory
 from git_floppy.privacy.secrets import refuse_secrets
-from git_floppy.publish import holds
-from git_floppy.publish.locking import locked_for_commit
+from git_floppy.publish import outgoing
+from git_floppy.publish.actions import Actions
+from git_floppy.publish.checkout import locked_repositories
 from git_floppy.publish.options import Options
-from git_floppy.publish.publisher import Publication
+from git_floppy.publish.publisher import Publisher, publisher_for
 from git_floppy.store.health import outside_git
-from git_floppy.views.stored import CommitView
-from git_floppy.views.view import as_text
 
 # A writer that takes no lock can change a file between the check and the commit; it is then wrapped again.
 _ROUNDS = 4
+
+
+class Publication(NamedTuple):
+    """What became of one repository. `commit` and `files` are what a wrap committed to it."""
+
+    name: str
+    path: str
+    published: bool
+    summary: str
+    commit: str | None
+    files: list[str]
+
+
+class Published(NamedTuple):
+    """An error among `findings` means that the work stopped half way, and says how to go on."""
+
+    repositories: list[Publication]
+    findings: list[Finding]
+    remarks: list[str]
+    # One line that says, for each repository, what was published.
+    summary: str
+
+    @property
+    def ok(self) -> bool:
+        return not errors_in(self.findings)
 
 
 class _Commits:
@@ -33,58 +58,33 @@ class _Commits:
 
     def __init__(self) -> None:
         self.last: str | None = None
-        self.files: list[str] = []
+        self.files: set[str] = set()
         self.is_as_judged = True
 
 
-def wrap(layout: Layout, request: Request, message: str | None, options: Options, out: Outcome) -> None:
+def wrap(layout: Layout, request: Request, message: str | None, options: Options) -> Published:
+    """Raises, with nothing changed, if the guard refuses."""
     if message is not None:
+        if not message.strip():
+            raise UsageError("the commit message is empty", "write one, or leave out -m")
         refuse_secrets(message, "the commit message")
-    every = available_checkouts(layout)
-    made = {checkout: _Commits() for checkout in every}
-    with locked_for_commit(every, layout.config.lock_timeout_ms):
+    made = {checkout: _Commits() for checkout in available_checkouts(layout)}
+    said: list[str | Finding] = []
+    with locked_repositories(list(made), layout.config.lock_timeout_ms), locked_memory(layout):
         try:
-            _commit_all(layout, request, message, made, out)
-        except FloppyError as error:
+            _commit_all(layout, request, message, made, said)
+        except (FloppyError, OSError) as error:
             if not any(commits.last for commits in made.values()):
                 raise
-            out.notice(*error.findings, Finding("uncommitted", ERROR, None, error.message, error.hint))
-            out.exit = Exit.PARTIAL
-        if not any(commits.last for commits in made.values()):
-            out.say("nothing new to commit")
-        if options.squash:
-            _squash_all(made, out)
-    publications = [Publication(t, options, c.last if c.is_as_judged else None) for t, c in made.items()]
-    records = publish_all(layout, publications, out)
-    for record, commits in zip(records, made.values(), strict=True):
-        record |= {"commit": commits.last, "files": commits.files}
+            failure = as_failure(error)
+            said += [*failure.findings, Finding("uncommitted", ERROR, None, failure.message, failure.hint)]
+    return _publish_all(layout, options, made, said)
 
 
-def publish_all(layout: Layout, publications: Sequence[Publication], out: Outcome) -> list[dict[str, object]]:
-    """Ends with one line that says, for each repository, what was published."""
-    findings = []
-    for publication in publications:
-        publication.run()
-        findings += publication.findings
-    parts = [f"{p.checkout.name}: {p.summary}" for p in publications]
-    if nowhere := outside_git(layout, ERROR):
-        findings += nowhere
-        parts.append("the memory: not published")
-    out.notice(*findings)
-    out.say("; ".join(parts))
-    if errors_in(findings):
-        out.exit = Exit.PARTIAL
-    records: list[dict[str, object]] = [
-        {
-            "name": p.checkout.name,
-            "path": p.checkout.repo.top,
-            "published": p.is_published,
-            "summary": p.summary,
-        }
-        for p in publications
-    ]
-    out.data["repositories"] = records
-    return records
+def sync(layout: Layout, options: Options) -> Published:
+    return _publish_all(
+        layout, options, {checkout: _Commits() for checkout in available_checkouts(layout)}, []
+    )
 
 
 def available_checkouts(layout: Layout) -> list[Checkout]:
@@ -98,65 +98,97 @@ def available_checkouts(layout: Layout) -> list[Checkout]:
     return found
 
 
+def planned(layout: Layout, every: Sequence[Checkout], request: Request) -> Plan:
+    """All that can refuse a wrap is raised here, or is an error of the plan. `check` asks the same."""
+    plan = Plan(layout, every, request)
+    for next_commit in plan.commits if not errors_in(plan.findings) else ():
+        if next_commit.taken:
+            outgoing.check_may_hold_back(next_commit.checkout)
+    return plan
+
+
+def obstacles(layout: Layout, publishers: Sequence[Publisher]) -> list[Finding]:
+    """All that held back a part of the memory, and the warnings beside that."""
+    return [*(finding for each in publishers for finding in each.findings), *outside_git(layout, ERROR)]
+
+
 def _commit_all(
-    layout: Layout, request: Request, message: str | None, made: dict[Checkout, _Commits], out: Outcome
+    layout: Layout,
+    request: Request,
+    message: str | None,
+    made: dict[Checkout, _Commits],
+    said: list[str | Finding],
 ) -> None:
     for checkout in made:
         reveal_sparse_files(checkout.repo, checkout.places)
     for round_number in range(_ROUNDS):
-        plan = Plan(layout, list(made), request)
+        plan = planned(layout, list(made), request)
         if errors := errors_in(plan.findings):
             summary = (
                 f"{count(len(errors), 'error')}, so nothing {'more ' if round_number else ''}was committed"
             )
             raise FloppyError(summary, None, condensed(plan.findings))
-        for next_commit in plan.commits:
-            if next_commit.taken:
-                holds.check_may_hold_back(next_commit.checkout)
         if round_number == 0:
-            out.notice(*condensed(plan.findings), *plan.remarks)
-        results = [_commit(p, message, made[p.checkout], out) for p in plan.commits if p.taken]
-        if all(results):
+            said += [*condensed(plan.findings), *plan.remarks]
+        if _commit(plan, message, made):
             return
 
 
-def _squash_all(made: dict[Checkout, _Commits], out: Outcome) -> None:
-    from git_floppy.publish.squash import squash
+def _commit(plan: Plan, message: str | None, made: dict[Checkout, _Commits]) -> bool:
+    """Returns whether the commits hold just what was judged."""
+    if plan.change:
+        plan.change.apply()
+    are_as_judged = True
+    for next_commit in (each for each in plan.commits if each.taken):
+        checkout, commits = next_commit.checkout, made[next_commit.checkout]
+        try:
+            commits.last = make_commit(next_commit, message)
+        except (FloppyError, OSError):
+            if checkout.repo.commit() != next_commit.head:  # it was made, and could not be mended
+                commits.last, commits.is_as_judged = checkout.repo.commit(), False
+            elif plan.change and not any(each.last for each in made.values()):
+                plan.change.undo()
+            raise
+        commits.files.update(map(checkout.typed, next_commit.taken))
+        if not is_as_judged(next_commit, commits.last):
+            commits.is_as_judged = are_as_judged = False
+    return are_as_judged
 
+
+def _publish_all(
+    layout: Layout, options: Options, made: dict[Checkout, _Commits], said: list[str | Finding]
+) -> Published:
+    retracted, publishers, records = Retracted(layout), [], []
     for checkout, commits in made.items():
-        if former := squash(checkout):
-            commits.last, commits.is_as_judged = checkout.repo.commit(), False
-            out.say(f"squashed the unpushed memory of {checkout.name}; the reflog keeps {former[:9]}")
-
-
-def _commit(next_commit: NextCommit, message: str | None, commits: _Commits, out: Outcome) -> bool:
-    """Returns whether the commit holds just what was judged."""
-    repo, checkout = next_commit.repo, next_commit.checkout
-    originals = {path: files.read_bytes(f"{repo.top}/{path}") for path in next_commit.drafts}
-    new = [
-        p for p in next_commit.taken if next_commit.codes.get(p) == UNTRACKED or originals.get(p, b"") is None
-    ]
-    try:
-        for path, content in next_commit.drafts.items():
-            files.write_bytes(f"{repo.top}/{path}", content)
-        commit = commit_only(
-            repo, next_commit.head, next_commit.taken, new, message or default_message(next_commit)
+        judged = commits.last if commits.is_as_judged else None
+        publishers.append(publisher := publisher_for(Actions(checkout), options, retracted, judged))
+        try:
+            with locked_repositories([checkout], layout.config.lock_timeout_ms):
+                _update_merge_driver(checkout)
+                publisher.run()
+        except (FloppyError, OSError) as error:
+            publisher.fail(as_failure(error))
+        commit = commits.last
+        while commit in publisher.replaced:
+            commit = publisher.replaced[commit]
+        said += publisher.remarks
+        place = (checkout.name, checkout.repo.top)
+        records.append(
+            Publication(*place, publisher.is_published, publisher.summary, commit, sorted(commits.files))
         )
-    except FloppyError:
-        for path, original in originals.items():
-            if original is None:
-                os.unlink(f"{repo.top}/{path}")
-            else:
-                files.write_bytes(f"{repo.top}/{path}", original)
-        raise
-    typed = sorted(map(checkout.typed, next_commit.taken))
-    out.say(f"committed {commit[:9]} to {checkout.name}: {listing(typed, 6)}")
-    memory = [path for path in next_commit.taken if checkout.is_memory(path)]
-    committed = zip(memory, CommitView(repo, commit).read_many(memory), strict=True)
-    is_as_judged = all(
-        c == next_commit.taken[p] or as_text(c) == as_text(next_commit.taken[p]) for p, c in committed
-    )
-    commits.last = commit
-    commits.files = sorted({*commits.files, *typed})
-    commits.is_as_judged &= is_as_judged
-    return is_as_judged
+    for typed in sorted(set(options.keep).difference(*(each.choices.used for each in publishers))):
+        said.append(Finding("no-conflict", WARNING, typed, "--keep found no conflict here to settle"))
+    parts = [f"{record.name}: {record.summary}" for record in records]
+    parts += ["the memory: not published"] if outside_git(layout, ERROR) else []
+    findings = [*(each for each in said if isinstance(each, Finding)), *obstacles(layout, publishers)]
+    return Published(records, findings, [each for each in said if isinstance(each, str)], "; ".join(parts))
+
+
+def _update_merge_driver(checkout: Checkout) -> None:
+    """Its patterns follow `memory_dir`, and an install of an earlier version gives it no notes."""
+    repo = checkout.repo
+    if (checkout.is_code or checkout.store) and driver.is_installed(repo):
+        with suppress(OSError):
+            driver.assign_files(
+                checkout.layout if checkout.is_code else Layout(repo, load_config(repo, strict=False))
+            )

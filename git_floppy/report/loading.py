@@ -19,28 +19,22 @@ _CLASSES = {LISTED: "listed", BEHIND: "behind", FALLS_OFF: "cut", UNREACHABLE: "
 
 class Loading:
     def __init__(self, corpus: Corpus, config: Config) -> None:
-        self._corpus = corpus
         self._config = config
         index = corpus.indexes.get(kinds.ROOT_INDEX) or Index(kinds.ROOT_INDEX, "")
         cut = first_unloaded_line(index, config) or len(index.lines) + 1
         self.loaded, self.lost = index.lines[: cut - 1], index.lines[cut - 1 :]
         head = Index(index.path, "\n".join(self.loaded))
-        reach = {LISTED: head.mentions, BEHIND: self._reached(head), FALLS_OFF: self._reached(index)}
+        reach = {
+            LISTED: head.mentions,
+            BEHIND: corpus.reached_from(head),
+            FALLS_OFF: corpus.reached_from(index),
+        }
         self.groups: dict[str, list[str]] = {name: [] for name in _CLASSES}
         for path in corpus.notes:
             group = next((name for name, paths in reach.items() if path in paths), UNREACHABLE)
             # The notes of one machine, workplace or focus have an index of their own.
             group = BEHIND if group == UNREACHABLE and kinds.subscope(path) else group
             self.groups[group].append(corpus.typed_path(path))
-
-    def _reached(self, start: Index) -> set[str]:
-        others = {path: index for path, index in self._corpus.indexes.items() if path != start.path}
-        reached, pending = set(), [start]
-        while pending:
-            mentions = pending.pop().mentions
-            reached |= mentions
-            pending += [others.pop(path) for path in mentions if path in others]
-        return reached
 
     def section(self, cards: dict[str, Card]) -> Html:
         config = self._config

@@ -57,7 +57,7 @@ def build_page(layout: Layout, *, private: bool) -> Page:
     cards = make_cards(catalog, [entry for entry in entries if not entry.archived], corpora)
     every = list(cards.values())
     status = as_text(read_file(layout.real_path(config.statuses_now)))
-    findings = [finding for name, corpus in corpora.items() for finding in lint_corpus(layout, name, corpus)]
+    findings = [finding for corpus in corpora.values() for finding in lint_corpus(layout, corpus)]
     findings += lint_status(layout, corpora[PROJECT], status)
     findings += [finding for corpus in corpora.values() for finding in stale_path_findings(layout, corpus)]
     loading = Loading(corpora[PROJECT], config)

@@ -1,13 +1,13 @@
 """Whether two texts state one fact. A doubt keeps both: a copy can be merged, but a lost fact is lost."""
 
 import unicodedata
-from collections import Counter
 
-from git_floppy.catalog.languages import FILLERS, QUALIFIERS
-from git_floppy.catalog.terms import COMMON, terms_by_chunk, terms_of
+from git_floppy.catalog.languages import BASE_FORMS, FILLERS, russian_stem
+from git_floppy.catalog.terms import COMMON, terms_of
 
-_DUPLICATE = 0.82
 SIMILAR = 0.5
+_ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
+_UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 
@@ -24,29 +24,32 @@ def likeness(first: str, second: str) -> float:
 
 
 def is_duplicate(first: str, second: str) -> bool:
-    """True when they differ only in spelling, in filler words, or by a few plain words that one adds.
-
-    No word may stand in place of another, since nothing tells a synonym from `redis` against `postgres`.
-    """
-    spelled = _words(first), _words(second)
-    every = {word for words in spelled for word in words}
-    # A word that is ever written with a capital may be a name, which keeps its ending.
-    names = {word.lower() for word in every if not word.islower()}
-    terms = terms_by_chunk(word for word in every - names - QUALIFIERS if word.isalpha() and word.islower())
-    shorter, longer = sorted(([_key(word, terms) for word in words] for words in spelled), key=len)
-    if not shorter:
+    """Whether they have the same words in the same order, but for case, punctuation, endings and fillers."""
+    ours, theirs = _words(first), _words(second)
+    if not (ours and theirs):
         return first.split() == second.split()
-    added = Counter(longer) - Counter(shorter)
-    if not added:
-        return shorter == longer or (_is_rotation(shorter, longer) and QUALIFIERS.isdisjoint(shorter))
-    harmless = {_key(word, terms) for word in terms}
-    remaining = iter(longer)
-    return (
-        all(key in remaining for key in shorter)
-        and added.keys() <= harmless
-        and (len(shorter) + (fillers := _fewest_fillers(first, second))) / (len(longer) + fillers)
-        >= _DUPLICATE
-    )
+    return len(ours) == len(theirs) and all(map(_is_same_word, ours, theirs))
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    if one.startswith("-") or "/" in one:  # an option or a path, where case has a meaning
+        return one == other
+    if one.lower() == other.lower():
+        return True
+    # A word with a capital may be a name, which keeps its ending.
+    are_plain = all(word.isalpha() and word.islower() for word in (one, other))
+    return are_plain and not _base_forms(one).isdisjoint(_base_forms(other))
+
+
+def _base_forms(word: str) -> set[str]:
+    """What a word may be an inflection of. A stemmer goes too far: `production` is not `product`."""
+    forms = {word, BASE_FORMS.get(word, word), russian_stem(word)}
+    for ending, replacements in _ENDINGS.items():
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= 3 and word not in _UNINFLECTED:
+            forms |= {stem + replacement for replacement in replacements}
+            if ending in ("ed", "ing") and stem[-1] == stem[-2]:
+                forms.add(stem[:-1])
+    return forms
 
 
 def _split(text: str) -> list[str]:
@@ -59,18 +62,3 @@ def _split(text: str) -> list[str]:
 def _words(text: str) -> list[str]:
     words = _split(text)
     return [word for at, word in enumerate(words) if word.lower() not in FILLERS or (word == "A" and at)]
-
-
-def _fewest_fillers(*texts: str) -> int:
-    return min(sum(word.lower() in FILLERS for word in _split(text)) for text in texts)
-
-
-def _key(word: str, terms: dict[str, list[str]]) -> str:
-    if word in terms:
-        return " ".join(terms[word])
-    return word if word.startswith("-") or "/" in word else word.lower()
-
-
-def _is_rotation(first: list[str], second: list[str]) -> bool:
-    """A clause moved from one end to the other."""
-    return len(first) > 2 and f"\0{chr(0).join(first)}\0" in f"\0{chr(0).join(second * 2)}\0"

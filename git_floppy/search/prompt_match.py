@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
+from git_floppy.catalog.entries import Document
 from git_floppy.catalog.languages import PROMPT_WORDS
 from git_floppy.catalog.terms import COMMON
-from git_floppy.search.relevance import Document, Query, is_lone_character, rarity
+from git_floppy.search.relevance import Query, is_lone_character, rarity
 
 # A memory of few notes says little about which words are rare, so it is judged as if it had these too.
 _IMAGINED_NOTES = 20

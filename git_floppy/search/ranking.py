@@ -1,8 +1,8 @@
 """The best notes for a query: relevance × confidence × (1 + usefulness)."""
 
-from git_floppy.catalog.catalog import ACTIVE, COLUMNS, Catalog
-from git_floppy.catalog.entries import EPISODE, Entry
-from git_floppy.search.relevance import Document, Query
+from git_floppy.catalog.catalog import ACTIVE, Catalog, Filter
+from git_floppy.catalog.entries import EPISODE, Document, Entry
+from git_floppy.search.relevance import Query
 
 LIMIT = 5
 _CANDIDATES = 25
@@ -30,8 +30,8 @@ class Hit:
 def recall(
     catalog: Catalog, query: str, limit: int = LIMIT, scope: str | None = None, type: str | None = None
 ) -> list[Hit]:
-    parsed = Query(catalog.cache, query)
-    found = _candidates(catalog, parsed, max(_CANDIDATES, limit + 15), *catalog.in_view(scope, type))
+    parsed = Query(catalog, query)
+    found = _candidates(catalog, parsed, max(_CANDIDATES, limit + 15), catalog.in_view(scope, type))
     found.sort(key=lambda pair: pair[0].id)
     scores = parsed.scores([document for _, document in found])
     hits = [
@@ -41,36 +41,23 @@ def recall(
     return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))[:limit]
 
 
-def _candidates(
-    catalog: Catalog, query: Query, wanted: int, condition: str, values: list[str]
-) -> list[tuple[Entry, Document]]:
+def _candidates(catalog: Catalog, query: Query, wanted: int, chosen: Filter) -> list[tuple[Entry, Document]]:
     """The active notes that SQLite ranks first.
 
     It gives no weight to a term that most notes have, so those are asked for only if the others find few.
     """
     found: list[tuple[Entry, Document]] = []
-    for expression in dict.fromkeys(filter(None, (query.expression(rare_only=True), query.expression()))):
+    for terms in dict.fromkeys(map(tuple, (query.wanted(rare_only=True), query.wanted()))):
         most = wanted
         while True:
-            rows = catalog.cache.rows(_CANDIDATES_SQL.format(condition), expression, *values, most)
-            pairs = ((Entry._make(row[3:]), Document._make(row[:3])) for row in rows)
-            found = [pair for pair in pairs if catalog.state(pair[0]) == ACTIVE]
+            rows = catalog.best_for(terms, chosen, most)
+            found = [pair for pair in rows if catalog.state(pair[0]) == ACTIVE]
             if len(found) >= wanted:
                 return found
             if len(rows) < most:
                 break
             most += 2 * (len(rows) - len(found))
     return found
-
-
-_CANDIDATES_SQL = f"""
-    WITH best AS (
-        SELECT file FROM words JOIN entries ON file = words.rowid
-        WHERE words MATCH ? AND applies AND {{}} ORDER BY bm25(words, 1.5), id LIMIT ?
-    )
-    SELECT head, body, extra, {COLUMNS} FROM best CROSS JOIN entries USING (file) CROSS JOIN words
-    WHERE words.rowid = file
-"""
 
 
 def prime(

@@ -6,12 +6,11 @@ string a note, so positions and lengths are in characters.
 """
 
 from collections import Counter
-from collections.abc import Collection
 from itertools import pairwise
 from math import exp, log
-from typing import NamedTuple
 
-from git_floppy.catalog.cache import Cache
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Document
 from git_floppy.catalog.languages import is_unspaced
 from git_floppy.catalog.terms import query_terms
 
@@ -34,26 +33,15 @@ _FEEDBACK_TERMS = 24
 _QUERY_TERMS = 32
 
 
-class Document(NamedTuple):
-    head: str
-    body: str
-    # Its stop words, and the month that it is as of.
-    extra: str
-
-    @property
-    def text(self) -> str:
-        return f" {self.head} {self.body} {self.extra} "
-
-
 class Query:
-    def __init__(self, cache: Cache, text: str) -> None:
-        self._cache = cache
+    def __init__(self, catalog: Catalog, text: str) -> None:
+        self._catalog = catalog
         self.terms = query_terms(text)
-        ((self.notes, length),) = cache.rows("SELECT documents, length FROM state")
+        self.notes, length = catalog.totals()
         self._mean_length = length / self.notes if length else 1
         self._passages = max(self.notes, length / _PASSAGE_CHARS)
         # For each term: the notes that have it, and its uses in all.
-        self.counts = self._look_up(set(self.terms))
+        self.counts = self._catalog.term_counts(set(self.terms))
         known = sorted(self.counts, key=lambda term: (self.counts[term], term))[:_QUERY_TERMS]
         weights = {term: _LONE_CHARACTER_WEIGHT if is_lone_character(term) else 1.0 for term in known}
         if len(self.terms) <= _QUERY_TERMS:
@@ -63,10 +51,8 @@ class Query:
         pairs = ((a, b) for a, b in pairwise(self.terms) if a != b and a in weights and b in weights)
         self._pairs = {f" {a} {b} ": min(self.weights[a], self.weights[b]) for a, b in pairs}
 
-    def expression(self, *, rare_only: bool = False) -> str:
-        """For FTS5. A term has no quote in it, so nothing that was typed is syntax."""
-        terms = (term for term in self.weights if not rare_only or self.counts[term][0] * 2 < self.notes)
-        return " OR ".join(f'"{term}"' for term in terms)
+    def wanted(self, *, rare_only: bool = False) -> list[str]:
+        return [term for term in self.weights if not rare_only or self.counts[term][0] * 2 < self.notes]
 
     def scores(self, documents: list[Document]) -> list[float]:
         """From 0 to 1, the best being 1."""
@@ -104,7 +90,9 @@ class Query:
             share = scores[best] ** 4 / (uses[best].total() or 1)
             for term, count in uses[best].items():
                 shares[term] = shares.get(term, 0) + share * count
-        counts = self._look_up(sorted(shares, key=shares.__getitem__, reverse=True)[: 3 * _FEEDBACK_TERMS])
+        counts = self._catalog.term_counts(
+            sorted(shares, key=shares.__getitem__, reverse=True)[: 3 * _FEEDBACK_TERMS]
+        )
         weighed = ((shares[term] * rarity(notes, self.notes), term) for term, (notes, _) in counts.items())
         telling = sorted(weighed, reverse=True)[:_FEEDBACK_TERMS]
         likeness = [
@@ -113,25 +101,13 @@ class Query:
         ]
         return _scaled(likeness)
 
-    def _look_up(self, terms: Collection[str]) -> dict[str, tuple[int, int]]:
-        found: dict[str, tuple[int, int]] = {}
-        pending = list(terms)
-        for start in range(0, len(pending), 500):
-            batch = pending[start : start + 500]
-            rows = self._cache.rows(
-                f"SELECT * FROM terms WHERE term IN ({','.join('?' * len(batch))})", *batch
-            )
-            found |= {term: (notes, uses) for term, notes, uses in rows}
-        return found
-
     def _longer_terms(self) -> dict[str, float]:
-        sql = "SELECT * FROM terms WHERE term > ? AND term < ? ORDER BY documents DESC LIMIT 3"
         weights = {}
         for term in dict.fromkeys(self.terms):
             if len(term) >= _PREFIX_CHARS and term.isalpha():
                 weight = _LONGER_WEIGHT if term in self.counts else _STAND_IN_WEIGHT
-                for longer, notes, uses in self._cache.rows(sql, term, f"{term}\uffff"):
-                    self.counts[longer] = notes, uses
+                for longer, counts in self._catalog.longer_terms(term, 3).items():
+                    self.counts[longer] = counts
                     weights[longer] = weight
         return weights
 

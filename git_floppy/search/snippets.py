@@ -1,9 +1,13 @@
 """The part of a note that matches a query."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from git_floppy.base.text import shorten
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
 from git_floppy.catalog.terms import terms_by_chunk
+from git_floppy.search.relevance import Query
 
 WIDTH = 200
 
@@ -29,3 +33,11 @@ def snippet(text: str, weights: Mapping[str, float]) -> str:
     if begin + len(shown) < len(text):
         shown = shown[: max(shown.rfind(" "), WIDTH - 30)].rstrip() + "…"
     return f"…{shown}" if begin else shown
+
+
+def best_snippets(catalog: Catalog, query: str, entries: Iterable[Entry]) -> Iterator[str]:
+    """From each note's text or, where that has no match, from its description."""
+    weights = Query(catalog, query).weights
+    for entry in entries:
+        matches = (snippet(text, weights) for text in (catalog.text(entry), entry.description))
+        yield next(filter(None, matches), shorten(entry.description, WIDTH))

@@ -10,7 +10,7 @@ from git_floppy.catalog.entries import Entry, day_of, lines_of
 from git_floppy.git import changes
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import COMMON
+from git_floppy.layout.scope import COMMON, NoteRef
 from git_floppy.memory.digests import covers, digests_of, fixed_part, is_inner, pathspecs
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def stale_path_findings(layout: Layout, corpus: "Corpus") -> list[Finding]:
     findings = []
     for path, stale in _judge(layout, claims).items():
         typed = claims[path].typed
-        note_id = typed.removeprefix(f"{layout.config.memory_dir}/").removesuffix(".md")
+        note_id = NoteRef(layout.scopes[corpus.scope], path).id
         message = f"{', '.join(map(str, stale))} since this note was verified"
         hint = f"if it is still true, run: git floppy update {command(note_id)} --verified"
         findings.append(Finding("stale-path", WARNING, typed, message, hint, notes[path].line_of("paths")))

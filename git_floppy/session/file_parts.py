@@ -14,7 +14,7 @@ from git_floppy.formats.index import LIFTED_HEADINGS, Index
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
 from git_floppy.personal import diary
-from git_floppy.personal.private import read_private
+from git_floppy.personal.files import read_private
 from git_floppy.session import anchors, sections
 from git_floppy.session.block import Part, Rank
 from git_floppy.session.problems import reported

@@ -10,7 +10,7 @@ from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, PROJECT
 from git_floppy.personal import diary, reminders, tasks
-from git_floppy.personal.private import read_private, typed_private
+from git_floppy.personal.files import read_private, typed_private
 from git_floppy.session.block import SHOW_ALL, Part, Rank
 from git_floppy.session.sections import tidy
 from git_floppy.views.disk import walk

@@ -1,7 +1,7 @@
 """The settings that the options of `init` ask for."""
 
 import os
-from argparse import Namespace
+from typing import NamedTuple
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.text import command
@@ -14,37 +14,45 @@ from git_floppy.layout import urls
 from git_floppy.privacy.secrets import refuse_secrets
 
 
-def settings_for(args: Namespace, repo: Repo, before: Config, layer: str) -> dict[str, str]:
-    url = args.memory_repo
+class Wishes(NamedTuple):
+    memory_dir: str | None
+    language: str | None
+    memory_repo: str | None
+    memory_key: str | None
+    local: bool
+
+
+def settings_for(wishes: Wishes, repo: Repo, before: Config, layer: str) -> dict[str, str]:
+    url = wishes.memory_repo
     if url and urls.is_local(url) and "://" not in url and not url.startswith(("~/", "$HOME/", "-")):
         url = os.path.abspath(url)
     asked = {
-        "memory_dir": args.memory_dir,
-        "memory_language": args.language,
+        "memory_dir": wishes.memory_dir,
+        "memory_language": wishes.language,
         "public_repo": url,
-        "project_key": args.memory_key,
-        "local_only": "true" if args.local else None,
+        "project_key": wishes.memory_key,
+        "local_only": "true" if wishes.local else None,
     }
     settings = {key: value for key, value in asked.items() if value}
     for key, value in settings.items():
         check_value(layer, key, value)
-    if url and not (args.memory_key or before.public_key):
+    if url and not (wishes.memory_key or before.public_key):
         raise UsageError(
             "--memory-repo needs --memory-key", "add --memory-key NAME: this project's name there"
         )
-    if args.local and not (url or before.public_repo):
+    if wishes.local and not (url or before.public_repo):
         raise UsageError("--local needs a store for the notes", "add --memory-repo URL --memory-key KEY")
     if url and layer == COMMITTED:
         refuse_secrets(url, "--memory-repo")
-    memory_dir = KEYS["memory_dir"].read(args.memory_dir or before.memory_dir)
+    memory_dir = KEYS["memory_dir"].read(wishes.memory_dir or before.memory_dir)
     if before.exists:
         check_memory_follows(repo, before, memory_dir)
-    if args.memory_dir or not before.exists:
+    if wishes.memory_dir or not before.exists:
         settings["memory_dir"] = memory_dir
     has_status = before.source("statuses_now") or (
         before.exists and os.path.exists(f"{repo.top}/{before.statuses_now}")
     )
-    if (url and not has_status) or args.local:
+    if (url and not has_status) or wishes.local:
         settings["statuses_now"] = f"{memory_dir}/{kinds.STATUS_FILE}"
     return settings
 

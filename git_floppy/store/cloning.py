@@ -5,7 +5,6 @@ import os
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.locks import locked
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import is_within
 from git_floppy.base.terminal import is_interactive
 from git_floppy.base.text import command, redacted
@@ -19,19 +18,19 @@ from git_floppy.layout.wiring import Wiring, grants
 _ATTENDED_TIMEOUT_S = 86400
 
 
-def ensure_clone(layout: Layout, store: Wiring, out: Outcome) -> Repo:
+def ensure_clone(layout: Layout, store: Wiring) -> tuple[Repo, list[str]]:
+    """The clone, and what git said if it had to be made."""
     if store.clone:
         check_origin(store, store.clone)
-        return store.clone
+        return store.clone, []
     path = _place(layout, store)
     parent = os.path.dirname(path)
     files.make_folder(parent)
     with locked(parent, layout.config.lock_timeout_ms):
-        if not os.path.exists(f"{path}/.git"):
-            _clone(layout, store, path, out)
+        said = [] if os.path.exists(f"{path}/.git") else _clone(layout, store, path)
     clone = open_clone(path)
     check_origin(store, clone)
-    return clone
+    return clone, said
 
 
 def check_origin(store: Wiring, clone: Repo) -> None:
@@ -73,7 +72,7 @@ def _check_trusted(layout: Layout, store: Wiring, path: str) -> None:
         )
 
 
-def _clone(layout: Layout, store: Wiring, path: str, out: Outcome) -> None:
+def _clone(layout: Layout, store: Wiring, path: str) -> list[str]:
     from git_floppy.git.network import run_remote
 
     args = ["clone", "--origin=origin", "--no-recurse-submodules", "--", store.url, path]
@@ -84,4 +83,4 @@ def _clone(layout: Layout, store: Wiring, path: str, out: Outcome) -> None:
         raise FloppyError(f"{store.url} could not be cloned\n{done.complaint}".rstrip(), hint)
     if store.private:
         os.chmod(path, 0o700)
-    out.notice(*redacted(done.complaint).splitlines())
+    return redacted(done.complaint).splitlines()

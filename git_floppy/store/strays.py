@@ -90,7 +90,7 @@ def _reserved_halves(layout: Layout) -> Iterator[Finding]:
         if name.casefold() in reserved and name != layout.config.memory_private_dir:
             folder = f"{root}/{name}"
             if not os.path.islink(folder) and (
-                names := _files(folder, ("shared", "private") * (name == COMMON))
+                names := _files(folder, ("shared", "private") if name == COMMON else ())
             ):
                 message = (
                     f"this name is reserved for a scope, so nothing reads or publishes {listing(names, 3)}"

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Protocol, cast
 
-from git_floppy.base.outcome import Outcome
+from git_floppy.verbs._outcome import Outcome
 
 GROUPS = {
     "Set up": {

@@ -1,16 +1,13 @@
 """What the verbs that read notes share: their options, their catalog, and how they present a note."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
-from git_floppy.base.outcome import Outcome
+from git_floppy.api.notes import NoteInfo, catalog_in_focus
+from git_floppy.api.opening import open_memory
 from git_floppy.base.text import one_line, shorten
-from git_floppy.catalog.catalog import Catalog, open_catalog
-from git_floppy.catalog.entries import Entry
-from git_floppy.layout.resolver import open_layout
+from git_floppy.catalog.catalog import Catalog
 from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.memory import focus
 
 
 def add_focus(parser: ArgumentParser) -> None:
@@ -34,62 +31,33 @@ def add_query_options(parser: ArgumentParser, limit: int) -> None:
 
 
 def catalog_for(args: Namespace, *, writing: bool = False, orphaned: bool = False) -> Catalog:
-    """`orphaned` accepts a focus whose instructions are gone, as long as it has facts."""
-    layout = open_layout(writing=writing)
+    layout = open_memory(writing=writing)
     if scope := getattr(args, "scope", None):
         layout.scopes[scope].require()
-    name = focus.chosen_name(getattr(args, "focus", None))
-    if name and orphaned and not focus.locate(layout, name):
-        catalog = open_catalog(layout, focus.Focus(name, "", ()))
-        if catalog.select("focus = ?", name):
-            return catalog
-    return open_catalog(layout, focus.load_focus(layout, name) if name else None, getattr(args, "at", None))
+    return catalog_in_focus(layout, args.focus, orphaned=orphaned)
 
 
-def described(
-    catalog: Catalog, entries: Sequence[Entry], *, current: bool = True
-) -> list[tuple[str, dict[str, object]]]:
-    """For each note, a line with its id and labels, and its JSON."""
-    stale = {}
-    if current and any(entry.paths for entry in entries):
-        from git_floppy.search.staleness import stale_paths
-
-        stale = stale_paths(catalog.layout, entries)
-    found = []
-    for entry in entries:
-        paths = stale.get(entry.id, [])
-        labels = [entry.type, entry.as_of, *place_labels(catalog, entry)]
-        labels += [f"stale: {', '.join(map(str, paths))}"] if paths else []
-        found.append(
-            (heading(entry, labels), entry.as_json() | {"stale": [path._asdict() for path in paths]})
-        )
-    return found
-
-
-def place_labels(catalog: Catalog, entry: Entry) -> list[str]:
+def place_labels(note: NoteInfo) -> list[str]:
     return [
-        f"focus {entry.focus}" if entry.focus else "general" if catalog.focus else "",
-        f"key {entry.key}" if entry.key else "",
-        "from the main checkout" if entry.from_main else "",
-        "" if entry.applies else "not for this machine",
+        f"focus {note.focus}" if note.focus else "general" if note.is_general else "",
+        f"key {note.key}" if note.key else "",
+        "from the main checkout" if note.from_main_checkout else "",
+        "" if note.applies else "not for this machine",
     ]
 
 
-def heading(entry: Entry, labels: Sequence[str]) -> str:
+def heading(note: NoteInfo, labels: Sequence[str | None]) -> str:
     shown = "; ".join(filter(None, labels))
-    return one_line(f"{entry.id}  ({shown})" if shown else entry.id)
+    return one_line(f"{note.id}  ({shown})" if shown else note.id)
 
 
-def summary(entry: Entry) -> str:
-    return shorten(entry.description, 300)
+def full_heading(note: NoteInfo, stale: Sequence[object]) -> str:
+    changed = f"stale: {', '.join(map(str, stale))}" if stale else ""
+    return heading(note, [note.type, note.as_of, *place_labels(note), changed])
 
 
-def name_what_is_left_out(catalog: Catalog, args: Namespace, out: Outcome) -> None:
-    out.notice(*catalog.left_out())
-    if getattr(args, "at", None):
-        scopes = catalog.layout.usable_scopes
-        if names := [scope.name for scope in scopes if not scope.repo and os.path.isdir(scope.root)]:
-            out.notice(f"left out, because no repository keeps their history: {', '.join(names)}")
+def summary(note: NoteInfo) -> str:
+    return shorten(note.description, 300)
 
 
 def _count(text: str) -> int:

@@ -1,22 +1,16 @@
 """What the verbs that write notes share: their options, and making a note of them."""
 
-import os
+import sys
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
+from git_floppy.api.fields import Given, note_text
+from git_floppy.api.writing import Written
+from git_floppy.base import files, limits
 from git_floppy.base.errors import UsageError
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.paths import below
 from git_floppy.base.text import one_line
-from git_floppy.catalog.catalog import Catalog
-from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import EVIDENCE, TYPES
-from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import PROJECT
-from git_floppy.memory.digests import verify
-from git_floppy.notes import naming
-from git_floppy.notes import remember as capture
-from git_floppy.notes.writing import text_or_stdin, typed_text
-from git_floppy.verbs import _foresight, _replies
+from git_floppy.verbs._outcome import Outcome
 
 
 def add_text(parser: ArgumentParser, what: str) -> None:
@@ -41,6 +35,15 @@ def add_ids(parser: ArgumentParser, option: str, help: str) -> None:
     parser.add_argument(option, action="extend", nargs="+", default=[], metavar="IDS", help=help)
 
 
+def text_or_stdin(argument: str) -> str:
+    """A note's text; `-` reads it from standard input."""
+    if argument != "-":
+        return note_text(argument)
+    if len(data := sys.stdin.buffer.read(limits.NOTE_BYTES + 1)) > limits.NOTE_BYTES:
+        raise files.too_large("the text", limits.NOTE_BYTES)
+    return note_text(files.decode(data, "the text"))
+
+
 def text_of(args: Namespace) -> str | None:
     texts = [text for text in (args.body, args.text) if text is not None]
     if len(texts) > 1:
@@ -48,53 +51,15 @@ def text_of(args: Namespace) -> str | None:
     return text_or_stdin(texts[0]) if texts else None
 
 
-def stem_of(args: Namespace) -> str | None:
-    return None if args.name is None else naming.stem_for(typed_text(args.name))
+def options(args: Namespace, *more: str) -> dict[str, Any]:
+    """The options of `add_fields` and some more, as keywords."""
+    return {name: getattr(args, name) for name in (*Given._fields, *more)}
 
 
-def half_of(layout: Layout, args: Namespace) -> str | None:
-    return None if args.half is None else naming.checked_half(layout, typed_text(args.half))
-
-
-def fields_of(layout: Layout, args: Namespace, out: Outcome) -> dict[str, Value]:
-    """The fields that were given. An empty one is there too, for `update` to remove it."""
-    fields: dict[str, Value] = {}
-    if args.description is not None:
-        fields["description"] = typed_text(args.description).strip()
-    fields |= {key: value for key in ("type", "evidence") if (value := getattr(args, key))}
-    if args.tag is not None:
-        tags = (" ".join(tag.split()) for given in args.tag for tag in typed_text(given).split(","))
-        fields["tags"] = list(dict.fromkeys(filter(None, tags)))
-    if args.path is not None:
-        given = (
-            part for path in args.path for part in ([path] if os.path.lexists(path) else path.split(","))
-        )
-        paths = list(dict.fromkeys(_code_path(layout, path) for path in given if path.strip()))
-        fields |= {"paths": paths, "verified": verified(layout, paths, out)}
-    return fields | {"shared": "true"} if args.shared else fields
-
-
-def verified(layout: Layout, paths: list[str], out: Outcome) -> list[str]:
-    digests = verify(layout, paths)
-    present = {item.partition(" ")[2] for item in digests}
-    out.notice(
-        *(f"{one_line(path)} does not exist, so the note is stale" for path in paths if path not in present)
-    )
-    return digests
-
-
-def remember(catalog: Catalog, draft: capture.Draft, out: Outcome) -> capture.Captured:
-    words = (draft.text, draft.fields.get("description"))
-    _foresight.refuse_closed_links(catalog.layout, draft.scope, draft.path, *words)
-    captured = capture.remember(catalog, draft)
-    _replies.report_capture(catalog, captured, out)
-    if draft.stem and draft.scope.name != PROJECT:
-        _foresight.warn_of_links_to(catalog.layout, captured.entry.stem, out)
-    return captured
-
-
-def _code_path(layout: Layout, argument: str) -> str:
-    typed = layout.typed_path(typed_text(argument).strip())
-    if not typed.isprintable() or below(typed, ".git") is not None:
-        raise UsageError(f"{one_line(argument)} is not a path of the code", "give --path a file or a folder")
-    return typed or "."
+def report(written: Written, out: Outcome) -> None:
+    out.data |= written.as_json() | {"action": written.action, "real_path": written.real_path}
+    out.data |= {"similar": [each.as_json() for each in written.similar], "superseded": written.superseded}
+    out.say(one_line(f"{written.action} {written.id}  ({written.path})"))
+    if written.superseded:
+        out.say(one_line(f"archived {written.superseded}, which it supersedes"))
+    out.notice(*written.findings, *written.remarks)

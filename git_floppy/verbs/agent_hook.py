@@ -13,13 +13,14 @@ from git_floppy.agents.apps import COMPACT, PROMPT, START, STOP
 from git_floppy.agents.hook import Hook
 from git_floppy.agents.link import link_if_allowed
 from git_floppy.agents.protocol import Call, Reply, answer, message_of, read_call
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import Finding
-from git_floppy.base.outcome import Outcome, Verbatim
 from git_floppy.base.text import redacted, shorten
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
-from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.layout.resolver import Layout
+from git_floppy.verbs._outcome import Outcome, Verbatim
 
 EXAMPLE = """echo '{"session_id": "demo"}' | git floppy agent-hook start"""
 
@@ -55,7 +56,7 @@ def _reply(call: Call) -> Reply:
     if os.path.isdir(call.folder):
         os.chdir(call.folder)
     try:
-        layout = open_layout()
+        layout = open_memory()
     except UsageError:
         if _is_configured():
             raise
@@ -64,9 +65,7 @@ def _reply(call: Call) -> Reply:
     if call.moment != START:
         return reply
     # An application shows a hook's message, and not its stderr.
-    linking = Outcome()
-    link_if_allowed(layout, linking)
-    return reply._replace(message=message_of(linking.notices))
+    return reply._replace(message=message_of(link_if_allowed(layout)))
 
 
 def _is_configured() -> bool:
@@ -77,7 +76,7 @@ def _is_configured() -> bool:
 
 
 def _survey(layout: Layout, refresh: bool) -> list[Finding]:
-    from git_floppy.verbs.start import survey
+    from git_floppy.api.starting import survey
 
     return survey(layout, refresh)
 

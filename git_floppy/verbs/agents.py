@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from git_floppy.agents import install, link
 from git_floppy.agents.apps import APPS, CLAUDE, App
 from git_floppy.agents.plan import InstallPlan
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import Exit, UsageError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import nearest
 from git_floppy.config.edit import write_settings
 from git_floppy.config.layers import CLONE, USER
-from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.layout.resolver import Layout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy agents install claude codex"
 
@@ -40,7 +41,7 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     apps = [_app(name) for name in dict.fromkeys(map(str.lower, args.apps))] or list(APPS.values())
-    layout = open_layout(writing=writes(args))
+    layout = open_memory(writing=writes(args))
     if args.action == "install":
         _install(layout, apps, args, out)
     elif args.action == "uninstall":
@@ -84,7 +85,9 @@ def _consent_and_link(layout: Layout, out: Outcome) -> None:
         return
     if write_settings(layout.repo, USER, {"agent_link": "auto"}):
         out.say("set agent_link=auto for you: Claude Code's own notes go into each project's memory")
-    state = out.data["link"] = link.link(layout, out)
+    state, said = link.link(layout)
+    out.data["link"] = state
+    out.notice(*said)
     if state == link.TAKEN:
         out.notice(link.taken_advice(layout))
     elif error := layout.project.problem:
@@ -98,7 +101,7 @@ def _uninstall(layout: Layout, apps: Sequence[App], local: bool, out: Outcome) -
     plan = install.plan_uninstall(layout, apps, local=local or layout.config.local_only)
     _carry_out(plan, "there are no hooks or skills to remove", out)
     if CLAUDE in apps:
-        link.unlink(layout, out)
+        out.notice(*link.unlink(layout))
         if layout.config.agent_link == "auto":
             for layer in (USER, CLONE):
                 write_settings(layout.repo, layer, {"agent_link": None})

@@ -9,15 +9,15 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import ERROR
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.paths import below
-from git_floppy.checkpoints import actions
 from git_floppy.checkpoints.catalog import LATEST
 from git_floppy.checkpoints.journal import interruption_warnings
 from git_floppy.checkpoints.store import Store
 from git_floppy.config.layers import COMMITTED, Config, load_config
 from git_floppy.config.values import number
 from git_floppy.git.repo import Repo, discover
+from git_floppy.verbs import _checkpoint_actions as actions
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = """\
 git floppy checkpoint save -m "before the upgrade"
@@ -78,9 +78,9 @@ def run(args: Namespace, out: Outcome) -> None:
 
 
 def _restore(store: Store, args: Namespace, out: Outcome) -> None:
-    from git_floppy.checkpoints.dialogue import run_restore
     from git_floppy.checkpoints.restore import Restore
     from git_floppy.formats import kinds
+    from git_floppy.verbs._restore_dialogue import run_restore
 
     restore = Restore(store, args.id, [_in_workspace(store.repo, path) for path in args.paths])
     run_restore(restore, out, dry_run=args.dry_run, yes=args.yes)

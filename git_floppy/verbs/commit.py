@@ -5,8 +5,8 @@ Where several agents share a checkout, each can name its own files and leave the
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
 from git_floppy.verbs import wrap
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'git floppy commit -m "Note how staging resets" .agent-memory/staging-resets.md'
 

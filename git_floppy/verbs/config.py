@@ -8,7 +8,6 @@ from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.errors import Exit, UsageError
 from git_floppy.base.findings import WARNING, Finding, errors_in
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import redacted
 from git_floppy.config.edit import check_value, known_key, write_file, write_settings
 from git_floppy.config.layers import (
@@ -26,6 +25,7 @@ from git_floppy.config.schema import KEYS
 from git_floppy.git.repo import discover
 from git_floppy.privacy.secrets import refuse_secrets
 from git_floppy.setup.settings import check_memory_follows
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy config set commit_push never\ngit floppy config set --user machine_key laptop"
 

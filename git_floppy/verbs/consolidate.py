@@ -5,12 +5,12 @@ Room is in characters, as the quota counts them.
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import listing, one_line
 from git_floppy.catalog.catalog import ACTIVE
 from git_floppy.catalog.entries import NOTE
 from git_floppy.learning import consolidation
 from git_floppy.verbs import _reading
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy consolidate --scope project"
 _SHOWN = 25
@@ -27,8 +27,7 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     catalog = _reading.catalog_for(args)
-    condition, values = catalog.in_view(args.scope)
-    notes = catalog.select(f"{condition} AND applies AND NOT archived AND kind = ?", *values, NOTE)
+    notes = catalog.select(catalog.in_view(args.scope).and_where(applies=True, archived=False, kind=NOTE))
     active = [entry for entry in notes if catalog.state(entry) == ACTIVE]
     merges = consolidation.merges(catalog, active)
     drops = consolidation.drops(catalog, notes)

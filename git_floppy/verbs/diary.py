@@ -7,11 +7,13 @@ bullets of a lifted section that it mentions stay in view.
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from git_floppy.base.outcome import Outcome
-from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.notes.writing import text_or_stdin
+from git_floppy.api.opening import open_memory
+from git_floppy.layout.resolver import Layout
 from git_floppy.personal import diary
-from git_floppy.personal.private import editing_private, read_private, typed_private
+from git_floppy.personal.editing import editing_private
+from git_floppy.personal.files import read_private, typed_private
+from git_floppy.verbs._outcome import Outcome
+from git_floppy.verbs._writing import text_or_stdin
 
 EXAMPLE = """\
 git floppy diary "Traced the flaky login test to a shared clock"
@@ -29,14 +31,14 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     text = text_or_stdin(" ".join(args.text)).strip() if args.text else ""
-    layout = open_layout(writing=bool(text))
+    layout = open_memory(writing=bool(text))
     now = datetime.now()
     path = diary.day_path(layout, now.date())
     out.data |= {"path": typed_private(layout, path), "date": now.date().isoformat()}
     if not text:
         _show(layout, path, args.summary, out)
         return
-    with editing_private(layout, path, text) as draft:
+    with editing_private(layout, path) as draft:
         draft.text = diary.with_entry(draft.text, text, now, summary=args.summary)
     out.say(f"added {'a summary' if args.summary else 'an entry'} to {typed_private(layout, path)}")
 

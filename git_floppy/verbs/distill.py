@@ -5,9 +5,12 @@ private, unless --scope says otherwise.
 """
 
 from argparse import ArgumentParser, Namespace
+from itertools import zip_longest
 
-from git_floppy.base.errors import Exit, FloppyError, UsageError
-from git_floppy.base.outcome import Outcome
+from git_floppy.api.fields import Given, missing_paths
+from git_floppy.api.reading import EpisodeInfo
+from git_floppy.api.writing import captured_note
+from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import join
 from git_floppy.base.text import one_line, shorten
 from git_floppy.catalog.catalog import Catalog
@@ -17,8 +20,9 @@ from git_floppy.learning import episodes
 from git_floppy.learning.episodes import Episode
 from git_floppy.memory import focus
 from git_floppy.notes import remember
-from git_floppy.notes.writing import text_or_stdin
+from git_floppy.notes.changeset import changing
 from git_floppy.verbs import _reading, _writing
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy distill\ngit floppy distill --accept 20261201-093000-412a7c1 --scope project"
 _DRAFT_TYPE = "gotcha"
@@ -44,34 +48,38 @@ def run(args: Namespace, out: Outcome) -> None:
     if not writes(args):
         _list(catalog, out)
         return
-    accepted, dismissed = _named(catalog, args.accept), _named(catalog, args.dismiss)
-    if both := [episode.entry.id for episode in accepted if episode in dismissed]:
-        raise UsageError(f"{both[0]} is both accepted and dismissed", "name it once")
-    drafts = [_draft(catalog, episode, args, out) for episode in accepted]
-    made: list[dict[str, object]] = []
-    for episode, draft in zip(accepted, drafts, strict=True):
-        # Should this one be refused, the ones before it stay accepted.
-        out.exit = Exit.PARTIAL if made else Exit.OK
-        captured = _writing.remember(catalog, draft, out)
-        episodes.settle(catalog, episode.entry, captured.entry)
-        made.append(captured.entry.as_json() | {"episode": episode.entry.id, "action": captured.action})
-    out.exit = Exit.OK
-    for episode in dismissed:
-        episodes.settle(catalog, episode.entry, None)
-        out.say(one_line(f"dismissed {episode.entry.id}"))
-    out.data |= {"accepted": made, "dismissed": [episode.entry.id for episode in dismissed]}
+    with changing(catalog, *catalog.layout.usable_scopes) as change:
+        accepted, dismissed = _named(catalog, args.accept), _named(catalog, args.dismiss)
+        if both := [episode.entry.id for episode in accepted if episode in dismissed]:
+            raise UsageError(f"{both[0]} is both accepted and dismissed", "name it once")
+        text = None if args.text is None else _writing.text_or_stdin(args.text)
+        captured = [
+            remember.remember(change, _draft(catalog, episode, text, args, out)) for episode in accepted
+        ]
+        for episode, note in zip_longest([*accepted, *dismissed], captured):
+            episodes.settle(change, episode.entry, note and note.ref)
+    made = [captured_note(change, each) for each in captured]
+    for written in made:
+        _writing.report(written, out)
+    out.notices = list(dict.fromkeys(out.notices))
+    out.say(*(one_line(f"dismissed {episode.entry.id}") for episode in dismissed))
+    out.data["accepted"] = [
+        note.as_json() | {"episode": episode.entry.id, "action": note.action}
+        for episode, note in zip(accepted, made, strict=True)
+    ]
+    out.data["dismissed"] = [episode.entry.id for episode in dismissed]
 
 
 def _list(catalog: Catalog, out: Outcome) -> None:
-    waiting = episodes.undistilled(catalog)
+    waiting = [EpisodeInfo(catalog, episode.entry) for episode in episodes.undistilled(catalog)]
     out.data["episodes"] = [
         episode.as_json()
         | {"draft": {"type": _DRAFT_TYPE, "text": episode.lesson} if episode.lesson else None}
         for episode in waiting
     ]
-    for entry, outcome, lesson, _ in waiting:
-        out.say(_reading.heading(entry, [entry.as_of, outcome]), f"    task: {_reading.summary(entry)}")
-        out.say(f"    draft {_DRAFT_TYPE}: {shorten(lesson, 600)}" if lesson else "    no lesson")
+    for each in waiting:
+        out.say(_reading.heading(each, [each.as_of, each.outcome]), f"    task: {_reading.summary(each)}")
+        out.say(f"    draft {_DRAFT_TYPE}: {shorten(each.lesson, 600)}" if each.lesson else "    no lesson")
     if waiting:
         out.say("next: git floppy distill --accept ID [--scope project], or --dismiss ID")
     out.notice(*catalog.left_out(), *([] if waiting else ["no episode is waiting"]))
@@ -89,16 +97,19 @@ def _named(catalog: Catalog, lists: list[str]) -> list[Episode]:
     return found
 
 
-def _draft(catalog: Catalog, episode: Episode, args: Namespace, out: Outcome) -> remember.Draft:
+def _draft(
+    catalog: Catalog, episode: Episode, text: str | None, args: Namespace, out: Outcome
+) -> remember.Draft:
     entry, layout = episode.entry, catalog.layout
-    text = episode.lesson if args.text is None else text_or_stdin(args.text)
-    if not text:
+    if not (text := text or episode.lesson):
         raise FloppyError(f"{entry.id} has no lesson", "give the fact with --text, or use --dismiss")
-    given = {key: value for key, value in _writing.fields_of(layout, args, out).items() if value}
+    given = Given(**_writing.options(args))
+    fields = {key: value for key, value in given.fields(layout).items() if value}
+    out.notice(*missing_paths(fields.get("paths", []), fields.get("verified", [])))
     return remember.Draft(
         text,
         layout.scopes[args.scope or entry.scope].require(),
-        join(entry.focus and focus.folder_of(entry.focus), _writing.half_of(layout, args) or ""),
-        _writing.stem_of(args),
-        {"type": _DRAFT_TYPE, **given, "provenance": [f"episode {entry.stem}"]},
+        join(entry.focus and focus.folder_of(entry.focus), given.checked_half(layout) or ""),
+        given.stem,
+        {"type": _DRAFT_TYPE, **fields, "provenance": [f"episode {entry.stem}"]},
     )

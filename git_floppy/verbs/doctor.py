@@ -6,14 +6,14 @@ It exits 1 if there is a problem. Nothing changes, and the network is not used.
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.findings import ERROR, Finding, errors_in
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, count
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.githooks.health import hook_findings
-from git_floppy.layout.resolver import open_layout
 from git_floppy.memory.checkouts import Checkout, checkouts
 from git_floppy.store.health import old_link, outside_git, store_findings, wiring_findings
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy doctor"
 
@@ -27,7 +27,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
+    layout = open_memory()
     problems = [*wiring_findings(layout), *outside_git(layout, ERROR)]
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]

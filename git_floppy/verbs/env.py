@@ -5,10 +5,10 @@ FLOPPY_ROOT is the top of the working tree, and FLOPPY_MEMORY_PATH the real fold
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
+from git_floppy.api.opening import open_memory
 from git_floppy.base.text import command
 from git_floppy.config.schema import KEYS
-from git_floppy.layout.resolver import open_layout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'eval "$(git floppy env)"'
 
@@ -22,7 +22,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
+    layout = open_memory()
     config = layout.config
     values = {name: config.shown(name) for name in KEYS} | {
         "memory_project_key": config.public_key,

@@ -6,20 +6,22 @@ Other verbs work within a focus when given --focus NAME, or FLOPPY_FOCUS. One is
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from git_floppy.api.notes import NoteInfo
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line, shorten
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.formats import kinds
-from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory import focus
+from git_floppy.notes.changeset import changing
 from git_floppy.notes.edit import facts_of
-from git_floppy.notes.relink import may_name
 from git_floppy.notes.selections import selection_text
-from git_floppy.notes.writing import check_note, scope_locks, text_or_stdin, write_note
-from git_floppy.verbs import _foresight, _reading, _writing
+from git_floppy.privacy.audience import may_name
+from git_floppy.verbs import _reading, _writing
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = """\
 git floppy focus new billing "Never rewrite a paid invoice."
@@ -44,7 +46,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout(writing=writes(args))
+    layout = open_memory(writing=writes(args))
     if args.action == "new":
         _new(layout, args, out)
     elif args.action == "show":
@@ -56,24 +58,22 @@ def run(args: Namespace, out: Outcome) -> None:
 def _new(layout: Layout, args: Namespace, out: Outcome) -> None:
     name, scope = focus.checked_name(args.name), layout.scopes[args.scope or PROJECT].require()
     path, listed = (f"{focus.folder_of(name)}/{file}" for file in (kinds.FOCUS_FILE, focus.SELECTION_FILE))
-    text = f"# {name}\n" if args.text is None else f"{text_or_stdin(args.text)}\n"
+    text = f"# {name}\n" if args.text is None else f"{_writing.text_or_stdin(args.text)}\n"
     focus.check_size(scope.typed_path(path), len(text.encode()))
-    _foresight.refuse_closed_links(layout, scope, path, text)
-    selected = Lookup(open_catalog(layout)).notes(args.select)
-    if closed := [entry.id for entry in selected if not may_name(scope, layout.scopes[entry.scope])]:
+    catalog = open_catalog(layout)
+    selected = Lookup(catalog).notes(args.select)
+    if closed := [entry.id for entry in selected if not may_name(scope.name, entry.scope)]:
         raise FloppyError(f"a shared focus cannot select {closed[0]}", "add --scope private")
     selection = selection_text(entry.path[len(layout.config.memory_dir) + 1 :] for entry in selected)
     focus.check_selection(layout, name, focus.parse_selection(selection, "--select"), "--select")
-    with scope_locks(layout, [scope]):
+    with changing(catalog, scope) as change:
         # Names that differ only in letter case are one folder on some file systems.
         for other in focus.names(layout):
             if other.casefold() == name.casefold() and (place := focus.locate(layout, other)):
                 raise FloppyError(f"focus {other} exists already", f"edit {place[0]}/{kinds.FOCUS_FILE}")
-        check_note(scope, path, text)
-        # The selection comes first, so that the focus never exists without it.
         if args.select:
-            write_note(scope, listed, selection)
-        write_note(scope, path, text)
+            change.files.write(scope.typed_path(listed), selection)
+        change.files.write(scope.typed_path(path), text)
     out.data |= {"name": name, "path": scope.typed_path(path), "real_path": scope.real_path(path)}
     out.say(f"created focus {name}; its instructions are in {scope.typed_path(path)}")
 
@@ -89,7 +89,7 @@ def _show(layout: Layout, given: str | None, out: Outcome) -> None:
         "name": name,
         "instructions": loaded.instructions,
         "notes": loaded.selection,
-        "facts": [entry.as_json() | {"text": text} for entry, text in facts.items()],
+        "facts": [NoteInfo(catalog, entry).as_json() | {"text": text} for entry, text in facts.items()],
     }
     selection = "all general notes" if loaded.selection is None else ", ".join(loaded.selection) or "none"
     out.say(loaded.instructions.rstrip("\n"), "", f"notes: {selection}", "facts:" if facts else "facts: none")

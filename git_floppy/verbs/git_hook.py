@@ -1,14 +1,15 @@
 """What the shell hooks and the merge driver run. It prints nothing when all is well."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.errors import Exit, FloppyError, UsageError
 from git_floppy.base.findings import condensed, errors_in
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
 from git_floppy.layout.resolver import lenient_layout
 from git_floppy.memory.checkouts import code_checkout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy git-hook pre-commit"
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def writes(args: Namespace) -> bool:
-    return False  # the merge driver writes only the temporary file that git gave it
+    return False  # it writes only what the git that called it is about to
 
 
 def run(args: Namespace, out: Outcome) -> None:
@@ -31,13 +32,18 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.event == "merge":
         from git_floppy.merge.driver import merge_for_git
 
-        out.exit, findings = merge_for_git(checkout, *args.operands)
+        is_clean, findings = merge_for_git(checkout, *args.operands)
+        out.exit = Exit.OK if is_clean else Exit.REFUSED
         out.notice(*findings)
         return
     if args.event == "pre-commit":
-        from git_floppy.guard.judge import judge_staged
+        from git_floppy.guard.staged import amend_index, judge_staged
 
-        findings = judge_staged(checkout)
+        findings, amendments, remarks = judge_staged(checkout)
+        # The pre-commit framework fails a hook that changes the index. pre-push then stops the pointer.
+        if amendments and not errors_in(findings) and "PRE_COMMIT" not in os.environ:
+            amend_index(checkout, amendments)
+            out.notice(*remarks)
     else:
         from git_floppy.guard.push import judge_push
 

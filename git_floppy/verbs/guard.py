@@ -7,15 +7,16 @@ status file or a watched file.
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding, condensed, errors_in
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, listing
 from git_floppy.commit.plan import Plan, Request
-from git_floppy.guard.judge import judge_staged
 from git_floppy.guard.push import judge_range
-from git_floppy.layout.resolver import lenient_layout, open_layout
+from git_floppy.guard.staged import judge_staged
+from git_floppy.layout.resolver import lenient_layout
 from git_floppy.memory.checkouts import checkouts, code_checkout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy guard\ngit floppy guard --range origin/main..HEAD"
 
@@ -35,11 +36,11 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.paths and (args.staged or args.range):
         raise UsageError("paths cannot go with --staged or --range", "see: git floppy guard -h")
     if args.staged:
-        _report(judge_staged(code_checkout(lenient_layout())), "the staged change", out)
+        _report(judge_staged(code_checkout(lenient_layout())).findings, "the staged change", out)
     elif args.range is not None:
         _report(judge_range(code_checkout(lenient_layout()), args.range), args.range, out)
     else:
-        layout = open_layout()
+        layout = open_memory()
         request = Request(list(map(layout.typed_path, args.paths)), must_be_changed=True)
         plan = Plan(layout, checkouts(layout), request)
         out.notice(*plan.remarks)

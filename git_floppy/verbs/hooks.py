@@ -10,15 +10,14 @@ the line to add is printed.
 from argparse import ArgumentParser, Namespace
 
 from git_floppy.base.errors import Exit, UsageError
-from git_floppy.base.outcome import Outcome
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
 from git_floppy.githooks import driver, health, scripts
 from git_floppy.githooks.removal import uninstall_hooks
-from git_floppy.githooks.setup import install_hooks
 from git_floppy.githooks.site import Site
-from git_floppy.githooks.summary import report_states
 from git_floppy.layout.resolver import Layout
+from git_floppy.verbs._hooks import install, report_states
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy hooks install\ngit floppy hooks status"
 
@@ -46,11 +45,14 @@ def run(args: Namespace, out: Outcome) -> None:
     repo = discover()
     layout = Layout(repo, load_config(repo, strict=args.action == "install"))
     if args.action == "install":
-        install_hooks(layout, out, write=args.write)
+        install(layout, out, write=args.write)
         if health.hook_findings(layout):
             out.exit = Exit.PARTIAL
     elif args.action == "uninstall":
-        uninstall_hooks(layout, out, write=args.write)
+        removed, left = uninstall_hooks(layout, write=args.write)
+        out.say("removed the hooks and the merge driver" if removed else "the hooks were not installed")
+        out.notice(*left)
+        out.data["removed"] = removed
     else:
         _status(layout, out)
 

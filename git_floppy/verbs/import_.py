@@ -6,17 +6,17 @@ otherwise. So do notes about a person, and episodes.
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import Exit, FloppyError
 from git_floppy.base.findings import errors_in
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.text import count, one_line
+from git_floppy.base.text import count, listing, one_line
 from git_floppy.catalog.catalog import open_catalog
-from git_floppy.formats.kinds import ARCHIVE_FOLDER
 from git_floppy.importers.importer import Copy, Importer
 from git_floppy.importers.readers import folders_at
-from git_floppy.layout.resolver import open_layout
-from git_floppy.layout.scope import SCOPE_NAMES
-from git_floppy.verbs import _foresight, _reading, _replies
+from git_floppy.layout.scope import SCOPE_NAMES, NoteRef
+from git_floppy.notes.changeset import Changeset, changing
+from git_floppy.verbs import _reading
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = (
     "git floppy import ~/.claude/projects/-home-dev-app/memory --dry-run\ngit floppy import .serena/memories"
@@ -34,35 +34,32 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout(writing=writes(args))
+    layout = open_memory(writing=writes(args))
     catalog = open_catalog(layout)
     importer = Importer(catalog, folders_at(args.path), args.scope)
     if args.dry_run:
-        importer.plan()
+        importer.stage(Changeset(catalog))
     else:
-        importer.write()
-        catalog.refresh()
-        _foresight.warn(catalog, ((copy.scope, copy.note) for copy in importer.copies), out)
+        with changing(catalog, *importer.scopes) as change:
+            importer.stage(change)
+        out.notice(*change.warnings)
     copies = importer.copies
     if not (copies or importer.known or importer.findings):
         raise FloppyError(f"{args.path} holds no notes", "give the folder that has the tool's Markdown files")
-    imported = [_described(layout.config.memory_dir, copy) for copy in copies]
+    imported = [_described(copy) for copy in copies]
     out.data |= {"imported": imported, "already_here": importer.known, "dry_run": args.dry_run}
     out.say(*(one_line(f"{item['path']}  <- {item['source']}") for item in imported))
     verb = "would import" if args.dry_run else "imported"
     out.say(f"{verb} {count(len(copies), 'file')}; {importer.known:,} here already")
-    _replies.report_unlinked(importer.relinker.unlinked, out)
+    out.data["unlinked"] = unlinked = sorted(importer.relinker.unlinked)
+    if unlinked:
+        out.notice(f"links that other readers could not follow were taken out of {listing(unlinked)}")
     out.notice(*importer.findings)
     if errors_in(importer.findings):
         out.exit = Exit.PARTIAL if copies and not args.dry_run else Exit.REFUSED
         out.notice("the files named above are left out; mend them and run this again")
 
 
-def _described(memory: str, copy: Copy) -> dict[str, str]:
-    live = copy.scope.typed_path(copy.note.path.removeprefix(f"{ARCHIVE_FOLDER}/"))
-    return {
-        "id": live[len(memory) + 1 : -3],
-        "path": copy.scope.typed_path(copy.note.path),
-        "scope": copy.scope.name,
-        "source": copy.item.source,
-    }
+def _described(copy: Copy) -> dict[str, str]:
+    ref = NoteRef(copy.scope, copy.note.path)
+    return {"id": ref.id, "path": ref.typed, "scope": ref.scope.name, "source": copy.item.source}

@@ -1,21 +1,25 @@
 """Add a pointer for each note that has none, and drop the pointers to missing files. Other text stays.
 
-A new pointer is placed by its name rather than at the end, so that two branches rarely conflict.
+Links and pointers follow a note that was moved by hand or by a merge. A new pointer is placed by its
+name rather than at the end, so that two branches rarely conflict.
 """
 
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import Exit
 from git_floppy.base.findings import WARNING
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import one_line
-from git_floppy.layout.resolver import Layout, open_layout
+from git_floppy.catalog.catalog import open_catalog
 from git_floppy.layout.scope import PROJECT, SCOPE_NAMES, Scope
 from git_floppy.lint.ceilings import index_size
-from git_floppy.lint.repair import plan_repair
+from git_floppy.lint.repair import Repair
 from git_floppy.memory.corpus import open_corpus
-from git_floppy.memory.pointers import scope_lock
+from git_floppy.notes.changeset import Changeset, changing
+from git_floppy.notes.reindex import follow_earlier_moves, repair_pointers
+from git_floppy.notes.split import split_index
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy index\ngit floppy index --split"
 
@@ -32,21 +36,28 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout(writing=not args.check)
+    layout = open_memory(writing=not args.check)
     scope = layout.scopes[args.scope].require()
-    with nullcontext() if args.check else scope_lock(layout, scope):
-        _repair(layout, scope, args.check, out)
+    catalog = open_catalog(layout)
+    with nullcontext(Changeset(catalog)) if args.check else changing(catalog, scope) as change:
+        follow_earlier_moves(change, scope)
+        repair = repair_pointers(change, scope)
+        split = split_index(change, scope) if args.split else {}
+    _report_repair(change, scope, repair, args.check, out)
     if args.split:
-        _split(layout, scope, out)
+        out.say(*(one_line(f"moved {old} to {new}") for old, new in split.items() if old != new))
+        out.say("next, run: git floppy wrap" if split else "the index is not full, so no note was moved")
+        out.data["moved"] = split
     out.notice(*(f._replace(severity=WARNING) for f in index_size(open_corpus(layout, scope), layout.config)))
 
 
-def _repair(layout: Layout, scope: Scope, only_check: bool, out: Outcome) -> None:
-    editor, added, dropped = plan_repair(open_corpus(layout, scope), layout.repo.top)
-    if not only_check:
-        editor.save(scope)
-    elif added or dropped:
+def _report_repair(change: Changeset, scope: Scope, repair: Repair, only_check: bool, out: Outcome) -> None:
+    (added, dropped), moves = repair, change.followers.moved_already
+    if only_check and (added or dropped or moves):
         out.exit = Exit.REFUSED
+    follow = "would follow" if only_check else "now follow"
+    out.say(*(one_line(f"links to {old.typed} {follow} it to {new.typed}") for old, new in moves.items()))
+    out.data["followed"] = {old.typed: new.typed for old, new in moves.items()}
     added, dropped = ([scope.typed_path(path) for path in paths] for paths in (added, dropped))
     out.say(*(f"{'missing' if only_check else 'added'} a pointer to {one_line(typed)}" for typed in added))
     out.say(
@@ -55,15 +66,6 @@ def _repair(layout: Layout, scope: Scope, only_check: bool, out: Outcome) -> Non
             for typed in dropped
         )
     )
-    if not (added or dropped):
+    if not (added or dropped or moves):
         out.say("every note has a pointer, and every pointer a note")
     out.data |= {"added": added, "dropped": dropped}
-
-
-def _split(layout: Layout, scope: Scope, out: Outcome) -> None:
-    from git_floppy.notes.split import split_index
-
-    moved = split_index(layout, scope.name)
-    out.say(*(one_line(f"moved {old} to {new}") for old, new in moved.items() if old != new))
-    out.say("next, run: git floppy wrap" if moved else "the index is not full, so no note was moved")
-    out.data["moved"] = moved

@@ -10,22 +10,22 @@ from collections import Counter
 
 from git_floppy.base.errors import PartlyDone
 from git_floppy.base.findings import ERROR, WARNING
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import command, count, one_line, redacted
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.config.edit import write_settings
 from git_floppy.config.layers import CLONE, COMMITTED, CONFIG_PATH, load_config
 from git_floppy.config.schema import KEYS
 from git_floppy.git.repo import discover
-from git_floppy.githooks.setup import install_hooks
 from git_floppy.layout.resolver import Layout, check_same_wiring
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import checkouts
-from git_floppy.setup.connect import NeedsMigration, connect
+from git_floppy.setup.connect import NeedsMigration
 from git_floppy.setup.scaffold import lay_out, widen_sparse_checkout
-from git_floppy.setup.settings import settings_for
+from git_floppy.setup.settings import Wishes, settings_for
 from git_floppy.store.health import wiring_findings
+from git_floppy.verbs import _hooks, _wiring
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy init\ngit floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"
 
@@ -51,13 +51,13 @@ def run(args: Namespace, out: Outcome) -> None:
     repo = discover()
     before = load_config(repo)
     layer = CLONE if args.local or before.local_only else COMMITTED
-    settings = settings_for(args, repo, before, layer)
+    settings = settings_for(Wishes(*(getattr(args, name) for name in Wishes._fields)), repo, before, layer)
     layout = Layout(repo, before.assuming(layer, settings))
     store = layout.public_store
     # A store that is cloned already may be another repository's: only asking for it grants access.
     if store and (args.memory_repo or store.clone is None):
         try:
-            connect(layout, out, private=False)
+            _wiring.wire(layout, out, private=False)
         except NeedsMigration as error:
             write_settings(repo, layer, settings)
             message = "the store is configured, but not wired while notes stand here"
@@ -80,7 +80,7 @@ def run(args: Namespace, out: Outcome) -> None:
     out.say(*(f"wrote {one_line(typed)}" for typed in written))
     out.data["written"] = written
     if not (args.no_hooks or layout.config.local_only):
-        install_hooks(layout, out)
+        _hooks.install(layout, out)
     _report(layout, bool(written), out)
 
 
@@ -101,7 +101,8 @@ def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     config = layout.config
     if config.local_only and layout.public_store:
         options = ["--memory-repo", redacted(layout.public_store.url), "--memory-key", config.public_key]
-        options += ["--memory-dir", config.memory_dir] * (config.memory_dir != KEYS["memory_dir"].default)
+        if config.memory_dir != KEYS["memory_dir"].default:
+            options += ["--memory-dir", config.memory_dir]
         out.say(f"on a second machine, run: {command('git', 'floppy', 'init', '--local', *options)}")
     if has_written:
         out.say("next, run: git floppy wrap")

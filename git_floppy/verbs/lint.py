@@ -6,14 +6,14 @@ too, without the rules for indexes and ceilings.
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import Exit
 from git_floppy.base.findings import WARNING, errors_in
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
-from git_floppy.layout.resolver import open_layout
 from git_floppy.lint.rules import lint_memory
 from git_floppy.search.staleness import stale_path_findings
 from git_floppy.store.health import outside_git, wiring_findings
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy lint --strict"
 
@@ -27,7 +27,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
+    layout = open_memory()
     findings, corpora = lint_memory(layout)
     findings += [finding for corpus in corpora.values() for finding in stale_path_findings(layout, corpus)]
     findings += [*layout.config.findings, *wiring_findings(layout), *outside_git(layout, WARNING)]

@@ -5,8 +5,8 @@ The memory may live in a store outside the working tree, so ask here before writ
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome, Verbatim
-from git_floppy.layout.resolver import open_layout
+from git_floppy.api.opening import open_memory
+from git_floppy.verbs._outcome import Outcome, Verbatim
 
 EXAMPLE = "git floppy path .agent-memory/private"
 
@@ -20,7 +20,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
+    layout = open_memory()
     typed = layout.typed_path(args.typed) if args.typed else layout.config.memory_dir
     real = layout.real_path(typed)
     out.say(Verbatim(real))

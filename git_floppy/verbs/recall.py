@@ -5,15 +5,14 @@ Ask in your own words; punctuation is never syntax. A note scores relevance × c
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
-from git_floppy.base.errors import UsageError
-from git_floppy.base.outcome import Outcome
+from git_floppy.api import Memory
+from git_floppy.api.reading import Hits
 from git_floppy.base.text import shorten
-from git_floppy.catalog.catalog import Catalog
-from git_floppy.catalog.entries import Entry
+from git_floppy.git.repo import discover
 from git_floppy.search import ranking
 from git_floppy.verbs import _reading
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'git floppy recall "why is staging empty?" --limit 3'
 
@@ -29,43 +28,29 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    query = " ".join(args.query)
-    if args.mode == "query" and not args.query:
-        raise UsageError("recall needs a query", "give a question, or use --mode prime")
-    catalog = _reading.catalog_for(args)
-    if query.strip() or args.mode == "query":
-        hits = ranking.recall(catalog, query, args.limit, args.scope, args.type)
-    else:
-        hits = ranking.prime(catalog, args.limit, args.scope, args.type)
-    present(catalog, hits, args, out)
+    hits = present(args, out, mode=args.mode)
     if args.mode == "prime":
-        _present_episodes(catalog, args, out)
+        out.data["episodes"] = [episode.as_json() for episode in hits.episodes]
+    for episode in hits.episodes:
+        out.say(
+            _reading.heading(episode, ["episode", episode.as_of, episode.outcome]),
+            f"    {_reading.summary(episode)}",
+        )
+        out.say(*([f"    lesson: {shorten(episode.lesson, 300)}"] if episode.lesson else []))
 
 
-def present(
-    catalog: Catalog,
-    hits: list[ranking.Hit],
-    args: Namespace,
-    out: Outcome,
-    snippet: Callable[[Entry], str] | None = None,
-) -> None:
+def present(args: Namespace, out: Outcome, *, mode: str = "query", snippets: bool = False) -> Hits:
+    query = " ".join(args.query) if args.query else None
+    options = {name: getattr(args, name) for name in ("limit", "scope", "type", "at", "focus")}
+    hits = Memory(discover()).recall(query, mode=mode, snippets=snippets, **options)
     results = []
-    described = _reading.described(catalog, [hit.entry for hit in hits], current=args.at is None)
-    for hit, (heading, result) in zip(hits, described, strict=True):
-        text = snippet(hit.entry) if snippet else _reading.summary(hit.entry)
-        out.say(heading, f"    {text}")
-        results.append(result | {"score": round(hit.score, 4)} | ({"snippet": text} if snippet else {}))
+    for hit in hits:
+        out.say(_reading.full_heading(hit, hit.stale), f"    {hit.snippet or _reading.summary(hit)}")
+        result = hit.as_json() | {
+            "stale": [path._asdict() for path in hit.stale],
+            "score": round(hit.score, 4),
+        }
+        results.append(result | {"snippet": hit.snippet} if snippets else result)
     out.data["results"] = results
-    _reading.name_what_is_left_out(catalog, args, out)
-    if not hits:
-        out.notice("no note matches")
-
-
-def _present_episodes(catalog: Catalog, args: Namespace, out: Outcome) -> None:
-    from git_floppy.learning import episodes
-
-    latest = [episodes.read(catalog, entry) for entry in ranking.latest_episodes(catalog, scope=args.scope)]
-    out.data["episodes"] = [episode.as_json() for episode in latest]
-    for entry, outcome, lesson, _ in latest:
-        out.say(_reading.heading(entry, ["episode", entry.as_of, outcome]), f"    {_reading.summary(entry)}")
-        out.say(*([f"    lesson: {shorten(lesson, 300)}"] if lesson else []))
+    out.notice(*hits.findings, *hits.remarks, *([] if hits else ["no note matches"]))
+    return hits

@@ -5,12 +5,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
-from git_floppy.catalog.catalog import ACTIVE
-from git_floppy.catalog.lookup import ID_FORMS, Lookup
-from git_floppy.notes import archive
-from git_floppy.notes.writing import scope_locks
-from git_floppy.verbs import _reading, _replies
+from git_floppy.api import Memory
+from git_floppy.catalog.lookup import ID_FORMS
+from git_floppy.git.repo import discover
+from git_floppy.verbs import _reading, _writing
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy recover staging-resets"
 
@@ -25,13 +24,4 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    catalog = _reading.catalog_for(args, writing=True)
-    entry = Lookup(catalog).to_recover(args.id)
-    with scope_locks(catalog.layout, [catalog.scope(entry)]):
-        catalog.refresh()
-        entry = Lookup(catalog).to_recover(entry.id)
-        if catalog.state(entry) == ACTIVE:
-            _replies.report(catalog, "unchanged", entry, out)
-            out.notice("it was active already")
-        else:
-            _replies.report(catalog, "recovered", archive.recover(catalog, entry), out)
+    _writing.report(Memory(discover()).recover(args.id, focus=args.focus), out)

@@ -7,10 +7,10 @@ unused notes, the links between notes, and every note with a search box.
 import os
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome, Verbatim
-from git_floppy.layout.resolver import open_layout
+from git_floppy.api.opening import open_memory
 from git_floppy.report.destination import check_destination, default_path, write_page
 from git_floppy.report.page import build_page
+from git_floppy.verbs._outcome import Outcome, Verbatim
 
 EXAMPLE = "git floppy report -o memory.html"
 
@@ -32,7 +32,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
+    layout = open_memory()
     if writes(args):
         out.notice(*check_destination(layout, args.output, private=args.private))
     page = build_page(layout, private=args.private)

@@ -5,12 +5,12 @@ It is never needed: every call checks the cache against the files.
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count
 from git_floppy.catalog.cache import cache_path
 from git_floppy.catalog.catalog import open_catalog
-from git_floppy.layout.resolver import open_layout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy resync"
 
@@ -24,7 +24,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    catalog = open_catalog(open_layout())
+    catalog = open_catalog(open_memory())
     catalog.cache.discard()
     notes = sum(not entry.archived for entry in catalog.everything())
     path = cache_path(catalog.layout)

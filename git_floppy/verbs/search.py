@@ -2,12 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
-from git_floppy.catalog.entries import Entry
-from git_floppy.search import ranking
-from git_floppy.search.relevance import Query
-from git_floppy.search.snippets import snippet
 from git_floppy.verbs import _reading
+from git_floppy.verbs._outcome import Outcome
 from git_floppy.verbs.recall import present
 
 EXAMPLE = "git floppy search MAX_RETRIES"
@@ -23,14 +19,4 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    catalog = _reading.catalog_for(args)
-    query = " ".join(args.query)
-    weights = Query(catalog.cache, query).weights
-
-    def matching_text(entry: Entry) -> str:
-        body = catalog.text(entry)
-        return snippet(body, weights) or snippet(entry.description, weights) or _reading.summary(entry)[:200]
-
-    present(
-        catalog, ranking.recall(catalog, query, args.limit, args.scope, args.type), args, out, matching_text
-    )
+    present(args, out, snippets=True)

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
+from git_floppy.api import Memory
 from git_floppy.base.text import count, one_line
 from git_floppy.catalog.catalog import ACTIVE
-from git_floppy.catalog.history import history
-from git_floppy.catalog.lookup import ID_FORMS, Lookup
-from git_floppy.memory import usage
+from git_floppy.catalog.lookup import ID_FORMS
+from git_floppy.git.repo import discover
 from git_floppy.verbs import _reading
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy show staging-resets"
 _SHOWN_COMMITS = 10
@@ -24,42 +24,29 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    catalog = _reading.catalog_for(args, orphaned=True)
-    entry = Lookup(catalog).any(args.id)
-    note, state, standing = catalog.read(entry), catalog.state(entry), catalog.standing(entry)
-    ((heading, described),) = _reading.described(catalog, [entry])
-    changes = history(catalog, entry)
-    authors = list(dict.fromkeys(change.author for change in changes))
-    wordings = [event.detail for event in standing.of(usage.REINFORCED) if event.detail]
-    fields = note.frontmatter.fields if note.frontmatter else {}
-    out.data |= described | {
-        "name": note.name,
-        "text": note.body.strip("\n"),
-        "metadata": {
-            key.removeprefix("metadata."): field.value
-            for key, field in fields.items()
-            if key.startswith("metadata.")
-        },
-        "real_path": catalog.real_path(entry),
-        "state": state,
-        "usage": standing.as_json() | {"wordings": wordings},
-        "authors": authors,
+    note = Memory(discover()).show(args.id, focus=args.focus)
+    usage, changes = note.usage, note.history
+    out.data |= note.as_json() | {
+        key: getattr(note, key) for key in ("name", "text", "metadata", "real_path", "state")
+    }
+    out.data |= {
+        "stale": [path._asdict() for path in note.stale],
+        "usage": usage.as_json() | {"wordings": note.wordings},
+        "authors": note.authors,
         "history": [change._asdict() for change in changes],
     }
-    out.say(heading, one_line(entry.path), "", note.text.rstrip("\n"), "")
-    if state != ACTIVE:
-        out.say(f"state: {state}; `git floppy recover` brings it back")
+    out.say(_reading.full_heading(note, note.stale), one_line(note.path), "", note.file_text.rstrip("\n"), "")
+    if note.state != ACTIVE:
+        out.say(f"state: {note.state}; `git floppy recover` brings it back")
     out.say(
-        f"usage: recalled {count(standing.recalled, 'time')}, used {standing.used}; "
-        f"confidence {standing.confidence:g}, usefulness {standing.usefulness:g}"
+        f"usage: recalled {count(usage.recalled, 'time')}, used {usage.used}; "
+        f"confidence {usage.confidence:g}, usefulness {usage.usefulness:g}"
     )
-    out.say(*(one_line(f"also said as: {wording}") for wording in dict.fromkeys(wordings)))
-    out.say(one_line(f"history, by {', '.join(authors)}:") if changes else "history: none in git")
+    out.say(*(one_line(f"also said as: {wording}") for wording in dict.fromkeys(note.wordings)))
+    out.say(one_line(f"history, by {', '.join(note.authors)}:") if changes else "history: none in git")
     out.say(
         *(one_line(f"  {c.commit[:9]} {c.date} {c.author}: {c.subject}") for c in changes[:_SHOWN_COMMITS])
     )
     if len(changes) > _SHOWN_COMMITS:
         out.say(f"  and {len(changes) - _SHOWN_COMMITS:,} earlier")
-    if catalog.focus and not entry.focus:
-        namesakes = (fact for fact in catalog.focus_facts() if fact.stem == entry.stem)
-        out.notice(*(f"focus {fact.focus} has its own: {fact.id}" for fact in namesakes))
+    out.notice(*note.remarks)

@@ -8,20 +8,14 @@ and the rest still prints.
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from git_floppy.agents.link import link_if_allowed
-from git_floppy.base.errors import Exit, UsageError
-from git_floppy.base.findings import Finding, errors_in
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.readonly import is_readonly
+from git_floppy.api import Memory
+from git_floppy.base.errors import Exit
 from git_floppy.config import values
-from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.session.block import Budget, render
-from git_floppy.session.pinned import pin, session_focus
-from git_floppy.session.problems import reported
-from git_floppy.session.start import Start
+from git_floppy.git.repo import discover
+from git_floppy.layout.resolver import open_layout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'git floppy start --query "fix the flaky login test"'
-
-_REFRESH_SECONDS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,49 +32,20 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    if args.session == "":
-        raise UsageError("the session id is empty", "give one, or leave out --session")
-    layout = open_layout()
-    problems = survey(layout, refresh=not args.offline)
-    focus = session_focus(layout, args.focus, args.session)
-    start = Start(layout, problems, focus, args.query)
-    block = render(start.parts, args.budget)
-    if focus and args.session:
-        pin(layout, args.session, focus)
-    out.say(block.text.removesuffix("\n"))
-    out.data |= {
-        "text": block.text,
-        "repository": layout.repo.top,
-        "memory_path": layout.project.root or None,
-        "personal_status": layout.personal_status,
-        "memory_language": layout.config.memory_language,
-        "focus": focus and focus.name,
-        "left_out": [cut._asdict() for cut in block.cuts],
-    }
+    repo = discover()
+    options = {name: getattr(args, name) for name in ("query", "budget", "offline", "focus", "session")}
+    started = Memory(repo).start(**options)
+    out.say(started.text.removesuffix("\n"))
+    out.data |= started._asdict() | {"left_out": [cut._asdict() for cut in started.left_out]}
     if args.json:  # as text they are in the block already
-        out.notice(*start.problems, *start.reminders)
-    if errors_in(start.problems):
+        out.notice(*started.findings)
+    if not started.ok:
         out.exit = Exit.REFUSED
-    link_if_allowed(layout, out)
+    out.notice(*link_if_allowed(open_layout(repo)))
 
 
-def survey(layout: Layout, refresh: bool) -> list[Finding]:
-    """What is wrong with the memory, after the stores have been brought up to date."""
-    from git_floppy.publish.survey import open_problems
-
-    findings: list[Finding] = []
-    if refresh and not is_readonly() and (layout.stores or layout.memory_link):
-        from git_floppy.publish.refresh import refresh_stores
-
-        with reported(findings, "refreshing the stores"):
-            findings += refresh_stores(layout, _REFRESH_SECONDS)
-    with reported(findings, "looking for unpublished work"):
-        findings += open_problems(layout)
-    return findings
-
-
-def _budget(text: str) -> Budget:
+def _budget(text: str) -> int:
     try:
-        return Budget(values.number_in(1)(text))
+        return values.number_in(1)(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from None

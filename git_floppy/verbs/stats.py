@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from git_floppy.base.outcome import Outcome
+from git_floppy.api.opening import open_memory
 from git_floppy.base.text import count, one_line
 from git_floppy.catalog.catalog import STATES, open_catalog
 from git_floppy.catalog.entries import EPISODE
-from git_floppy.layout.resolver import open_layout
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy stats"
 
@@ -21,10 +21,10 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    catalog = open_catalog(open_layout())
+    catalog = open_catalog(open_memory())
     everything = catalog.everything()
     notes = [entry for entry in everything if not entry.archived]
-    episodes = len(catalog.select("kind = ? AND NOT archived", EPISODE))
+    episodes = len(catalog.find(kind=EPISODE, archived=False))
     tables = {
         "scope": {s.name: sum(e.scope == s.name for e in notes) for s in catalog.layout.usable_scopes},
         "type": dict(Counter(entry.type or "untyped" for entry in notes).most_common()),

@@ -3,23 +3,14 @@
 It does not use the network, so "behind" is as of the last fetch.
 """
 
-import time
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.findings import WARNING
-from git_floppy.base.outcome import Outcome
-from git_floppy.base.text import count, listing, redacted
-from git_floppy.commit.main_checkout import waiting_findings
-from git_floppy.git.run import literal
-from git_floppy.githooks.health import hook_findings
-from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.layout.scope import PRIVATE
-from git_floppy.lint.gauges import gauge_json, gauge_line, gauges
-from git_floppy.lint.rules import status_text
-from git_floppy.memory.corpus import open_corpus
-from git_floppy.publish.holds import push_policy
-from git_floppy.publish.survey import Standing, standings
-from git_floppy.store.health import old_link, outside_git, wiring_findings
+from git_floppy.api import Memory
+from git_floppy.api.status import MemoryStatus, RepositoryStatus
+from git_floppy.base.text import count, listing
+from git_floppy.git.repo import discover
+from git_floppy.lint.gauges import gauge_json, gauge_line
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy status"
 
@@ -33,107 +24,51 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout()
-    every = standings(layout)
-    out.data["repositories"] = [_repository(standing, out) for standing in every]
-    _wiring(layout, out)
-    if not layout.project.problem:
-        _memory(layout, every, out)
-    hooks = [] if layout.config.local_only else hook_findings(layout)
-    state = "left alone" if layout.config.local_only else "need attention" if hooks else "installed"
-    out.say(f"hooks: {state}")
-    out.data["hooks"] = state
-    findings = [*layout.config.findings, *wiring_findings(layout), *outside_git(layout, WARNING), *hooks]
-    findings += [
-        *old_link(layout),
-        *waiting_findings(layout),
-        *(f for s in every for f in s.next_commit.unseen()),
-    ]
-    out.notice(*(finding._replace(severity=WARNING) for finding in findings))
-
-
-def _repository(standing: Standing, out: Outcome) -> dict[str, object]:
-    ahead, behind = len(standing.pending), standing.behind
-    place = f"on {standing.branch}" if standing.branch else "HEAD is detached"
-    if standing.upstream:
-        place += f", {ahead:,} ahead of {standing.destination} and {behind:,} behind"
-    else:
-        place += ", not published yet" if standing.remote else ", with no remote"
-    out.say(f"{standing.checkout.name}: {place}")
-    unpublished = standing.unpublished if standing.remote else []
-    for label, names, verb in (
-        ("unwrapped", standing.unwrapped, "wrap"),
-        ("unpublished", unpublished, "sync"),
-    ):
-        if names:
-            is_held = verb == "sync" and push_policy(standing.checkout) == "never"
-            advice = "set never to push" if is_held else f"run: git floppy {verb}"
-            out.say(f"  {label}: {listing(names, 10)} ({advice})")
-    if foreign := standing.next_commit.foreign:
-        out.say(f"  {count(len(foreign), 'change')} of other projects")
-    return {
-        "name": standing.checkout.name,
-        "path": standing.repo.top,
-        "branch": standing.branch,
-        "upstream": standing.upstream and str(standing.destination),
-        "ahead": ahead,
-        "behind": behind,
-        "unwrapped": standing.unwrapped,
-        "unpublished": unpublished,
-    }
-
-
-def _wiring(layout: Layout, out: Outcome) -> None:
+    status = Memory(discover()).status()
+    for repository in status.repositories:
+        _repository(repository, out)
     out.say("wiring:")
-    stores = []
-    for store in layout.stores:
-        state = f"NOT WIRED (run: git floppy {store.verb})" if store.problem else f"wired at {store.view}"
-        out.say(f"  {store.setting} {redacted(store.url)}: {state}")
-        stores.append({"setting": store.setting, "url": redacted(store.url), "wired": not store.problem})
-    if not layout.public_store and not layout.project.problem:
-        out.say(f"  {layout.project.typed}: in {layout.project.root}")
-    if not layout.private_store:
-        inactive = "; private_repo is not wired here (run: git floppy workplace)" * bool(
-            layout.config.private_repo
-        )
-        out.say(f"  {layout.scopes[PRIVATE].typed}: on this machine only{inactive}")
-    out.data["stores"] = stores
-
-
-def _memory(layout: Layout, every: list[Standing], out: Outcome) -> None:
-    corpus = open_corpus(layout, layout.project)
-    uses = gauges(layout, corpus)
-    days = _status_age(every)
-    age = (
-        "not committed yet"
-        if days is None
-        else f"last changed {count(days, 'day')} ago"
-        if days
-        else "changed today"
-    )
-    if not (status_text(layout) is not None or layout.repo.may_be_sparse):
-        days, age = None, "missing"
-    out.say(f"status file: {layout.config.statuses_now}, {age}")
-    out.say(
-        f"quota: {count(len(corpus.note_paths), 'note')}" + ("" if corpus.quota else ", with no quota.lock")
-    )
-    out.say(*(f"  {gauge_line(use)}" for use in uses))
+    for store in status.stores:
+        state = f"wired at {store.view}" if store.wired else f"NOT WIRED (run: git floppy {store.verb})"
+        out.say(f"  {store.setting} {store.url}: {state}")
+    out.say(*(f"  {typed}: {place}" for typed, place in status.places.items()))
+    if status.memory:
+        _memory(status.memory, out)
+    out.say(f"hooks: {status.hooks}")
     out.data |= {
-        "notes": len(corpus.note_paths),
-        "status_age_days": days,
-        "quota": list(map(gauge_json, uses)),
+        "repositories": [repository._asdict() for repository in status.repositories],
+        "stores": [
+            {"setting": store.setting, "url": store.url, "wired": store.wired} for store in status.stores
+        ],
+        "hooks": status.hooks,
     }
+    out.notice(*status.findings)
 
 
-def _status_age(every: list[Standing]) -> int | None:
-    """From git's history: a clone or a checkout resets the time of a file."""
-    for standing in every:
-        path, head = standing.checkout.status, standing.next_commit.head
-        if path and head:
-            if path in standing.next_commit.changed:
-                return 0
-            listed = standing.repo.git.text(
-                "rev-list", "-1", "--encoding=UTF-8", "--format=%at", head, "--", *literal([path])
-            )
-            return max(0, int(time.time() - int(listed.split()[-1])) // 86400) if listed else None
-    return None
+def _repository(each: RepositoryStatus, out: Outcome) -> None:
+    place = f"on {each.branch}" if each.branch else "HEAD is detached"
+    if each.upstream:
+        place += f", {each.ahead:,} ahead of {each.upstream} and {each.behind:,} behind"
+    else:
+        place += ", not published yet" if each.remote else ", with no remote"
+    out.say(f"{each.name}: {place}")
+    if each.unwrapped:
+        out.say(f"  unwrapped: {listing(each.unwrapped, 10)} (run: git floppy wrap)")
+    if each.unpublished:
+        advice = "set never to push" if each.push == "never" else "run: git floppy sync"
+        out.say(f"  unpublished: {listing(each.unpublished, 10)} ({advice})")
+    if each.other_changes:
+        out.say(f"  {count(each.other_changes, 'change')} of other projects")
+
+
+def _memory(memory: MemoryStatus, out: Outcome) -> None:
+    if (days := memory.status_age_days) is None:
+        age = "not committed yet" if memory.has_status_file else "missing"
+    else:
+        age = f"last changed {count(days, 'day')} ago" if days else "changed today"
+    out.say(f"status file: {memory.status_file}, {age}")
+    out.say(
+        f"quota: {count(memory.notes, 'note')}" + ("" if memory.has_quota_lock else ", with no quota.lock")
+    )
+    out.say(*(f"  {gauge_line(use)}" for use in memory.quota))
+    out.data |= {"notes": memory.notes, "status_age_days": days, "quota": list(map(gauge_json, memory.quota))}

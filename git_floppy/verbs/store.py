@@ -6,15 +6,14 @@ updates the store, links the project's folder into `agents_memory_dir`, and prov
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
-from git_floppy.git.repo import discover
-from git_floppy.setup import connect
+from git_floppy.verbs import _wiring
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy store\ngit floppy store --migrate"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    connect.add_options(parser)
+    _wiring.add_options(parser)
 
 
 def writes(args: Namespace) -> bool:
@@ -22,4 +21,4 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    connect.wire_or_check(discover(), args, out, private=False)
+    _wiring.wire_or_check(args, out, private=False)

@@ -7,14 +7,16 @@ deleted. Its number is its place in the list, which only a task from another mac
 from argparse import ArgumentParser, Namespace
 from datetime import date
 
+from git_floppy.api.fields import clean
+from git_floppy.api.opening import open_memory
 from git_floppy.base.dates import parse_date
 from git_floppy.base.errors import UsageError
-from git_floppy.base.outcome import Outcome
 from git_floppy.formats.kinds import TASKS_FILE
-from git_floppy.layout.resolver import Layout, open_layout
-from git_floppy.notes.writing import typed_text
+from git_floppy.layout.resolver import Layout
 from git_floppy.personal import tasks
-from git_floppy.personal.private import editing_private, read_private, typed_private
+from git_floppy.personal.editing import editing_private
+from git_floppy.personal.files import read_private, typed_private
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'git floppy task add "Renew the staging certificate" --due 2027-03-01\ngit floppy task done 1'
 
@@ -36,7 +38,7 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_layout(writing=writes(args))
+    layout = open_memory(writing=writes(args))
     out.data["path"] = typed_private(layout, TASKS_FILE)
     action = {"add": _add, "done": _finish}.get(args.action, _list)
     action(layout, args, out)
@@ -52,7 +54,7 @@ def _list(layout: Layout, args: Namespace, out: Outcome) -> None:
 
 def _add(layout: Layout, args: Namespace, out: Outcome) -> None:
     words, due = _words(args), None if args.due is None else _due(args.due)
-    with editing_private(layout, TASKS_FILE, words) as draft:
+    with editing_private(layout, TASKS_FILE) as draft:
         draft.text, task = tasks.add(draft.text, words, date.today(), due)
     out.say(f"added task {task.describe(date.today())}")
     out.data |= task.as_json()
@@ -69,7 +71,7 @@ def _finish(layout: Layout, args: Namespace, out: Outcome) -> None:
 
 
 def _words(args: Namespace) -> str:
-    if words := typed_text(" ".join(args.text)).strip():
+    if words := clean(" ".join(args.text)).strip():
         return words
     raise UsageError("the task is empty", f"see: git floppy task {args.action} -h")
 

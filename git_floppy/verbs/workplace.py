@@ -6,15 +6,14 @@ from the private folder of the working tree to where this machine keeps them.
 
 from argparse import ArgumentParser, Namespace
 
-from git_floppy.base.outcome import Outcome
-from git_floppy.git.repo import discover
-from git_floppy.setup import connect
+from git_floppy.verbs import _wiring
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy config set --user private_repo git@example.com:me/notes.git\ngit floppy workplace"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    connect.add_options(parser)
+    _wiring.add_options(parser)
 
 
 def writes(args: Namespace) -> bool:
@@ -22,4 +21,4 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    connect.wire_or_check(discover(), args, out, private=True)
+    _wiring.wire_or_check(args, out, private=True)

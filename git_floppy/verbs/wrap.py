@@ -2,18 +2,19 @@
 
 Without paths it takes the changed memory, the status files and .floppy/config. With paths it takes
 those, their index, and any finished note that the index newly points to. Your other work, staged or
-not, stays as it is, and your unpushed code goes out only if you say so.
+not, stays as it is, and your own unpushed commits go out only if you say so. Earlier wraps that were
+not pushed are folded into one, so that no draft leaves.
 """
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
-from git_floppy.base.errors import UsageError
-from git_floppy.base.outcome import Outcome
-from git_floppy.commit.plan import Request
-from git_floppy.layout.resolver import open_layout
-from git_floppy.publish.options import Options
-from git_floppy.publish.remote import check_branch_name
-from git_floppy.publish.wrap import wrap
+from git_floppy.api import Memory
+from git_floppy.base.errors import Exit
+from git_floppy.base.text import listing
+from git_floppy.git.repo import discover
+from git_floppy.publish.wrap import Published
+from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = 'git floppy wrap\ngit floppy wrap -m "Note how staging resets" .agent-memory/staging-resets.md'
 
@@ -21,6 +22,11 @@ EXAMPLE = 'git floppy wrap\ngit floppy wrap -m "Note how staging resets" .agent-
 def add_arguments(parser: ArgumentParser, *, are_required: bool = False) -> None:
     parser.add_argument("paths", nargs="+" if are_required else "*", metavar="PATH", help="what to take")
     parser.add_argument("-m", "--message", metavar="MSG", required=are_required, help="the commit message")
+    add_options(parser)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    """Those that `check` has too."""
     parser.add_argument("--all", action="store_true", help="also take the changed watched files")
     parser.add_argument(
         "--raise", dest="raise_quota", action="store_true", help="lift the ceilings that these notes fill"
@@ -37,11 +43,24 @@ def writes(args: Namespace) -> bool:
     return True
 
 
+def options(args: Namespace) -> dict[str, Any]:
+    names = ("all", "raise_quota", "from_main", "squash", "no_push", "push_code", "branch")
+    return {name: getattr(args, name) for name in names}
+
+
 def run(args: Namespace, out: Outcome) -> None:
-    if args.message is not None and not args.message.strip():
-        raise UsageError("the commit message is empty", "write one, or leave out -m")
-    layout = open_layout(writing=True)
-    if args.branch is not None:
-        check_branch_name(layout.repo, args.branch)
-    request = Request(list(map(layout.typed_path, args.paths)), args.all, args.raise_quota, args.from_main)
-    wrap(layout, request, args.message, Options(args.no_push, args.push_code, args.branch, args.squash), out)
+    published = Memory(discover()).wrap(*args.paths, message=args.message, **options(args))
+    for each in published.repositories:
+        if each.commit:
+            out.say(f"committed {each.commit[:9]} to {each.name}: {listing(each.files, 6)}")
+    if not any(each.commit for each in published.repositories):
+        out.say("nothing new to commit")
+    report(published, out)
+
+
+def report(published: Published, out: Outcome) -> None:
+    out.notice(*published.remarks, *published.findings)
+    out.say(published.summary)
+    out.data["repositories"] = [each._asdict() for each in published.repositories]
+    if not published.ok:
+        out.exit = Exit.PARTIAL

@@ -1,9 +1,9 @@
 """Files on disk as a view."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from git_floppy.base import files
+from git_floppy.base import files, limits
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.paths import join
 from git_floppy.git.repo import Repo
@@ -56,8 +56,23 @@ def walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 yield prefix + entry.name, entry
 
 
-def read_file(path: str) -> Content:
+def closed_folders(root: str, skipped: Collection[str], prefix: str = "") -> Iterator[str]:
+    """The folders at or below `root` whose files we may not list or open."""
     try:
-        return files.read_bytes(path, "it", flags=os.O_NOFOLLOW)
+        with os.scandir(f"{root}/{prefix}/.") as listing:
+            names = [entry.name for entry in listing if entry.is_dir(follow_symlinks=False)]
+    except PermissionError:
+        yield prefix
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    else:
+        for folder in (join(prefix, name) for name in names if name != ".git"):
+            if folder not in skipped and folder.count("/") <= limits.FOLDER_LEVELS:
+                yield from closed_folders(root, skipped, folder)
+
+
+def read_file(path: str, limit: int | None = limits.NOTE_BYTES) -> Content:
+    try:
+        return files.read_bytes(path, "it", limit, flags=os.O_NOFOLLOW)
     except Unreadable as error:
         return not_followed() if os.path.islink(path) else error

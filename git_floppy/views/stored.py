@@ -58,6 +58,10 @@ class CommitView(View):
                 data = next(blobs)
                 yield files.too_large("it", limits.NOTE_BYTES) if data is None else data
 
+    def read_whole(self, path: str) -> bytes | None:
+        """A regular file, past any limit."""
+        return self._objects.read(oid) if (oid := self.content_id(path)) else None
+
     def exists(self, path: str) -> bool:
         return self.entry(path) is not None
 

@@ -62,6 +62,28 @@ class Overlay(View):
         return None if path in self._changes else self._base.content_id(path)
 
 
+class Snapshot(View):
+    """Another view, in which a file stays as it was when first read."""
+
+    def __init__(self, base: View) -> None:
+        self._base = base
+        self._read: dict[str, Content] = {}
+        self._listed: dict[str, list[str]] = {}
+
+    def paths(self, folder: str) -> list[str]:
+        if folder not in self._listed:
+            self._listed[folder] = self._base.paths(folder)
+        return self._listed[folder]
+
+    def read_many(self, paths: Sequence[str]) -> Iterator[Content]:
+        unread = [path for path in paths if path not in self._read]
+        self._read.update(zip(unread, self._base.read_many(unread), strict=True))
+        return (self._read[path] for path in paths)
+
+    def exists(self, path: str) -> bool:
+        return self._base.exists(path)
+
+
 def with_changes(names: Sequence[str], changed: Mapping[str, object]) -> list[str]:
     """A listing with some files added, and those removed whose change is None."""
     added = [name for name, change in changed.items() if change is not None]

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.outcome import Outcome
-from git_floppy.checkpoints.dialogue import run_restore
 from git_floppy.checkpoints.restore import Restore
 from git_floppy.checkpoints.save import save_checkpoint
 from git_floppy.checkpoints.store import Store
 from git_floppy.config.layers import load_config
 from git_floppy.git.repo import discover
+from git_floppy.verbs._outcome import Outcome
+from git_floppy.verbs._restore_dialogue import run_restore
 from support.workspaces import files_of
 
 ODD = ["a b", "笔记", '"q\\', "new\nline", "-x", ":(top)*", ".gitattributes", "git~1", "a.b"]

@@ -51,6 +51,6 @@ def test_notes_that_a_commit_skips_reading_still_count_and_faulty_ones_still_war
     repo.add_note("new", "See [[known by name]].")
     cold, warm = (repo.floppy("guard", "--json", code=1) for _ in range(2))
     assert cold == warm and (warm.rules(), warm.rules("warning")) == (["ceiling"], ["conflict-markers"])
-    (cache,) = (repo.machine.home / ".cache/floppy/sound").iterdir()
+    (cache,) = (repo.machine.home / ".cache/floppy/lint").iterdir()
     cache.write_text("torn")
     assert repo.floppy("guard", "--json", code=1) == cold

@@ -40,8 +40,8 @@ def test_an_odd_folder_name_in_a_worktree(project):
 
 
 def test_which_files_it_covers(hooked):
-    covered = [INDEX, f"{MEMORY}/a/b/INDEX.md", f"{MEMORY}/a/index.md", f"{MEMORY}/quota.lock", STATUS]
-    lines = hooked.git("check-attr", "merge", *covered, f"{MEMORY}/note.md", "docs/index.md").split("\n")
+    covered = [INDEX, f"{MEMORY}/a/b/INDEX.md", f"{MEMORY}/a/note.md", f"{MEMORY}/quota.lock", STATUS]
+    lines = hooked.git("check-attr", "merge", *covered, f"{MEMORY}/a.png", "docs/index.md").split("\n")
     assert [line.partition(":")[0] for line in lines if line.endswith(": floppy")] == covered
     assert hooked.git("status", "--porcelain") == ""
 

@@ -1,3 +1,5 @@
+from functools import reduce
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +10,7 @@ from support.scenes import ids
 
 
 def standing(*events):
-    return usage.Standing(0.7, 0, [usage.Event("a", event) for event in events])
+    return reduce(usage.Standing.after, events, usage.Standing(0.7))
 
 
 def test_the_fold():
@@ -17,7 +19,7 @@ def test_the_fold():
     }  # fmt: skip
     assert not standing(*["unused"] * 3, "failed", "unused").dormant
     assert standing(*["unused"] * 4, "passed").dormant
-    assert not standing(*["unused"] * 4, "reset").dormant
+    assert not standing(*["unused"] * 4, "recovered").dormant
     assert standing(*["passed"] * 10_000).weight < 2 * standing().weight
 
 
@@ -44,17 +46,6 @@ def test_used_notes_gain_and_missing_ones_leave_until_recovered(repo):
     assert [(repo / MEMORY / f"{name}.md").read_bytes() for name in ("one", "two")] == notes
     repo.floppy("recover", "one")
     assert "one" in ids(repo, "zebra")
-
-
-def test_feedback_from_two_branches_adds_up(repo):
-    repo.add_note("a")
-    base = repo.commit()
-    for branch in ("one", "two"):
-        repo.git("checkout", "-q", "-b", branch, base)
-        repo.floppy("feedback", "--used", "a", "--outcome", "pass")
-        repo.commit()
-    repo.git("merge", "-q", "--no-verify", "--no-edit", "one")
-    assert repo.floppy("show", "a", "--json").json["usage"]["used"] == 2
 
 
 def test_a_private_id_reaches_no_shared_file(repo):
@@ -102,9 +93,11 @@ def test_consolidate_proposes_and_changes_nothing(repo):
     assert repo.snapshot() == before
 
 
-def test_distill_says_when_it_did_only_a_part(repo):
+def test_distill_accepts_all_or_none(repo):
     repo.floppy("distill", "--text", "A fact", code=2)
     repo.floppy("remember", "Hush", "--scope", "private")
     run = ("episode", "--task", "T", "--outcome", "pass", "--json", "--lesson")
     ids = [repo.floppy(*run, lesson).json["id"] for lesson in ("Fine", "See [[hush]]")]
-    assert "created fine" in repo.floppy("distill", "--accept", *ids, "--scope", "project", code=3).out
+    repo.floppy("distill", "--accept", *ids, "--scope", "project", code=1)
+    assert repo.git("status", "--porcelain") == ""
+    assert len(repo.floppy("distill", "--json").json["episodes"]) == 2

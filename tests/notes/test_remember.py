@@ -20,7 +20,13 @@ def test_writes_a_dated_note_and_its_pointer_without_touching_git(repo):
     )
     assert (made["id"], made["path"], made["action"]) == ("staging", f"{MEMORY}/staging.md", "created")
     _, header, body = repo.read(made["path"]).split("---\n")
-    metadata = {"type": "gotcha", "evidence": "read", "tags": ["ops", "ci"], "as_of": date.today()}
+    metadata = {
+        "uid": made["uid"],
+        "type": "gotcha",
+        "evidence": "read",
+        "tags": ["ops", "ci"],
+        "as_of": date.today(),
+    }
     assert yaml.safe_load(header) == {"name": "staging", "description": FACT, "metadata": metadata}
     assert body == f"{FACT}\n"
     assert f"- [staging](staging.md) — {FACT}\n" in repo.read(f"{MEMORY}/MEMORY.md")
@@ -69,9 +75,7 @@ def test_a_near_duplicate_reinforces_and_a_differing_text_is_kept(repo):
     text = repo.read(first["path"])
     again = remember(repo, "staging is wiped every Monday, at 03:00 UTC.")
     assert (again["action"], again["id"], repo.read(first["path"])) == ("reinforced", first["id"], text)
-    assert repo.floppy("show", first["id"], "--json").json["usage"]["wordings"] == [
-        "staging is wiped every Monday, at 03:00 UTC."
-    ]
+    assert repo.floppy("show", first["id"], "--json").json["usage"]["usefulness"] == 1
     other = remember(repo, FACT.replace("03", "04"))
     assert (other["action"], other["similar"][0]["id"]) == ("created", first["id"])
     assert f"--supersedes {first['id']}" in other["notices"][-1]
@@ -80,6 +84,7 @@ def test_a_near_duplicate_reinforces_and_a_differing_text_is_kept(repo):
 
 def test_superseding_archives_the_old_note_and_leaks_no_private_id(repo):
     old = remember(repo, FACT, "--name", "old")
+    repo.floppy("wrap")
     new = remember(repo, FACT.replace("Monday", "Friday"), "--supersedes", "old", "--name", "new")
     assert repo.floppy("list", "--ids").out == "new\n"
     assert "superseded_by: new" in repo.read(f"{MEMORY}/.archive/old.md")

@@ -50,8 +50,7 @@ LONG = "The nightly deploy job for the billing service must use {} when it runs 
     ("first", "second"),
     [
         ("Use pnpm, not npm.", "use pnpm not npm"),
-        ("Staging is wiped each Monday", "Each Monday, staging is wiped!"),
-        (LONG.format("redis"), LONG.format("redis").replace("must", "must always")),
+        ("The job retries failed uploads", "the jobs retried failing uploads!"),
         (LONG.format("retries"), LONG.format("a retry")),
         ("部署前必须运行测试。", "部署前必须运行测试"),
         ("🎉", "🎉"),
@@ -74,6 +73,10 @@ def test_duplicates(first, second):
                 ("redis", "no redis"),
                 ("redis", "redis but don't"),
                 ("C++", "C#"),
+                ("staging", "staging and production"),
+                ("redis", "redis always"),
+                ("product", "production"),
+                ("http", "https"),
                 ("-f", "-F"),
                 (">= 2", "<= 2"),
                 ("plan A", "plan"),
@@ -87,6 +90,7 @@ def test_duplicates(first, second):
             "Сборка на общем сервере всегда падает по ночам",
             "Сборка на общем сервере не всегда падает по ночам",
         ),
+        ("Staging is wiped each Monday", "Each Monday, staging is wiped!"),
         ("Alice reviews Bob", "Bob reviews Alice"),
     ],
 )

@@ -1,6 +1,8 @@
 import shutil
 
-from support.sandbox import MEMORY, note_text
+import pytest
+
+from support.sandbox import MEMORY
 
 INDEX = f"{MEMORY}/MEMORY.md"
 
@@ -78,9 +80,12 @@ def test_real_notes_about_a_person_move_to_private(repo, shared):
     assert "user-profile" not in repo.read(f"{MEMORY}/code-reviewer/MEMORY.md")
 
 
-def test_forget_and_recover_give_back_the_same_bytes(repo):
+@pytest.mark.parametrize("is_published", [False, True])
+def test_forget_and_recover_give_back_the_same_bytes(repo, is_published):
     repo.add_note("a", "Zebras graze.")
     repo.add_note("b")
+    if is_published:
+        repo.floppy("wrap")
     before = repo.read(INDEX), repo.read(f"{MEMORY}/a.md")
     repo.floppy("forget", "a")
     assert "a.md" not in repo.read(INDEX)
@@ -92,14 +97,22 @@ def test_forget_and_recover_give_back_the_same_bytes(repo):
     assert (repo.read(INDEX), repo.read(f"{MEMORY}/a.md")) == before
 
 
-def test_two_notes_of_one_id_both_survive_the_archive(repo):
-    repo.add_note("a", "First.")
-    repo.floppy("forget", "a")
-    repo.add_note("a", "Second.")
-    assert "--name" in repo.floppy("recover", "a", code=1).err
-    repo.floppy("forget", "a")
-    assert repo.read(f"{MEMORY}/.archive/a-2.md") == note_text("a", "First.")
-    assert repo.read(f"{MEMORY}/.archive/a.md") == note_text("a", "Second.")
+@pytest.mark.parametrize("wrapped", [(), ("First.",), ("Second.",), ("First.", "Second.")])
+def test_two_notes_of_one_id_both_survive_the_archive(repo, wrapped):
+    for text in ("First.", "Second."):
+        repo.add_note("a", text)
+        if text == "Second.":
+            assert "--name" in repo.floppy("recover", "a", code=1).err
+        if text in wrapped:
+            repo.floppy("wrap")
+        repo.floppy("forget", "a")
+    repo.floppy("recover", "a")
+    repo.floppy("update", "a", "--name", "latest")
+    repo.floppy("recover", earlier := repo.floppy("list", "--archived", "--ids").out.strip())
+    assert [repo.floppy("show", name, "--json").json["text"] for name in (earlier, "latest")] == [
+        "First.",
+        "Second.",
+    ]
 
 
 def test_purge_deletes_the_note_and_its_other_wordings(repo):
@@ -125,10 +138,14 @@ def test_show_has_history_and_authors_and_refuses_an_ambiguous_stem(repo):
     assert "did you mean x/twin?" in repo.floppy("show", "x/twine", code=1).err
 
 
-def test_a_worktree_says_that_the_main_checkout_still_has_a_note(repo):
+def test_a_worktree_sees_a_note_that_it_moved_once_and_is_told_of_one_that_it_purged(repo):
     repo.add_note("a")
+    repo.add_note("c", "Another.")
     repo.commit()
-    assert "main checkout still has a" in repo.worktree("side").floppy("update", "a", "--name", "b").err
+    side = repo.worktree("side")
+    side.floppy("update", "a", "--name", "b")
+    assert side.floppy("list", "--ids").out == "b\nc\n"
+    assert "main checkout still has c" in side.floppy("forget", "c", "--purge").err
 
 
 def test_other_spellings_of_an_id_and_of_a_list_of_paths(repo):

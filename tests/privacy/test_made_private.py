@@ -41,8 +41,7 @@ def test_no_draft_of_it_is_published(layout, steps):
     for step in steps:
         project.floppy(*step)
     assert "made-private" in project.floppy("sync", "--json", code=3).rules()
-    assert "wrap --squash" in wrap_note(project, "other", code=3).err
-    project.floppy("wrap", "--squash")
+    wrap_note(project, "other")
     assert "other.md" in remote.git("log", "--patch") and not is_published(remote)
     assert any("thousand" in file.read_text() for file in project.real(f"{MEMORY}/private").rglob("*.md"))
 
@@ -114,8 +113,7 @@ def test_a_shared_episode_stops_naming_it(repo, origin):
 
 
 def test_a_forgotten_note_about_a_person_has_a_way_out(repo):
-    repo.add_note("pay", type="user")
-    repo.floppy("forget", "pay")
+    repo.write(f"{MEMORY}/.archive/pay.md", note_text("pay", type="user"))
     refusal = repo.floppy("wrap", code=1).err
     for step in (("recover", "pay"), HIDE):
         assert " ".join(step) in refusal

@@ -55,7 +55,7 @@ def test_a_merge_that_undoes_the_remotes_code_is_held_too(repo, other):
     repo.floppy("wrap", code=3)
 
 
-def test_pushing_code_rebases_it_for_real_and_aborts_on_a_conflict(repo, other, origin):
+def test_pushing_code_rebases_it_and_stops_at_a_conflict(repo, other, origin):
     repo.floppy("hooks", "uninstall")
     repo.append(CONFIG, "commit_push=all\n")
     repo.write("app.py", "ours\n")

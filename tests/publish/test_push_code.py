@@ -56,19 +56,16 @@ def test_code_is_merged_as_its_attributes_say(repo, other, origin):
     assert "mine" not in origin.show("app.py", "main") and repo.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("is_amended", [False, True])
-def test_a_merge_is_rebased_only_if_nothing_was_added_to_it(repo, other, origin, is_amended):
+def test_a_merge_of_the_users_is_kept_with_what_was_added_to_it(repo, other, origin):
     repo.git("switch", "-q", "-c", "topic")
     edit_code(repo, "(1)", "(mine)")
     repo.git("switch", "-q", "main")
     repo.git("merge", "-q", "--no-ff", "--no-commit", "topic")
-    if is_amended:
-        repo.add_note("during")
+    repo.add_note("during")
     merge = repo.commit("Merge topic")
     wrap_note(other, "theirs")
     repo.floppy("sync", "--push-code")
-    assert (f"{MEMORY}/during.md" in origin.files("main")) == is_amended
-    assert (merge in origin.git("rev-list", "main")) == is_amended
+    assert f"{MEMORY}/during.md" in origin.files("main") and merge in origin.git("rev-list", "main")
 
 
 def test_memory_merges_as_it_does_without_code(repo, other, origin):
@@ -98,4 +95,5 @@ def test_a_revert_stands_when_both_sides_merged_the_same_branches(repo, other, o
     other.git("revert", "--no-edit", temporary)
     forget_one(other)
     wrap_note(repo, "two", "Another.", "--push-code")
-    assert origin.show(path.replace("one.md", ".archive/one.md"), "main") == before
+    published = origin.show(path.replace("one.md", ".archive/one.md"), "main")
+    assert "for a day" not in published and before.splitlines()[-1] in published

@@ -38,6 +38,10 @@ def test_adoption_and_a_month_of_notes(shared, world, machine, origin, corpus):
         assert [finding["rule"] for finding in refused] == ["user-note"] * 2
         follow(repo, "wrap")
         private = notes_in(repo.real(f"{MEMORY}/private"))
+        private = {
+            path: re.sub(rb"(metadata:\n)?  uid: \w+\n(?(1)(?=---))", b"", data)
+            for path, data in private.items()
+        }
         assert sum(data in original.values() for data in private.values()) == 2
         original = {
             path: data

@@ -248,9 +248,9 @@ def test_an_edit_never_lands_in_a_note_that_is_merely_alike(stored, other):
 
 def test_a_pointer_that_gives_way_is_quoted(stored, other):
     both_have(stored, other)
-    other.floppy("update", "n", "--name", "m")
+    other.floppy("forget", "n")
     other.floppy("wrap")
-    stored.write(stored.real() / "MEMORY.md", "# Memory index\n- [n](n.md) — in better words\n")
+    stored.write(stored.real() / "MEMORY.md", "# Memory index\n\n- [n](n.md) — in better words\n")
     assert "in better words [pointer-dropped]" in stored.floppy("wrap").err
 
 
@@ -321,10 +321,10 @@ def test_a_move_does_not_land_on_a_new_note(stored, other):
     other.floppy("wrap")
     stored.floppy("update", "n", "--half", "dev")
     stored.floppy("remember", "Another fact", "--half", "ops", "--name", "n")
-    assert "ops/n.md" in stored.floppy("wrap", code=3).err
-    stored.floppy("sync", "--keep", "ours", f"{MEMORY}/ops/n.md")
-    assert "Another fact" in stored.floppy("show", "ops/n").out
-    assert "line 11" in stored.floppy("show", "dev/n").out
+    assert "ops/n-2.md [renamed]" in stored.floppy("wrap").err
+    assert "Another fact" in stored.floppy("show", "ops/n-2").out
+    assert "line 11" in stored.floppy("show", "ops/n").out
+    assert sorted(pointer_targets((stored.real() / "MEMORY.md").read_text())) == ["ops/n-2.md", "ops/n.md"]
 
 
 def test_an_edit_does_not_land_on_the_note_that_took_the_name(stored, other):
@@ -333,9 +333,8 @@ def test_an_edit_does_not_land_on_the_note_that_took_the_name(stored, other):
     other.add_note("n", "Another fact.", folder=other.real())
     other.floppy("wrap")
     stored.floppy("update", "n", "--evidence", "measured")
-    assert stored.floppy("wrap", "--json", code=3).rules() == ["conflict", "unpublished"]
-    stored.floppy("sync", "--keep", "both", f"{MEMORY}/n.md")
-    ours, theirs = ((stored.real() / name).read_text() for name in ("n.md", "n-theirs.md"))
+    stored.floppy("wrap")
+    ours, theirs = ((stored.real() / name).read_text() for name in ("old.md", "n.md"))
     assert "measured" in ours and "Another fact." in theirs and "measured" not in theirs
 
 

@@ -121,6 +121,7 @@ def test_stale_unused_archived_and_unreadable_notes(memory):
     memory.add_note("old", as_of="2001-01-01")
     memory.add_note("moved", paths="gone.py")
     memory.add_note("dropped", "Forgotten words.")
+    memory.floppy("wrap")
     memory.floppy("feedback", "--recalled", "first,old", "--used", "old", "--outcome", "pass")
     memory.floppy("forget", "dropped")
     memory.write(f"{MEMORY}/broken.md", b"\xff")

@@ -1,8 +1,18 @@
-"""The state of each hook, in words and as JSON."""
+"""What `hooks` and `init` say about the hooks."""
 
-from git_floppy.base.outcome import Outcome
 from git_floppy.githooks import blocks, health, scripts, shim
+from git_floppy.githooks.setup import install_hooks
 from git_floppy.githooks.site import Manager, Site
+from git_floppy.layout.resolver import Layout
+from git_floppy.verbs._outcome import Outcome
+
+
+def install(layout: Layout, out: Outcome, *, write: bool = False) -> None:
+    """A hook that would still not run is a warning."""
+    done = install_hooks(layout, write=write)
+    out.say(*done.shared_files)
+    out.data |= {"lines_to_add": done.lines_to_add} if done.lines_to_add else {}
+    out.notice(*done.cautions, *health.state_findings(report_states(Site(layout.repo), out)))
 
 
 def report_states(site: Site, out: Outcome) -> list[health.HookState]:

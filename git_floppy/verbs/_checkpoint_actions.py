@@ -1,14 +1,15 @@
 """The actions of `checkpoint` that change no file of the workspace, each telling its outcome."""
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.text import count, one_line, shorten, size
-from git_floppy.checkpoints import catalog, upkeep, wording
+from git_floppy.checkpoints import catalog, upkeep
 from git_floppy.checkpoints.catalog import Checkpoint, Details
 from git_floppy.checkpoints.progress import on_stderr
 from git_floppy.checkpoints.save import save_checkpoint
 from git_floppy.checkpoints.snapshot import survey, take_snapshot
 from git_floppy.checkpoints.store import Store
+from git_floppy.verbs import _checkpoint_wording as wording
+from git_floppy.verbs._outcome import Outcome
 
 
 def save(store: Store, label: str, out: Outcome) -> None:

@@ -4,14 +4,14 @@ import sys
 
 from git_floppy.base.errors import FloppyError, PartlyDone
 from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.outcome import Outcome
 from git_floppy.base.terminal import is_interactive
 from git_floppy.base.text import count, one_line, printable
 from git_floppy.checkpoints.catalog import details
 from git_floppy.checkpoints.journal import restore_command
 from git_floppy.checkpoints.progress import on_stderr
 from git_floppy.checkpoints.restore import Restore
-from git_floppy.checkpoints.wording import left_alone
+from git_floppy.verbs._checkpoint_wording import left_alone
+from git_floppy.verbs._outcome import Outcome
 
 
 def run_restore(restore: Restore, out: Outcome, *, dry_run: bool, yes: bool) -> None:

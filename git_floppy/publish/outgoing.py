@@ -1,15 +1,16 @@
-"""What keeps commits from being published, as far as can be told without the network."""
+"""Which unpushed commits are a wrap's to publish, and what holds them back."""
 
 from collections.abc import Sequence
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.findings import errors_in
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import command, count
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, History
+from git_floppy.guard.trailer import is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.privacy.audience import already_has
 from git_floppy.publish.remote import Destination
 
 _LISTED_COMMITS = 10
@@ -24,56 +25,67 @@ def push_policy(checkout: Checkout) -> str:
 
 
 def pending_commits(checkout: Checkout, head: str | None, remote: str, upstream: str | None) -> list[Commit]:
+    """What a branch would gain, even from another branch of the remote. A new one gains what none has."""
     if head is None or head == upstream:
         return []
-    return changes.commits(checkout.repo, head, "--not", upstream or f"--remotes={remote}")
+    known = History([upstream]) if upstream else already_has(checkout.repo, remote) if remote else History()
+    return changes.commits(checkout.repo, [head], known)
+
+
+def is_users_own(checkout: Checkout, commit: Commit) -> bool:
+    """Whether a commit is for its author to push: it is not a wrap's, and is not just memory."""
+    if checkout.is_store or is_wraps(checkout, commit):
+        return False
+    is_empty = not (commit.changes or commit.is_merge)
+    return is_empty or any(checkout.is_code_path(change.path) for change in commit.changes)
 
 
 def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:
     """Whether there is anything of a wrap's to publish, and not just the user's own unpushed work."""
     return any(
         checkout.is_store
-        or any(checkout.is_memory(change.path) for change in commit.changes)
-        or (commit.changes and _is_wrappable(checkout, commit))
+        or is_wraps(checkout, commit)
+        or any(checkout.is_memory(c.path) for c in commit.changes)
         for commit in pending
     )
 
 
-def code_commits(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
-    """The commits that touch more than a wrap may."""
-    if checkout.is_store:
-        return []
-    code = [commit for commit in pending if not _is_wrappable(checkout, commit)]
-    merges = [commit for commit in pending if len(commit.parents) > 1]
-    if code or not (merges and upstream):
-        return code
+def watched_in(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
+    """The files outside the memory that wraps among these commits took."""
+    paths = (change.path for commit in commits if is_wraps(checkout, commit) for change in commit.changes)
+    return set(filter(checkout.is_code_path, paths))
+
+
+def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
+    own = [commit for commit in pending if is_users_own(checkout, commit)]
+    merges = [commit for commit in pending if commit.is_merge]
+    if own or checkout.is_store or not (merges and upstream):
+        return own
     # A merge can undo the other side's code while differing in nothing from its own.
     repo, head = checkout.repo, pending[-1].oid
-    net = changes.between(repo, repo.git.lookup("merge-base", head, upstream), head)
-    return [] if all(checkout.may_commit(change.path) for change in net) else merges
+    net = changes.between(repo, next(iter(repo.merge_bases(head, upstream)), None), head)
+    code = {change.path for change in net if checkout.is_code_path(change.path)}
+    return merges if code - watched_in(checkout, pending) else []
 
 
-def held_by_code(code: Sequence[Commit]) -> FloppyError:
-    lines = [commit.title for commit in code[:_LISTED_COMMITS]]
-    if len(code) > _LISTED_COMMITS:
-        lines.append(f"and {len(code) - _LISTED_COMMITS:,} more")
-    message = f"{count(len(code), 'unpushed commit')} of yours would go out too:\n" + "\n".join(lines)
-    return FloppyError(message, "push them yourself when they are ready, or run: git floppy sync --push-code")
+def held_by(checkout: Checkout, own: Sequence[Commit]) -> FloppyError:
+    lines = [commit.title for commit in own[:_LISTED_COMMITS]]
+    if len(own) > _LISTED_COMMITS:
+        lines.append(f"and {len(own) - _LISTED_COMMITS:,} more")
+    commits = count(len(own), "unpushed commit")
+    if push_policy(checkout) == "never":
+        message = f"bringing in the remote would rebase {commits} of yours"
+        hint = "pull with git, or allow it: git floppy sync --push-code (with `never`, nothing is pushed)"
+    else:
+        message = f"{commits} of yours would go out too"
+        hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
+    return FloppyError("\n".join([f"{message}:", *lines]), hint)
 
 
 def detached_head(checkout: Checkout) -> FloppyError:
     switch = command(*checkout.git_command, "switch", "-c", "NAME")
     hint = f"publish to a branch with `git floppy wrap --branch NAME`, or make one here: {switch}"
     return FloppyError("HEAD is detached, so there is no branch to publish to", hint)
-
-
-def check_outgoing(checkout: Checkout, head: str, remote: str) -> None:
-    """Commits may have been made past the hooks, so they are judged as pre-push would judge them."""
-    from git_floppy.guard.history import judge_commits
-
-    outgoing = changes.commits(checkout.repo, head, "--not", f"--remotes={remote}")
-    if errors := errors_in(judge_commits(checkout, outgoing, [head])):
-        raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
 
 
 def check_may_hold_back(checkout: Checkout) -> None:
@@ -114,7 +126,7 @@ def check_not_rewritten(
             hint = "to publish the notes here again, run: git floppy sync --rejoin"
             raise Rewritten(f"the branch {destination} was deleted on the remote", hint)
         return
-    once_theirs = repo.git.lookup("merge-base", "--fork-point", destination.tracking_ref, head)
+    once_theirs = repo.fork_point(destination.tracking_ref, head)
     if once_theirs and not repo.is_ancestor(once_theirs, upstream):
         hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
         if not checkout.store:
@@ -125,12 +137,7 @@ def check_not_rewritten(
         raise Rewritten(f"the history of {destination} was rewritten; the notes here are untouched", hint)
     if repo.is_ancestor(upstream, head):
         return
-    once_ours = repo.git.lookup("merge-base", "--fork-point", f"refs/heads/{destination.local}", upstream)
+    once_ours = repo.fork_point(f"refs/heads/{destination.local}", upstream)
     if once_ours and not repo.is_ancestor(once_ours, head):
         hint = f"if that was meant, run `{git} push --force-with-lease`; if not, `{git} pull --rebase`"
         raise FloppyError(f"this branch was rewritten after it was pushed to {destination}", hint)
-
-
-def _is_wrappable(checkout: Checkout, commit: Commit) -> bool:
-    is_empty = not commit.changes and len(commit.parents) < 2
-    return not is_empty and all(checkout.may_commit(change.path) for change in commit.changes)

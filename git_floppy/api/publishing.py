@@ -1,0 +1,56 @@
+"""The arguments of `check`, `wrap` and `sync`."""
+
+import os
+from collections.abc import Sequence
+
+from git_floppy.base.errors import UsageError
+from git_floppy.base.findings import WARNING
+from git_floppy.base.paths import is_within
+from git_floppy.commit.plan import Request
+from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
+from git_floppy.layout.resolver import Layout
+from git_floppy.publish import wrap
+from git_floppy.publish.options import Options
+from git_floppy.publish.remote import check_branch_name
+from git_floppy.store.health import wiring_findings
+
+_Paths = Sequence[str | os.PathLike[str]]
+
+
+def request_for(
+    layout: Layout, paths: _Paths, with_watched: bool, raise_quota: bool, from_main: bool
+) -> Request:
+    return Request(
+        [layout.typed_path(os.fspath(path)) for path in paths], with_watched, raise_quota, from_main
+    )
+
+
+def options_for(layout: Layout, no_push: bool, push_code: bool, branch: str | None, squash: bool) -> Options:
+    if no_push and push_code:
+        raise UsageError("--no-push and --push-code do not go together", "give one of them")
+    if branch is not None:
+        check_branch_name(layout.repo, branch)
+    return Options(no_push, push_code, branch, squash)
+
+
+def sync(
+    layout: Layout, paths: _Paths, keep: str | None, push_code: bool, branch: str | None, rejoin: bool
+) -> wrap.Published:
+    if keep not in ((OURS, THEIRS, BOTH) if paths else (None,)):
+        raise UsageError("--keep and PATH go together", "run: git floppy sync --keep ours|theirs|both PATH")
+    kept = {_conflict_name(layout, os.fspath(path)): keep or "" for path in paths}
+    options = options_for(layout, False, push_code, branch, False)._replace(
+        bring_in=True, rejoin=rejoin, keep=kept
+    )
+    wiring = [finding._replace(severity=WARNING) for finding in wiring_findings(layout)]
+    published = wrap.sync(layout, options)
+    return published._replace(findings=wiring + published.findings)
+
+
+def _conflict_name(layout: Layout, argument: str) -> str:
+    """Another project's conflict holds a shared clone too, and goes by its real path."""
+    real = os.path.realpath(os.path.join(layout.folder, argument))
+    is_in_a_clone = any(store.clone and is_within(real, store.clone.top) for store in layout.stores)
+    if is_in_a_clone and not any(s.root and is_within(real, s.root) for s in layout.scopes.values()):
+        return real
+    return layout.typed_path(argument)

@@ -1,0 +1,100 @@
+"""What a wrap itself changes in the memory before it commits. All of it goes into one changeset."""
+
+from collections.abc import Sequence
+
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import join
+from git_floppy.catalog.catalog import open_catalog
+from git_floppy.commit.companions import take_companions
+from git_floppy.commit.main_checkout import waiting_notes
+from git_floppy.commit.next_commit import NextCommit
+from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
+from git_floppy.guard.retracted import Retracted
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import NoteRef
+from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.memory.sizes import Sizes
+from git_floppy.notes.changeset import Changeset
+from git_floppy.views.disk import DiskView
+from git_floppy.views.view import as_text
+
+
+def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, raise_quota: bool) -> Changeset:
+    """Stages the changes and adds them to the commits. Nothing is written."""
+    change = Changeset(open_catalog(layout))
+    project = next((each for each in commits if each.repo is layout.project.repo), None)
+    for next_commit in commits:
+        _withdraw_removed(change, next_commit)
+    brought = _bring_from_main(change, project) if project and from_main else []
+    change.settle()
+    for typed, content in change.files.changed.items():
+        for next_commit in commits:
+            path = next_commit.checkout.locate(typed)
+            # Another writer's new note is theirs to wrap, even where a link in it has changed.
+            if path and (
+                path in next_commit.taken
+                or path not in next_commit.changed
+                or next_commit.before.exists(path)
+            ):
+                next_commit.take_staged(path, content)
+    if project and brought:
+        take_companions(project, brought)
+    if project and raise_quota:
+        _raise_quota(change, project)
+    return change
+
+
+def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
+    """A note that was deleted, or moved to a private scope by hand, is taken back as a verb would."""
+    checkout = next_commit.checkout
+    before = versions_in(checkout, next_commit.before, next_commit.changed)
+    after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
+    staying = {was.path for was, _ in same_notes(before, after)}
+    retracted = Retracted(change.layout)
+    for was in before:
+        if was.path in next_commit.taken and was.path not in staying and not was.area.is_private:
+            ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
+            is_private_now = retracted.is_private_now(was.note)
+            # Without a uid, what looks deleted may have been moved and rewritten.
+            if is_private_now or is_random(was.note.uid):
+                is_name_free = next_commit.taken[was.path] is None
+                change.retraction.withdraw(ref, was.note, with_names=is_private_now and is_name_free)
+
+
+def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
+    """Copy the waiting notes, with pointers. The main checkout is not touched."""
+    layout, brought = change.layout, []
+    for name, content in waiting_notes(layout).items():
+        typed = layout.project.typed_path(name)
+        if content is None:
+            message = "this branch and the main checkout changed the same lines of this note"
+            hint = f"bring the two in line by hand; the other is {layout.main_memory}/{name}"
+            next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))
+            continue
+        change.files.write_bytes(typed, content)
+        next_commit.remarks.append(f"copying {typed} from the main checkout")
+        brought.append(path := join(layout.project.folder, name))
+        next_commit.take_staged(path, content)
+        if (
+            isinstance(text := as_text(content), str)
+            and name not in change.files.before(layout.project).mentioned
+        ):
+            change.followers.indexes(layout.project).add_notes([Note(name, text)])
+    return brought
+
+
+def _raise_quota(change: Changeset, next_commit: NextCommit) -> None:
+    area = next_commit.checkout.project
+    assert area
+    path, typed = (join(folder, kinds.QUOTA_FILE) for folder in (area.folder, area.typed))
+    next_commit.take({path} & next_commit.changed)
+    corpus = area.corpus(next_commit.after)
+    if not corpus.notes or (corpus.quota and corpus.quota.unreadable):
+        return
+    text = Sizes(corpus).fitting_lock()
+    if corpus.quota is None or text != corpus.quota.text:
+        change.files.write(typed, text)
+        next_commit.take_staged(path, change.files.changed[typed])
+        next_commit.remarks.append(f"{'raising' if corpus.quota else 'seeding'} {typed}")

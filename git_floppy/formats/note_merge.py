@@ -1,0 +1,76 @@
+"""Merging two versions of one note: its frontmatter by field, and its text by line.
+
+By line alone, a rename on one side would conflict with a new description on the next line.
+"""
+
+from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.note import Note
+from git_floppy.git.text_merge import merge_lines
+
+_OPENING, _CLOSING, _BODY = "opening.", "closing.", "body."
+_METADATA, _UID = "metadata", "metadata.uid"
+_DATES = ("metadata.as_of", "as_of", "metadata.archived")
+
+
+def merge_note(base: str, ours: str, theirs: str, favour: str | None = None) -> str:
+    """Raises Conflict where both changed the same lines, unless `favour` is "ours" or "theirs"."""
+    was, mine, other = map(_parts, (base, ours, theirs))
+    merged = {
+        key: part
+        for key in mine | other
+        if (part := _merged(key, was.get(key, ""), mine.get(key, ""), other.get(key, ""), favour))
+    }
+    # A side that rewrote the file may have dropped what the other side's fields stand in.
+    if any(key.startswith(f"{_METADATA}.") for key in merged):
+        merged.setdefault(_METADATA, "metadata:\n")
+    if merged.keys() - {_OPENING, _CLOSING, _BODY}:
+        merged = {_OPENING: "---\n", _CLOSING: "---\n"} | merged
+    text = _joined(merged)
+    # With unlike indents, a field of one side would read as part of a field of the other.
+    return text if _parts(text).keys() == merged.keys() else _by_line(base, ours, theirs, favour)
+
+
+def _merged(key: str, base: str, ours: str, theirs: str, favour: str | None) -> str:
+    if key == _UID and not (ours and theirs):
+        return ours or theirs
+    if ours in (base, theirs):
+        return theirs
+    if theirs == base:
+        return ours
+    return max(ours, theirs) if key in _DATES else _by_line(base, ours, theirs, favour)
+
+
+def _by_line(base: str, ours: str, theirs: str, favour: str | None) -> str:
+    merged, is_clean = merge_lines(base, ours, theirs, favour)
+    if not is_clean:
+        raise Conflict
+    return merged
+
+
+def _parts(text: str) -> dict[str, str]:
+    """The whole text, cut up in order. A comment goes with the field below it."""
+    note = Note("", text)
+    if not note.frontmatter:
+        return {_BODY: text} if text else {}
+    header, fields = note.frontmatter, note.frontmatter.fields
+    lines = [f"{line}\n" for line in text[: header.body_offset].removesuffix("\n").split("\n")]
+    stops = {key: field.stop for key, field in fields.items()}
+    if children := [field for key, field in fields.items() if key.startswith(f"{_METADATA}.")]:
+        if children[0].start > fields[_METADATA].start:
+            stops[_METADATA] = fields[_METADATA].start + 1
+        else:  # in braces, they are one part
+            stops = {key: stop for key, stop in stops.items() if not key.startswith(f"{_METADATA}.")}
+    parts, start = {}, 0
+    for key, stop in sorted({_OPENING: header.first_line, **stops}.items(), key=lambda item: item[1]):
+        parts[key], start = "".join(lines[start:stop]), stop
+    body = text[header.body_offset :]
+    return parts | {_CLOSING: "".join(lines[start:])} | ({_BODY: body} if body else {})
+
+
+def _joined(parts: dict[str, str]) -> str:
+    children = [key for key in parts if key.startswith(f"{_METADATA}.")]
+    order = [_OPENING]
+    for key in parts:
+        if "." not in key:
+            order += [key, *children] if key == _METADATA else [key]
+    return "".join(parts.get(key, "") for key in (*order, _CLOSING, _BODY))

@@ -1,0 +1,85 @@
+"""A commit that someone makes with git: making its memory whole, and judging it.
+
+`git commit -a` takes an index, which is tracked, and leaves a new note, which is not.
+"""
+
+import os
+from typing import NamedTuple
+
+from git_floppy.base import files
+from git_floppy.base.findings import Finding
+from git_floppy.base.paths import ancestors, join
+from git_floppy.base.text import listing
+from git_floppy.formats import kinds
+from git_floppy.git import changes
+from git_floppy.git.objects import FILE, TreeEntry
+from git_floppy.git.tree_merge import set_index_entries, write_blob
+from git_floppy.guard.judge import judge_change
+from git_floppy.guard.retracted import Retracted
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.views.disk import DiskView
+from git_floppy.views.stored import CommitView, StagedView
+from git_floppy.views.view import Overlay, View
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+    # What is to be staged in place of, or beside, what is; and a line about each.
+    amendments: dict[str, bytes]
+    remarks: list[str]
+
+
+def judge_staged(checkout: Checkout) -> Verdict:
+    repo = checkout.repo
+    head = repo.objects.commit("HEAD")
+    merging = (files.read_text(os.path.join(repo.git_dir, "MERGE_HEAD")) or "").split()
+    staged = StagedView(repo, head)
+    parents = [CommitView(repo, commit) for commit in (head, *merging)]
+    # What a merge takes unchanged from the other side was judged on that side.
+    changed = [p for p, entry in staged.changes.items() if all(v.entry(p) != entry for v in parents[1:])]
+    amendments = _rest_of_moves(checkout, parents[0], [path for path in changed if not staged.changes[path]])
+    remarks = (
+        [f"also committing what moved: {listing(map(checkout.typed, amendments))}"] if amendments else []
+    )
+    view = Overlay(staged, amendments)
+
+    def is_left_behind(target: str) -> bool:
+        return not view.exists(target) and os.path.isfile(f"{repo.top}/{target}")
+
+    for path in [path for path in (*changed, *amendments) if path.endswith(kinds.INDEX_NAMES)]:
+        if (data := checkout.without_pointers(path, view.read(path), is_left_behind)) is not None:
+            amendments[path] = data
+            remarks.append(
+                f"{checkout.typed(path)} goes in without its pointers to notes that are not staged"
+            )
+    findings = judge_change(
+        checkout, parents, view, list(dict.fromkeys([*changed, *amendments])), Retracted(checkout.layout)
+    )
+    return Verdict(findings, amendments, remarks)
+
+
+def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:
+    repo = checkout.repo
+    entries = {path: TreeEntry(FILE, write_blob(repo, data, path)) for path, data in amendments.items()}
+    set_index_entries(repo.git, entries, repo.id_length)
+
+
+def _rest_of_moves(checkout: Checkout, head: View, removed: list[str]) -> dict[str, bytes]:
+    """The untracked files that a verb moved these notes to, and the new indexes above them."""
+    if not (gone := versions_in(checkout, head, removed)):
+        return {}
+    disk = DiskView(checkout.repo.top)
+    status = changes.uncommitted(checkout.repo, sorted({each.area.folder for each in gone}))
+    untracked = {path for path, code in status.items() if code == changes.UNTRACKED}
+    pairs = same_notes(gone, versions_in(checkout, disk, untracked))
+    moved = [
+        now.path for was, now in pairs if now.note.uid and now.note.uid in (was.note.uid, was.implied_uid)
+    ]
+    indexes = {
+        join(folder, name) for path in moved for folder in ancestors(path) for name in kinds.INDEX_NAMES
+    }
+    paths = [*moved, *sorted(indexes & untracked)]
+    return {
+        path: data for path, data in zip(paths, disk.read_many(paths), strict=True) if isinstance(data, bytes)
+    }

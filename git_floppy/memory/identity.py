@@ -1,0 +1,120 @@
+"""Which note of one state of the memory is which note of another.
+
+git judges by similarity, and short notes are so alike that it would put an edit into another note.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import implied_uid, is_random
+from git_floppy.git.changes import Change
+from git_floppy.memory.checkouts import Area, Checkout
+from git_floppy.views.stored import CommitView
+from git_floppy.views.view import View, as_text
+
+
+class Version(NamedTuple):
+    """A note as one state has it. `path` is from the top of the repository."""
+
+    path: str
+    area: Area
+    note: Note
+
+    @property
+    def implied_uid(self) -> str:
+        return implied_uid(self.area.scope, self.note.path)
+
+
+# What a note is known by; None if it has no such thing.
+_Mark = Callable[[Version], Hashable | None]
+
+
+def versions_in(checkout: Checkout, view: View, paths: Iterable[str]) -> list[Version]:
+    """Of the notes that can be read at these paths."""
+    places = {path: found for path in paths if (found := checkout.note_at(path))}
+    texts = map(as_text, view.read_many(list(places)))
+    return [
+        Version(path, area, Note(within, text))
+        for (path, (area, within)), text in zip(places.items(), texts, strict=True)
+        if isinstance(text, str)
+    ]
+
+
+def versions_around(checkout: Checkout, changes: Sequence[Change]) -> tuple[list[Version], list[Version]]:
+    """The notes that some changes concern, as they were before and as they are after."""
+    paths = [change.path for change in changes]
+    old = CommitView(checkout.repo, None, ((change.path, change.old) for change in changes))
+    new = CommitView(checkout.repo, None, ((change.path, change.new) for change in changes))
+    return versions_in(checkout, old, paths), versions_in(checkout, new, paths)
+
+
+def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tuple[Version, Version]]:
+    """Each earlier version with the later one of the same note. The surest signs are tried first."""
+    pairs = []
+    old, new = {each.path: each for each in before}, {each.path: each for each in after}
+    for old_mark, new_mark in _SIGNS:
+        if not (old and new):
+            break
+        later = _grouped(new.values(), new_mark)
+        for mark, earlier in _grouped(old.values(), old_mark).items():
+            for was, now in _paired(earlier, later.get(mark, [])):
+                if old_mark in (_uid, _implied) or _may_be_the_same(was, now, by_words=old_mark is _words):
+                    pairs.append((old.pop(was.path), new.pop(now.path)))
+    return pairs
+
+
+def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:
+    """A copy has the marks of its original. Those that kept their path pair up, and then a sole rest."""
+    staying = {each.path for each in earlier} & {each.path for each in later}
+    by_path = {each.path: each for each in later}
+    left, arrived = ([each for each in side if each.path not in staying] for side in (earlier, later))
+    moved = [(left[0], arrived[0])] if len(left) == len(arrived) == 1 else []
+    return [(each, by_path[each.path]) for each in earlier if each.path in staying] + moved
+
+
+def _grouped(versions: Iterable[Version], mark_of: _Mark) -> dict[Hashable, list[Version]]:
+    groups: dict[Hashable, list[Version]] = {}
+    for version in versions:
+        if mark := mark_of(version):
+            groups.setdefault(mark, []).append(version)
+    return groups
+
+
+def _may_be_the_same(was: Version, now: Version, *, by_words: bool) -> bool:
+    """A verb writes a uid only for a note that it creates or moves, so one that is new says another note."""
+    if not now.note.uid:
+        return True
+    if by_words:
+        return not (is_random(was.note.uid) and is_random(now.note.uid))
+    return was.path != now.path and not is_random(now.note.uid)
+
+
+def _uid(version: Version) -> Hashable | None:
+    uid = version.note.uid
+    return uid if is_random(uid) else uid and (version.area.folder, uid)
+
+
+def _implied(version: Version) -> Hashable:
+    return version.area.folder, version.implied_uid
+
+
+def _words(version: Version) -> Hashable:
+    return version.area.folder, version.note.description, version.note.body.strip() or version.note.text
+
+
+def _label(version: Version) -> Hashable:
+    return version.area.folder, version.note.title, version.note.summary
+
+
+def _path(version: Version) -> Hashable:
+    return version.path
+
+
+_SIGNS: Sequence[tuple[_Mark, _Mark]] = (
+    (_uid, _uid),
+    (_implied, _uid),
+    (_words, _words),
+    (_label, _label),
+    (_path, _path),
+)

@@ -1,0 +1,52 @@
+"""Where a command that was killed leaves a record of its work, and locking a memory that has none."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.locks import locked, locked_folders
+from git_floppy.config.layers import CONFIG_PATH
+from git_floppy.git.repo import Repo
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import Scope
+
+# In each folder that a transaction changes.
+STAGING = ".floppy-change"
+
+
+def checkout_record(repo: Repo) -> str:
+    """Names the two commits while the files are brought from one to the other."""
+    return f"{repo.git_dir}/floppy-checkout"
+
+
+def roots_left_staged(layout: Layout) -> list[str]:
+    roots = [scope.root for scope in layout.scopes.values() if scope.root]
+    lone_files = (layout.config.statuses_now, layout.config.statuses_personal, CONFIG_PATH)
+    for typed in filter(None, lone_files):
+        with suppress(FloppyError):
+            if not layout.scope_of(typed):
+                roots.append(os.path.dirname(os.path.realpath(layout.real_path(typed))))
+    return [root for root in dict.fromkeys(roots) if os.path.isdir(f"{root}/{STAGING}")]
+
+
+def finish_changes(roots: Iterable[str], timeout_ms: int) -> None:
+    for root in roots:
+        if os.path.isdir(f"{root}/{STAGING}"):
+            from git_floppy.memory.transaction import finish
+
+            with locked(root, timeout_ms):
+                finish(root, timeout_ms)
+
+
+@contextmanager
+def locked_memory(layout: Layout, written: Iterable[Scope] = ()) -> Iterator[None]:
+    """Every scope that exists or is to be `written`, since links and selections cross between them."""
+    for scope in written:
+        with suppress(OSError, FloppyError):  # said when something is written there, if it comes to that
+            files.make_folder(scope.require().root, private=scope.is_private)
+    timeout_ms = layout.config.lock_timeout_ms
+    with locked_folders((scope.root for scope in layout.scopes.values() if scope.root), timeout_ms):
+        finish_changes(roots_left_staged(layout), timeout_ms)
+        yield

@@ -1,0 +1,129 @@
+"""One change to the memory. It happens whole, or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import Finding
+from git_floppy.base.paths import join
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.catalog.entries import Entry
+from git_floppy.catalog.indexing import entry_of
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import implied_uid
+from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory import transaction
+from git_floppy.memory.interrupted import locked_memory
+from git_floppy.notes import rules
+from git_floppy.notes.following import Followers, NoteChange
+from git_floppy.notes.retraction import Retraction
+from git_floppy.notes.staged import StagedFiles
+from git_floppy.views.stored import CommitView
+
+
+@contextmanager
+def changing(catalog: Catalog, *written: Scope) -> Iterator["Changeset"]:
+    """Lock the memory, and apply what is staged by the end. `written` are the scopes that may be new."""
+    with locked_memory(catalog.layout, written):
+        catalog.refresh()
+        change = Changeset(catalog)
+        yield change
+        change.apply()
+
+
+class Changeset:
+    """Say what becomes of notes; their pointers, links, selections and usage follow by themselves."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.layout = catalog.layout
+        self.files = StagedFiles(self.layout)
+        self.followers = Followers(self.files)
+        self.retraction = Retraction(catalog, self.files)
+        self.warnings: list[Finding | str] = []
+        self._notes: list[NoteChange] = []
+        self._is_settled = False
+
+    def read(self, ref: NoteRef) -> Note:
+        """As it was before this change."""
+        if (text := self.files.text_before(ref.typed)) is None or not os.path.lexists(ref.real):
+            hint = "run the command again; a sparse checkout needs `git floppy init` first"
+            raise FloppyError(f"{ref.typed} is not on disk", hint)
+        return Note(ref.path, text)
+
+    def create(self, ref: NoteRef, text: str, pointer: str = "") -> None:
+        """`pointer` is a line for its index, in place of the usual one."""
+        self._notes.append(NoteChange(None, None, ref, Note(ref.path, text), pointer))
+
+    def edit(self, ref: NoteRef, text: str) -> None:
+        self._notes.append(NoteChange(ref, self.read(ref), ref, Note(ref.path, text)))
+
+    def move(
+        self, old: NoteRef, new: NoteRef, text: str, pointer: str = "", heir: NoteRef | None = None
+    ) -> None:
+        """Also into the archive and out of it. Focuses that select the note then select its `heir`."""
+        if (
+            old.is_archived
+            and not new.is_archived
+            and Note("", text).uid == implied_uid(new.scope.name, new.path)
+        ):
+            text = compose.without_fields(text, "uid")  # back at the path that implies it
+        elif not new.is_archived:
+            text = self.with_uid(old, text)
+        self._notes.append(NoteChange(old, self.read(old), new, Note(new.path, text), pointer, heir))
+
+    def with_uid(self, ref: NoteRef, text: str) -> str:
+        """For a note that is about to leave its path, and so can no longer be known by it."""
+        return text if Note("", text).uid else compose.with_fields(text, {"uid": self._uid_for(ref)})
+
+    def remove(self, ref: NoteRef) -> None:
+        self._notes.append(NoteChange(ref, self.read(ref), None, None))
+
+    def created(self) -> list[tuple[NoteRef, Note]]:
+        """What this change has so far brought, and the catalog does not know yet."""
+        return [(each.new, each.after) for each in self._notes if each.new and each.after and not each.old]
+
+    def entry_at(self, ref: NoteRef) -> Entry:
+        return entry_of(self.layout, ref, self.files.text(ref.typed) or "")
+
+    def settle(self) -> None:
+        """Work out all that follows, without writing it. Raises for what the guard would refuse."""
+        if self._is_settled:
+            return
+        self._is_settled = True
+        if not (self._notes or self.files.changed or self.followers.has_work or self.retraction.unnamed):
+            return
+        for each in self._notes:
+            self.retraction.consider(each)
+        self.followers.follow(self._notes, self.retraction.unnamed, self.retraction.withdrawals)
+        rules.refuse_faults(self.files, self._notes, self.retraction.withdrawals)
+        self.warnings += rules.warnings(self.catalog, self.files, self._notes)
+
+    def apply(self) -> None:
+        self.settle()
+        transaction.apply(self._steps(), self.layout.config.lock_timeout_ms)
+        self.catalog.refresh()
+
+    def undo(self) -> None:
+        steps = [step._replace(old=step.new, new=step.old) for step in self._steps()]
+        transaction.apply(steps, self.layout.config.lock_timeout_ms)
+
+    def _steps(self) -> list[transaction.Step]:
+        withdrawals = self.retraction.withdrawals
+        records = (
+            transaction.Step(withdrawals.folder, name, None if stays else b"", b"" if stays else None, True)
+            for name, stays in withdrawals.changes.items()
+        )
+        return [*self.files.steps, *records]
+
+    def _uid_for(self, ref: NoteRef) -> str:
+        """The one that an agent's rewrite dropped, or else the one that its path implies."""
+        repo = ref.scope.repo
+        if repo and kinds.has_identity(ref.path):
+            committed = CommitView(repo, repo.objects.commit("HEAD")).text(join(ref.scope.folder, ref.path))
+            uid = Note("", committed).uid if isinstance(committed, str) else ""
+            if uid and not self.catalog.find(uid=uid):
+                return uid
+        return implied_uid(ref.scope.name, ref.path)

@@ -1,0 +1,249 @@
+"""What follows notes that come, change, move or go: pointers, links, ids and selections."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.config import syntax
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import Index, split_pointer
+from git_floppy.formats.note import Note
+from git_floppy.formats.quota import GRANDFATHERED
+from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.pointers import IndexEditor
+from git_floppy.notes import selections
+from git_floppy.notes.relink import Relinker
+from git_floppy.notes.staged import StagedFiles
+from git_floppy.privacy.audience import may_name
+from git_floppy.privacy.withdrawals import Withdrawals
+
+_ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
+
+
+class NoteChange(NamedTuple):
+    """One note before and after. None is for one that is created, or removed."""
+
+    old: NoteRef | None
+    before: Note | None
+    new: NoteRef | None
+    after: Note | None
+    pointer: str = ""
+    heir: NoteRef | None = None
+
+    @property
+    def was_at(self) -> NoteRef | None:
+        """None in the archive too, where nothing points or links."""
+        return self.old if self.old and not self.old.is_archived else None
+
+    @property
+    def is_at(self) -> NoteRef | None:
+        return self.new if self.new and not self.new.is_archived else None
+
+    @property
+    def is_being_shared(self) -> bool:
+        return bool(self.old and self.new and self.old.scope.is_private and not self.new.scope.is_private)
+
+
+class Followers:
+    """Afterwards, `relinked` and `unlinked` have the other files whose links changed or became words."""
+
+    def __init__(self, staged: StagedFiles) -> None:
+        self._staged = staged
+        self._layout = staged.layout
+        self._editors: dict[str, IndexEditor] = {}
+        # Notes that moved by hand or on another machine, and so are at their new paths already.
+        self.moved_already: dict[NoteRef, NoteRef] = {}
+        self.relinked: list[str] = []
+        self.unlinked: set[str] = set()
+        self.reselections: list[selections.Reselection] = []
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._editors or self.moved_already)
+
+    def indexes(self, scope: Scope) -> IndexEditor:
+        """For edits of one's own. Write links as they are before the change; they then follow."""
+        if scope.name not in self._editors:
+            self._editors[scope.name] = IndexEditor(self._staged.before(scope))
+        return self._editors[scope.name]
+
+    def follow(
+        self, notes: Sequence[NoteChange], unnamed: dict[NoteRef, Note], withdrawals: Withdrawals
+    ) -> None:
+        """`unnamed` are the notes that no shared file may name any more."""
+        moves = {n.was_at: n.is_at for n in notes if n.was_at and n.is_at and n.was_at != n.is_at}
+        moves |= self.moved_already
+        heirs = {n.was_at: n.heir for n in notes if n.was_at and n.heir}
+        left = [n.was_at for n in notes if n.was_at and not n.is_at]
+        followed = moves | {old: heir for old, heir in heirs.items() if old in unnamed}
+        relinker = self._relinker(followed, unnamed.keys() - followed.keys(), withdrawals)
+        lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
+        self._write_notes(notes, relinker, is_relinking=bool(followed or unnamed))
+        if followed or unnamed:
+            self._relink_the_rest(notes, relinker)
+            self._drop_mentions(unnamed)
+        if followed or unnamed or any(n.is_being_shared for n in notes):
+            self._follow_ids(moves, unnamed, withdrawals)
+        self._place_pointers(notes, left, lines)
+        if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
+            typed = {old.typed: new and new.typed for old, new in places.items()}
+            self.reselections = selections.follow(self._staged, typed)
+        self.unlinked = relinker.unlinked
+        for name, editor in self._editors.items():
+            self._write_indexes(self._layout.scopes[name], editor)
+
+    def _relinker(
+        self, moves: dict[NoteRef, NoteRef], gone: Collection[NoteRef], withdrawals: Withdrawals
+    ) -> Relinker:
+        corpora = []
+        for scope in self._layout.usable_scopes:
+            corpus = self._staged.before(scope)
+            earlier = {old.path: new.path for old, new in self.moved_already.items() if old.scope == scope}
+            corpora.append(corpus.with_notes_back(earlier) if earlier else corpus)
+        typed = {old.typed: new.typed for old, new in moves.items()}
+        memory = self._layout.config.memory_dir
+        return Relinker(corpora, typed, memory, {ref.typed for ref in gone}, withdrawals.has_name)
+
+    def _take_pointers(
+        self, notes: Sequence[NoteChange], leaving: Sequence[NoteRef], relinker: Relinker
+    ) -> dict[NoteRef, str]:
+        """Take out the pointers that leave their index. Returns how those that go to another will read."""
+        lines = {n.is_at: n.pointer for n in notes if n.is_at and n.pointer}
+        dropped: dict[tuple[Scope, str | None], set[str]] = {}
+        for ref in leaving:
+            dropped.setdefault((ref.scope, None), set()).add(ref.path)
+        for each in notes:
+            if not ((old := each.was_at) and (new := each.is_at)):
+                continue
+            source, target = (NoteRef(r.scope, self.indexes(r.scope).index_for(r.path)) for r in (old, new))
+            if source != target:
+                # A private pointer's words were not written for other readers.
+                line = "" if each.is_being_shared else self.indexes(old.scope).line_for(old.path)
+                lines[new] = relinker.rewritten(source.typed, line, target.typed)
+                within = source.path if old.scope == new.scope else None
+                dropped.setdefault((old.scope, within), set()).add(old.path)
+        for (scope, within), paths in dropped.items():
+            self.indexes(scope).drop_lines(paths, within)
+        return lines
+
+    def _write_notes(self, notes: Sequence[NoteChange], relinker: Relinker, *, is_relinking: bool) -> None:
+        for each in notes:
+            if each.old and each.old != each.new:
+                self._staged.write_bytes(each.old.typed, None)
+        for each in notes:
+            if each.new and each.after:
+                text, source = each.after.text, (each.was_at or each.new).typed
+                if each.is_at and each.old not in (None, each.new):
+                    text = relinker.rewritten(source, text, each.new.typed)
+                elif each.is_at and is_relinking:
+                    text = relinker.rewritten(source, text)
+                self._staged.write(each.new.typed, text, like=each.old and each.old.typed)
+
+    def _relink_the_rest(self, notes: Sequence[NoteChange], relinker: Relinker) -> None:
+        own = {ref.typed for each in notes for ref in (each.old, each.new) if ref}
+        for scope in self._layout.usable_scopes:
+            editor = self.indexes(scope)
+            for path, index in list(editor.indexes.items()):
+                editor.replace(path, relinker.rewritten(scope.typed_path(path), index.text))
+        for typed, text in self._prose(archived=False):
+            if typed not in own and (new := relinker.rewritten(typed, text)) != text:
+                self._staged.write(typed, new)
+                self.relinked.append(typed)
+
+    def _prose(self, *, archived: bool) -> Iterator[tuple[str, str]]:
+        """Each Markdown file but the indexes, as it is by now."""
+        paths = [self._layout.config.statuses_now, self._layout.personal_status]
+        for scope in self._layout.usable_scopes:
+            for path in self._staged.after(scope).files:
+                inner = kinds.live(path) if archived else path
+                if kinds.is_markdown(path) and not (kinds.is_index(path) or kinds.is_hidden(inner)):
+                    paths.append(scope.typed_path(path))
+        for typed in dict.fromkeys(paths):
+            with suppress(FloppyError):  # lint names what cannot be read
+                if text := self._staged.text(typed):
+                    yield typed, text
+
+    def _follow_ids(
+        self, moves: dict[NoteRef, NoteRef], unnamed: Collection[NoteRef], withdrawals: Withdrawals
+    ) -> None:
+        """Some fields name other notes by id."""
+        renamed, gone = {old.id: new.id for old, new in moves.items()}, {ref.id for ref in unnamed}
+        memory = self._layout.config.memory_dir
+
+        def may_stay(reader: Scope, note_id: str) -> bool:
+            named = self._layout.scope_of(f"{memory}/{note_id}.md")
+            if reader.is_private or named is None:
+                return True
+            if note_id in gone or not may_name(reader.name, named.scope.name):
+                return False
+            return not withdrawals.has_name(note_id) or named.path in self._staged.after(named.scope).files
+
+        for typed, text in list(self._prose(archived=True)):
+            note, ref = Note("", text), self._layout.scope_of(typed)
+            for key in _ID_FIELDS if ref else ():
+                ids = note.values(key)
+                if (
+                    ref
+                    and (kept := [i for i in (renamed.get(i, i) for i in ids) if may_stay(ref.scope, i)])
+                    != ids
+                ):
+                    text = compose.with_fields(text, {key: kept if key == "used" else "".join(kept)})
+                    self._staged.write(typed, text)
+
+    def _drop_mentions(self, unnamed: dict[NoteRef, Note]) -> None:
+        """The hook of a folder's index lists titles, and `quota.lock` lists large notes."""
+        for ref, note in unnamed.items():
+            editor, quota = self.indexes(ref.scope), self._staged.before(ref.scope).quota
+            for path, index in list(editor.indexes.items()):
+                editor.replace(path, _without_title(index, note.title))
+            if quota and (names := quota.grandfathered & {ref.path, ref.path.rpartition("/")[2]}):
+                typed = ref.scope.typed_path(kinds.QUOTA_FILE)
+                rest = ",".join(sorted(quota.grandfathered - names)) or None
+                self._staged.write(typed, syntax.assign(self._staged.text(typed) or "", GRANDFATHERED, rest))
+
+    def _place_pointers(
+        self, notes: Sequence[NoteChange], left: Sequence[NoteRef], lines: dict[NoteRef, str]
+    ) -> None:
+        for gone in left:
+            self.indexes(gone.scope).drop([gone.path])
+        arrivals: dict[Scope, list[Note]] = {}
+        for each in notes:
+            if (ref := each.is_at) and kinds.is_note(ref.path):
+                note = Note(ref.path, self._staged.text(ref.typed) or "")
+                if each.was_at != ref:
+                    arrivals.setdefault(ref.scope, []).append(note)
+        for scope, arrived in arrivals.items():
+            self.indexes(scope).add_notes(
+                arrived, {r.path: line for r, line in lines.items() if r.scope == scope}
+            )
+        for each in notes:
+            if (ref := each.is_at) and each.was_at and each.before:
+                self.indexes(ref.scope).renew(each.before, Note(ref.path, self._staged.text(ref.typed) or ""))
+        for typed in self.relinked:  # a description may have had the link
+            if (ref := self._layout.scope_of(typed)) and kinds.is_note(ref.path):
+                texts = (self._staged.text_before(typed), self._staged.text(typed))
+                self.indexes(ref.scope).renew(*(Note(ref.path, text or "") for text in texts))
+
+    def _write_indexes(self, scope: Scope, editor: IndexEditor) -> None:
+        for path, text in editor.changed.items():
+            # Nothing leads to the index of a machine or a focus, and an empty one would only keep its name.
+            if (folder := kinds.subscope(path)) and text.strip() == f"# {folder[:-1]}":
+                self._staged.write_bytes(scope.typed_path(path), None)
+            else:
+                self._staged.write(scope.typed_path(path), text)
+
+
+def _without_title(index: Index, title: str) -> str:
+    lines = list(index.lines)
+    for pointer in index.pointers:
+        link, hook = split_pointer(pointer.text)
+        titles = hook.removeprefix(" — ").split(", ")
+        kept = [
+            each
+            for each in titles
+            if each != title and not (each.endswith("…") and title.startswith(each[:-1]))
+        ]
+        if kinds.is_index(pointer.targets[0]) and kept != titles:
+            lines[pointer.line - 1] = f"{link} — {', '.join(kept)}".removesuffix(" — ")
+    return index.text if lines == index.lines else "".join(f"{line}\n" for line in lines)

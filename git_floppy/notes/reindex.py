@@ -1,0 +1,65 @@
+"""Bringing pointers and links back in step after changes by hand, or by plain git."""
+
+from git_floppy.base.paths import below, join
+from git_floppy.formats import markdown
+from git_floppy.git import changes
+from git_floppy.git.changes import History
+from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.lint.pointers import dead_links, unlisted
+from git_floppy.lint.repair import Repair, repair
+from git_floppy.memory.checkouts import checkout_of
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.identity import same_notes, versions_around, versions_in
+from git_floppy.notes.changeset import Changeset
+from git_floppy.views.stored import CommitView
+
+
+def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
+    """Links that lead nowhere follow the notes that git shows to have been there."""
+    corpus, checkout = change.files.before(scope), checkout_of(change.layout, scope)
+    head = checkout and checkout.repo.commit()
+    if not (checkout and head and (missed := _missed_names(change))):
+        return
+    repo = checkout.repo
+    paths = (
+        path for path in changes.uncommitted(repo, [scope.folder]) if markdown.name_linked(path) in missed
+    )
+    gone = {each.path: each for each in versions_in(checkout, CommitView(repo, head), paths)}
+    removals = changes.changes_in(repo, History([head]), [scope.folder], "--diff-filter=D")
+    for removal in (each for each in removals if markdown.name_linked(each.path) in missed):
+        for version in versions_around(checkout, [removal])[0]:
+            gone.setdefault(version.path, version)
+    present = versions_in(checkout, corpus.view, (join(scope.folder, path) for path in corpus.note_paths))
+    for was in gone.values():
+        if was.note.path not in corpus.files and not NoteRef(scope, was.note.path).is_archived:
+            for _, now in same_notes([was], present):
+                change.followers.moved_already[NoteRef(scope, was.note.path)] = NoteRef(scope, now.note.path)
+
+
+def repair_pointers(change: Changeset, scope: Scope) -> Repair:
+    """A note that git ignores gets none, since no other reader would have it."""
+    moves = {old.path: new.path for old, new in change.followers.moved_already.items()}
+    corpus = change.files.before(scope)
+    # A pointer to a note that moved is not dead: it is about to follow.
+    if pointed := {link.target for _, link in dead_links(corpus, change.layout.repo.top)} & moves.keys():
+        corpus = corpus.with_notes_back(
+            {old: moves[old] for old in pointed if moves[old] not in corpus.mentioned}
+        )
+    paths = [join(scope.folder, path) for path in unlisted(corpus)]
+    ignored = [below(path, scope.folder) or "" for path in scope.repo.ignored(paths)] if scope.repo else []
+    return repair(change.followers.indexes(scope), corpus, change.layout.repo.top, ignored)
+
+
+def _missed_names(change: Changeset) -> set[str]:
+    corpora = [change.files.before(scope) for scope in change.layout.usable_scopes]
+    return {name for corpus in corpora for name in _dangling(corpus, corpora)}
+
+
+def _dangling(corpus: Corpus, corpora: list[Corpus]) -> set[str]:
+    names, files = set(), set(corpus.files)
+    for path, text in corpus.texts.items():
+        prose = markdown.prose(text) if "]" in text else ""
+        names |= {link.target for link in markdown.links(prose, path) if link.target not in files}
+        wanted = (link.target for link in markdown.wiki_links(prose))
+        names |= {name for name in wanted if not any(each.resolve_wiki_link(name) for each in corpora)}
+    return set(map(markdown.name_linked, names))

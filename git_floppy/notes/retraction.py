@@ -1,0 +1,120 @@
+"""Taking back what the remote does not have yet, when a note leaves the shared memory."""
+
+from git_floppy.base.paths import join
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
+from git_floppy.layout.scope import NoteRef
+from git_floppy.memory.checkouts import checkout_of
+from git_floppy.memory.identity import Version
+from git_floppy.notes import counting
+from git_floppy.notes.following import NoteChange
+from git_floppy.notes.staged import StagedFiles
+from git_floppy.notes.unpublished import Past, Unpublished
+from git_floppy.privacy.withdrawals import Withdrawals
+
+
+class Retraction:
+    def __init__(self, catalog: Catalog, staged: StagedFiles) -> None:
+        self._catalog = catalog
+        self._staged = staged
+        self._layout = catalog.layout
+        self._unpublished: dict[tuple[str, bool], Unpublished] = {}
+        self.withdrawals = Withdrawals(self._layout)
+        # The notes whose very name the remote does not have.
+        self.unnamed: dict[NoteRef, Note] = {}
+
+    def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
+        """Whether the team's remote has a note just as it is, and this line in an index too."""
+        if (work := self._work(ref, everywhere=False)) is None:
+            return True
+        commit = work.published_in(join(ref.scope.folder, ref.path), note.text)
+        if commit is None or not pointer:
+            return commit is not None
+        indexes = self._staged.before(ref.scope).seen_in(commit).indexes.values()
+        return any(index.line_by_target.get(ref.path) == pointer for index in indexes)
+
+    def consider(self, each: NoteChange) -> None:
+        if each.new and each.after and not each.new.scope.is_private and each.old != each.new:
+            self._release(each.after, is_coming_back=each.is_being_shared)
+        if not (each.old and each.before):
+            return
+        is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
+        if is_leaving:
+            self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
+        if is_leaving or each.new is None:
+            for entry in self._catalog.find(source=each.old.scope.name, within=each.old.path):
+                thinned = counting.leave_records(
+                    self._catalog, self._staged, entry, is_kept=each.new is not None
+                )
+                for record in thinned if is_leaving else ():
+                    self._withdraw_file(record)
+
+    def withdraw(
+        self, ref: NoteRef, note: Note, *, everywhere: bool = False, with_names: bool = True
+    ) -> None:
+        """Record its unpublished versions: those on this branch or, for a private note, `everywhere`."""
+        past, others = self._past(ref, note, everywhere), self._other_shared_notes(ref, note)
+        # A copy has the uid of its original, and perhaps its text; the original may still go out.
+        texts = {draft.text for draft in past.drafts} - {other.text for other in others}
+        uids = (
+            set() if past.published else {draft.uid for draft in past.drafts} - {each.uid for each in others}
+        )
+        records = [
+            *map(self.withdrawals.of_text, texts),
+            *map(self.withdrawals.of_uid, filter(is_random, uids)),
+        ]
+        if with_names:
+            known = {name for published, _ in past.published for name in _names(published)}
+            names = {name for draft in past.drafts for name in _names(draft)} - known
+            records += map(self.withdrawals.of_name, names)
+            if name_linked(ref.path) in names and not ref.is_archived:
+                self.unnamed[ref] = note
+        self.withdrawals.staged |= dict.fromkeys(records, True)
+
+    def _release(self, note: Note, *, is_coming_back: bool) -> None:
+        """Its earlier drafts stay withdrawn."""
+        if not self.withdrawals:
+            return
+        records = [self.withdrawals.of_name(name) for name in _names(note)]
+        if is_coming_back:
+            texts = (note.text, compose.without_fields(note.text, "uid"))
+            records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
+        self.withdrawals.staged |= dict.fromkeys(records, False)
+
+    def _withdraw_file(self, ref: NoteRef) -> None:
+        work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""
+        if work and not work.published_in(join(ref.scope.folder, ref.path), text):
+            self.withdrawals.staged[self.withdrawals.of_text(text)] = True
+
+    def _past(self, ref: NoteRef, note: Note, everywhere: bool) -> Past:
+        work, path = self._work(ref, everywhere=everywhere), join(ref.scope.folder, ref.path)
+        found = work and work.checkout.note_at(path)
+        return work.past_of(Version(path, found[0], note)) if work and found else Past([], [])
+
+    def _work(self, ref: NoteRef, *, everywhere: bool) -> Unpublished | None:
+        """None for a memory that no repository publishes."""
+        key = ref.scope.name, everywhere
+        if key not in self._unpublished and (checkout := checkout_of(self._layout, ref.scope)):
+            self._unpublished[key] = Unpublished(checkout, everywhere=everywhere)
+        return self._unpublished.get(key)
+
+    def _other_shared_notes(self, ref: NoteRef, own: Note) -> list[Note]:
+        scopes = (scope for scope in self._layout.usable_scopes if not scope.is_private)
+        notes = ((scope, note) for scope in scopes for note in self._staged.before(scope).notes.values())
+        return [
+            note
+            for scope, note in notes
+            if (scope.name, note.path, note.text) != (ref.scope.name, ref.path, own.text)
+        ]
+
+
+def _names(note: Note) -> set[str]:
+    """What a link may call it. An episode's name says only when it ran."""
+    return (
+        {name_linked(note.path), name_linked(note.name)} - {""}
+        if kinds.is_note(kinds.live(note.path))
+        else set()
+    )

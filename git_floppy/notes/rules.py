@@ -1,0 +1,95 @@
+"""The guard's rules, applied as a note is written and while its writer can still mend it."""
+
+from collections.abc import Iterator, Sequence
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
+from git_floppy.base.paths import join
+from git_floppy.base.text import command, one_line
+from git_floppy.catalog.catalog import Catalog
+from git_floppy.formats import kinds
+from git_floppy.formats.markdown import conflict_marker
+from git_floppy.layout.scope import PROJECT
+from git_floppy.lint import ceilings
+from git_floppy.lint.links import Links
+from git_floppy.notes.following import NoteChange
+from git_floppy.notes.staged import StagedFiles
+from git_floppy.privacy.secrets import find_secrets
+from git_floppy.privacy.withdrawals import Withdrawals
+
+
+def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals: Withdrawals) -> None:
+    """As in the guard, only what the change brings in counts: a note keeps its old faults when it moves."""
+    layout = staged.layout
+    corpora = {scope.name: staged.after(scope) for scope in layout.usable_scopes}
+    links = {name: Links(layout, corpus, corpora) for name, corpus in corpora.items()}
+    earlier = {n.new.typed: n.before.text for n in notes if n.new and n.before and not n.is_being_shared}
+    for typed, data in staged.changed.items():
+        ref = layout.scope_of(typed)
+        if data is None or not kinds.is_markdown(typed) or (ref and kinds.is_index(ref.path)):
+            continue
+        judge = None if ref and ref.is_archived else links[ref.scope.name if ref else PROJECT]
+        if found := list(faults(typed, staged.text(typed) or "", judge, withdrawals)):
+            old = earlier.get(typed) or staged.text_before(typed) or ""
+            known = {(f.rule, f.subject) for f in faults(typed, old, judge, withdrawals)}
+            refuse(typed, [finding for finding in found if (finding.rule, finding.subject) not in known])
+    _refuse_ignored(notes)
+
+
+def faults(
+    typed: str, text: str, links: Links | None = None, withdrawals: Withdrawals | None = None
+) -> Iterator[Finding]:
+    yield from find_secrets(text, typed)
+    if line := conflict_marker(text):
+        hint = "remove them or, if they are an example, put them in a code fence"
+        yield Finding("conflict-markers", ERROR, typed, "these are conflict markers", hint, line)
+    if links:
+        yield from links.into_closed_scopes(typed, text)
+        yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
+
+
+def refuse(typed: str, findings: Sequence[Finding]) -> None:
+    causes = {"secret": "it would hold a secret", "conflict-markers": "it would hold conflict markers"}
+    if findings:
+        cause = causes.get(findings[0].rule, "not all of its readers could follow its links")
+        raise FloppyError(f"{typed} was not written, because {cause}", findings=findings)
+
+
+def _refuse_ignored(notes: Sequence[NoteChange]) -> None:
+    arrivals = [ref for each in notes if (ref := each.is_at) and ref != each.old]
+    for scope in {ref.scope for ref in arrivals}:
+        paths = {join(scope.folder, ref.path): ref for ref in arrivals if ref.scope == scope}
+        for path in scope.repo.ignored(list(paths)) if scope.repo else ():
+            assert scope.repo
+            why = command("git", "-C", scope.repo.top, "check-ignore", "-v", "--no-index", "--", path)
+            hint = f"choose another --name or --half, or remove the ignore rule; this shows it: {why}"
+            finding = Finding("ignored", ERROR, paths[path].typed, "git ignores this path", hint)
+            raise FloppyError(
+                f"{finding.path} was not written, because no commit would take it", None, [finding]
+            )
+
+
+def warnings(catalog: Catalog, staged: StagedFiles, notes: Sequence[NoteChange]) -> Iterator[Finding | str]:
+    """What `wrap` would refuse, but is left written since the choice of remedy is the user's."""
+    layout = catalog.layout
+    written = [(ref, each.after) for each in notes if (ref := each.is_at) and each.after]
+    project = staged.after(layout.project)
+    errors: list[Finding] = []
+    for ref, note in written:
+        if note.is_personal and not ref.scope.is_private:
+            fix = f"git floppy update {command(ref.id)} --shared (or --scope private)"
+            yield one_line(f"a note about a person is committed only after: {fix}")
+    if any(ref.scope.name == PROJECT for ref, _ in written):
+        changed = staged.changed
+        sizes = {
+            e.within: e.chars for e in catalog.find(source=PROJECT, archived=False) if e.path not in changed
+        }
+        project.leave_unread({path: sizes[path] for path in project.note_paths if path in sizes})
+        errors += [*ceilings.index_size(project, layout.config), *ceilings.quota_findings(project)]
+    elif names := [f"[[{kinds.stem(n.new.path)}" for n in notes if n.new and n.is_at and not n.old]:
+        # A project's link that led nowhere is an error once a note of another scope has that name.
+        links = Links(layout, project, {scope.name: staged.after(scope) for scope in layout.usable_scopes})
+        for path, text in project.texts.items():
+            if "[[" in text and any(name in text for name in names):
+                errors += links.into_closed_scopes(project.typed_path(path), text)
+    yield from condensed(error._replace(severity=WARNING) for error in errors_in(errors))

@@ -1,0 +1,94 @@
+"""What the team's remote has of a note, and which of its versions exist only on this machine."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from git_floppy.formats.note import Note
+from git_floppy.git import changes
+from git_floppy.git.changes import Commit, History
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
+from git_floppy.privacy.audience import already_has, team_remotes
+from git_floppy.views.disk import DiskView
+from git_floppy.views.stored import CommitView, StagedView
+from git_floppy.views.view import View
+
+# A version's path and text.
+_Key = tuple[str, str]
+
+
+class Past(NamedTuple):
+    # The versions that the remote has, latest first, each with a commit that holds it.
+    published: list[tuple[Note, CommitView]]
+    drafts: list[Note]
+
+
+class Unpublished:
+    """The uncommitted and unpushed work of a checkout: on its branch or, with `everywhere`, on all."""
+
+    def __init__(self, checkout: Checkout, *, everywhere: bool) -> None:
+        self.checkout = checkout
+        self._repo = checkout.repo
+        self._head = self._repo.commit()
+        tips = [*filter(None, [self._head]), *(changes.local_tips(self._repo) if everywhere else ())]
+        audiences = [already_has(self._repo, remote) for remote in team_remotes(self._repo)] or [History()]
+        self._commits = {c.oid: c for known in audiences for c in changes.commits(self._repo, tips, known)}
+
+    def past_of(self, version: Version) -> Past:
+        """`version` is the note as it is on disk or, if it was removed by hand, in the last commit."""
+        lineage = {_key(version): version}
+        waiting = [version]
+        while waiting:
+            for neighbour in self._neighbours.get(_key(waiting.pop(0)), ()):
+                if _key(neighbour) not in lineage:
+                    lineage[_key(neighbour)] = neighbour
+                    waiting.append(neighbour)
+        past = Past([], [])
+        for each in lineage.values():
+            if commit := self.published_in(each.path, each.note.text):
+                past.published.append((each.note, commit))
+            else:
+                past.drafts.append(each.note)
+        return past
+
+    def published_in(self, path: str, text: str) -> CommitView | None:
+        return next((commit for commit in self._published if commit.text(path) == text), None)
+
+    @cached_property
+    def _published(self) -> list[CommitView]:
+        """The last commits that the remote has."""
+        reached = [self._head, *(parent for commit in self._commits.values() for parent in commit.parents)]
+        return [
+            CommitView(self._repo, oid) for oid in dict.fromkeys(reached) if oid and oid not in self._commits
+        ]
+
+    @cached_property
+    def _neighbours(self) -> dict[_Key, list[Version]]:
+        """For each version, those that it was made from or into."""
+        found: dict[_Key, list[Version]] = {}
+        for before, after in self._steps():
+            for was, now in same_notes(before, after):
+                found.setdefault(_key(now), []).append(was)
+                found.setdefault(_key(was), []).append(now)
+        return found
+
+    def _steps(self) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
+        checkout, repo = self.checkout, self._repo
+        dirty = changes.uncommitted(repo, [area.folder for area in checkout.areas])
+        views: list[View] = [CommitView(repo, self._head), StagedView(repo, self._head), DiskView(repo.top)]
+        committed, staged, on_disk = (versions_in(checkout, view, dirty) for view in views)
+        yield from ((committed, on_disk), (committed, staged), (staged, on_disk))
+        for commit in self._commits.values():
+            yield from self._steps_of(commit)
+
+    def _steps_of(self, commit: Commit) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
+        if not commit.is_merge:
+            yield versions_around(self.checkout, commit.changes)
+        elif any(self.checkout.note_at(change.path) for change in commit.changes):
+            for parent in commit.parents:
+                yield versions_around(self.checkout, changes.between(self._repo, parent, commit.oid))
+
+
+def _key(version: Version) -> _Key:
+    return version.path, version.note.text

@@ -1,0 +1,55 @@
+"""Who may read what: which scope may name which, and what a remote's readers have already."""
+
+from contextlib import suppress
+
+from git_floppy.git.changes import History
+from git_floppy.git.repo import Repo
+from git_floppy.layout import urls
+from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
+
+
+def may_name(source: str, target: str) -> bool:
+    """Whether every reader of one scope has the other too."""
+    return source in (PRIVATE, COMMON_PRIVATE, target) or (source, target) == (COMMON_SHARED, PROJECT)
+
+
+def already_has(repo: Repo, remote: str, *, ask_within_s: float | None = None) -> History:
+    """The history that the readers of a remote, given by name or URL, have.
+
+    Without `ask_within_s` that is as of the last fetch or push, which misses a push from a single-branch
+    clone or to a URL. What only other remotes have is not public, but a fork's readers have its origin.
+    """
+    place = urls.canonical(urls.absolute(repo.remotes.get(remote, remote), repo.top))
+    names = [n for n, url in repo.remotes.items() if urls.canonical(urls.absolute(url, repo.top)) == place]
+    tips = [] if ask_within_s is None else _tips_at(repo, remote, ask_within_s)
+    origins = _forked_from(repo, names)
+    # An empty repository is nobody's fork yet.
+    return History(tips, names + origins if origins and (tips or repo.has_fetched(names)) else names)
+
+
+def team_remotes(repo: Repo) -> list[str]:
+    """The remotes that a note must have reached to count as published."""
+    names = (repo.push_remote(repo.branch()), "origin")
+    return [name for name in dict.fromkeys(names) if name and name in repo.remotes]
+
+
+def _forked_from(repo: Repo, names: list[str]) -> list[str]:
+    """By git's settings for pulling from one remote and pushing to another, and by the usual names."""
+    if len(repo.remotes) < 2:
+        return []
+    branch = repo.branch()
+    pushed_to = {"fork", *map(repo.settings.get, (f"branch.{branch}.pushremote", "remote.pushdefault"))}
+    pulled_from = ["origin"] if not pushed_to.isdisjoint(names) else []
+    return [name for name in ("upstream", *pulled_from) if name in repo.remotes and name not in names]
+
+
+def _tips_at(repo: Repo, remote: str, timeout_s: float) -> list[str]:
+    from git_floppy.git.network import TimedOut, fetch_objects, remote_refs
+
+    refs = remote_refs(repo.git, remote, timeout_s)
+    # A branch that has moved on shows what it was built on only once its commits are here.
+    branches = (ref for ref in refs if ref.startswith("refs/heads/"))
+    if unknown := [ref for ref in branches if not repo.objects.commit(refs[ref])]:
+        with suppress(TimedOut):
+            fetch_objects(repo.git, remote, unknown, timeout_s)
+    return list(refs.values())

@@ -1,0 +1,83 @@
+"""All that publishing does to a repository or its remote. `check` runs the same steps over a rehearsal."""
+
+from collections.abc import Collection
+
+from git_floppy.git.changes import History
+from git_floppy.git.locking import move_head
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.privacy.audience import already_has
+from git_floppy.publish import remote
+from git_floppy.publish.checkout import check_out, plan_update
+from git_floppy.publish.outgoing import push_policy
+from git_floppy.publish.remote import Destination
+
+
+class Actions:
+    is_real = True
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        self._timeout_s = checkout.config.network_timeout_s
+
+    def head(self) -> str | None:
+        return self.checkout.repo.commit()
+
+    def update_records(self) -> None:
+        """The shell plugin left no record of its wiring, and the code may have a new remote."""
+        repo = self.checkout.repo
+        for store in self.checkout.layout.stores:
+            if not store.problem and store.clone and store.clone.top == repo.top:
+                store.grant(repo)
+                store.mark_held(repo, push_policy(self.checkout) == "never")
+
+    def known_to(self, name: str) -> History:
+        """Asked afresh, since what follows is a rewrite."""
+        return already_has(self.checkout.repo, name, ask_within_s=self._timeout_s)
+
+    def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
+        return remote.fetch(self.checkout, destination, self._timeout_s)
+
+    def push(self, destination: Destination, commit: str) -> bool:
+        return destination.push(commit, self._timeout_s)
+
+    def replace_head(self, old: str, new: str, reason: str) -> None:
+        """With a commit that has the same files."""
+        move_head(self.checkout.repo, old, new, reason)
+
+    def check_out(self, old: str | None, new: str) -> None:
+        check_out(self.checkout, old, new)
+
+
+class Rehearsal(Actions):
+    """Changes nothing, and takes the remote to be as it was at the last fetch."""
+
+    is_real = False
+
+    def __init__(self, checkout: Checkout, head: str | None, committed: Collection[str]) -> None:
+        """`head` is the commit that a wrap would have made of the paths `committed`."""
+        super().__init__(checkout)
+        self._head, self._committed = head, committed
+        self.pushed: str | None = None
+
+    def head(self) -> str | None:
+        return self._head
+
+    def update_records(self) -> None:
+        pass
+
+    def known_to(self, name: str) -> History:
+        return already_has(self.checkout.repo, name)
+
+    def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
+        return destination, destination.last_seen()
+
+    def push(self, destination: Destination, commit: str) -> bool:
+        self.pushed = commit
+        return True
+
+    def replace_head(self, old: str, new: str, reason: str) -> None:
+        self._head = new
+
+    def check_out(self, old: str | None, new: str) -> None:
+        plan_update(self.checkout, old, new, self._committed)
+        self._head = new

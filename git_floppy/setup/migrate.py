@@ -1,0 +1,52 @@
+"""Moving stray notes into their scope. Nothing is overwritten."""
+
+import os
+from collections.abc import Sequence
+
+from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.text import count
+from git_floppy.catalog.catalog import open_catalog
+from git_floppy.formats import kinds
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import NoteRef
+from git_floppy.notes.changeset import changing
+from git_floppy.store.strays import Stray
+
+
+def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
+    """The old and new real path of each file."""
+    strays = [stray for stray in strays if not stray.scope.problem]
+    moved = {}
+    with changing(open_catalog(layout), *(stray.scope for stray in strays)) as change:
+        if collisions := _collisions(strays):
+            message = f"{count(len(collisions), 'name')} on both sides, so nothing was moved"
+            raise FloppyError(message, None, collisions)
+        for stray in strays:
+            for ref in (NoteRef(stray.scope, name) for name in stray.names):
+                change.files.take_in(stray.folder, ref)
+                moved[f"{stray.folder}/{ref.path}"] = ref.real
+    return moved
+
+
+def _collisions(strays: Sequence[Stray]) -> list[Finding]:
+    """Equal bytes do not collide."""
+    findings = []
+    claimed: dict[str, str] = {}
+    for stray in strays:
+        for name in stray.names:
+            source, target = f"{stray.folder}/{name}", stray.scope.real_path(name)
+            rival = target if os.path.lexists(target) else claimed.setdefault(target, source)
+            if rival != source and _content(rival) != _content(source):
+                hint = "merge the two by hand and remove this one, or rename it"
+                if kinds.is_index(name):
+                    hint = (
+                        f"move this index away; afterwards run: git floppy index --scope {stray.scope.name}"
+                    )
+                findings.append(Finding("collision", ERROR, source, f"{rival} has other content", hint))
+    return findings
+
+
+def _content(path: str) -> bytes | None:
+    return files.read_bytes(path, limit=None)
