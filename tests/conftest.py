@@ -80,3 +80,10 @@ def stored(code, store):
     code.floppy("init", "--memory-repo", store.path, "--memory-key", "acme")
     code.floppy("wrap")
     return code
+
+
+@pytest.fixture(params=["repo", "stored"])
+def layout(request):
+    """A project in each layout, and the remote that gets its shared notes."""
+    remote = "origin" if request.param == "repo" else "store"
+    return request.getfixturevalue(request.param), request.getfixturevalue(remote)

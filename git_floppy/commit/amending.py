@@ -30,7 +30,8 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     for typed, content in change.files.changed.items():
-        for next_commit in commits:
+        holder = ref.scope.repo if (ref := layout.scope_of(typed)) else layout.repo
+        for next_commit in (each for each in commits if holder and each.repo.top == holder.top):
             path = next_commit.checkout.locate(typed)
             # Another writer's new note is theirs to wrap, even where a link in it has changed.
             if path and (

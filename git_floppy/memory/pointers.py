@@ -88,6 +88,23 @@ class IndexEditor:
             if lines != index.lines:
                 self.replace(path, "".join(f"{line}\n" for line in lines))
 
+    def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:
+        """A note that took another's file by hand still has that one's words in its pointer."""
+        for path, index in list(self.indexes.items()):
+            stale = {
+                line: self.usual_line(notes[target])
+                for target, line in index.line_by_target.items()
+                if target in notes and any(self._quotes(line, draft, notes[target]) for draft in drafts)
+            }
+            if stale:
+                self.replace(path, "".join(f"{stale.get(line, line)}\n" for line in index.lines))
+
+    def _quotes(self, line: str, draft: Note, own: Note) -> bool:
+        _, hook = split_pointer(line)
+        _, words = split_pointer(pointer_line("", "", "", draft.summary))
+        is_same = hook == words or (hook.endswith("…") and words.startswith(hook[:-1]))
+        return bool(hook) and is_same and draft.summary != own.summary
+
     def _renewed(self, line: str, before: Note, after: Note) -> str:
         if line == self.usual_line(Note(after.path, before.text)):
             return self.usual_line(after)

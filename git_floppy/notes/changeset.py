@@ -93,11 +93,11 @@ class Changeset:
         if self._is_settled:
             return
         self._is_settled = True
-        if not (self._notes or self.files.changed or self.followers.has_work or self.retraction.unnamed):
+        if not (self._notes or self.files.changed or self.followers.has_work or self.retraction.drafts):
             return
         for each in self._notes:
             self.retraction.consider(each)
-        self.followers.follow(self._notes, self.retraction.unnamed, self.retraction.withdrawals)
+        self.followers.follow(self._notes, self.retraction)
         rules.refuse_faults(self.files, self._notes, self.retraction.withdrawals)
         self.warnings += rules.warnings(self.catalog, self.files, self._notes)
 

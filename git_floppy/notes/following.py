@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.config import syntax
@@ -17,6 +17,9 @@ from git_floppy.notes.relink import Relinker
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
 from git_floppy.privacy.withdrawals import Withdrawals
+
+if TYPE_CHECKING:
+    from git_floppy.notes.retraction import Retraction
 
 _ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
 
@@ -68,16 +71,14 @@ class Followers:
             self._editors[scope.name] = IndexEditor(self._staged.before(scope))
         return self._editors[scope.name]
 
-    def follow(
-        self, notes: Sequence[NoteChange], unnamed: dict[NoteRef, Note], withdrawals: Withdrawals
-    ) -> None:
-        """`unnamed` are the notes that no shared file may name any more."""
+    def follow(self, notes: Sequence[NoteChange], retraction: "Retraction") -> None:
+        unnamed, withdrawals = retraction.unnamed, retraction.withdrawals
         moves = {n.was_at: n.is_at for n in notes if n.was_at and n.is_at and n.was_at != n.is_at}
         moves |= self.moved_already
         heirs = {n.was_at: n.heir for n in notes if n.was_at and n.heir}
         left = [n.was_at for n in notes if n.was_at and not n.is_at]
         followed = moves | {old: heir for old, heir in heirs.items() if old in unnamed}
-        relinker = self._relinker(followed, unnamed.keys() - followed.keys(), withdrawals)
+        relinker = self._relinker(followed, unnamed.keys() - moves.keys(), withdrawals)
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
         self._write_notes(notes, relinker, is_relinking=bool(followed or unnamed))
         if followed or unnamed:
@@ -86,6 +87,8 @@ class Followers:
         if followed or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
         self._place_pointers(notes, left, lines)
+        for scope, drafts in retraction.drafts.items():
+            self.indexes(scope).stop_quoting(drafts, self._staged.after(scope).notes)
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
             self.reselections = selections.follow(self._staged, typed)

@@ -52,7 +52,9 @@ def described(text: str) -> str:
     # A shortened copy of such a line would have the value without its marker.
     text = "\n".join(line for line in text.split("\n") if ALLOW_MARKER not in line)
     paragraphs = (part for part in re.split(r"\n\s*\n", text) if part.strip())
-    return shorten(re.sub(r"^#+ ", "", next(paragraphs, "Note").strip()), _DESCRIPTION_CHARS)
+    words = shorten(re.sub(r"^#+ ", "", next(paragraphs, "Note").strip()), _DESCRIPTION_CHARS)
+    # Half a link could not follow its note, or be taken out with it.
+    return re.sub(r" ?(?:\[\[?[^\[\]]*|\[[^\[\]]*\]\([^()]*)…\Z", "…", words)
 
 
 def is_half(layout: Layout, name: str) -> bool:

@@ -35,7 +35,8 @@ class Relinker:
     """`corpora` are the scopes as they are before the moves, which map old paths to new.
 
     A file in none of them, such as a status file, counts as the first one's. `memory` is the folder that
-    ids start from. Shared files lose their links to the notes that are `gone`, and to `withdrawn` names.
+    ids start from. Shared files lose their links to the notes that are `gone`, unless those have a move
+    to a successor, and to `withdrawn` names.
     """
 
     def __init__(
@@ -70,31 +71,41 @@ class Relinker:
         target = Move(old, self._moves.get(old, old))
         if not may_name(self._corpus(file.new).scope, self._corpus(target.new).scope):
             return self._as_words(match, old, file.new)
+        # A link that goes to the successor of a withdrawn note may not keep that note's name as its label.
+        is_telling = old in self._gone and self._is_telling(match, old)
         if not match["name"]:
-            return _respelled(match, file.new, target.new)
+            link = _respelled(match, file.new, target.new)
+            return (
+                link.replace(f"[{match['label']}]", f"[{kinds.stem(target.new)}]", 1) if is_telling else link
+            )
         name = self._wiki_name(match["name"], file.new, target)
-        return f"[[{name}{match['rest']}]]"
+        return f"[[{name}{'' if is_telling else match['rest']}]]"
 
     def _is_withdrawn(self, name: str | None, target: str | None, file: str) -> bool:
         reader = self._corpus(file).scope
         if may_name(reader, PRIVATE) or not (name or (target and is_within(target, self._memory))):
             return False
         if target in self._gone:
-            return True
+            return target not in self._moves
         if not self._withdrawn(name or target or ""):
             return False
         return not (target and self._text(target) and may_name(reader, self._corpus(target).scope))
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
-        """The link's label, unless that is the note's name or description."""
         self.unlinked.add(file)
-        label = match["rest"].partition("|")[2] if match["name"] else match["label"]
         if match["definition"]:
             return ""
-        note, words = Note(target, self._text(target)), markdown.folded_name(label or "")
+        return WITHHELD if self._is_telling(match, target) else _label(match)
+
+    def _is_telling(self, match: re.Match[str], target: str) -> bool:
+        """Whether a link's label is none, or is the note's name, an earlier name or its description."""
+        note, words = Note(target, self._text(target)), markdown.folded_name(_label(match))
         names = filter(None, map(markdown.name_linked, (target, note.name, note.summary)))
-        is_telling = not words or any(f"-{name}-" in f"-{words}-" or words == name[:60] for name in names)
-        return WITHHELD if is_telling else label
+        return (
+            not words
+            or self._withdrawn(words)
+            or any(f"-{name}-" in f"-{words}-" or words == name[:60] for name in names)
+        )
 
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""
@@ -141,6 +152,10 @@ def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
     shown = {_destination(match) for match in _LINK.finditer(prose)} - {None}
     return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
+
+
+def _label(match: re.Match[str]) -> str:
+    return match["rest"].partition("|")[2] if match["name"] else match["label"] or ""
 
 
 def _destination(match: re.Match[str]) -> str | None:

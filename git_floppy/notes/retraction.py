@@ -6,7 +6,7 @@ from git_floppy.formats import compose, kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
-from git_floppy.layout.scope import NoteRef
+from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version
 from git_floppy.notes import counting
@@ -25,6 +25,8 @@ class Retraction:
         self.withdrawals = Withdrawals(self._layout)
         # The notes whose very name the remote does not have.
         self.unnamed: dict[NoteRef, Note] = {}
+        # The versions that it does not have, of all that is taken back.
+        self.drafts: dict[Scope, list[Note]] = {}
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
@@ -57,6 +59,8 @@ class Retraction:
     ) -> None:
         """Record its unpublished versions: those on this branch or, for a private note, `everywhere`."""
         past, others = self._past(ref, note, everywhere), self._other_shared_notes(ref, note)
+        if past.drafts:
+            self.drafts.setdefault(ref.scope, []).extend(past.drafts)
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
         texts = {draft.text for draft in past.drafts} - {other.text for other in others}
         uids = (

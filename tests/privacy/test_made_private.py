@@ -9,13 +9,6 @@ PAY = f"{MEMORY}/pay.md"
 HIDE = ("update", "pay", "--scope", "private")
 
 
-@pytest.fixture(params=["repo", "stored"])
-def layout(request):
-    """A project, and the remote that gets its shared notes."""
-    remote = "origin" if request.param == "repo" else "store"
-    return request.getfixturevalue(request.param), request.getfixturevalue(remote)
-
-
 def commit_pay(project):
     project.floppy("remember", "The lead earns ninety thousand", "--name", "pay")
     project.floppy("wrap", "--no-push")

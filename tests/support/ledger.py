@@ -36,6 +36,7 @@ def notes_below(folder, *, archived=False):
         for path, text in sorted(files)
         if words_in(text)
         and path.suffix == ".md"
+        and {"episodes", "diary"}.isdisjoint(path.parts)
         and not is_index(path)
         and (".archive" in path.parts) == archived
     }
@@ -77,7 +78,8 @@ class Ledger:
         self.withheld -= words_in(text) | set(_NAME.findall(f"{path} {text}"))
 
     def check_no_leak(self, history):
-        assert {each for each in self.withheld if each in history} == set(), "leaked"
+        leaked = {each for each in self.withheld if each in history}
+        assert not leaked, f"leaked {leaked}"
 
     def check_no_mix(self, notes):
         for path, text in notes.items():

@@ -1,5 +1,6 @@
 """Situations that several test files start from."""
 
+import os
 import re
 
 from support.sandbox import MEMORY
@@ -59,3 +60,22 @@ def publish_past_hooks(repo):
 def ids(repo, *args, **options):
     """What `recall` finds, best first."""
     return [result["id"] for result in repo.floppy("recall", "--json", *args, **options).json["results"]]
+
+
+def holder_of(repo):
+    """The working tree that has a project's shared notes."""
+    return clone_of(repo) if repo.real().name == "acme" else repo
+
+
+def everything_in(remote):
+    """Every path, line and commit message that a remote has ever had."""
+    return remote.git("log", "--all", "--patch", "-m", "--format=%B")
+
+
+def text_of(repo, note):
+    return repo.floppy("show", note, "--json").json["text"]
+
+
+def as_a_user():
+    """The start of a command that file permissions apply to, even when the tests run as root."""
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-fowner"] if os.getuid() == 0 else []

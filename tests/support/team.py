@@ -61,7 +61,8 @@ class Team:
             self.write_by_hand()
             self.remember(is_safe=True)
         self.wrap(is_safe=True)
-        for self.me in self.members[1:]:
+        for member in self.members[1:]:
+            self.me = member
             self.sync(is_safe=True)
 
     def step(self):
@@ -231,7 +232,8 @@ class Team:
 
     def write_by_hand(self):
         word, name = self.ledger.word(), self.ledger.name()
-        self.me.repo.add_note(name, word, folder=self.me.shared, description=word)
+        self.me.repo.append(self.me.shared / "MEMORY.md", f"- [{name}]({name}.md) — {word}\n")
+        self.me.repo.write(self.me.shared / f"{name}.md", note_text(name, word, description=word))
         self._note_word(word)
 
     def edit_by_hand(self):
@@ -375,6 +377,8 @@ class Team:
             if self.git("stash", "pop", "-q").code:
                 for words in (("reset", "-q", "--hard", head), ("clean", "-qfd"), ("stash", "pop", "-q")):
                     assert self.git(*words).code == 0
+                # Or the reset would read as a rewrite of what was pulled.
+                self.git("reflog", "expire", "--expire=all", f"refs/heads/{self.me.branch()}")
 
     def push(self):
         self._release_code()
@@ -413,14 +417,16 @@ class Team:
     def finish(self):
         """Everybody wraps and syncs. Then all have the same notes, with every edit that nobody took back."""
         self.log.append("-- the end")
-        for self.me in self.members:
+        for member in self.members:
+            self.me = member
             if self.me.branch() != "main":
                 self.wrap("--no-push", is_safe=True)
                 self.me.holder.git("switch", "-q", "main")
             self._release_code()
             self.mended(self.floppy("wrap", "--push-code", is_safe=True), "wrap", "--push-code")
             self.check()
-        for self.me in self.members:
+        for member in self.members:
+            self.me = member
             assert self.floppy("sync", is_safe=True).code == 0
             assert files_below(self.me.shared) == files_below(self.members[0].shared)
         self.check()

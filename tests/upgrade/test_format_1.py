@@ -93,6 +93,18 @@ def test_usage_counts_once_after_a_move(old, move):
     assert (after["used"], after["usefulness"]) == (before["used"] + 1, before["usefulness"] + 1)
 
 
+def test_a_note_of_an_unpushed_wrap_is_taken_back_with_its_other_wordings(old):
+    old.floppy("update", "supplier", "--scope", "private")
+    assert old.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
+    old.floppy("wrap", "--squash")
+    assert "upplier" not in notes_remote(old).git("log", "--patch")
+
+
+def test_the_first_wrap_gives_the_merge_driver_the_notes(old):
+    old.floppy("wrap")
+    assert old.at(old.real()).git("check-attr", "merge", "staging.md") == "staging.md: merge: floppy"
+
+
 def test_the_checkpoint_restores(old):
     old.write("client.py", "broken\n")
     old.floppy("checkpoint", "restore", "latest", "--yes")

@@ -1,0 +1,204 @@
+"""An edit follows its own note, by whichever way two sides meet."""
+
+import pytest
+
+from support.sandbox import MEMORY, note_text
+from support.scenes import holder_of, pointer_targets, teammate, text_of
+
+LINES = "".join(f"Line {number} of the runbook.\n" for number in range(8))
+
+
+@pytest.fixture(params=["with a uid", "adopted"])
+def pair(request, layout, world, origin):
+    """Two machines that both have the notes `db` and `web`."""
+    ours, _ = layout
+    for name in ("db", "web"):
+        if request.param == "adopted":
+            ours.add_note(name, f"{LINES}Staging {name}.", folder=ours.real())
+        else:
+            ours.floppy(
+                "remember", f"{LINES}Staging {name}.", "--name", name, "--description", f"About {name}"
+            )
+    ours.floppy("wrap")
+    return ours, teammate(world, origin)
+
+
+def publish(repo, *steps):
+    for step in steps:
+        repo.floppy(*step.split())
+    repo.floppy("wrap")
+
+
+def tagged(repo):
+    return repo.floppy("list", "--all", "--tag", "wipe", "--ids").out.split()
+
+
+def index_of(repo, path="MEMORY.md"):
+    return (repo.real() / path).read_text()
+
+
+@pytest.mark.parametrize("verb", ["wrap", "sync"], ids=["committed", "uncommitted"])
+@pytest.mark.parametrize(
+    ("steps", "place"),
+    [
+        (["update db --name old --half ops", "remember Production --name db"], "ops/old"),
+        (["update db --name spare", "update web --name db", "update spare --name web"], "web"),
+    ],
+    ids=["name taken", "names swapped"],
+)
+def test_an_edit_follows_its_note_through_a_move(pair, steps, place, verb):
+    ours, theirs = pair
+    publish(theirs, *steps)
+    ours.floppy("update", "db", "--tag", "wipe", "--description", "In new words")
+    ours.floppy(verb)
+    assert tagged(ours) == [place] and text_of(ours, place).endswith("Staging db.")
+    assert f"]({place}.md) — In new words\n" in index_of(ours)
+    assert ours.floppy("lint", "--json").rules("warning") == ["quota-missing"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["forget db"],
+        ["remember Newer --supersedes db"],
+        ["forget db --purge", "remember Production --name db"],
+    ],
+    ids=["forgotten", "superseded", "purged and its name taken"],
+)
+def test_an_edit_of_a_note_that_left_is_a_conflict_and_can_be_kept(pair, steps):
+    ours, theirs = pair
+    publish(theirs, *steps)
+    ours.floppy("update", "db", "--tag", "wipe")
+    assert "uncommitted changes to .agent-memory/db.md clash" in ours.floppy("sync", code=3).err
+    assert ours.floppy("wrap", "--json", code=3).rules() == ["conflict", "unpublished"]
+    ours.floppy("sync", "--keep", "ours", f"{MEMORY}/db.md")
+    assert tagged(ours) == ["db"] and text_of(ours, "db").endswith("Staging db.")
+    assert len(steps) == 1 or text_of(ours, "db-theirs") == "Production"
+    assert ours.floppy("lint", "--json").rules("warning") == ["quota-missing"]
+
+
+@pytest.mark.parametrize("mover", ["theirs", "ours"])
+def test_links_pointers_and_selections_follow_a_move_on_the_other_side(pair, mover):
+    first, second = pair if mover == "ours" else reversed(pair)
+    first.floppy("update", "db", "--name", "database", "--half", "ops")
+    second.floppy("remember", "See [[db]] and [it](db.md#top)", "--name", "release", "--description", "R")
+    second.floppy("focus", "new", "acorn", "--select", "db")
+    index = second.real() / "MEMORY.md"
+    index.write_text(index.read_text().replace("bout db", "bout the database"))
+    ours, theirs = pair
+    theirs.floppy("wrap")
+    ours.floppy("wrap")
+    assert text_of(ours, "release") == "See [[database]] and [it](ops/database.md#top)"
+    assert ours.floppy("focus", "show", "acorn", "--json").json["notes"] == ["ops/database.md"]
+    assert pointer_targets(index_of(ours)).count("ops/database.md") == 1
+    assert "bout the database" in index_of(ours)
+
+
+def test_a_reworded_pointer_follows_its_note_into_another_index(pair):
+    ours, theirs = pair
+    theirs.write(theirs.real() / "ops/INDEX.md", "# ops\n")
+    publish(theirs, "index", "update db --half ops")
+    (ours.real() / "MEMORY.md").write_text(index_of(ours).replace("bout db", "bout the database"))
+    ours.floppy("wrap")
+    assert "bout the database" in index_of(ours, "ops/INDEX.md") and "db.md" not in index_of(ours)
+
+
+def test_a_link_that_only_followed_a_move_is_no_edit_of_a_forgotten_note(pair):
+    ours, theirs = pair
+    publish(ours, "update web [[db]]")
+    theirs.floppy("sync")
+    publish(theirs, "forget web")
+    publish(ours, "update db --name database")
+    assert ours.floppy("list", "--ids").out == "database\n"
+
+
+def test_a_rewrite_that_drops_the_uid_is_the_same_note(pair):
+    ours, theirs = pair
+    publish(theirs, "update db --name database")
+    ours.write(ours.real() / "db.md", note_text("db", "Rewritten.", description="About db"))
+    ours.floppy("wrap")
+    assert text_of(ours, "database") == "Rewritten."
+    assert (
+        ours.floppy("show", "database", "--json").json["uid"]
+        == theirs.floppy("show", "database", "--json").json["uid"]
+    )
+
+
+def test_a_copy_is_another_note(repo, world, origin):
+    repo.floppy("remember", LINES, "--name", "db")
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    theirs.write(f"{MEMORY}/copy.md", theirs.read(f"{MEMORY}/db.md"))
+    assert "repeated-uid" in theirs.floppy("lint", "--json").rules("warning")
+    publish(theirs, "index")
+    publish(repo, "update db --tag wipe")
+    assert tagged(repo) == ["db"]
+
+
+def test_the_same_fact_from_two_machines_is_one_note(pair):
+    ours, theirs = pair
+    for each in (theirs, ours):
+        publish(each, "remember Same --name same")
+    assert index_of(ours).count("(same.md)") == 1
+
+
+@pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
+class TestPlainGit:
+    def pull(self, ours, how, code):
+        holder = holder_of(ours)
+        holder.git("commit", "-qam", "An edit")
+        return holder.run("git", "pull", "-q", "--no-edit", how, code=code)
+
+    def test_an_edit_and_its_pointer_follow_a_rename(self, pair, how):
+        ours, theirs = pair
+        publish(theirs, "update db --name database")
+        ours.floppy("update", "db", "--tag", "wipe", "--description", "In new words")
+        self.pull(ours, how, 0)
+        assert tagged(ours) == ["database"] and "(database.md) — In new words" in index_of(ours)
+
+    @pytest.mark.parametrize(
+        "steps",
+        [
+            ["forget db"],
+            ["update db --name spare", "update web --name db", "update spare --name web"],
+            ["forget db --purge", "update web --name db"],
+        ],
+        ids=["forgotten", "names swapped", "name taken"],
+    )
+    def test_an_edit_is_never_merged_into_another_note_or_the_archive(self, pair, how, steps):
+        ours, theirs = pair
+        publish(theirs, *steps)
+        ours.floppy("update", "db", "--tag", "wipe")
+        assert "CONFLICT" in self.pull(ours, how, 1).text
+
+    def test_index_makes_links_follow_afterwards(self, pair, how):
+        ours, theirs = pair
+        publish(theirs, "update db --name database")
+        ours.floppy("update", "web", "See [[db]] and [it](db.md)")
+        self.pull(ours, how, 0)
+        ours.floppy("index")
+        assert text_of(ours, "web") == "See [[database]] and [it](database.md)"
+
+
+def test_a_forge_does_not_bury_an_edit_in_the_archive(repo, world, origin):
+    publish(repo, f"remember {LINES.replace(' ', '_').replace(chr(10), '_')} --name db")
+    repo.git("switch", "-qc", "edit")
+    repo.append(f"{MEMORY}/db.md", "Rollback.\n")
+    repo.floppy("wrap")
+    repo.git("switch", "-q", "main")
+    publish(repo, "forget db")
+    button = world.machine("forge").clone(origin)
+    assert "modify/delete" in button.run("git", "merge", "origin/edit", code=1).out
+
+
+def test_a_pointer_and_links_follow_a_move_by_hand(repo):
+    repo.add_note("db", "Staging.")
+    repo.add_note("web", "See [[db]].")
+    repo.floppy("wrap")
+    repo.git("mv", f"{MEMORY}/db.md", f"{MEMORY}/database.md")
+    assert repo.floppy("index", "--check", "--json", code=1).json["followed"] == {
+        f"{MEMORY}/db.md": f"{MEMORY}/database.md"
+    }
+    repo.floppy("index")
+    assert index_of(repo).endswith("- [db](database.md) — about db\n- [web](web.md) — about web\n")
+    assert text_of(repo, "web") == "See [[database]]."

@@ -1,0 +1,230 @@
+"""A note that is taken back before the remote has it sends nothing."""
+
+import pytest
+
+from support.sandbox import MEMORY, STATUS, note_text
+from support.scenes import everything_in, holder_of, publish_past_hooks, text_of, token, wrap_note
+
+TELLTALES = ("salary", "wages", "thousand", "earns")
+
+
+def by_hand(project):
+    private = project.real(f"{MEMORY}/private")
+    private.mkdir(parents=True, exist_ok=True)
+    (project.real() / "salary.md").rename(private / "salary.md")
+
+
+WAYS = {
+    "made private": lambda project: project.floppy("update", "salary", "--scope", "private"),
+    "made private by hand": by_hand,
+    "forgotten": lambda project: project.floppy("forget", "salary"),
+    "purged": lambda project: project.floppy("forget", "salary", "--purge"),
+    "superseded": lambda project: project.floppy(
+        "remember", "Ask HR", "--name", "hr", "--supersedes", "salary"
+    ),
+}
+
+
+def draft(project, commit):
+    """A note with an earlier text and an earlier name, which other files link to."""
+    project.floppy("remember", "The lead earns eighty thousand", "--name", "wages")
+    commit()
+    project.floppy("update", "wages", "The lead earns ninety thousand", "--name", "salary")
+    project.floppy(
+        "remember",
+        "Budget: [[salary]], [salary](salary.md), [wages](salary.md), [[salary|the reason]]",
+        "--name",
+        "budget",
+    )
+    project.floppy("episode", "--task", "Plan", "--outcome", "pass", "--used", "salary", "--scope", "project")
+    project.append(
+        project.real(project.floppy("config", "get", "statuses_now").out.strip()), "See [[salary]].\n"
+    )
+    commit()
+
+
+def leaked(remote):
+    history = everything_in(remote)
+    return [word for word in TELLTALES if word in history]
+
+
+@pytest.mark.parametrize("take_back", WAYS.values(), ids=WAYS)
+def test_wrap_folds_it_away(layout, take_back):
+    project, remote = layout
+    before = remote.head("main")
+    draft(project, lambda: project.floppy("wrap", "--no-push", "-m", "What the lead earns"))
+    take_back(project)
+    project.floppy("wrap")
+    assert leaked(remote) == [] and remote.head("main^") == before
+    assert "the reason" in text_of(project, "budget") and "budget.md" in everything_in(remote)
+
+
+@pytest.mark.parametrize("take_back", WAYS.values(), ids=WAYS)
+def test_in_commits_of_code_it_is_refused_until_squashed(repo, origin, take_back):
+    def commit():
+        repo.append("app.py", "print('more')\n")
+        repo.commit("Work")
+
+    draft(repo, commit)
+    take_back(repo)
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    assert "made-private" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("wrap", "--squash", "--no-push")
+    repo.git("push", "-q")
+    assert leaked(origin) == [] and origin.git("log", "--format=%s", "--", "app.py") == "Work\nWork\nStart"
+
+
+def test_its_archive_is_private_and_recover_shares_it_again(layout):
+    project, remote = layout
+    project.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    written = (project.real() / "salary.md").read_text()
+    holder_of(project).commit()
+    assert project.floppy("forget", "salary", "--json").json["path"] == f"{MEMORY}/private/.archive/salary.md"
+    assert project.floppy("list", "--archived", "--ids").out == "salary\n"
+    assert project.floppy("recover", "salary", "--json").json["scope"] == "project"
+    project.floppy("wrap")
+    assert (project.real() / "salary.md").read_text() == written and "thousand" in everything_in(remote)
+
+
+@pytest.mark.parametrize("edit", [("Ninety thousand",), ("--name", "salary")])
+def test_an_unpublished_edit_of_a_published_note_stays_out_of_the_shared_archive(repo, origin, edit):
+    wrap_note(repo, "pay", "Ask the lead.")
+    repo.floppy("forget", repo.floppy("update", "pay", *edit, "--json").json["id"])
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and f"{MEMORY}/pay.md" not in origin.files("main")
+
+
+def test_it_is_refused_by_uid_in_a_version_that_was_never_seen(repo):
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    copy = repo.read(f"{MEMORY}/salary.md")
+    repo.floppy("forget", "salary", "--purge")
+    repo.write(f"{MEMORY}/other.md", copy.replace("ninety", "eighty"))
+    refusal = repo.floppy("wrap", "--json", code=1)
+    assert refusal.rules() == ["made-private"]
+    repo.run("sh", "-c", refusal.json["findings"][-1]["hint"].rpartition("run: ")[2])
+    repo.floppy("wrap")
+
+
+def test_purging_a_copy_does_not_hold_back_its_original(repo, origin):
+    repo.floppy("remember", "A fact", "--name", "original")
+    repo.write(f"{MEMORY}/copy.md", repo.read(f"{MEMORY}/original.md"))
+    repo.floppy("forget", "copy", "--purge")
+    repo.floppy("wrap")
+    assert f"{MEMORY}/original.md" in origin.files("main")
+
+
+def test_a_pointer_or_a_link_that_was_committed_without_it_is_refused(repo, origin):
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    repo.append(STATUS, "See [[salary]].\n")
+    repo.git("commit", "-qam", "Past the hooks", "--no-verify")
+    repo.floppy("forget", "salary")
+    assert repo.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
+    repo.floppy("wrap", "--squash")
+    assert leaked(origin) == []
+
+
+def test_its_name_is_free_for_another_note(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "pay")
+    repo.floppy("forget", "pay", "--purge")
+    assert repo.floppy("remember", "See [[pay]]", "--json", code=1).rules() == ["made-private"]
+    repo.floppy("remember", "Pay day is the 25th", "--name", "pay")
+    repo.floppy("remember", "See [[pay]]", "--name", "payroll")
+    repo.floppy("wrap")
+    assert "[[pay]]" in everything_in(origin)
+
+
+def test_the_summary_of_a_folder_stops_naming_it(repo, origin):
+    for name in ("salary", "lunch", "vpn"):
+        repo.add_note(name)
+    repo.write(f"{MEMORY}/quota.lock", "pointers_max=3\ngrandfathered=salary.md\nnote_chars_max=5000\n")
+    repo.floppy("index", "--split")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("remember", "CSV needs UTF-8", "--scope", "project")],
+        [("remember", "CSV needs UTF-8", "--name", "csv"), ("update", "csv", "--scope", "project")],
+        [("episode", "--task", "CSV needs UTF-8", "--outcome", "pass", "--scope", "project")],
+    ],
+    ids=["remembered", "moved", "an episode"],
+)
+def test_a_private_focus_keeps_its_name(repo, origin, steps):
+    repo.floppy("focus", "new", "initech", "--scope", "private")
+    for step in steps:
+        repo.floppy(*step, "--focus", "initech")
+    repo.floppy("wrap")
+    assert "CSV needs" in everything_in(origin) and "initech" not in everything_in(origin)
+    repo.write(f"{MEMORY}/focus/initech/by-hand.md", note_text("by-hand"))
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_backup_does_not_make_it_public(repo, world, origin):
+    repo.git("remote", "add", "backup", world.remote("backup").path)
+    draft(repo, lambda: repo.floppy("wrap", "--no-push"))
+    repo.git("push", "-q", "backup", "main")
+    repo.floppy("forget", "salary")
+    repo.run("git", "push", "origin", "main", code=1)
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_a_fork_is_not_refused_for_what_its_upstream_has(repo, world, origin):
+    machine = world.machine("contributor")
+    mine = machine.clone(machine.clone(origin, "fork.git", "--bare"))
+    repo.add_note("leak", token())
+    publish_past_hooks(repo)
+    mine.floppy("init")
+    mine.git("remote", "add", "upstream", origin.path)
+    mine.git("pull", "-q", "upstream", "main")
+    mine.git("push", "-q", "origin", "main")
+
+
+def test_a_rebased_branch_is_not_refused_for_what_it_had_pushed(repo):
+    repo.git("switch", "-qc", "feature")
+    repo.add_note("leak", token())
+    repo.commit()
+    repo.git("push", "-q", "--no-verify", "-u", "origin", "feature")
+    repo.git("commit", "-q", "--amend", "--no-verify", "-m", "Reworded")
+    repo.git("push", "-q", "--force")
+    repo.add_note("another", token("b"))
+    repo.commit("Another", "--amend")
+    assert "another.md" in repo.run("git", "push", "--force", code=1).err
+
+
+def test_a_squash_asks_the_remote_what_a_single_branch_clone_has_pushed(repo, world, origin):
+    narrow = world.machine("narrow").clone(origin, "project", "--single-branch")
+    narrow.floppy("init")
+    narrow.git("switch", "-qc", "feature")
+    narrow.floppy("remember", "Ninety thousand", "--name", "salary")
+    narrow.commit()
+    narrow.git("push", "-q", "origin", "feature")
+    repo.git("fetch", "-q")
+    repo.git("switch", "-q", "feature")
+    wrap_note(repo, "on-top")
+    pushed = narrow.head()
+    narrow.floppy("update", "salary", "--scope", "private")
+    narrow.floppy("wrap", "--squash")
+    assert pushed in narrow.git("rev-list", "HEAD")
+
+
+def test_a_pointer_that_another_note_inherited_by_hand_stops_quoting_it(repo, origin):
+    wrap_note(repo, "lunch", "Lunch is at noon.")
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "pay")
+    pay, lunch = (repo.read(f"{MEMORY}/{name}.md") for name in ("pay", "lunch"))
+    repo.write(f"{MEMORY}/pay.md", lunch)
+    repo.write(f"{MEMORY}/lunch.md", pay)
+    repo.floppy("forget", f"{MEMORY}/lunch.md", "--purge")
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "(pay.md)" in repo.read(f"{MEMORY}/MEMORY.md")
+
+
+def test_a_description_is_not_cut_inside_a_link(repo, origin):
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    repo.floppy("remember", f"Budget: [[salary|{'see the reason ' * 20}]]", "--name", "budget")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []

@@ -1,0 +1,204 @@
+"""Which commits a wrap pushes, and what it folds."""
+
+import random
+
+import pytest
+
+from support.sandbox import MEMORY, STATUS
+from support.scenes import (
+    CONFIG,
+    INDEX,
+    everything_in,
+    publish_past_hooks,
+    script,
+    teammate,
+    token,
+    wrap_note,
+)
+from support.tools import provide
+
+
+def trailers(repo, key, revision="HEAD"):
+    return repo.git("log", "-1", f"--format=%(trailers:key={key},valueonly)", revision).split("\n")
+
+
+@pytest.mark.parametrize("path", ["docs/plan.md", "AGENTS.md", "app.py"])
+@pytest.mark.parametrize("how", ["a commit", "an amended wrap"])
+def test_a_commit_of_the_users_own_is_never_pushed(repo, origin, path, how):
+    wrap_note(repo, "one", "A fact.", "--no-push")
+    repo.write(path, "DRAFT\n")
+    repo.git("add", path)
+    repo.git("commit", "-q", *(["-m", "WIP"] if how == "a commit" else ["--amend", "--no-edit"]))
+    assert "would go out too" in wrap_note(repo, "two", code=3).err
+    assert "DRAFT" not in everything_in(origin)
+
+
+def test_a_watched_file_that_wrap_took_goes_out_later_and_after_a_replay(repo, world, origin):
+    lines = "".join(f"{number}\n" for number in range(9))
+    repo.write("docs/guide.md", lines)
+    repo.floppy("wrap", "--all")
+    other = teammate(world, origin)
+    repo.append("docs/guide.md", "ours\n")
+    repo.floppy("wrap", "--all", "--no-push")
+    other.write("docs/guide.md", f"theirs\n{lines}")
+    other.floppy("wrap", "--all")
+    refusing = script(origin, "hooks/pre-receive", "exit 1")
+    repo.floppy("wrap", code=3)
+    refusing.unlink()
+    repo.floppy("wrap")
+    assert origin.show("docs/guide.md", "main") == f"theirs\n{lines}ours\n"
+
+
+@pytest.mark.parametrize("padding", [0, 2 << 20], ids=["small", "large"])
+def test_every_file_that_wrap_commits_is_scanned(repo, padding):
+    repo.write("docs/deploy.txt", "\n" * padding + token())
+    assert repo.floppy("wrap", "--all", "--json", code=1).rules() == ["secret"]
+
+
+def test_a_secret_that_a_hook_puts_in_a_watched_file_is_not_pushed(repo, origin):
+    script(repo, ".git/hooks/pre-commit", f"echo {token()} >AGENTS.md; git add AGENTS.md")
+    repo.write("AGENTS.md", "Fine.\n")
+    assert "secret" in repo.floppy("wrap", "--all", "--json", code=3).rules()
+    assert token() not in everything_in(origin)
+
+
+def test_wraps_are_folded_with_their_messages_and_sign_offs(layout):
+    project, remote = layout
+    before = remote.head("main")
+    wrap_note(project, "one", "A fact.", "--no-push", "-m", "Why one\n\nSigned-off-by: A <a@example.com>")
+    run = wrap_note(project, "two", "A fact.", "--json")
+    assert remote.head("main^") == before and remote.git("log", "-1", "--format=%s") == "Why one"
+    assert trailers(remote, "Floppy-Wrap") == ["memory"]
+    assert trailers(remote, "Signed-off-by") == ["A <a@example.com>"]
+    assert run.json["repositories"][-1]["commit"] == remote.head("main")
+
+
+@pytest.mark.parametrize("between", ["nothing", "a pull", "a commit by hand"])
+def test_a_draft_and_a_retracted_line_do_not_leave(repo, world, origin, between):
+    repo.append(STATUS, "A rash remark.\n")
+    wrap_note(repo, "one", "A first draft.", "--no-push")
+    if between == "a pull":
+        wrap_note(teammate(world, origin), "theirs")
+        repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    elif between == "a commit by hand":
+        repo.add_note("by-hand")
+        repo.commit()
+    repo.floppy("update", "one", "Final.", "--name", "final")
+    repo.write(STATUS, "Calm.\n")
+    repo.floppy("wrap")
+    assert not any(word in everything_in(origin) for word in ("rash", "draft", "one.md"))
+    assert repo.git("diff", "origin/main") == ""
+
+
+def test_what_another_branch_of_the_remote_has_and_a_harmless_commit_by_hand_are_not_folded(repo, origin):
+    wrap_note(repo, "one", "A fact.", "--branch", "proposal")
+    wrap_note(repo, "two", "A fact.", "--no-push")
+    repo.add_note("three")
+    by_hand = repo.commit("By hand")
+    repo.floppy("wrap")
+    assert origin.head("main") == by_hand and origin.head("main~2") == origin.head("proposal")
+
+
+def test_a_wrap_that_undoes_the_last_one_pushes_nothing(repo, origin):
+    before = origin.head("main")
+    repo.floppy("remember", "A fact", "--name", "one")
+    repo.floppy("wrap", "--no-push")
+    repo.git("checkout", "HEAD^", "--", INDEX)
+    repo.floppy("forget", "one", "--purge")
+    repo.floppy("wrap")
+    assert origin.head("main") == repo.head() == before
+
+
+@pytest.mark.parametrize("operation", ["revert", "cherry-pick"])
+def test_an_operation_under_way_is_seen_with_reftable(machine, operation):
+    provide(machine, "git")
+    repo = machine.new_repo("project", "--ref-format=reftable")
+    repo.floppy("init")
+    for text in ("one", "two", "three"):
+        repo.write("app.py", text)
+        repo.commit(text)
+    repo.git(operation, "HEAD^", code=1)
+    repo.add_note("one")
+    assert f"a {operation} is under way" in repo.floppy("wrap", code=1).err
+
+
+def test_an_ignored_note_blocks_no_other_and_its_pointer_stays_here(repo, origin):
+    repo.write(".gitignore", "*.local.md\n")
+    publish_past_hooks(repo)
+    repo.add_note("mine.local")
+    wrap_note(repo, "one")
+    assert "one.md" in origin.show(INDEX, "main") and "mine.local" not in everything_in(origin)
+    assert "mine.local.md" in repo.read(INDEX)
+    assert repo.floppy("wrap").out.startswith("nothing new to commit")
+
+
+def commit_code(repo, other):
+    repo.append("app.py", "more\n")
+    repo.git("commit", "-qm", "Code", "app.py")
+
+
+def edit_on_both_sides(repo, other):
+    other.floppy("update", "shared", f"Theirs {random.random()}")
+    other.floppy("wrap")
+    repo.git("fetch", "-q")
+    repo.floppy("update", "shared", "Ours", code=None)
+
+
+def clash_with_uncommitted_code(repo, other):
+    other.append("app.py", "theirs\n")
+    publish_past_hooks(other)
+    repo.git("fetch", "-q")
+    repo.append("app.py", "mine\n")
+
+
+def commit_a_secret(repo, other):
+    repo.write(f"{MEMORY}/leak.md", token())
+    repo.git("add", MEMORY)
+    repo.git("commit", "-qm", "Leak", "--no-verify", MEMORY)
+    (repo / MEMORY / "leak.md").unlink()
+
+
+SITUATIONS = [
+    commit_code,
+    edit_on_both_sides,
+    clash_with_uncommitted_code,
+    commit_a_secret,
+    lambda repo, _: repo.floppy("remember", "Fresh", "--name", "fresh"),
+    lambda repo, _: wrap_note(repo, "waiting", "A fact.", "--no-push", code=None),
+    lambda repo, _: repo.floppy("forget", "waiting", code=None),
+    lambda repo, _: repo.append(INDEX, "- [dead](dead.md)\n"),
+    lambda repo, _: repo.write("docs/guide.md", "A guide.\n"),
+    lambda repo, _: repo.git("switch", "-q", "--detach"),
+    lambda repo, _: repo.append(CONFIG, "commit_push=never\n"),
+]
+OPTIONS = ["--all", "--squash", "--push-code", "--raise"]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_check_says_what_wrap_then_does(repo, world, origin, seed):
+    chance = random.Random(seed)
+    wrap_note(repo, "shared")
+    other = teammate(world, origin)
+    for situation in chance.sample(SITUATIONS, chance.randint(1, 4)):
+        situation(repo, other)
+    options = [option for option in OPTIONS if chance.random() < 0.3]
+    before, published = repo.snapshot(), origin.head("main")
+    checked = repo.floppy("check", *options, "--json", code=None)
+    assert repo.snapshot() == before
+    wrapped = repo.floppy("wrap", *options, "--json", code=None)
+    assert wrapped.code == (checked.code or (3 if checked.json["obstacles"] else 0))
+
+    def errors(findings):
+        return sorted((f["rule"], f["path"] or "") for f in findings if f["severity"] == "error")
+
+    assert errors(checked.json["findings"] + checked.json["obstacles"]) == errors(wrapped.json["findings"])
+    if wrapped.code != 1 and wrapped.json["repositories"][0]["published"]:
+        sent = origin.git("diff", "--name-only", "--no-renames", published, "main", "--", ":!app.py")
+        assert checked.json["repositories"][0]["outgoing"] == sent.split()
+
+
+def test_check_and_wrap_both_refuse_never_in_a_shared_clone(stored, store):
+    stored.machine.new_repo("blog").floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    stored.floppy("config", "set", "--local", "store_push", "never")
+    stored.floppy("remember", "A fact")
+    assert stored.floppy("check", code=2).err == stored.floppy("wrap", code=2).err
