@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # One word or several, where the verb has an option that may be repeated.
 Words = str | Sequence[str]
 Path = str | os.PathLike[str]
+Paths = Path | Sequence[Path]
 
 
 class Memory:
@@ -53,7 +54,7 @@ class Memory:
         description: str | None = None,
         tag: Words | None = None,
         evidence: str | None = None,
-        path: Words | None = None,
+        path: Paths | None = None,
         shared: bool = False,
         machine: bool = False,
         workplace: bool = False,
@@ -81,7 +82,7 @@ class Memory:
         description: str | None = None,
         tag: Words | None = None,
         evidence: str | None = None,
-        path: Words | None = None,
+        path: Paths | None = None,
         shared: bool = False,
         verified: bool = False,
         supersedes: str | None = None,

@@ -14,6 +14,8 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.memory.digests import verify
 from git_floppy.notes import naming
 
+_Text = str | os.PathLike[str]
+
 
 class Given(NamedTuple):
     """Where a note is to be, and its fields. None is for what was not given."""
@@ -25,7 +27,7 @@ class Given(NamedTuple):
     description: str | None
     tag: str | Sequence[str] | None
     evidence: str | None
-    path: str | Sequence[str] | None
+    path: _Text | Sequence[_Text] | None
     shared: bool
 
     @property
@@ -76,8 +78,8 @@ def missing_paths(paths: Value, verified: Value) -> list[str]:
     return [f"{one_line(path)} does not exist, so the note is stale" for path in paths if path not in present]
 
 
-def _several(words: str | Sequence[str]) -> Sequence[str]:
-    return [words] if isinstance(words, str) else words
+def _several(given: _Text | Sequence[_Text]) -> list[str]:
+    return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _code_paths(layout: Layout, given: str) -> list[str]:

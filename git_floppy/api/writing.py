@@ -18,7 +18,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, edit, move
+from git_floppy.notes import archive, edit, move, naming
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 
@@ -144,6 +144,18 @@ def update(
             archive.put_away(change, old, heir=ref)
         change.settle()
         written = Written(change, "updated", ref, old, entry if is_moving else None)
+        if (
+            body
+            and not is_moving
+            and ref.scope.repo
+            and entry.stem == naming.stem_from(entry.description) != naming.stem_from(written.description)
+        ):
+            rename = command(
+                "git", "floppy", "update", entry.id, "--name", naming.stem_from(written.description)
+            )
+            written.remarks.append(
+                one_line(f"its name still has the old words; to change that too: {rename}")
+            )
         is_hidden_now = scope.is_private and not catalog.scope(entry).is_private
         if is_hidden_now and catalog.ref(entry) not in change.retraction.unnamed and history(catalog, entry):
             written.remarks.append(one_line(f"{entry.path} was pushed, and stays readable in the history"))
@@ -202,6 +214,7 @@ def _remarks(change: Changeset, gone: Entry | None, is_superseded: bool = False)
         remarks.append(f"links now follow it in {listing(followed)}")
     if unlinked := sorted(followers.unlinked):
         remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
+    remarks += (one_line(f"its pointer had other words: {line}") for line in followers.replaced_pointers)
     for each in followers.reselections:
         news = (
             "no longer selects"

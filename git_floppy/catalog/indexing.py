@@ -15,7 +15,7 @@ from git_floppy.catalog.languages import MONTHS
 from git_floppy.catalog.sources import Source, Stamps
 from git_floppy.catalog.terms import COMMON, terms_by_chunk
 from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ARCHIVED_FROM, Note
 from git_floppy.formats.uid import implied_uid
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
@@ -133,7 +133,7 @@ def _add_events(db: sqlite3.Connection, number: int, source: Source, path: str, 
 def entry_of(layout: Layout, ref: NoteRef, text: str, source: str = "") -> Entry:
     path, note, kind = ref.path, Note(kinds.live(ref.path), text), _kind(ref.path) or TEXT
     # A note that was forgotten before it was published is in the private archive, under its own id.
-    home = layout.scopes.get(note.value("archived_from"), ref.scope) if ref.is_archived else ref.scope
+    home = layout.scopes.get(note.value(ARCHIVED_FROM), ref.scope) if ref.is_archived else ref.scope
     place = implied_uid(ref.scope.name, path)
     return Entry(
         id=NoteRef(home, path).id,

@@ -38,7 +38,10 @@ def main(argv: Sequence[str]) -> int:
         return _INTERRUPTED
     if failure and out.exit != Exit.PARTIAL:
         out.exit = failure.exit
-    print_outcome(out, failure, as_json=as_json)
+    try:
+        print_outcome(out, failure, as_json=as_json)
+    except OSError:  # a full disk, say; the work itself stands
+        out.exit = out.exit or Exit.PARTIAL
     # Any other status from a hook blocks the agent that ran it.
     return Exit.OK if words[:1] == ["agent-hook"] else out.exit
 
@@ -65,7 +68,6 @@ def _dispatch(words: list[str], as_json: bool, out: Outcome) -> None:
 
 
 def _link_agent_memory(out: Outcome) -> None:
-
     # Read afresh, as the verb may have changed the wiring; and it may not have needed a memory at all.
     with suppress(FloppyError, OSError):
         if load_config(discover()).agent_link == "auto":

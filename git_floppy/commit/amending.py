@@ -11,10 +11,12 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
+from git_floppy.git import changes
 from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
-from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import same_notes, versions_around, versions_in
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
@@ -64,13 +66,28 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
                 change.retraction.withdraw(ref, was.note, with_names=is_private_now and is_name_free)
 
 
+def withdraw_made_private(checkout: Checkout) -> None:
+    """For a commit of the user's that removes notes: other branches may have those that are private now."""
+    repo, layout = checkout.repo, checkout.layout
+    removed = [change for change in changes.staged(repo, repo.commit()) if not change.new]
+    gone = [was for was in versions_around(checkout, removed)[0] if was.area in checkout.areas]
+    retracted = Retracted(layout)
+    if private := [was for was in gone if retracted.is_private_now(was.note)]:
+        change = Changeset(open_catalog(layout))
+        for was in private:
+            change.retraction.withdraw(NoteRef(layout.scopes[was.area.scope], was.note.path), was.note)
+        change.record_withdrawals()
+
+
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
     """Copy the waiting notes, with pointers. The main checkout is not touched."""
     layout, brought = change.layout, []
     for name, content in waiting_notes(layout).items():
         typed = layout.project.typed_path(name)
         if content is None:
-            message = "this branch and the main checkout changed the same lines of this note"
+            message = (
+                "the main checkout has an edit to this note that clashes with what this branch did to it"
+            )
             hint = f"bring the two in line by hand; the other is {layout.main_memory}/{name}"
             next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))
             continue

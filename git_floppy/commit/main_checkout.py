@@ -5,14 +5,16 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import count, listing
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.git.changes import uncommitted
+from git_floppy.git.changes import between, uncommitted
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory.checkouts import Checkout, code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.views.disk import read_file
+from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
-from git_floppy.views.view import as_text
+from git_floppy.views.view import Content, as_text
 
 
 def waiting_findings(layout: Layout) -> list[Finding]:
@@ -31,17 +33,43 @@ def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     main = discover(layout.main_memory)
     folder = layout.project.folder
     excluded = tuple(f"{name}/" for name in excluded_from(layout, layout.project))
-    waiting = {}
-    for path in uncommitted(main, [folder]):
-        name = below(path, folder) or ""
-        if not kinds.is_note(name) or f"{name}/".startswith(excluded):
-            continue
-        theirs, ours = read_file(f"{main.top}/{path}"), read_file(f"{layout.repo.top}/{path}")
+    dirty = [
+        path
+        for path in uncommitted(main, [folder])
+        if kinds.is_note(name := below(path, folder) or "") and not f"{name}/".startswith(excluded)
+    ]
+    if not dirty:
+        return {}
+    checkout, commit = code_checkout(layout), main.commit()
+    committed = CommitView(main, commit)
+    pairs = same_notes(*(versions_in(checkout, view, dirty) for view in (committed, DiskView(main.top))))
+    edited = {now.path: was.path for was, now in pairs}
+    places = _places_here(checkout, commit) if commit and edited else {}
+    waiting: dict[str, bytes | None] = {}
+    for path in dirty:
+        here = places.get(edited.get(path, path), path)
+        theirs, ours = read_file(f"{main.top}/{path}"), here and read_file(f"{layout.repo.top}/{here}")
         if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):
-            merged = _merged(main, path, ours, theirs) if isinstance(ours, bytes) else theirs
+            base = committed.read(edited.get(path, path))
+            merged = (
+                None if here is None else _merged(base, ours, theirs) if isinstance(ours, bytes) else theirs
+            )
             if merged is None or merged != ours:
-                waiting[name] = merged
+                waiting[below(here if here and merged else path, folder) or ""] = merged
     return waiting
+
+
+def _places_here(checkout: Checkout, main: str) -> dict[str, str | None]:
+    """Where the notes of the main checkout's commit are in this worktree; None if they left it."""
+    repo, head = checkout.repo, checkout.repo.commit()
+    changed = [change.path for change in between(repo, main, head)] if head else []
+    paths = list(dict.fromkeys([*changed, *uncommitted(repo, checkout.places)]))
+    before = versions_in(checkout, CommitView(repo, main), paths)
+    shared = CommitView(repo, next(iter(repo.merge_bases(main, head)), None) if head else None)
+    places: dict[str, str | None] = {was.path: None for was in before if shared.exists(was.path)}
+    for was, now in same_notes(before, versions_in(checkout, DiskView(repo.top), paths)):
+        places[was.path] = None if kinds.is_archived(now.note.path) else now.path
+    return places
 
 
 def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
@@ -51,12 +79,12 @@ def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
     return objects is not None and main.git.text("hash-object", "--", path) in objects.split()
 
 
-def _merged(main: Repo, path: str, ours: bytes, theirs: bytes) -> bytes | None:
+def _merged(base: Content, ours: bytes, theirs: bytes) -> bytes | None:
     from git_floppy.formats.file_merge import NOTE, merge_bytes
     from git_floppy.formats.keyed_merge import Conflict
 
-    base = CommitView(main, main.commit()).read(path)
-    if len({Note("", text).uid for text in map(as_text, (ours, theirs)) if isinstance(text, str)} - {""}) > 1:
+    uids = {Note("", text).uid for text in map(as_text, (ours, theirs)) if isinstance(text, str)}
+    if len(uids - {""}) > 1:
         return None  # two notes of one name
     try:
         return merge_bytes(NOTE, (base if isinstance(base, bytes) else b"", ours, theirs))

@@ -142,6 +142,15 @@ class NextCommit:
         elif content is None and not self.before.exists(path):
             del self.taken[path]
 
+    def unsettled(self) -> Iterator[Finding]:
+        """After a `git stash pop`, a file that one side removed has no markers to show its conflict."""
+        for path in (path for path, content in self.taken.items() if content is not None):
+            if self.codes.get(path) in ("DU", "UD"):
+                git, spec = command(*self.checkout.git_command), command(f":(top,literal){path}")
+                hint = f"keep it with `{git} add {spec}`, or drop it with `{git} rm {spec}`"
+                message = "git has an open conflict here: one side changed this, and the other removed it"
+                yield Finding("conflict", ERROR, self.checkout.typed(path), message, hint)
+
     def unreadable_folders(self) -> Iterator[Finding]:
         """git passes over these with a warning, as if nothing in them had changed."""
         for area in self.checkout.areas:

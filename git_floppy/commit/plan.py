@@ -54,6 +54,7 @@ class Plan:
         self.retracted = Retracted(layout, self.change and self.change.retraction.withdrawals)
         for next_commit in self.commits:
             said += [
+                *next_commit.unsettled(),
                 *self._judge(next_commit),
                 *next_commit.remarks,
                 *next_commit.unseen(),

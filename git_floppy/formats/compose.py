@@ -7,14 +7,14 @@ from git_floppy.base import limits
 from git_floppy.base.errors import FloppyError
 from git_floppy.formats import frontmatter
 from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, Note
 
 # An empty value removes its field.
 Fields = Mapping[str, Value]
 
 _TOP_LEVEL = ("name", "description")
 # Dates, numbers and switches, which YAML should read as such.
-_TYPED = ("as_of", "archived", "confidence", "usefulness", "shared")
+_TYPED = ("as_of", ARCHIVED, "confidence", "usefulness", "shared")
 _YAML_WORDS = ("y", "n", "yes", "no", "true", "false", "on", "off", "null")
 
 
@@ -74,7 +74,7 @@ def out_of_archive(note: Note) -> str:
     """A note's text without what `forget` or superseding did to it."""
     text = indented(note.text, undo=True) if note.value(ARCHIVED) else note.text
     successor = ("status", "superseded_by") if note.value("status") == "superseded" else ()
-    return without_fields(text, ARCHIVED, "archived_from", "pointer", *successor)
+    return without_fields(text, ARCHIVED, ARCHIVED_FROM, POINTER, *successor)
 
 
 def _with_field(text: str, key: str, value: Value) -> str:

@@ -29,6 +29,14 @@ class Pointer(NamedTuple):
         return re.match(r"[\W\d_]*?\[", self.text) is not None
 
     @property
+    def subject(self) -> str | None:
+        """The one file that it is about, though its hook may refer to others."""
+        has_hook = self.starts_with_its_link and re.match(
+            r"\s*+[—–:-]++\s*+[^\[]", split_pointer(self.text)[1]
+        )
+        return self.targets[0] if len(self.targets) == 1 or has_hook else None
+
+    @property
     def length(self) -> int:
         return len(self.text.rstrip())
 
@@ -106,23 +114,32 @@ class Index:
         return "".join(f"{self._unlinked(line, targets) if n in linking else line}\n" for n, line in lines)
 
     def without_pointers(self, targets: Collection[str]) -> str:
-        """The text without the lines that only point to these files."""
+        """The text without the lines that are about these files."""
         lines: list[str | None] = list(self.lines)
-        linking = {link.line for link in self.links}
         for pointer in self.pointers:
-            if pointer.starts_with_its_link and all(target in targets for target in pointer.targets):
-                lines[pointer.line - 1] = None
-                # A hook that was wrapped goes with its pointer.
-                for below in range(pointer.line, self.end_of_item(pointer.line)):
-                    if _BULLET.match(self.lines[below]) or below + 1 in linking:
-                        break
-                    lines[below] = None
+            is_theirs = pointer.subject in targets or all(target in targets for target in pointer.targets)
+            if pointer.starts_with_its_link and is_theirs:
+                for number in self._span(pointer):
+                    lines[number] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
+
+    def words_about(self, target: str) -> str:
+        """All that `without_pointers` would take out for one file, or else the sentence that is about it."""
+        own = [p for p in self.pointers if p.subject == target and p.starts_with_its_link]
+        items = ("\n".join(self.lines[number] for number in self._span(pointer)).strip() for pointer in own)
+        return "\n".join(items) or self.line_by_target.get(target, "")
+
+    def _span(self, pointer: Pointer) -> range:
+        """A hook that was wrapped goes with its pointer."""
+        linking = {link.line for link in self.links} if self.end_of_item(pointer.line) > pointer.line else ()
+        below = range(pointer.line, self.end_of_item(pointer.line))
+        ends = (n for n in below if _BULLET.match(self.lines[n]) or n + 1 in linking)
+        return range(pointer.line - 1, next(ends, below.stop))
 
     @cached_property
     def line_by_target(self) -> dict[str, str]:
-        """The first line that is about each file alone."""
-        return {p.targets[0]: p.text.strip() for p in reversed(self.pointers) if len(p.targets) == 1}
+        """The first line that is about each file."""
+        return {p.subject: p.text.strip() for p in reversed(self.pointers) if p.subject}
 
     def loaded_lines(self) -> list[tuple[int, int]]:
         """For each line that an agent application counts: its number, and the UTF-16 units up to its end."""

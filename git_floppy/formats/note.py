@@ -9,8 +9,12 @@ from git_floppy.formats.frontmatter import Field, Frontmatter, parse
 
 TYPES = ("user", "feedback", "project", "reference", "gotcha", "decision", "preference", "repo-fact")
 EVIDENCE = ("measured", "read", "decided", "sourced")
+# The fields that name other notes by id.
+ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
 # The day on which a note was forgotten. Such a file is indented; see `compose.indented`.
-ARCHIVED = "archived"
+ARCHIVED = "floppy_archived"
+# In the archive: the scope that it came from, and its lines of the index.
+ARCHIVED_FROM, POINTER = "floppy_scope", "floppy_pointer"
 _UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)
 
 

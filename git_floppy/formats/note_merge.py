@@ -4,16 +4,18 @@ By line alone, a rename on one side would conflict with a new description on the
 """
 
 from git_floppy.formats.keyed_merge import Conflict
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.text_merge import merge_lines
 
 _OPENING, _CLOSING, _BODY = "opening.", "closing.", "body."
 _METADATA, _UID = "metadata", "metadata.uid"
-_DATES = ("metadata.as_of", "as_of", "metadata.archived")
+_DATES = ("metadata.as_of", "as_of", f"metadata.{ARCHIVED}")
 
 
 def merge_note(base: str, ours: str, theirs: str, favour: str | None = None) -> str:
     """Raises Conflict where both changed the same lines, unless `favour` is "ours" or "theirs"."""
+    # A line that is added after a last line without an end does not change that one.
+    base, ours, theirs = (text and text.removesuffix("\n") + "\n" for text in (base, ours, theirs))
     was, mine, other = map(_parts, (base, ours, theirs))
     merged = {
         key: part

@@ -107,6 +107,22 @@ def last_changed(repo: Repo, head: str, path: str) -> int | None:
     return int(listed.split()[-1]) if listed else None
 
 
+def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[str]:
+    """The lines with these words that the last 90 days of the branch added or removed in a folder."""
+    log = (
+        "log",
+        "--format=",
+        "--no-show-signature",
+        "--no-color",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--no-renames",
+    )
+    options = ("--since=90.days", "--patch", "--unified=0", f"-G{words}", "--ignore-missing", "HEAD")
+    patch = repo.git.text(*log, *options, "--", *literal([folder]), f":(exclude,literal){but}")
+    return [line[1:] for line in patch.split("\n") if words in line and line.startswith(("+", "-"))]
+
+
 def local_tips(repo: Repo) -> list[str]:
     """What every branch, tag, worktree and stash is at."""
     stashes = repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or ""
@@ -114,6 +130,33 @@ def local_tips(repo: Repo) -> list[str]:
         *repo.git.text("rev-list", "--no-walk", "--exclude=refs/remotes/*", "--all").split(),
         *stashes.split(),
     ]
+
+
+def branches_apart(repo: Repo, head: str) -> list[str]:
+    """The tips of the local branches that have commits which `head` lacks."""
+    return repo.git.text(
+        "for-each-ref", "--format=%(objectname)", f"--no-merged={head}", "refs/heads"
+    ).split()
+
+
+def authors(repo: Repo, commits: Sequence[str]) -> list[str]:
+    """Each once, as `Name <address>`, in the order of these commits."""
+    request = "".join(f"{oid}\n" for oid in commits).encode()
+    options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%an <%ae>", "--stdin")
+    return list(dict.fromkeys(repo.git.text("rev-list", *options, stdin=request).split("\n")[1::2]))
+
+
+def commits_with(repo: Repo, blob: str, more_tips: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """The commits of any branch that bring in or take out a file's content, earliest first. No stash."""
+    log = ("log", "--format=%H", "--no-show-signature", "--full-history", "--diff-merges=first-parent", "-s")
+    tips = ("--topo-order", "--reverse", "--ignore-missing", "--branches", "--remotes", "HEAD", *more_tips)
+    return repo.git.text(*log, f"--find-object={blob}", *tips, "--", *literal(paths)).split()
+
+
+def remote_tips(repo: Repo, remotes: Sequence[str]) -> list[str]:
+    """What their branches were at when they were last fetched."""
+    patterns = [f"refs/remotes/{name}" for name in remotes]
+    return repo.git.text("for-each-ref", "--format=%(objectname)", *patterns).split() if patterns else []
 
 
 def changes_in(repo: Repo, history: History, paths: Sequence[str], *options: str) -> list[Change]:

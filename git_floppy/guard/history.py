@@ -4,13 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from git_floppy.base import limits
 from git_floppy.base.findings import ERROR, Finding, errors_in
+from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
+from git_floppy.guard.buried import buried_edits
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
+from git_floppy.guard.listing import listed_paths
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
@@ -73,7 +76,8 @@ class HistoryJudge:
 
     def _change_behind(self, commit: Commit, finding: Finding) -> Change:
         checkout = self._checkout(commit.oid)
-        return next(c for c in commit.changes if finding.path in (c.path, checkout.typed(c.path)))
+        own = (c for c in commit.changes if finding.path in (c.path, checkout.typed(c.path)))
+        return next(own, Change(finding.subject, None, None))  # only its message names this one
 
     def _is_in(self, finding: Finding, change: Change, blobs: set[str]) -> bool:
         if change.new and change.new.oid in blobs:
@@ -100,6 +104,7 @@ class HistoryJudge:
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
+        yield from buried_edits(after.checkout, commits, tip)
         yield from self._judge_tip(after, commits, earlier)
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:
@@ -112,7 +117,9 @@ class HistoryJudge:
         after = State(self._checkout(commit.oid), new)
         is_wraps = trailer.is_wraps(after.checkout, commit)
         leaked = leaks(befores, after, paths, self._retracted, is_wraps=is_wraps)
-        return errors_in(leaked), regressions(befores, after, paths)
+        listed = (path for path in listed_paths(commit.message) if path not in paths)
+        named = self._retracted.in_message(after.checkout, new, listed)
+        return errors_in([*leaked, *named]), regressions(befores, after, paths)
 
     def _judge_tip(
         self, after: State, commits: Sequence[Commit], earlier: Sequence[State]
@@ -173,9 +180,18 @@ class HistoryJudge:
                     self._unconfigured.add(oid)
         return self._checkouts[oid]
 
+    def _is_own(self, typed: str) -> bool:
+        """Another project's file goes by its real path."""
+        return not any(
+            is_within(typed, f"{self._repo.top}/{side}/projects") for side in ("public", "private")
+        )
+
     def _in_commit(self, finding: Finding, commit: Commit, is_here: bool) -> Finding:
         git, name = command(*self._current.git_command), commit.oid[:9]
         rebase = f"`{git} rebase -i --rebase-merges {f'{name}^' if commit.parents else '--root'}`"
+        if self._current.store and not self._is_own(finding.path or ""):
+            hint = "this is another project's; there, run: git floppy wrap --squash"
+            return finding._replace(message=f"{finding.message} (commit {commit.title})", hint=hint)
         if is_here:
             lines = [
                 "take it out of the files if it is still there, then out of the history:",

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.paths import is_within
+from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
@@ -15,8 +15,10 @@ from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.focus import focus_of
+from git_floppy.memory.identity import Version, same_notes, versions_in
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.views.disk import read_file
+from git_floppy.privacy.withdrawals import MADE_PRIVATE
+from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, View, as_text
 
@@ -34,7 +36,7 @@ def leaks(
 ) -> Iterator[Finding]:
     """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing.
 
-    Where a commit `is_wraps`, its other files are scanned for secrets too.
+    Where a commit `is_wraps`, its other files are scanned for secrets and withdrawn names too.
     """
     checkouts = list({s.checkout.locations: s.checkout for s in (*befores, after)}.values())
     guarded = {path for path in changed if any(checkout.is_guarded(path) for checkout in checkouts)}
@@ -53,39 +55,61 @@ def leaks(
         else:
             for finding in secrets_in_file(content, typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            if holder := next((each for each in checkouts if _is_shared_memory(each, path)), None):
-                if is_personal(path, content) and not earlier.had_personal(path, content):
-                    yield _user_note(after.checkout, path)
-                if isinstance(text := as_text(content), str):
+            holder = next((each for each in checkouts if _is_shared_memory(each, path)), None)
+            if holder and is_personal(path, content) and not earlier.had_personal(path, content):
+                yield _user_note(after.checkout, path)
+            if isinstance(text := as_text(content), str):
+                if holder:
                     yield from _taken_back(holder, after.view, path, text, earlier, retracted)
+                if holder or path not in guarded:
+                    yield from _names(holder or after.checkout, after.view, path, text, earlier, retracted)
 
 
 def _taken_back(
     checkout: Checkout, view: View, path: str, text: str, earlier: "_Earlier", retracted: Retracted
 ) -> Iterator[Finding]:
     typed, found = checkout.typed(path), checkout.area_of(path)
-    records, is_moved_by_hand = retracted.in_file(text), False
+    records, is_taken_by_hand = retracted.in_file(text), False
     if place := checkout.note_at(path):
         note = Note(place[1], text)
         records += retracted.in_note(note, lambda: earlier.uids)
-        is_on_disk = as_text(read_file(f"{checkout.repo.top}/{path}")) == text
-        is_moved_by_hand = bool(found) and not is_on_disk and retracted.is_private_now(note)
-    if records or is_moved_by_hand:
+        if as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
+            version = Version(path, place[0], note)
+            is_taken_by_hand = (
+                retracted.is_private_now(note) if found else _is_being_removed(checkout, version)
+            )
+    if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
+    if found and focus_of(found[1]) and not earlier.texts_at(path):
+        yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+
+
+def _is_being_removed(checkout: Checkout, version: Version) -> bool:
+    """Another project's private scope is not known here, so only its own wrap can tell where a note went."""
+    repo, disk = checkout.repo, DiskView(checkout.repo.top)
+    if disk.exists(version.path) or not CommitView(repo, repo.commit()).exists(version.path):
+        return False
+    paths = (join(version.area.folder, path) for path in version.area.corpus(disk).files)
+    return not same_notes([version], versions_in(checkout, disk, paths))
+
+
+def _names(
+    checkout: Checkout, view: View, path: str, text: str, earlier: "_Earlier", retracted: Retracted
+) -> Iterator[Finding]:
+    """The links and ids that a change brings in, and that name a note which was taken back."""
+    typed, found = checkout.typed(path), checkout.area_of(path)
     area = found[0] if found else checkout.project
-    if (
-        area
-        and kinds.is_markdown(path)
-        and not kinds.is_archived(path)
-        and (found or path == checkout.status)
-    ):
-        corpus = area.corpus(view)
+    if not area or (checkout.is_store and not found):
+        return
+    corpus = area.corpus(view)
+    if kinds.is_markdown(path) and not kinds.is_archived(found[1] if found else path):
         for finding in retracted.links(corpus, typed, text):
             olds = (retracted.links(corpus, typed, old) for old in earlier.texts_at(path))
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
-    if found and focus_of(found[1]) and not earlier.texts_at(path):
-        yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+    if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
+        message = "this has the id of a note that was taken back before it was published"
+        yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)
 
 
 def _whole(view: View, path: str, content: Content) -> bytes | None:
@@ -148,6 +172,9 @@ class _Earlier:
 
     def texts_at(self, path: str) -> list[str]:
         return [text for before in self._befores if isinstance(text := before.view.text(path), str)]
+
+    def had(self, words: str) -> bool:
+        return any(words.encode() in content for _, _, content in self._files)
 
     def had_personal(self, path: str, content: bytes) -> bool:
         return any(kinds.stem(old) == kinds.stem(path) or data == content for old, data in self._personal)

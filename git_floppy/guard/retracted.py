@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
+from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
-from git_floppy.formats.note import Note
+from git_floppy.formats import kinds
+from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
 from git_floppy.memory import focus
+from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals
+from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
 
@@ -43,9 +48,34 @@ class Retracted:
     def links(self, corpus: Corpus, typed: str, text: str) -> Iterator[Finding]:
         return Links(self._layout, corpus).to_withdrawn_notes(typed, text, self._withdrawals)
 
+    def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
+        """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""
+        if not self._withdrawals:
+            return []
+        named = [note_id for key in ID_FIELDS for note_id in Note("", text).values(key)]
+        if typed.endswith(f"/{focus.SELECTION_FILE}"):
+            with suppress(FloppyError):
+                named = [path.removesuffix(".md") for path in focus.parse_selection(text, typed)]
+        withdrawn = [note_id for note_id in named if self._withdrawals.has_name(note_id)]
+        present = {kinds.stem(path) for path in corpus.files} if withdrawn else set()
+        return [note_id for note_id in withdrawn if note_id.rpartition("/")[2] not in present]
+
+    def in_message(self, checkout: Checkout, view: View, paths: Iterable[str]) -> Iterator[Finding]:
+        """`paths` are those that a commit's message lists, and that the commit does not change."""
+        for path in paths:
+            if checkout.note_at(path) and self._withdrawals.has_name(path) and not view.exists(path):
+                message = "a commit's message names this note, which was taken back before it was published"
+                yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
+
     def private_focus(self, typed: str, path: str, corpus: Corpus) -> Iterator[Finding]:
+        """For a new file. A focus that was shared before may go on being filled."""
         name = focus.focus_of(path)
-        if name and focus.is_private(self._layout, name) and not corpus.text(focus.instructions_of(name)):
+        instructions = focus.instructions_of(name)
+        if (
+            name
+            and focus.is_private(self._layout, name)
+            and (path == instructions or not corpus.text(instructions))
+        ):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
 

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     # What is to be staged in place of, or beside, what is; and a line about each.
     amendments: dict[str, bytes]
     remarks: list[str]
+    removes_a_note: bool
 
 
 def judge_staged(checkout: Checkout) -> Verdict:
@@ -38,7 +39,8 @@ def judge_staged(checkout: Checkout) -> Verdict:
     parents = [CommitView(repo, commit) for commit in (head, *merging)]
     # What a merge takes unchanged from the other side was judged on that side.
     changed = [p for p, entry in staged.changes.items() if all(v.entry(p) != entry for v in parents[1:])]
-    amendments = _rest_of_moves(checkout, parents[0], [path for path in changed if not staged.changes[path]])
+    removed = [path for path in changed if not staged.changes[path]]
+    amendments = _rest_of_moves(checkout, parents[0], removed)
     remarks = (
         [f"also committing what moved: {listing(map(checkout.typed, amendments))}"] if amendments else []
     )
@@ -56,7 +58,7 @@ def judge_staged(checkout: Checkout) -> Verdict:
     findings = judge_change(
         checkout, parents, view, list(dict.fromkeys([*changed, *amendments])), Retracted(checkout.layout)
     )
-    return Verdict(findings, amendments, remarks)
+    return Verdict(findings, amendments, remarks, any(map(checkout.note_at, removed)))
 
 
 def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:

@@ -50,7 +50,7 @@ class Links:
         named = [link for link in markdown.wiki_links(prose) if withdrawals.has_name(link.target)]
         found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
         for link in markdown.links(prose, typed):
-            path = below(link.target, corpus.typed)
+            path = below(link.target.lstrip("/"), corpus.typed)
             if path and withdrawals.has_name(path) and path not in corpus.files:
                 found.append(link)
         for target, line in found:

@@ -19,6 +19,8 @@ class IndexEditor:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self.indexes = dict(corpus.indexes)
+        # Lines in someone's own words that gave way.
+        self.replaced: list[str] = []
         self.line_limit = corpus.quota.ceilings[POINTER_LINE] if corpus.quota else DEFAULT_POINTER_LINE
 
     @property
@@ -40,9 +42,9 @@ class IndexEditor:
         return kinds.ROOT_INDEX
 
     def line_for(self, path: str) -> str:
-        """The line of the nearest index that is about this note alone, or ""."""
+        """The lines of the nearest index that are about this note, or ""."""
         index = self.indexes.get(self.index_for(path))
-        return index.line_by_target.get(path, "") if index else ""
+        return index.words_about(path) if index else ""
 
     def usual_line(self, note: Note) -> str:
         """A description that holds a secret is not copied; the guard will refuse the note itself."""
@@ -51,7 +53,7 @@ class IndexEditor:
         return pointer_line(self.index_for(note.path), note.path, *words, self.line_limit)
 
     def add_notes(self, notes: Iterable[Note], lines: Mapping[str, str] | None = None) -> None:
-        """Point to each note that has no pointer: with its line, if that leads to it alone, or the usual."""
+        """Point to each note that has no pointer: with its line, if that is about it, or the usual."""
         listed = {
             t for i in self.indexes.values() for p in i.pointers if p.starts_with_its_link for t in p.targets
         }
@@ -59,7 +61,7 @@ class IndexEditor:
         for note in notes:
             if note.path not in listed:
                 line = (lines or {}).get(note.path, "")
-                fits = "\n" not in line and note.path in Index(self.index_for(note.path), line).line_by_target
+                fits = note.path in Index(self.index_for(note.path), line).line_by_target
                 new[note.path] = line if fits else self.usual_line(note)
         self.add(new)
 
@@ -76,34 +78,41 @@ class IndexEditor:
         ends_in_a_list = bool(index.pointers) and index.pointers[-1].line == len(index.lines)
         self.replace(path, index.text.rstrip("\n") + ("\n" if ends_in_a_list else "\n\n") + lines)
 
-    def renew(self, before: Note, after: Note) -> None:
-        """A new description becomes the hook. A new name becomes the title, where the old name was that."""
+    def renew(self, before: Note, after: Note, *, is_rewritten: bool = True) -> None:
+        """A new description becomes the hook. A new name becomes the title, where the old name was that.
+
+        If only a link in the description changed, a hook in other words stays.
+        """
         if (before.title, before.summary) == (after.title, after.summary):
             return
         for path, index in list(self.indexes.items()):
             lines = list(index.lines)
             for pointer in index.pointers if after.path in index.line_by_target else ():
-                if pointer.targets == (after.path,):
+                is_worded = not self._quotes(pointer.text, before)
+                if pointer.subject == after.path and (is_rewritten or not is_worded):
                     lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
+                    if is_worded and before.summary != after.summary and split_pointer(pointer.text)[1]:
+                        self.replaced.append(pointer.text)
             if lines != index.lines:
                 self.replace(path, "".join(f"{line}\n" for line in lines))
 
     def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:
         """A note that took another's file by hand still has that one's words in its pointer."""
         for path, index in list(self.indexes.items()):
+            own = ((line, notes[target]) for target, line in index.line_by_target.items() if target in notes)
             stale = {
-                line: self.usual_line(notes[target])
-                for target, line in index.line_by_target.items()
-                if target in notes and any(self._quotes(line, draft, notes[target]) for draft in drafts)
+                line: self.usual_line(note)
+                for line, note in own
+                if any(draft.summary != note.summary and self._quotes(line, draft) for draft in drafts)
             }
             if stale:
                 self.replace(path, "".join(f"{stale.get(line, line)}\n" for line in index.lines))
 
-    def _quotes(self, line: str, draft: Note, own: Note) -> bool:
+    def _quotes(self, line: str, note: Note) -> bool:
+        """Whether a pointer's hook is a note's description, or the start of it."""
         _, hook = split_pointer(line)
-        _, words = split_pointer(pointer_line("", "", "", draft.summary))
-        is_same = hook == words or (hook.endswith("…") and words.startswith(hook[:-1]))
-        return bool(hook) and is_same and draft.summary != own.summary
+        _, words = split_pointer(pointer_line("", "", "", note.summary))
+        return bool(hook) and (hook == words or (hook.endswith("…") and words.startswith(hook[:-1])))
 
     def _renewed(self, line: str, before: Note, after: Note) -> str:
         if line == self.usual_line(Note(after.path, before.text)):

@@ -14,35 +14,36 @@ from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
+from git_floppy.merge.landed import landed
 from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
 
 
-def merge(checkout: Checkout, head: str, upstream: str, choices: Choices) -> Joined:
+def merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
     """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags."""
-    repo = checkout.repo
-    ours, theirs = map(repo.objects.root_tree, (head, upstream))
-    tree, warnings = merged_tree(checkout, common_tree(checkout, head, upstream), ours, theirs, choices)
+    repo, head = checkout.repo, pending[-1].oid
+    taken = landed(checkout, pending, [upstream])
+    base = tree_of(repo, pending[taken - 1].oid) if taken else common_tree(checkout, head, upstream)
+    tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
     return commit_tree(repo, tree, [upstream, head], b"Merge memory from another machine\n"), warnings
 
 
 def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
     """Our commits on top of the remote's. If anything gives way, a merge instead: its history has both."""
-    repo = checkout.repo
-    head, tip = pending[-1].oid, upstream
+    repo, tip = checkout.repo, upstream
     # Made anew, a merge would lose whatever was added to it by hand.
     if any(commit.is_merge for commit in pending):
-        return merge(checkout, head, upstream, choices)
-    for commit in pending:
+        return merge(checkout, pending, upstream, choices)
+    for commit in pending[landed(checkout, pending, [upstream]) :]:
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         try:
             tree, warnings = merged_tree(checkout, base, ours, theirs, None)
         except Unmerged:
-            return merge(checkout, head, upstream, choices)
+            return merge(checkout, pending, upstream, choices)
         if warnings or _is_now_a_needless_raise(checkout, commit, tip, tree):
-            return merge(checkout, head, upstream, choices)
+            return merge(checkout, pending, upstream, choices)
         if tree != theirs or not commit.changes:
             is_ours = trailer.is_wraps(checkout, commit)
             message = (

@@ -17,7 +17,7 @@ from git_floppy.git.changes import History
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, same_notes
+from git_floppy.memory.identity import Version, same_notes, versions_around
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
@@ -40,7 +40,11 @@ def merge_for_git(
     try:
         if cause:
             raise Conflict
-        files.write_bytes(ours, merge_bytes(kind, (was, mine, other), preferences))
+        merged = merge_bytes(kind, (was, mine, other), preferences)
+        # A line may give way only if a commit keeps it, which is not so for what comes out of a stash.
+        if preferences.dropped and not all(_commits_with(checkout, side) for side in (mine, other)):
+            raise Conflict
+        files.write_bytes(ours, merged)
     except Conflict:
         text, is_clean = merge_lines(*texts)
         # What merges by line is wrong here, so all that differs is marked.
@@ -61,11 +65,34 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
         starts = (
             (was[:1] if len(side) > 1 and side[0].path != was[0].path else was, side[0]) for side in now
         )
-        if not all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts):
+        are_alike = all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts)
+        if not are_alike or any(_is_elsewhere(checkout, sides[0], side) for side in sides[1:]):
             return "git has paired two different notes, and would put the edit of one into the other"
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"
     return None
+
+
+def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
+    """Whether the commit that has one side's text has the note of the base in another file."""
+    before, after = (_commits_with(checkout, data) for data in (base, side))
+    if not (before and after):
+        return False
+    changed = changes.between(checkout.repo, before[0], after[0])
+    was, now = (files.decode(data, "") for data in (base, side))
+    pairs = same_notes(*versions_around(checkout, changed))
+    later = [new.note.text for old, new in pairs if old.note.text == was]
+    return bool(later) and now not in later
+
+
+def _commits_with(checkout: Checkout, data: bytes) -> list[str]:
+    return changes.commits_with(
+        checkout.repo, write_blob(checkout.repo, data), _merged_heads(), checkout.places or [""]
+    )
+
+
+def _merged_heads() -> list[str]:
+    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
 
 
 def _is_forgotten(note: Note) -> bool:
@@ -76,8 +103,7 @@ def _versions(checkout: Checkout, path: str, data: bytes, note: Note) -> list[Ve
     """A text at each path where the history has had it, earliest first. git tells a driver only the last."""
     repo = checkout.repo
     oid = write_blob(repo, data)
-    merged = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
-    everything = History([*changes.local_tips(repo), *merged], list(repo.remotes))
+    everything = History([*changes.local_tips(repo), *_merged_heads()], list(repo.remotes))
     found = changes.changes_in(
         repo, everything, checkout.places or [""], "--topo-order", f"--find-object={oid}"
     )

@@ -8,7 +8,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, Note
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import usage
 from git_floppy.notes import counting, edit
@@ -23,12 +23,12 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     # A line that someone worded could not be made again from the note.
     line = editor.line_for(ref.path)
     line = "" if line == editor.usual_line(note) else line
-    scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), "pointer": line}
+    scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line}
     if not (scope.is_private or change.retraction.is_published(ref, note, line)):
         if heir and heir.scope.is_private:
             scope = heir.scope
         else:
-            scope, fields = change.layout.scopes[PRIVATE].require(), fields | {"archived_from": scope.name}
+            scope, fields = change.layout.scopes[PRIVATE].require(), fields | {ARCHIVED_FROM: scope.name}
     if heir:
         fields |= {
             "status": "superseded",
@@ -61,7 +61,7 @@ def recover(change: Changeset, entry: Entry) -> NoteRef:
 def _restore(change: Changeset, entry: Entry) -> NoteRef:
     catalog, archived = change.catalog, change.catalog.ref(entry)
     note = change.read(archived)
-    scope = change.layout.scopes.get(note.value("archived_from"), archived.scope).require()
+    scope = change.layout.scopes.get(note.value(ARCHIVED_FROM), archived.scope).require()
     ref = NoteRef(scope, kinds.live(archived.path))
     if os.path.lexists(ref.real):
         hint = f"rename that one first: git floppy update {command(entry.id)} --name NAME"
@@ -76,7 +76,7 @@ def _restore(change: Changeset, entry: Entry) -> NoteRef:
         if note.value(ARCHIVED)
         else [w for event, w in catalog.recorded(entry.uid) if event == "forgotten"]
     )
-    change.move(archived, ref, text, pointer=recorded[-1] if recorded else note.value("pointer"))
+    change.move(archived, ref, text, pointer=recorded[-1] if recorded else note.value(POINTER))
     return ref
 
 

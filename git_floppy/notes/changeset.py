@@ -12,7 +12,8 @@ from git_floppy.catalog.entries import Entry
 from git_floppy.catalog.indexing import entry_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import implied_uid
+from git_floppy.formats.uid import implied_uid, new_uid
+from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
 from git_floppy.memory.interrupted import locked_memory
@@ -44,6 +45,7 @@ class Changeset:
         self.retraction = Retraction(catalog, self.files)
         self.warnings: list[Finding | str] = []
         self._notes: list[NoteChange] = []
+        self._implied: dict[Scope, set[str]] = {}
         self._is_settled = False
 
     def read(self, ref: NoteRef) -> Note:
@@ -110,20 +112,37 @@ class Changeset:
         steps = [step._replace(old=step.new, new=step.old) for step in self._steps()]
         transaction.apply(steps, self.layout.config.lock_timeout_ms)
 
+    def record_withdrawals(self) -> None:
+        """With none of what follows from them, for a hook, which may change no file of the user's."""
+        transaction.apply(self._records(), self.layout.config.lock_timeout_ms)
+
     def _steps(self) -> list[transaction.Step]:
+        return [*self.files.steps, *self._records()]
+
+    def _records(self) -> list[transaction.Step]:
         withdrawals = self.retraction.withdrawals
-        records = (
+        return [
             transaction.Step(withdrawals.folder, name, None if stays else b"", b"" if stays else None, True)
             for name, stays in withdrawals.changes.items()
-        )
-        return [*self.files.steps, *records]
+        ]
 
     def _uid_for(self, ref: NoteRef) -> str:
-        """The one that an agent's rewrite dropped, or else the one that its path implies."""
-        repo = ref.scope.repo
+        """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""
+        repo, uid = ref.scope.repo, implied_uid(ref.scope.name, ref.path)
         if repo and kinds.has_identity(ref.path):
             committed = CommitView(repo, repo.objects.commit("HEAD")).text(join(ref.scope.folder, ref.path))
-            uid = Note("", committed).uid if isinstance(committed, str) else ""
-            if uid and not self.catalog.find(uid=uid):
-                return uid
-        return implied_uid(ref.scope.name, ref.path)
+            dropped = Note("", committed).uid if isinstance(committed, str) else ""
+            if dropped and not self.catalog.find(uid=dropped):
+                return dropped
+        # An earlier note may have left this path with it.
+        holders = self.catalog.find(uid=uid, source=ref.scope.name)
+        is_taken = any(entry.within != ref.path for entry in holders)
+        return new_uid() if is_taken or uid in self._lately_implied(ref.scope) else uid
+
+    def _lately_implied(self, scope: Scope) -> set[str]:
+        """Another machine may still have a note that has since been removed here."""
+        if scope not in self._implied:
+            archive = join(scope.folder, kinds.ARCHIVE_FOLDER)
+            lines = lines_lately_changed(scope.repo, "uid: p", scope.folder, archive) if scope.repo else []
+            self._implied[scope] = {line.split()[-1] for line in lines}
+        return self._implied[scope]

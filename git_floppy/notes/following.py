@@ -8,7 +8,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
@@ -20,8 +20,6 @@ from git_floppy.privacy.withdrawals import Withdrawals
 
 if TYPE_CHECKING:
     from git_floppy.notes.retraction import Retraction
-
-_ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
 
 
 class NoteChange(NamedTuple):
@@ -64,6 +62,10 @@ class Followers:
     @property
     def has_work(self) -> bool:
         return bool(self._editors or self.moved_already)
+
+    @property
+    def replaced_pointers(self) -> list[str]:
+        return [line for editor in self._editors.values() for line in editor.replaced]
 
     def indexes(self, scope: Scope) -> IndexEditor:
         """For edits of one's own. Write links as they are before the change; they then follow."""
@@ -122,7 +124,11 @@ class Followers:
             source, target = (NoteRef(r.scope, self.indexes(r.scope).index_for(r.path)) for r in (old, new))
             if source != target:
                 # A private pointer's words were not written for other readers.
-                line = "" if each.is_being_shared else self.indexes(old.scope).line_for(old.path)
+                editor = self.indexes(old.scope)
+                line = editor.line_for(old.path)
+                if each.is_being_shared and each.before:
+                    editor.replaced += [line] if line not in ("", editor.usual_line(each.before)) else []
+                    line = ""
                 lines[new] = relinker.rewritten(source.typed, line, target.typed)
                 within = source.path if old.scope == new.scope else None
                 dropped.setdefault((old.scope, within), set()).add(old.path)
@@ -184,7 +190,7 @@ class Followers:
 
         for typed, text in list(self._prose(archived=True)):
             note, ref = Note("", text), self._layout.scope_of(typed)
-            for key in _ID_FIELDS if ref else ():
+            for key in ID_FIELDS if ref else ():
                 ids = note.values(key)
                 if (
                     ref
@@ -226,7 +232,9 @@ class Followers:
         for typed in self.relinked:  # a description may have had the link
             if (ref := self._layout.scope_of(typed)) and kinds.is_note(ref.path):
                 texts = (self._staged.text_before(typed), self._staged.text(typed))
-                self.indexes(ref.scope).renew(*(Note(ref.path, text or "") for text in texts))
+                self.indexes(ref.scope).renew(
+                    *(Note(ref.path, text or "") for text in texts), is_rewritten=False
+                )
 
     def _write_indexes(self, scope: Scope, editor: IndexEditor) -> None:
         for path, text in editor.changed.items():

@@ -33,6 +33,11 @@ def slug(text: str, most_words: int | None = _SLUG_WORDS) -> str:
     return "-".join(words).encode()[:_SLUG_CHARS].decode(errors="ignore").strip("-") or "note"
 
 
+def stem_from(description: str) -> str:
+    """Not from its links, which would keep the name of a note that is made private later."""
+    return slug(re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", " ", description))
+
+
 def stem_for(name: str) -> str:
     """A name that the user chose: kept as it is where that makes a good file name."""
     name = name.strip().removesuffix(".md")

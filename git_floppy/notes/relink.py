@@ -72,7 +72,7 @@ class Relinker:
         if not may_name(self._corpus(file.new).scope, self._corpus(target.new).scope):
             return self._as_words(match, old, file.new)
         # A link that goes to the successor of a withdrawn note may not keep that note's name as its label.
-        is_telling = old in self._gone and self._is_telling(match, old)
+        is_telling = old in self._gone and self._harmless_label(match, old) != _label(match)
         if not match["name"]:
             link = _respelled(match, file.new, target.new)
             return (
@@ -93,19 +93,20 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
-        if match["definition"]:
-            return ""
-        return WITHHELD if self._is_telling(match, target) else _label(match)
+        return "" if match["definition"] else self._harmless_label(match, target) or WITHHELD
 
-    def _is_telling(self, match: re.Match[str], target: str) -> bool:
-        """Whether a link's label is none, or is the note's name, an earlier name or its description."""
-        note, words = Note(target, self._text(target)), markdown.folded_name(_label(match))
-        names = filter(None, map(markdown.name_linked, (target, note.name, note.summary)))
-        return (
-            not words
-            or self._withdrawn(words)
-            or any(f"-{name}-" in f"-{words}-" or words == name[:60] for name in names)
-        )
+    def _harmless_label(self, match: re.Match[str], target: str) -> str:
+        """A link's label without the note's name, an earlier name or its description."""
+        label, note = _label(match), Note(target, self._text(target))
+        words = markdown.folded_name(label)
+        names = list(filter(None, map(markdown.name_linked, (note.summary, target, note.name))))
+        if not words or self._withdrawn(words) or words in (name[:60] for name in names):
+            return ""
+        for name in names:
+            spelled = r"[\W_]+".join(map(re.escape, name.split("-")))
+            label = re.sub(rf"(?<![^\W_]){spelled}(?![^\W_])", WITHHELD, label, flags=re.IGNORECASE)
+        words = markdown.folded_name(label.replace(WITHHELD, ""))
+        return label if words and not any(f"-{name}-" in f"-{words}-" for name in names) else ""
 
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""
@@ -164,7 +165,8 @@ def _destination(match: re.Match[str]) -> str | None:
 
 def _file_target(match: re.Match[str], file: str) -> str | None:
     link = None if match["name"] else next(markdown.links(match[0]), None)
-    return markdown.resolve(file, link.target) if link and not link.target.startswith("/") else None
+    # A forge reads a leading slash as the top of the repository.
+    return markdown.resolve(file, link.target).lstrip("/") if link else None
 
 
 def _respelled(match: re.Match[str], file: str, target: str) -> str:

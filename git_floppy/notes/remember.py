@@ -89,7 +89,7 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
         return Captured(REPLACED, edit.edit(change, entry, draft.text, draft.fields))
-    if duplicates.is_duplicate(catalog.text(holder), draft.text):
+    if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
         return _reinforce(change, holder)
     hint = f"see it with `git floppy show {command(holder.id)}`; to change it, add --replace"
     raise FloppyError(f"the key {key} already has another value", hint)
@@ -158,7 +158,7 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
     taken = [kinds.live(e.within) for e in others if NoteRef(scope, e.within).id == e.id]
     taken += [ref.path for ref, _ in change.created()]
     path = naming.free_path(
-        change.layout, scope, draft.folder, chosen or naming.slug(str(description)), taken
+        change.layout, scope, draft.folder, chosen or naming.stem_from(str(description)), taken
     )
     known: dict[str, Value] = {
         "name": kinds.stem(path),

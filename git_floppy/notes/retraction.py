@@ -36,7 +36,7 @@ class Retraction:
         if commit is None or not pointer:
             return commit is not None
         indexes = self._staged.before(ref.scope).seen_in(commit).indexes.values()
-        return any(index.line_by_target.get(ref.path) == pointer for index in indexes)
+        return any(index.words_about(ref.path) == pointer for index in indexes)
 
     def consider(self, each: NoteChange) -> None:
         if each.new and each.after and not each.new.scope.is_private and each.old != each.new:

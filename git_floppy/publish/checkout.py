@@ -81,7 +81,8 @@ def resume(checkout: Checkout) -> None:
     old, _, new = words.strip().partition(" ")
     if (repo.commit() or "") == old and repo.commit(new) and not repo.operation_under_way():
         incoming = changes.between(repo, old or None, new)
-        code_files.take_back(repo, [change for change in incoming if not _is_ours_to_write(checkout, change)])
+        code = [change for change in incoming if not _is_ours_to_write(checkout, change)]
+        code_files.take_back(repo, code, is_later=True)
         # What was edited since may clash. It is then committed and merged like any other edit.
         with suppress(Blocked):
             check_out(checkout, old or None, new)

@@ -16,6 +16,7 @@ from git_floppy.git.tree_merge import edited_tree, set_index_entries
 from git_floppy.git.worktree_files import files_of_blobs
 from git_floppy.views.disk import read_file
 
+_SECTOR_BYTES = 512
 _HINT = "mend that, then run: git floppy sync"
 
 
@@ -37,10 +38,10 @@ def write(repo: Repo, old: str | None, code: Sequence[Change]) -> None:
         raise FloppyError(f"git did not write {listing(wrong)}:\n{done.complaint}", _HINT)
 
 
-def take_back(repo: Repo, code: Sequence[Change]) -> None:
+def take_back(repo: Repo, code: Sequence[Change], *, is_later: bool = False) -> None:
     """Put back the old version of each file that git wrote, or began to. One that was edited since stays."""
     status = changes.uncommitted(repo) if code else {}
-    written = [change for change in code if change.path in status and _is_gits_work(repo, change)]
+    written = [change for change in code if change.path in status and _is_gits_work(repo, change, is_later)]
     for change in written:
         if not _is_submodule(change) and _on_disk(repo, change.path) != _checked_out(
             repo, change.path, change.old
@@ -54,10 +55,14 @@ def take_back(repo: Repo, code: Sequence[Change]) -> None:
             git.run("checkout-index", "--force", "--index", "-z", "--stdin", stdin=nul_terminated(missing))
 
 
-def _is_gits_work(repo: Repo, change: Change) -> bool:
+def _is_gits_work(repo: Repo, change: Change, is_later: bool) -> bool:
+    """Later, a shorter file may be an edit. A write that was cut off ends at the end of a sector."""
     found = _on_disk(repo, change.path)
-    versions = (_checked_out(repo, change.path, entry) for entry in (change.old, change.new))
-    return found is None or any(version is not None and version.startswith(found) for version in versions)
+    versions = [_checked_out(repo, change.path, entry) for entry in (change.old, change.new)]
+    if found is None or found in versions:
+        return True
+    is_start = any(version is not None and version.startswith(found) for version in versions)
+    return is_start and not (is_later and len(found) % _SECTOR_BYTES)
 
 
 def _is_submodule(change: Change) -> bool:

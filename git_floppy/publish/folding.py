@@ -4,12 +4,25 @@ from collections.abc import Sequence
 
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.git import changes
-from git_floppy.git.changes import Change, Commit
+from git_floppy.git.changes import Commit, History
 from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.merge.landed import landed
+from git_floppy.publish.drafts import bases, drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
-from git_floppy.views.stored import CommitView
+
+
+def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
+    """The commits that nothing else has: not the remote, even squashed, and no branch that builds on them.
+
+    Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
+    """
+    repo, head = checkout.repo, pending[-1].oid
+    builders = changes.branches_apart(repo, head)
+    lacking = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *builders]))
+    rest = [commit for commit in pending if commit.oid in lacking]
+    return rest[landed(checkout, rest, [*known.commits, *changes.remote_tips(repo, known.remotes)]) :]
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
@@ -25,48 +38,40 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
     return list(run.values()) if len(run) > 1 else []
 
 
-def folded(checkout: Checkout, run: Sequence[Commit]) -> str:
-    """The commit to put in place of the last of `run`, with the same files."""
-    repo, head, inside = checkout.repo, run[-1].oid, {commit.oid for commit in run}
-    parents = repo.newest_of(
-        list(dict.fromkeys(p for commit in run for p in commit.parents if p not in inside))
-    )
+def folded(checkout: Checkout, run: Sequence[Commit]) -> tuple[str, bool]:
+    """The commit to put in place of the last of `run`, with the same files, and whether all messages stay."""
+    repo, head, parents = checkout.repo, run[-1].oid, bases(checkout, run)
     first, *others = [changes.between(repo, parent, head) for parent in parents] or [
         changes.between(repo, None, head)
     ]
     differing = [{change.path for change in each} for each in others]
     net = [change for change in first if all(change.path in each for each in differing)]
-    has_drafts = any(
-        _is_draft(checkout, change, [head, *parents]) for commit in run for change in commit.changes
-    )
+    drafts = list(drafts_in(checkout, run))
     # A commit that someone made by hand stays as it is, unless that would publish a draft.
     is_ours = all(trailer.is_wraps(checkout, commit) for commit in run)
     code = {change.path for change in net if checkout.is_code_path(change.path)}
-    if not (is_ours or has_drafts) or code - watched_in(checkout, run):
-        return head
+    if not (is_ours or drafts) or code - watched_in(checkout, run):
+        return head, True
+    written = [commit for commit in run if not (is_default(commit.message) or commit.is_merge)]
     if len(parents) == 1 and not net:
-        return parents[0]
-    # A message that someone wrote may be about what was taken back.
-    written = [] if has_drafts else [c.message for c in run if not (is_default(c.message) or c.is_merge)]
-    message = _message(default_message(checkout, net), written, run)
-    tree = repo.objects.root_tree(head)
-    return copy_commit(repo, run[0].oid, tree, parents, trailer.stamped(checkout, message, net))
-
-
-def _is_draft(checkout: Checkout, change: Change, ends: Sequence[str]) -> bool:
-    """Whether a version has a name or a line that is neither published nor meant to be."""
-    if not (change.new and change.new.is_file):
-        return False
-    kept = [CommitView(checkout.repo, commit).read_whole(change.path) for commit in ends]
-    lines = set(checkout.repo.objects.read(change.new.oid).splitlines())
-    return all(each is None for each in kept) or bool(
-        lines.difference(*((each or b"").splitlines() for each in kept))
+        return parents[0], not written
+    # A message may be about the draft that its commit has, or about the note that it takes back.
+    unpublished = {draft.path for draft in drafts}
+    telling = {draft.commit.oid for draft in drafts}
+    telling |= {c.oid for c in run for change in c.changes if not change.new and change.path in unpublished}
+    kept = [commit.message for commit in written if commit.oid not in telling]
+    authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
+    message = _message(default_message(checkout, net), kept, run, authors)
+    words = trailer.stamped(checkout, message, net)
+    return copy_commit(repo, run[0].oid, repo.objects.root_tree(head), parents, words), len(kept) == len(
+        written
     )
 
 
-def _message(default: str, written: Sequence[str], run: Sequence[Commit]) -> str:
+def _message(default: str, written: Sequence[str], run: Sequence[Commit], authors: Sequence[str]) -> str:
     """Sign-offs stay, and so does the id by which Gerrit knows a change."""
-    lines = list(dict.fromkeys(line for commit in run for line in trailer.trailers(commit.message)))
+    found = (line for commit in run for line in trailer.trailers(commit.message))
+    lines = list(dict.fromkeys([*found, *(f"Co-authored-by: {author}" for author in authors)]))
     credits = [line for line in lines if line.partition(":")[0].lower().endswith("-by")]
     change_ids = [line for line in lines if line.startswith("Change-Id:")]
     kept = {*credits, *change_ids}

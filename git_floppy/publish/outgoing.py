@@ -59,11 +59,12 @@ def watched_in(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
 def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
     own = [commit for commit in pending if is_users_own(checkout, commit)]
     merges = [commit for commit in pending if commit.is_merge]
-    if own or checkout.is_store or not (merges and upstream):
+    if own or checkout.is_store or not merges:
         return own
     # A merge can undo the other side's code while differing in nothing from its own.
     repo, head = checkout.repo, pending[-1].oid
-    net = changes.between(repo, next(iter(repo.merge_bases(head, upstream)), None), head)
+    start = next(iter(repo.merge_bases(head, upstream)), None) if upstream else merges[0].parents[0]
+    net = changes.between(repo, start, head)
     code = {change.path for change in net if checkout.is_code_path(change.path)}
     return merges if code - watched_in(checkout, pending) else []
 
@@ -114,6 +115,20 @@ def check_none_held_back(checkout: Checkout, pending: Sequence[Commit]) -> None:
         raise FloppyError(
             f"its clone has commits to {folder}, whose project holds them back with `never`", hint
         )
+
+
+def check_none_dropped(checkout: Checkout, remote: str, pending: Sequence[Commit]) -> None:
+    """A branch that began before the default branch was purged would bring back what was purged."""
+    repo, head = checkout.repo, pending[-1].oid
+    refs = (f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master"))
+    if not checkout.is_code or not (ref := next(filter(repo.commit, refs), None)):
+        return
+    ref = repo.git.lookup("symbolic-ref", "-q", ref) or ref
+    once_theirs = repo.fork_point(ref, head)
+    if once_theirs and once_theirs in changes.commit_ids(repo, [head], already_has(repo, remote)):
+        name = ref.removeprefix("refs/remotes/")
+        hint = f"to leave them behind, run: {command('git', 'rebase', '--onto', name, once_theirs[:12])}"
+        raise FloppyError(f"this branch has commits that were dropped from {name} by a rewrite", hint)
 
 
 def check_not_rewritten(

@@ -17,6 +17,7 @@ from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.secrets import holds_a_secret
 from git_floppy.publish.actions import Rehearsal
+from git_floppy.publish.drafts import Draft, bases, drafts_in
 from git_floppy.publish.options import Options
 from git_floppy.publish.outgoing import pending_commits, watched_in
 from git_floppy.publish.publisher import publisher_for
@@ -24,6 +25,8 @@ from git_floppy.publish.survey import Standing
 from git_floppy.publish.wrap import available_checkouts, obstacles, planned
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View
+
+_HIDDEN = "(not shown, as it holds a secret)"
 
 
 class Preview(NamedTuple):
@@ -80,17 +83,14 @@ def check(layout: Layout, request: Request, options: Options) -> Checked:
 def _preview(next_commit: NextCommit, tip: str | None) -> Preview:
     checkout, repo = next_commit.checkout, next_commit.repo
     standing = Standing(next_commit)
-    paths, base = [], None
+    paths, base, drafts = [], None, []
     if (
         tip
         and standing.remote
         and (pending := pending_commits(checkout, tip, standing.remote, standing.upstream))
     ):
-        inside = {commit.oid for commit in pending}
-        known = repo.newest_of(
-            [parent for commit in pending for parent in commit.parents if parent not in inside]
-        )
-        base, watched = next(iter(known), None), watched_in(checkout, pending)
+        base, watched = next(iter(bases(checkout, pending)), None), watched_in(checkout, pending)
+        drafts = list(drafts_in(checkout, pending))
         changed = (change.path for change in changes.between(repo, base, tip))
         paths = [path for path in changed if not checkout.is_code_path(path) or path in watched]
     return Preview(
@@ -98,8 +98,8 @@ def _preview(next_commit: NextCommit, tip: str | None) -> Preview:
         repo.top,
         sorted(map(checkout.typed, next_commit.taken)),
         _diff(checkout, next_commit.before, next_commit.after, sorted(next_commit.taken)),
-        sorted(map(checkout.typed, paths)),
-        _diff(checkout, CommitView(repo, base), CommitView(repo, tip), paths),
+        sorted(map(checkout.typed, {*paths, *(draft.path for draft in drafts)})),
+        _diff(checkout, CommitView(repo, base), CommitView(repo, tip), paths) + _shown(checkout, drafts),
         len(next_commit.foreign),
     )
 
@@ -115,7 +115,15 @@ def _diff(checkout: Checkout, before: View, after: View, paths: Iterable[str]) -
         if not (isinstance(old, bytes | None) and isinstance(new, bytes | None)):
             lines.append("(not shown)")
         else:
-            lines += (
-                ["(not shown, as it holds a secret)"] if holds_a_secret(old, new) else changed_lines(old, new)
-            )
+            lines += [_HIDDEN] if holds_a_secret(old, new) else changed_lines(old, new)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _shown(checkout: Checkout, drafts: Iterable[Draft]) -> str:
+    lines = []
+    for commit, path, text in drafts:
+        lines += [one_line(f"--- only in commit {commit.title}"), one_line(f"+++ {checkout.typed(path)}")]
+        whole = CommitView(checkout.repo, commit.oid).read_whole(path)
+        is_hidden = holds_a_secret(None, whole)
+        lines += [_HIDDEN] if is_hidden else changed_lines(None, b"\n".join(text))[1:]
     return "".join(f"{line}\n" for line in lines)

@@ -161,6 +161,7 @@ class Publisher(ABC):
                     raise
                 return self._rejoined(destination, head, upstream)
         if len(pending) > 1 and self._policy != "never":
+            outgoing.check_none_dropped(checkout, destination.remote, pending)
             outgoing.check_none_held_back(checkout, pending)
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
@@ -174,21 +175,35 @@ class Publisher(ABC):
         if not is_just_ours and self._policy != "never":
             outgoing.check_none_held_back(checkout, pending)
             self._judge(head, destination.remote, upstream)
+        if not (upstream and is_diverged):
+            return _Push(head, head, len(pending))
+        tip = self._joined(destination, pending, upstream)
+        # A replay leaves out what the remote has already.
         return _Push(
-            head,
-            self._joined(destination, pending, upstream) if upstream and is_diverged else head,
-            len(pending),
+            head, tip, min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream]))))
         )
 
     def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
-        from git_floppy.publish.folding import foldable, folded
+        """The user's commits are made anew for it only where they may be replayed anyway."""
+        from git_floppy.publish.folding import foldable, folded, only_here
+        from git_floppy.publish.squash import buried_drafts, lifted
 
-        if not foldable(self.checkout, pending):
+        checkout, head = self.checkout, pending[-1].oid
+        if not (foldable(checkout, pending) or (self._may_push_code and buried_drafts(checkout, pending))):
             return False
-        head = pending[-1].oid
-        lacking = changes.commit_ids(self._repo, [head], self._actions.known_to(remote))
-        run = foldable(self.checkout, [commit for commit in pending if commit.oid in lacking])
-        return bool(run) and self._replace(head, folded(self.checkout, run), "fold the unpushed memory")
+        unpushed = only_here(checkout, pending, self._actions.known_to(remote))
+        if self._may_push_code and (buried := buried_drafts(checkout, unpushed)):
+            tip, has_all_words = lifted(checkout, unpushed, buried), False
+        elif run := foldable(checkout, unpushed):
+            tip, has_all_words = folded(checkout, run)
+        else:
+            return False
+        if not has_all_words:
+            self.remarks.append(
+                f"folded the unpushed memory of {checkout.name}, leaving out its drafts and their messages; "
+                f"the reflog keeps {head[:9]}"
+            )
+        return self._replace(head, tip, "fold the unpushed memory")
 
     def _squash(self) -> None:
         from git_floppy.publish.squash import squashed
@@ -226,7 +241,7 @@ class Publisher(ABC):
     def _merged(self, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import merge
 
-        tip, self._merge_warnings = merge(self.checkout, pending[-1].oid, upstream, self.choices)
+        tip, self._merge_warnings = merge(self.checkout, pending, upstream, self.choices)
         return tip
 
     def _rejoined(self, destination: Destination, head: str, upstream: str | None) -> _Push:

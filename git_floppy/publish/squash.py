@@ -1,11 +1,11 @@
-"""Taking a leak out of unpushed history, while every file stays as it is."""
+"""Taking leaks and drafts out of unpushed history, while every file stays as it is."""
 
 import os
 from collections.abc import Sequence
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import Finding
-from git_floppy.commit.message import default_message, is_default
+from git_floppy.commit.message import default_message
 from git_floppy.formats.keyed_merge import OURS
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
@@ -13,37 +13,73 @@ from git_floppy.git.committing import commit_tree, copy_commit
 from git_floppy.git.tree_merge import Sides, edited_tree
 from git_floppy.guard import trailer
 from git_floppy.guard.history import HistoryJudge
+from git_floppy.guard.listing import without_listing
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
 from git_floppy.privacy.withdrawals import MADE_PRIVATE
+from git_floppy.publish.drafts import drafts_in
+from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
 def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted) -> str:
-    """From the first leak on, commits keep only their code, and a last one brings the memory up to date.
+    """From the first leak or draft on, commits keep only their code, and a last one has the memory.
 
     `known` is what the remote has. Returns the commit to put in place of `head`.
     """
     repo = checkout.repo
     unpushed = changes.commits(repo, [head], known)
     leaks = HistoryJudge(checkout, unpushed, retracted).leaks([head], known)
-    if not leaks:
-        return head
     leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
-    rewriter = _Rewriter(checkout)
-    for commit in unpushed:
-        if commit.oid in leaking or any(parent in rewriter.copies for parent in commit.parents):
-            rewriter.rewrite(commit)
-    _refuse_others_commits(checkout, head, [commit for commit in unpushed if commit.oid in rewriter.copies])
+    # In a repository that was never pushed, every past version would count.
+    if all(commit.parents for commit in unpushed):
+        own = repo.own_address()
+        leaking |= {each.commit.oid for each in drafts_in(checkout, unpushed) if each.commit.committer == own}
+    if not leaking:
+        return head
+    if others := _from_other_remotes(checkout, _built_on(unpushed, leaking)):
+        hint = "if yours is a fork of that remote, say so: git remote rename NAME upstream"
+        raise FloppyError(f"{others[0].title} came from another remote, and is not rewritten", hint)
+    return lifted(checkout, unpushed, leaking)
+
+
+def buried_drafts(checkout: Checkout, unpushed: Sequence[Commit]) -> set[str]:
+    """The wraps with drafts below the user's commits, if lifting them alters no change of those."""
+    if not any(is_users_own(checkout, commit) for commit in unpushed):
+        return set()
+    wraps = {
+        each.commit.oid for each in drafts_in(checkout, unpushed) if trailer.is_wraps(checkout, each.commit)
+    }
+    above = _built_on(unpushed, wraps)
+    own, watched = [commit for commit in above if is_users_own(checkout, commit)], watched_in(checkout, above)
+    is_mixed = any(checkout.is_guarded(c.path) or c.path in watched for commit in own for c in commit.changes)
+    is_plain = own and not is_mixed and not any(commit.is_merge for commit in above)
+    return wraps if is_plain and not _from_other_remotes(checkout, above) else set()
+
+
+def lifted(checkout: Checkout, unpushed: Sequence[Commit], first: set[str]) -> str:
+    """The commit for the last of `unpushed`, once those from `first` on have left their memory to it."""
+    repo, head, rewriter = checkout.repo, unpushed[-1].oid, _Rewriter(checkout)
+    for commit in _built_on(unpushed, first):
+        rewriter.rewrite(commit)
     last, tree = rewriter.copies[head], repo.objects.root_tree(head)
     if last and tree == tree_of(repo, last):
         return last
     net = changes.between(repo, last, tree)
     message = trailer.stamped(checkout, default_message(checkout, net), net)
     return commit_tree(repo, tree, [last] if last else [], os.fsencode(message))
+
+
+def _built_on(commits: Sequence[Commit], first: set[str]) -> list[Commit]:
+    """With `first` themselves."""
+    found: dict[str, Commit] = {}
+    for commit in commits:
+        if commit.oid in first or found.keys() & commit.parents:
+            found[commit.oid] = commit
+    return list(found.values())
 
 
 def _earlier_drafts(
@@ -59,14 +95,11 @@ def _earlier_drafts(
     return found
 
 
-def _refuse_others_commits(checkout: Checkout, head: str, rewritten: Sequence[Commit]) -> None:
+def _from_other_remotes(checkout: Checkout, commits: Sequence[Commit]) -> list[Commit]:
     """One's own commits may be on a backup. Someone else's that came from another remote stay theirs."""
-    repo = checkout.repo
-    only_here = changes.commit_ids(repo, [head], History(remotes=list(repo.remotes)))
-    for commit in rewritten:
-        if commit.oid not in only_here and commit.committer != repo.own_address():
-            hint = "if yours is a fork of that remote, say so: git remote rename NAME upstream"
-            raise FloppyError(f"{commit.title} came from another remote, and is not rewritten", hint)
+    repo, own = checkout.repo, checkout.repo.own_address()
+    only_here = changes.commit_ids(repo, [commits[-1].oid], History(remotes=list(repo.remotes)))
+    return [commit for commit in commits if commit.oid not in only_here and commit.committer != own]
 
 
 class _Rewriter:
@@ -96,8 +129,9 @@ class _Rewriter:
         if len(latest) < 2 and tree == inherited and (commit.changes or len(commit.parents) > 1):
             self.copies[commit.oid] = next(iter(latest), None)
             return
-        # A wrap of 0.1.0 has no trailer, and its message names the notes.
-        message = "Update watched files\n" if is_default(commit.message) else None
+        # A commit that was amended or squashed from a wrap still names the notes.
+        words = without_listing(commit.message)
+        message = None if words == commit.message else words
         self.copies[commit.oid] = copy_commit(repo, commit.oid, tree, parents, message)
 
     def _memory_of(self, parents: list[str]) -> str:

@@ -1,5 +1,6 @@
 """Whether two texts state one fact. A doubt keeps both: a copy can be merged, but a lost fact is lost."""
 
+import re
 import unicodedata
 
 from git_floppy.catalog.languages import BASE_FORMS, FILLERS, russian_stem
@@ -23,21 +24,31 @@ def likeness(first: str, second: str) -> float:
     return max(share, SIMILAR) if share and is_one_change else share
 
 
-def is_duplicate(first: str, second: str) -> bool:
-    """Whether they have the same words in the same order, but for case, punctuation, endings and fillers."""
+def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool:
+    """Whether they have the same words in the same order, but for case, punctuation, endings and fillers.
+
+    What either has as code must be in the other letter for letter.
+    """
     ours, theirs = _words(first), _words(second)
     if not (ours and theirs):
         return first.split() == second.split()
-    return len(ours) == len(theirs) and all(map(_is_same_word, ours, theirs))
+    if not (_has_code_of(first, second) and _has_code_of(second, first)) or len(ours) != len(theirs):
+        return False
+    return all(_is_same_word(one, other, with_endings) for one, other in zip(ours, theirs, strict=True))
 
 
-def _is_same_word(one: str, other: str) -> bool:
-    if one.startswith("-") or "/" in one:  # an option or a path, where case has a meaning
+def _has_code_of(text: str, other: str) -> bool:
+    spans = (span.strip() for span in re.findall(r"`([^`]++)`", other))
+    return all(re.search(rf"(?<![\w/.-]){re.escape(span)}(?![\w/-]|\.[\w.])", text) for span in spans)
+
+
+def _is_same_word(one: str, other: str, with_endings: bool) -> bool:
+    if one.startswith(("-", "$")) or "/" in one or "_" in one:  # an option, a path or an identifier
         return one == other
     if one.lower() == other.lower():
         return True
     # A word with a capital may be a name, which keeps its ending.
-    are_plain = all(word.isalpha() and word.islower() for word in (one, other))
+    are_plain = not with_endings and all(word.isalpha() and word.islower() for word in (one, other))
     return are_plain and not _base_forms(one).isdisjoint(_base_forms(other))
 
 
@@ -55,10 +66,16 @@ def _base_forms(word: str) -> set[str]:
 def _split(text: str) -> list[str]:
     """Symbols stay with their word: `C++`, `-f`, `>=` and `1.2` are not `C`, `f`, `<=` and `1,2`."""
     chunks = unicodedata.normalize("NFC", text).translate(_SENTENCE_MARKS).split()
-    words = (chunk.lstrip("\"'`([").rstrip("\"'`)].,;:!?") for chunk in chunks)
-    return [word for word in words if word not in ("", "-")]
+    words = (chunk.lstrip("\"'`([").rstrip("\"'`)],;:!?") for chunk in chunks)
+    bare = (word if word.endswith("/...") else word.rstrip("\"'`)].,;:!?") for word in words)
+    return [word for word in bare if word not in ("", "-")]
 
 
 def _words(text: str) -> list[str]:
-    words = _split(text)
-    return [word for at, word in enumerate(words) if word.lower() not in FILLERS or (word == "A" and at)]
+    """In capitals, a filler is a name: `GET`, `IT`, plan `A`."""
+    has_case = not text.isupper()
+    return [
+        word
+        for at, word in enumerate(_split(text))
+        if word.lower() not in FILLERS or (has_case and word.isupper() and (at or len(word) > 1))
+    ]

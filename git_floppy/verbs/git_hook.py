@@ -39,7 +39,11 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.event == "pre-commit":
         from git_floppy.guard.staged import amend_index, judge_staged
 
-        findings, amendments, remarks = judge_staged(checkout)
+        findings, amendments, remarks, removes_a_note = judge_staged(checkout)
+        if removes_a_note:
+            from git_floppy.commit.amending import withdraw_made_private
+
+            withdraw_made_private(checkout)
         # The pre-commit framework fails a hook that changes the index. pre-push then stops the pointer.
         if amendments and not errors_in(findings) and "PRE_COMMIT" not in os.environ:
             amend_index(checkout, amendments)

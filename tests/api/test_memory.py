@@ -38,7 +38,7 @@ def test_paths_start_from_the_folder_that_was_opened_and_nothing_else_matters(re
     monkeypatch.setenv("GIT_DIR", str(machine.new_repo("elsewhere") / ".git"))
     folder, environment = os.getcwd(), dict(os.environ)
     memory = Memory.open(repo / "src")
-    memory.remember("Retries", name="retries", path="client.py")
+    memory.remember("Retries", name="retries", path=Path("client.py"))
     assert memory.show("retries").metadata["paths"] == ["src/client.py"]
     assert memory.wrap(f"../{MEMORY}/retries.md").repositories[0].published
     assert (os.getcwd(), dict(os.environ)) == (folder, environment)

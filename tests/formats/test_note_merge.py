@@ -46,7 +46,10 @@ def test_one_field_changed_by_both_is_a_conflict_but_the_later_date_wins():
 def test_a_note_comes_out_of_the_archive_as_it_went_in(base, more):
     text = f"{base}{more}\n"
     archived = Note(
-        "", compose.indented(compose.with_fields(text, {"archived": "2026-01-01", "pointer": "- x"}))
+        "",
+        compose.indented(
+            compose.with_fields(text, {"floppy_archived": "2026-01-01", "floppy_pointer": "- x"})
+        ),
     )
     assert (archived.body, compose.out_of_archive(archived)) == (Note("", text).body, text)
 

@@ -202,3 +202,78 @@ def test_a_pointer_and_links_follow_a_move_by_hand(repo):
     repo.floppy("index")
     assert index_of(repo).endswith("- [db](database.md) — about db\n- [web](web.md) — about web\n")
     assert text_of(repo, "web") == "See [[database]]."
+
+
+def test_plain_git_does_not_edit_a_note_without_a_uid_that_took_the_name(pair):
+    ours, theirs = pair
+    theirs.floppy("update", "db", "--name", "old")
+    theirs.add_note("db", "Production.", folder=theirs.real())
+    theirs.floppy("wrap")
+    ours.floppy("update", "db", "--tag", "wipe")
+    ours.floppy("wrap", "--no-push")
+    assert "two different notes" in holder_of(ours).run("git", "pull", "--rebase", code=1).text
+    holder_of(ours).git("rebase", "--abort")
+    ours.floppy("sync")
+    assert tagged(ours) == ["old"]
+
+
+@pytest.mark.parametrize("is_purged", [False, True])
+def test_two_notes_that_left_one_path_have_two_uids(repo, is_purged):
+    uids = set()
+    for name in ("db", "deploy"):
+        repo.add_note("draft", name)
+        uids.add(repo.floppy("update", "draft", "--name", name, "--json").json["uid"])
+        repo.floppy("wrap")
+        if is_purged:
+            repo.floppy("forget", name, "--purge")
+            repo.floppy("wrap")
+    assert len(uids) == 2
+
+
+def test_a_pointer_edit_in_an_autostash_is_not_dropped(repo, world, origin):
+    repo.add_note("deploy")
+    repo.floppy("wrap")
+    publish(teammate(world, origin), "forget deploy")
+    repo.write(f"{MEMORY}/MEMORY.md", index_of(repo).replace("about deploy", "ask Dana first"))
+    repo.git("pull", "-q", "--rebase", "--autostash")
+    assert "ask Dana first" in index_of(repo) and repo.git("stash", "list")
+
+
+def test_wrap_does_not_settle_what_a_stash_left_open(repo, world, origin):
+    repo.add_note("deploy", LINES)
+    repo.floppy("wrap")
+    publish(teammate(world, origin), "forget deploy")
+    repo.append(f"{MEMORY}/deploy.md", "More.\n")
+    repo.git("pull", "-q", "--rebase", "--autostash")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["conflict"]
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_an_edit_that_git_merged_into_an_archive_of_format_1_is_not_pushed(repo, world, origin, how):
+    repo.add_note("deploy", LINES)
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.write(f"{MEMORY}/.archive/deploy.md", other.read(f"{MEMORY}/deploy.md"))
+    (other / MEMORY / "deploy.md").unlink()
+    publish(other, "index")
+    repo.append(f"{MEMORY}/deploy.md", "Never on a holiday.\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("pull", "-q", "--no-edit", how)
+    assert "[buried-edit]" in repo.run("git", "push", code=1).err
+    publish(repo, "recover deploy")
+    assert "holiday" in origin.show(f"{MEMORY}/deploy.md", "main")
+
+
+def test_an_edit_in_the_main_checkout_follows_its_note_into_a_worktree(repo):
+    repo.add_note("db", LINES)
+    repo.add_note("cache", LINES)
+    repo.floppy("wrap")
+    repo.git("worktree", "add", "-q", "../feature")
+    worktree = repo.at("../feature")
+    repo.floppy("update", "db", "--tag", "wipe")
+    for step in ("update db --name old", "remember Production --name db", "forget cache"):
+        worktree.floppy(*step.split())
+    worktree.floppy("wrap", "--from-main")
+    assert "wipe" in worktree.read(f"{MEMORY}/old.md") and "wipe" not in worktree.read(f"{MEMORY}/db.md")
+    repo.append(f"{MEMORY}/cache.md", "More.\n")
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]

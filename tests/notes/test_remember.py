@@ -129,3 +129,33 @@ def test_twenty_at_once_give_twenty_notes_and_pointers(repo):
 def test_one_changed_word_is_similar_in_the_shortest_text(repo):
     repo.floppy("remember", "The limit is 5", "--name", "five")
     assert "--supersedes five" in repo.floppy("remember", "The limit is 6").err
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("It accepts requests from the VPN", "It accepts GET requests from the VPN"),
+        ("Test with `go test ./`", "Test with `go test ./...`"),
+        ("The separator is `:`", "The separator is `;`"),
+        ("Logins are in the `user` table", "Logins are in the `users` table"),
+        ("curl reads $HTTP_PROXY", "curl reads $http_proxy"),
+    ],
+)
+def test_code_is_compared_letter_for_letter(repo, first, second):
+    repo.floppy("remember", first)
+    assert repo.floppy("remember", second, "--json").json["action"] == "created"
+
+
+def test_another_ending_is_another_value_for_a_key(repo):
+    repo.floppy("remember", "make test", "--key", "test.command")
+    assert "another value" in repo.floppy("remember", "make tests", "--key", "test.command", code=1).err
+
+
+def test_a_new_text_points_out_a_name_made_of_the_old_one(repo):
+    repo.floppy("remember", "Bob leaves")
+    assert "update bob-leaves --name ask-hr" in repo.floppy("update", "bob-leaves", "Ask HR").err
+
+
+def test_a_reply_that_cannot_be_written_is_not_exit_1(repo):
+    repo.run("sh", "-c", "git floppy remember Written >/dev/full", code=3)
+    assert repo.floppy("list", "--ids").out == "written\n"

@@ -228,3 +228,77 @@ def test_a_description_is_not_cut_inside_a_link(repo, origin):
     repo.floppy("forget", "salary")
     repo.floppy("wrap")
     assert leaked(origin) == []
+
+
+@pytest.mark.parametrize("how", ["amended", "squashed"])
+def test_a_wraps_message_that_outlived_it_is_refused_until_squashed(repo, origin, how):
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("remember", "Use make")
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("forget", "salary")
+    repo.git("commit", "-qa", *(["--amend", "--no-edit"] if how == "amended" else ["-m", "Tidy"]))
+    if how == "squashed":
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", "--squash", "feature")
+        repo.git("commit", "-q", "--no-edit")
+    assert "[made-private]" in repo.run("git", "push", "origin", "HEAD", code=1).err
+    repo.floppy("wrap", "--squash")
+    assert leaked(origin) == [] and "Use make" in everything_in(origin)
+
+
+def test_its_id_in_a_field_or_a_selection_is_refused_until_squashed(repo, origin):
+    repo.floppy("remember", "Ask the lead", "--name", "pay")
+    repo.floppy("focus", "new", "work", "Be careful", "--select", "pay")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary", "--supersedes", "pay")
+    repo.append("app.py", "more\n")
+    repo.git("commit", "-qam", "Code")
+    repo.floppy("update", "salary", "--scope", "private")
+    assert "made-private" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == []
+
+
+def test_a_move_by_hand_on_one_branch_holds_it_back_on_another(repo, origin):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("switch", "-qc", "feature")
+    by_hand(repo)
+    repo.floppy("index")
+    repo.git("commit", "-qam", "Private")
+    repo.git("switch", "-q", "main")
+    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules() and leaked(origin) == []
+
+
+def test_another_project_of_the_store_does_not_publish_what_was_moved_by_hand(stored, store):
+    blog = stored.machine.new_repo("blog")
+    blog.floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    wrap_note(stored, "salary", "Ninety thousand", "--no-push")
+    by_hand(stored)
+    assert "another project's" in blog.floppy("wrap", code=3).err
+    stored.floppy("wrap", "--squash")
+    blog.floppy("wrap")
+    assert leaked(store) == []
+
+
+def test_a_focus_that_was_made_private_by_hand_is_refused(repo):
+    repo.floppy("focus", "new", "initech", "Tell nobody")
+    repo.commit()
+    (private := repo.real(f"{MEMORY}/private/focus")).mkdir(parents=True)
+    (repo / MEMORY / "focus/initech").rename(private / "initech")
+    repo.commit()
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_every_kind_of_link_and_pointer_lets_go_of_it(repo, origin):
+    wrap_note(repo, "make")
+    repo.write(f"{MEMORY}/salary.md", note_text("salary"))
+    repo.append(f"{MEMORY}/MEMORY.md", "- [salary](salary.md) — ninety thousand (see [make](make.md))\n")
+    repo.append(STATUS, f"[Never log the salary](/{MEMORY}/salary.md)\n")
+    repo.floppy("remember", "Frozen: [[salary]]")
+    repo.write("docs/plan.md", f"[The plan](../{MEMORY}/salary.md)\n")
+    repo.floppy("update", "salary", "--scope", "private")
+    assert repo.floppy("wrap", "--all", "--json", code=1).rules() == ["made-private"]
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "Never log the (link removed)" in repo.read(STATUS)
+    assert "ninety thousand (see" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()

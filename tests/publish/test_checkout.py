@@ -89,3 +89,15 @@ def test_a_folder_that_cannot_be_read_is_not_nothing_to_commit(layout, mode):
     for verb in ("check", "wrap"):
         assert project.run(*as_a_user(), "git", "floppy", verb, "--json", code=1).rules() == ["unreadable"]
     assert "a key" not in everything_in(remote)
+
+
+def test_code_that_is_shortened_after_a_sync_stopped_stays_as_it_was_edited(repo, world, origin):
+    other = teammate(world, origin)
+    other.write("app.py", "keep\ndebug()\n")
+    publish_past_hooks(other)
+    lock = repo.write(".git/refs/heads/main.lock", "")
+    repo.floppy("sync", code=3)
+    lock.unlink()
+    repo.write("app.py", "keep\n")
+    repo.floppy("list")
+    assert repo.read("app.py") == "keep\n"

@@ -99,6 +99,77 @@ def test_what_another_branch_of_the_remote_has_and_a_harmless_commit_by_hand_are
     assert origin.head("main") == by_hand and origin.head("main~2") == origin.head("proposal")
 
 
+def draft_below_code(repo, *, is_mixed=False):
+    wrap_note(repo, "deploy", "Wait for Bob, who leaves.", "--no-push")
+    repo.append("app.py", "more\n")
+    if is_mixed:
+        repo.add_note("other")
+    repo.commit("Code")
+    repo.floppy("update", "deploy", "Wait for a review.")
+
+
+def test_a_draft_below_code_is_folded_when_wrap_pushes_that_code(repo, origin):
+    draft_below_code(repo)
+    assert "Bob" not in repo.floppy("check", "--push-code", "--json").json["repositories"][0]["outgoing_diff"]
+    repo.floppy("wrap", "--push-code")
+    assert "Bob" not in everything_in(origin) and repo.git("status", "--porcelain") == ""
+    assert origin.git("show", "--format=%s", "--name-only", "main^") == "Code\n\napp.py"
+
+
+def test_a_draft_that_cannot_be_folded_is_shown_by_check_and_taken_out_by_squash(repo, origin):
+    draft_below_code(repo, is_mixed=True)
+    assert (
+        "+Wait for Bob"
+        in repo.floppy("check", "--push-code", "--json").json["repositories"][0]["outgoing_diff"]
+    )
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "Bob" not in everything_in(origin)
+
+
+def test_a_fold_credits_every_author_and_keeps_the_message_of_a_correction(repo, origin):
+    wrap_note(repo, "ttl", "Sixty.", "--no-push", "-m", "It is sixty")
+    repo.floppy("update", "ttl", "Ninety.")
+    repo.commit("Measured again", "--author", "Other <other@example.com>")
+    assert "the reflog keeps" in repo.floppy("wrap").err
+    assert "ixty" not in everything_in(origin) and origin.git("log", "-1", "--format=%s") == "Measured again"
+    assert trailers(origin, "Co-authored-by") == ["Other <other@example.com>"]
+
+
+def test_a_wrap_that_another_branch_builds_on_is_not_folded(repo):
+    wrap_note(repo, "q1", "The queue is SQS.\n\nIt is in Ireland.", "--no-push")
+    repo.git("switch", "-qc", "feature")
+    repo.append(f"{MEMORY}/q1.md", "Visibility is 30 s.\n")
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.floppy("update", "q1", "--name", "queue")
+    repo.floppy("wrap")
+    repo.git("merge", "-q", "--no-edit", "feature")
+    assert repo.floppy("list", "--ids").out == "queue\n" and "Visibility" in repo.read(f"{MEMORY}/queue.md")
+
+
+def test_a_merge_of_the_users_on_a_new_branch_is_theirs_to_push(repo, origin):
+    repo.git("switch", "-qc", "spike")
+    repo.append("app.py", "spike\n")
+    repo.commit()
+    repo.git("push", "-qu", "origin", "spike")
+    repo.git("switch", "-qc", "try", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "WIP", "spike")
+    assert "would go out too" in wrap_note(repo, "one", code=3).err
+
+
+def test_what_was_purged_from_main_does_not_come_back_on_a_new_branch(repo, world, origin):
+    other = teammate(world, origin)
+    wrap_note(other, "one", "Purged.")
+    repo.floppy("sync")
+    repo.git("switch", "-qc", "feature")
+    other.git("push", "-q", "--force", "origin", "HEAD^:main")
+    repo.git("fetch", "-q")
+    hint = wrap_note(repo, "two", "A fact.", "--json", code=3).json["findings"][-1]["hint"]
+    repo.run("sh", "-c", hint.rpartition("run: ")[2])
+    repo.floppy("wrap")
+    assert "Purged" not in everything_in(origin) and "two.md" in everything_in(origin)
+
+
 def test_a_wrap_that_undoes_the_last_one_pushes_nothing(repo, origin):
     before = origin.head("main")
     repo.floppy("remember", "A fact", "--name", "one")

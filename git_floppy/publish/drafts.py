@@ -1,0 +1,42 @@
+"""What unpushed commits hold that is neither published nor meant to be."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from git_floppy.git.changes import Commit
+from git_floppy.guard.trailer import is_wraps
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.views.stored import CommitView
+
+
+class Draft(NamedTuple):
+    """A file with a name, or with `lines`, that neither the last commit nor the remote has."""
+
+    commit: Commit
+    path: str
+    lines: list[bytes]
+
+
+def bases(checkout: Checkout, commits: Sequence[Commit]) -> list[str]:
+    """The latest commits that these are built on."""
+    inside = {commit.oid for commit in commits}
+    parents = (parent for commit in commits for parent in commit.parents if parent not in inside)
+    return checkout.repo.newest_of(list(dict.fromkeys(parents)))
+
+
+def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[Draft]:
+    """In the memory, and in the watched files of wraps. `commits` have their parents first."""
+    if len(commits) < 2:
+        return
+    ends = [CommitView(checkout.repo, oid) for oid in (commits[-1].oid, *bases(checkout, commits))]
+    for commit in commits[:-1]:
+        is_ours = is_wraps(checkout, commit)
+        for path, _, new in commit.changes:
+            if new and new.is_file and (is_ours or checkout.is_guarded(path)):
+                kept = [text for view in ends if (text := view.read_whole(path)) is not None]
+                known = {line for text in kept for line in text.splitlines()}
+                lines = [
+                    line for line in checkout.repo.objects.read(new.oid).splitlines() if line not in known
+                ]
+                if lines or not kept:
+                    yield Draft(commit, path, lines)

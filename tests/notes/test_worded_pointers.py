@@ -1,0 +1,40 @@
+"""A pointer in someone's own words is kept, or else quoted in the reply."""
+
+import pytest
+
+from support.sandbox import MEMORY, note_text
+from support.scenes import INDEX
+
+WORDED = "- [cache](cache.md) — read this first,\n  and then ask\n- [The TTL](cache.md) — sixty\n"
+
+
+@pytest.fixture
+def curated(repo):
+    repo.write(f"{MEMORY}/cache.md", note_text("cache", pointer="mine", archived="no"))
+    repo.write(f"{MEMORY}/ops/INDEX.md", "# ops\n")
+    repo.append(INDEX, f"- [ops](ops/INDEX.md)\n{WORDED}")
+    return repo
+
+
+def test_forget_and_recover_keep_all_its_lines_and_the_notes_own_fields(curated):
+    before = curated.read(f"{MEMORY}/cache.md")
+    curated.floppy("forget", "cache")
+    curated.floppy("recover", "cache")
+    assert WORDED in curated.read(INDEX) and curated.read(f"{MEMORY}/cache.md") == before
+
+
+def test_all_its_lines_go_along_to_another_index(curated):
+    curated.floppy("update", "cache", "--half", "ops")
+    assert WORDED in curated.read(f"{MEMORY}/ops/INDEX.md")
+
+
+def test_it_stays_when_a_link_in_the_description_follows_a_move(repo):
+    repo.floppy("remember", "The cache is redis", "--name", "cache")
+    repo.floppy("remember", "Roll back as in [[cache]]", "--name", "rollback")
+    repo.write(INDEX, repo.read(INDEX).replace("Roll back as in cache", "only with approval"))
+    repo.floppy("update", "cache", "--name", "redis")
+    assert "(rollback.md) — only with approval" in repo.read(INDEX)
+
+
+def test_the_reply_quotes_it_when_a_new_description_takes_its_place(curated):
+    assert "read this first" in curated.floppy("update", "cache", "--description", "New words").err
