@@ -15,7 +15,13 @@ _DATES = ("metadata.as_of", "as_of", f"metadata.{ARCHIVED}")
 def merge_note(base: str, ours: str, theirs: str, favour: str | None = None) -> str:
     """Raises Conflict where both changed the same lines, unless `favour` is "ours" or "theirs"."""
     # A line that is added after a last line without an end does not change that one.
+    was, mine, other = (text.endswith("\n") for text in (base, ours, theirs))
     base, ours, theirs = (text and text.removesuffix("\n") + "\n" for text in (base, ours, theirs))
+    merged = _by_field(base, ours, theirs, favour)
+    return merged if (other if mine == was else mine) else merged.removesuffix("\n")
+
+
+def _by_field(base: str, ours: str, theirs: str, favour: str | None) -> str:
     was, mine, other = map(_parts, (base, ours, theirs))
     merged = {
         key: part

@@ -59,7 +59,9 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
         later = _grouped(new.values(), new_mark)
         for mark, earlier in _grouped(old.values(), old_mark).items():
             for was, now in _paired(earlier, later.get(mark, [])):
-                if old_mark in (_uid, _implied) or _may_be_the_same(was, now, by_words=old_mark is _words):
+                if old_mark in (_uid, _implied_with_summary, _implied) or _may_be_the_same(
+                    was, now, by_words=old_mark is _words
+                ):
                     pairs.append((old.pop(was.path), new.pop(now.path)))
     return pairs
 
@@ -99,8 +101,21 @@ def _implied(version: Version) -> Hashable:
     return version.area.folder, version.implied_uid
 
 
+def _implied_with_summary(version: Version) -> Hashable:
+    return _implied(version), version.note.summary
+
+
+def _uid_with_summary(version: Version) -> Hashable:
+    return _uid(version), version.note.summary
+
+
 def _words(version: Version) -> Hashable:
-    return version.area.folder, version.note.description, version.note.body.strip() or version.note.text
+    """The same in the archive, where its lines are indented."""
+    return (
+        version.area.folder,
+        version.note.description,
+        tuple(version.note.body.split()) or version.note.text,
+    )
 
 
 def _label(version: Version) -> Hashable:
@@ -113,8 +128,10 @@ def _path(version: Version) -> Hashable:
 
 _SIGNS: Sequence[tuple[_Mark, _Mark]] = (
     (_uid, _uid),
-    (_implied, _uid),
+    (_implied_with_summary, _uid_with_summary),
     (_words, _words),
     (_label, _label),
+    # Only now, as a verb may have taken a note from a path that it had just been moved to by hand.
+    (_implied, _uid),
     (_path, _path),
 )

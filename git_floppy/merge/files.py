@@ -84,11 +84,14 @@ class _Merge:
             if not placement.place(note, is_edited):
                 self._notes += placement.place_as_chosen(note, self._choose(note))
         self._name_them()
-        for note in list(self._notes):
-            if len(note.sides) == 2 and not note.keep and not self._merges_cleanly(note):
+        # A note that is kept twice takes a name, and the links to that may clash in turn.
+        while clashing := [
+            n for n in self._notes if len(n.sides) == 2 and not (n.keep or self._merges_cleanly(n))
+        ]:
+            for note in clashing:
                 note.keep = self._choose(note)
                 self._notes += [note.split()] if note.keep == BOTH else []
-        self._name_them()
+            self._name_them()
         self.edits = dict.fromkeys(self._note_paths)
         self.edits |= {note.path: self._merged_note(note) for note in self._notes if note.path}
 

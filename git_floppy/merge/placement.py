@@ -24,7 +24,7 @@ class MergedNote:
         # The versions that are merged into it, where a choice leaves one side out.
         self.sides = [side for side, version in ((OURS, ours), (THEIRS, theirs)) if version]
         self.keep: str | None = None
-        # For theirs, when it is kept beside ours as a second note.
+        # For a version that is kept beside the other, as a second note.
         self.is_second = False
 
     def version(self, side: str) -> Version | None:
@@ -44,7 +44,9 @@ class MergedNote:
         """Make theirs a note of its own, and return that."""
         second = MergedNote(None, None, self.theirs)
         second.take(THEIRS)
-        second.is_second, second.keep = self.base is not None, THEIRS
+        second.keep = THEIRS
+        if self.base:  # the uid stays with ours, unless only theirs is live
+            (self if self.ours and is_archived(self.ours) else second).is_second = True
         self.theirs = None
         self.take(OURS)
         return second
@@ -136,7 +138,10 @@ def place_as_chosen(note: MergedNote, keep: str) -> list[MergedNote]:
     """Returns the second note, if `both` makes one."""
     note.keep = keep
     live = [side for side in (OURS, THEIRS) if (version := note.version(side)) and not is_archived(version)]
-    if keep == BOTH and (len(live) == 2 or not note.base):
+    # A side may have edited a note before it archived it.
+    words = {_words(version) for version in (note.ours, note.theirs) if version and is_archived(version)}
+    has_two = len(live) == 2 or (note.ours and note.theirs and note.base and words - {_words(note.base)})
+    if keep == BOTH and (has_two or not note.base):
         return [note.split()]
     side = next(iter(live), OURS) if keep == BOTH else keep
     note.take(side)

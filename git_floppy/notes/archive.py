@@ -35,7 +35,12 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
             "superseded_by": heir.id if may_name(scope.name, heir.scope.name) else "",
         }
     archived = NoteRef(scope, ref.path).in_archive
-    _make_way(change, archived)
+    # Of one id in two archives, `recover` takes the private one for the later.
+    namesakes = (
+        change.catalog.ref(each) for each in change.catalog.find(id=ref.id, archived=True, source=PRIVATE)
+    )
+    for earlier in {archived, *namesakes}:
+        _make_way(change, earlier)
     change.move(
         ref,
         archived,

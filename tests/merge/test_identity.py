@@ -277,3 +277,18 @@ def test_an_edit_in_the_main_checkout_follows_its_note_into_a_worktree(repo):
     assert "wipe" in worktree.read(f"{MEMORY}/old.md") and "wipe" not in worktree.read(f"{MEMORY}/db.md")
     repo.append(f"{MEMORY}/cache.md", "More.\n")
     assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+
+
+@pytest.mark.parametrize("forgetting", ["ours", "theirs"])
+def test_keeping_both_keeps_an_edit_that_was_archived(pair, forgetting):
+    ours, theirs = pair
+    editor, forgetter = (theirs, ours) if forgetting == "ours" else (ours, theirs)
+    forgetter.floppy("update", "db", "--tag", "retired")
+    forgetter.floppy("wrap", "--no-push")
+    holder_of(forgetter).git("push", "-q", "origin", "HEAD:refs/heads/proposal")
+    forgetter.floppy("forget", "db")
+    editor.floppy("update", "db", "--tag", "wipe")
+    theirs.floppy("wrap")
+    ours.floppy("wrap", code=3)
+    ours.floppy("sync", "--keep", "both", f"{MEMORY}/db.md")
+    assert tagged(ours) == ["db"] and "retired" in index_of(ours, ".archive/db.md")

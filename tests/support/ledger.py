@@ -36,7 +36,7 @@ def notes_below(folder, *, archived=False):
         for path, text in sorted(files)
         if words_in(text)
         and path.suffix == ".md"
-        and {"episodes", "diary"}.isdisjoint(path.parts)
+        and {"episodes", "diary", "tasks.md", "focus"}.isdisjoint(path.parts)
         and not is_index(path)
         and (".archive" in path.parts) == archived
     }

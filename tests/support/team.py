@@ -142,9 +142,8 @@ class Team:
             self.ledger.took_back(
                 text, public + copies + (other if is_published or "uid:" not in text else "")
             )
-            self.ledger.took_name_back(
-                path, public + other + "".join(at for at in rest if "/private/" not in at)
-            )
+            names = re.findall(r"(?:^| )\S+\.md |name: \w+", copies)
+            self.ledger.took_name_back(path, public + other + "".join(names))
             if not is_kept:
                 self.ledger.dropped(text)
 
@@ -305,6 +304,7 @@ class Team:
 
     def mended(self, run, *words):
         """Do what the findings say, as a user would, until the command goes through."""
+        has_squashed = False
         for _ in range(12):
             if run.code in (0, KILLED):
                 return run
@@ -313,7 +313,8 @@ class Team:
             if conflicts := [each["path"] for each in errors if each["rule"] == "conflict"]:
                 self.floppy("sync", "--keep", "both", *conflicts, *words[1:], is_safe=True)
             elif rules & {"made-private", "private-link"}:
-                self._remove_what_is_refused(errors)
+                self._remove_what_is_refused(errors, has_squashed)
+                has_squashed = True
                 again = (*words, "--squash")
             elif "dead-pointer" in rules:
                 self.floppy("index", is_safe=True)
@@ -325,7 +326,7 @@ class Team:
             run = self.floppy(*again, is_safe=True)
         raise AssertionError("the hints lead nowhere")
 
-    def _remove_what_is_refused(self, errors):
+    def _remove_what_is_refused(self, errors, has_squashed):
         for each in errors:
             path, text = self.me.notes().get(each["path"], (None, None))
             file = self.me.shared / (each["path"] or "").removeprefix(f"{MEMORY}/")
@@ -333,7 +334,11 @@ class Team:
                 file.write_text(re.sub(r"\[\[.*?\]\]", "", file.read_text()))
             elif each["line"] and is_index(file):
                 self.floppy("index", is_safe=True)
-            elif path and ("(commit" not in each["message"] or any(w in text for w in self.ledger.withheld)):
+            elif path and (
+                has_squashed
+                or "(commit" not in each["message"]
+                or any(w in text for w in self.ledger.withheld)
+            ):
                 self.floppy("forget", "--purge", each["path"], is_safe=True)
                 self.ledger.dropped(text)
 
@@ -408,7 +413,7 @@ class Team:
         texts = (text for member in self.members for files in member.files() for text in files.values())
         if missing := self.ledger.kept - words_in(" ".join(texts)):
             elsewhere = " ".join(member.on_other_branch() for member in self.members) + self._at_remote_tips()
-            assert missing - words_in(elsewhere) == set(), "lost"
+            assert not (lost := missing - words_in(elsewhere)), f"lost {lost}"
 
     def _at_remote_tips(self):
         tips = self.remote.git("for-each-ref", "--format=%(objectname)").split()
@@ -432,4 +437,4 @@ class Team:
         self.check()
         on_side = " ".join(member.on_other_branch() for member in self.members)
         live = words_in(" ".join(notes_below(self.me.shared).values()) + on_side)
-        assert self.ledger.live - live == set(), "only in an archive, or in a private note"
+        assert not (buried := self.ledger.live - live), f"only in an archive, or in a private note: {buried}"
