@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from git_floppy.api.opening import open_memory
-from git_floppy.base.errors import as_failure
 from git_floppy.base.operation import operation
 from git_floppy.base.readonly import refuse_if_readonly
 from git_floppy.git.repo import Repo, discover
@@ -206,8 +205,5 @@ class Memory:
     def _opened(self, writing_verb: str = "") -> Iterator[Layout]:
         if writing_verb:
             refuse_if_readonly(writing_verb)
-        try:
-            with operation():
-                yield open_memory(self._repo.reopened(), self._folder, writing=bool(writing_verb))
-        except OSError as error:
-            raise as_failure(error) from error
+        with operation():
+            yield open_memory(self._repo.reopened(), self._folder, writing=bool(writing_verb))

@@ -1,5 +1,6 @@
 """The checkpoints in a store. Each is a commit without parents, under a numbered ref."""
 
+import json
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
@@ -67,8 +68,6 @@ def find(known: list[Checkpoint], name: str) -> Checkpoint:
 
 
 def details(store: Store, checkpoint: Checkpoint) -> Details:
-    import json
-
     try:
         return Details(**json.loads(store.objects.read(checkpoint.oid).partition(b"\n\n")[2]))
     except (GitError, ValueError, TypeError):

@@ -1,5 +1,6 @@
 """The record of the last restore, written before it changes anything, so it can be finished or undone."""
 
+import json
 import os
 from typing import NamedTuple
 
@@ -25,8 +26,6 @@ class Journal(NamedTuple):
 
 
 def begin(store: Store, journal: Journal) -> None:
-    import json
-
     store.write(_UNDER_WAY, json.dumps(journal._asdict()).encode() + b"\n")
 
 
@@ -68,8 +67,6 @@ def interruption_warnings(store: Store) -> list[Finding]:
 def _read(path: str) -> Journal | None:
     if (data := files.read_bytes(path, limit=None)) is None:
         return None
-    import json
-
     try:
         return Journal(**json.loads(data))
     except (ValueError, TypeError):

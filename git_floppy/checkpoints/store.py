@@ -1,5 +1,6 @@
 """The bare repository, outside the workspace, that holds one workspace's checkpoints."""
 
+import hashlib
 import os
 import time
 from collections.abc import Iterator
@@ -100,8 +101,6 @@ class Store:
 
 
 def _folder(repo: Repo, config: Config) -> str:
-    import hashlib
-
     parent = config.checkpoint_dir or f"{xdg_folder('XDG_DATA_HOME', '.local/share')}/checkpoints"
     parent = os.path.realpath(parent)
     if is_within(parent, repo.top):

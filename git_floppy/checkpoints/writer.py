@@ -1,5 +1,6 @@
 """Writing one checkpoint through `git fast-import`, which needs no index and moves the ref last."""
 
+import json
 import os
 import re
 import subprocess
@@ -40,8 +41,6 @@ class Writer:
         self, base: Checkpoint | None, changes: Mapping[str, TreeEntry | None], details: Details
     ) -> Checkpoint:
         """Add the checkpoint that is `base` with these changes; None removes a path."""
-        import json
-
         message = json.dumps(details._asdict()).encode() + b"\n"
         self._send(f"commit {ref_for(details.number)}\nmark :1\n".encode())
         self._send(b"committer git-floppy <> %d +0000\ndata %d\n%s" % (time.time(), len(message), message))

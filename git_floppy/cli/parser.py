@@ -6,9 +6,6 @@ from typing import NoReturn
 from git_floppy import verbs
 from git_floppy.base.errors import UsageError
 
-# Our messages are English, and looking for translations of argparse's would import locale.
-argparse._ = str  # type: ignore[attr-defined]
-
 EXIT_CODES = """\
 exit codes:
   0  done, perhaps with warnings

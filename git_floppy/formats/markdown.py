@@ -73,6 +73,12 @@ def wiki_links(prose: str) -> Iterator[Link]:
     return (Link(match[1].strip(), line) for match, line in _numbered(_WIKI_LINK, prose, "["))
 
 
+def wiki_names(text: str) -> list[str]:
+    """Without their lines, which is several times faster."""
+    start = text.find("[")
+    return list(map(str.strip, _WIKI_LINK.findall(text, start))) if start >= 0 else []
+
+
 def conflict_marker(text: str) -> int | None:
     """The line of the first marker that is not an example in a code fence."""
     # One character is found many times faster than seven.

@@ -69,9 +69,10 @@ class Note:
     @property
     def uid(self) -> str:
         """Empty for a note that is known by its path."""
-        header = self.frontmatter
-        # Lint asks every note, and the usual spelling spares the parsing of all its fields.
-        usual = header and "uid" in header.source and _UID.search(header.source)
+        # Lint asks every note, so no uid, and one in the usual spelling, spare the parsing of all fields.
+        if not (header := self.frontmatter) or "uid" not in header.source.lower():
+            return ""
+        usual = _UID.search(header.source)
         return usual[1] if usual else self.value("uid").strip()
 
     @property

@@ -62,7 +62,7 @@ class Links:
         """What decides whether a text links to a closed scope, unless it has a path that might."""
         if self._may_hold_a_closed_path(text):
             return None
-        return [link.target for link in markdown.wiki_links(text)] if "[[" in text else []
+        return markdown.wiki_names(text)
 
     def dangling(self, notes: Iterable[Note]) -> Iterator[Finding]:
         for note in notes:

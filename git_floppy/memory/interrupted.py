@@ -24,11 +24,10 @@ def checkout_record(repo: Repo) -> str:
 def roots_left_staged(layout: Layout) -> list[str]:
     roots = [scope.root for scope in layout.scopes.values() if scope.root]
     lone_files = (layout.config.statuses_now, layout.config.statuses_personal, CONFIG_PATH)
-    for typed in filter(None, lone_files):
-        with suppress(FloppyError):
-            if not layout.scope_of(typed):
-                roots.append(os.path.dirname(os.path.realpath(layout.real_path(typed))))
-    return [root for root in dict.fromkeys(roots) if os.path.isdir(f"{root}/{STAGING}")]
+    for path in (f"{layout.repo.top}/{typed}" for typed in filter(None, lone_files)):
+        roots.append(os.path.dirname(os.path.realpath(path) if os.path.islink(path) else path))
+    staged = (root for root in roots if os.path.isdir(f"{root}/{STAGING}"))
+    return list(dict.fromkeys(map(os.path.realpath, staged)))
 
 
 def finish_changes(roots: Iterable[str], timeout_ms: int) -> None:

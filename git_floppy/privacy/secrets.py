@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import log2
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
@@ -203,8 +204,6 @@ def _is_word(run: str) -> bool:
 
 def _entropy(value: str) -> float:
     """Shannon entropy, in bits a character."""
-    from math import log2
-
     shares = (value.count(character) / len(value) for character in set(value))
     return -sum(share * log2(share) for share in shares)
 

@@ -15,6 +15,7 @@ from git_floppy.checkpoints.journal import interruption_warnings
 from git_floppy.checkpoints.store import Store
 from git_floppy.config.layers import COMMITTED, Config, load_config
 from git_floppy.config.values import number
+from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo, discover
 from git_floppy.verbs import _checkpoint_actions as actions
 from git_floppy.verbs._outcome import Outcome
@@ -79,7 +80,6 @@ def run(args: Namespace, out: Outcome) -> None:
 
 def _restore(store: Store, args: Namespace, out: Outcome) -> None:
     from git_floppy.checkpoints.restore import Restore
-    from git_floppy.formats import kinds
     from git_floppy.verbs._restore_dialogue import run_restore
 
     restore = Restore(store, args.id, [_in_workspace(store.repo, path) for path in args.paths])

@@ -1,4 +1,4 @@
-"""What 0.1.0 wrote, in both layouts, opens whole. tools/make_format_fixture.sh made the fixture."""
+"""Each format opens whole, in both layouts. tools/make_format_fixture.sh made the fixtures."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ import pytest
 from git_floppy.agents.link import slug
 from support.sandbox import MEMORY
 
-FIXTURE = Path(__file__).parent / "fixtures" / "format-1.tar.gz"
+FIXTURES = Path(__file__).parent / "fixtures"
 MADE_IN = "/tmp/floppy-fixture"
 
 
@@ -31,10 +31,15 @@ def relocate(home, old_home):
             path.write_bytes(data.replace(old_home.encode(), bytes(home)))
 
 
+@pytest.fixture(params=[1, 2], ids="format {}".format)
+def version(request):
+    return request.param
+
+
 @pytest.fixture(params=["with-the-code", "in-a-store"])
-def old(request, world):
-    machine = world.machine(request.param)
-    subprocess.run(["tar", "-xzf", FIXTURE, "--no-same-owner", "-C", world.root, request.param], check=True)
+def old(request, world, version):
+    machine, fixture = world.machine(request.param), FIXTURES / f"format-{version}.tar.gz"
+    subprocess.run(["tar", "-xzf", fixture, "--no-same-owner", "-C", world.root, request.param], check=True)
     relocate(machine.home, f"{MADE_IN}/{request.param}")
     return machine.folder("project")
 
@@ -93,6 +98,7 @@ def test_usage_counts_once_after_a_move(old, move):
     assert (after["used"], after["usefulness"]) == (before["used"] + 1, before["usefulness"] + 1)
 
 
+@pytest.mark.parametrize("version", [1])
 def test_a_note_of_an_unpushed_wrap_is_taken_back_with_its_other_wordings(old):
     old.floppy("update", "supplier", "--scope", "private")
     assert old.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
