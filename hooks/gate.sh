@@ -162,7 +162,11 @@ push_is_involved() {
     read_the_rest
     found=$(pushed_ids '' ^ | about_watched rev-list --max-count=1 --full-history \
         --ignore-missing --stdin --not --remotes="$1") || return 0
-    [ -n "$found$unsure" ]
+    [ -z "$found$unsure" ] || return 0
+    # A wrap that was amended or squashed may have kept only its message, which names notes.
+    found=$(pushed_ids '' ^ | git --no-replace-objects rev-list --max-count=1 --grep=Floppy-Wrap: \
+        --ignore-missing --stdin --not --remotes="$1" 2>/dev/null) || return 0
+    [ -n "$found" ]
 }
 
 is_involved() {

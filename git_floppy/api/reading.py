@@ -15,7 +15,7 @@ from git_floppy.memory.usage import REINFORCED, Standing
 from git_floppy.search import ranking
 
 if TYPE_CHECKING:
-    from git_floppy.catalog.history import Change
+    from git_floppy.catalog.history import Revision
     from git_floppy.formats.frontmatter import Value
     from git_floppy.search.staleness import Stale
 
@@ -73,7 +73,7 @@ class Shown(NoteInfo):
         self.wordings: list[str] = [
             w for event, w in catalog.recorded(entry.uid) if event == REINFORCED and w
         ]
-        self.history: list[Change] = history(catalog, entry)
+        self.history: list[Revision] = history(catalog, entry)
         self.authors: list[str] = list(dict.fromkeys(change.author for change in self.history))
         namesakes = (fact for fact in catalog.focus_facts() if fact.stem == entry.stem and self.is_general)
         self.remarks: list[str] = [f"focus {fact.focus} has its own: {fact.id}" for fact in namesakes]

@@ -16,7 +16,7 @@ from git_floppy.lint.rules import status_text
 from git_floppy.memory.corpus import open_corpus
 from git_floppy.memory.sizes import Use
 from git_floppy.publish.outgoing import push_policy
-from git_floppy.publish.survey import Standing, standings
+from git_floppy.publish.survey import RepositoryState, standings
 from git_floppy.store.health import old_link, outside_git, wiring_findings
 
 
@@ -85,7 +85,7 @@ def status(layout: Layout) -> Status:
     )
 
 
-def _repository(standing: Standing) -> RepositoryStatus:
+def _repository(standing: RepositoryState) -> RepositoryStatus:
     return RepositoryStatus(
         standing.checkout.name,
         standing.repo.top,
@@ -115,7 +115,7 @@ def _places(layout: Layout) -> dict[str, str]:
     return places
 
 
-def _memory(layout: Layout, every: Sequence[Standing]) -> MemoryStatus:
+def _memory(layout: Layout, every: Sequence[RepositoryState]) -> MemoryStatus:
     corpus = open_corpus(layout, layout.project)
     is_there = status_text(layout) is not None or layout.repo.may_be_sparse
     sizes = (len(corpus.note_paths), gauges(layout, corpus), corpus.quota is not None)
@@ -124,7 +124,7 @@ def _memory(layout: Layout, every: Sequence[Standing]) -> MemoryStatus:
     )
 
 
-def _status_age(every: Sequence[Standing]) -> int | None:
+def _status_age(every: Sequence[RepositoryState]) -> int | None:
     """From git's history: a clone or a checkout resets the time of a file."""
     for standing in every:
         path, head = standing.checkout.status, standing.next_commit.head

@@ -21,6 +21,7 @@ from git_floppy.memory.digests import verify
 from git_floppy.notes import archive, edit, move, naming
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
+from git_floppy.privacy.audience import may_name
 
 
 class Written(NoteInfo):
@@ -75,7 +76,11 @@ def remember(
     if key is not None:
         fields["key"] = capture.checked_key(key)
     old = Lookup(catalog).to_supersede(supersedes) if supersedes else None
-    scope, folder = _scope(catalog, given, old), _folder(catalog, given, machine, workplace, old)
+    scope = _scope(catalog, given, old)
+    # The folder of a private note was not named for other readers.
+    folder = _folder(
+        catalog, given, machine, workplace, old if old and may_name(scope.name, old.scope) else None
+    )
     with changing(catalog, scope, layout.scopes[PRIVATE]) as change:
         captured = capture.remember(
             change, capture.Draft(text, scope, folder, given.stem, fields, old, replace)
@@ -214,7 +219,7 @@ def _remarks(change: Changeset, gone: Entry | None, is_superseded: bool = False)
         remarks.append(f"links now follow it in {listing(followed)}")
     if unlinked := sorted(followers.unlinked):
         remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
-    remarks += (one_line(f"its pointer had other words: {line}") for line in followers.replaced_pointers)
+    remarks += (one_line(f"this gave way in the index: {line}") for line in followers.replaced_pointers)
     for each in followers.reselections:
         news = (
             "no longer selects"

@@ -10,13 +10,14 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import same_notes, versions_around, versions_in
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
+from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
@@ -57,20 +58,25 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     staying = {was.path for was, _ in same_notes(before, after)}
     retracted = Retracted(change.layout)
     for was in before:
-        if was.path in next_commit.taken and was.path not in staying and not was.area.is_private:
+        if was.path in next_commit.taken and was.path not in staying and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
-            is_private_now = retracted.is_private_now(was.note)
-            # Without a uid, what looks deleted may have been moved and rewritten.
-            if is_private_now or is_random(was.note.uid):
-                is_name_free = next_commit.taken[was.path] is None
-                change.retraction.withdraw(ref, was.note, with_names=is_private_now and is_name_free)
+            # What looks deleted may have been moved and rewritten, and then its links should follow.
+            with_names = next_commit.taken[was.path] is None and retracted.is_private_now(was.note)
+            change.retraction.withdraw(ref, was.note, with_names=with_names)
+
+
+def _is_shared_here(checkout: Checkout, version: Version) -> bool:
+    """Not so for the notes that leave the code because they have moved into a store."""
+    holder = checkout.layout.scopes[version.area.scope].repo
+    is_here = version.area in checkout.areas and holder is not None and holder.top == checkout.repo.top
+    return is_here and not version.area.is_private
 
 
 def withdraw_made_private(checkout: Checkout) -> None:
     """For a commit of the user's that removes notes: other branches may have those that are private now."""
     repo, layout = checkout.repo, checkout.layout
     removed = [change for change in changes.staged(repo, repo.commit()) if not change.new]
-    gone = [was for was in versions_around(checkout, removed)[0] if was.area in checkout.areas]
+    gone = [was for was in versions_around(checkout, removed)[0] if _is_shared_here(checkout, was)]
     retracted = Retracted(layout)
     if private := [was for was in gone if retracted.is_private_now(was.note)]:
         change = Changeset(open_catalog(layout))
@@ -82,6 +88,9 @@ def withdraw_made_private(checkout: Checkout) -> None:
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
     """Copy the waiting notes, with pointers. The main checkout is not touched."""
     layout, brought = change.layout, []
+    pointers = IndexEditor(
+        Corpus(DiskView(layout.main_memory or layout.project.root), "", layout.project.typed)
+    )
     for name, content in waiting_notes(layout).items():
         typed = layout.project.typed_path(name)
         if content is None:
@@ -99,7 +108,9 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
             isinstance(text := as_text(content), str)
             and name not in change.files.before(layout.project).mentioned
         ):
-            change.followers.indexes(layout.project).add_notes([Note(name, text)])
+            change.followers.indexes(layout.project).add_notes(
+                [Note(name, text)], {name: pointers.line_for(name)}
+            )
     return brought
 
 

@@ -80,7 +80,16 @@ def merge_bytes(
             settle = _settle_task
         was, mine, other = map(Version, texts, _keys(kind, texts))
         merged = merge_keyed(was, mine, other, settle, keep)
+        if kind == INDEX and not keep and _has_a_stray_line(texts, merged):
+            raise Conflict
     return files.encode_like(merged, sides[1])
+
+
+def _has_a_stray_line(texts: list[str], merged: str) -> bool:
+    """Whether a line that one side wrapped below a pointer would now hang below another."""
+    was, mine, other, now = (Index("", text).wrapped_lines for text in (*texts, merged))
+    added = {line for line, _ in (mine | other) - was}
+    return any(line in added for line, _ in now - mine - other)
 
 
 def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:

@@ -129,6 +129,14 @@ class Index:
         items = ("\n".join(self.lines[number] for number in self._span(pointer)).strip() for pointer in own)
         return "\n".join(items) or self.line_by_target.get(target, "")
 
+    @property
+    def wrapped_lines(self) -> set[tuple[str, str]]:
+        """Each further line of a pointer, with the pointer's target."""
+        return {(self.lines[number], p.targets[0]) for p in self.pointers for number in self._span(p)[1:]}
+
+    def has_rule_about(self, target: str) -> bool:
+        return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
+
     def _span(self, pointer: Pointer) -> range:
         """A hook that was wrapped goes with its pointer."""
         linking = {link.line for link in self.links} if self.end_of_item(pointer.line) > pointer.line else ()

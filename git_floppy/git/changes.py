@@ -27,6 +27,9 @@ class Commit(NamedTuple):
     message: str
     # For a merge, only the paths that differ from every parent; `old` is then the first parent's.
     changes: list[Change]
+    # In seconds since 1970.
+    written_at: int
+    committed_at: int
 
     @property
     def title(self) -> str:
@@ -77,12 +80,12 @@ def empty_tree(repo: Repo) -> str:
 def commits(repo: Repo, tips: Sequence[str], known: History, within: str | None = None) -> list[Commit]:
     """The commits that lead to `tips` and are not `known`, parents first, with changes `within` a path."""
     paths = () if within is None else literal([within])
-    options = ("--topo-order", "--reverse", "--encoding=UTF-8", "--format=%P%x00%ce%x00%B%x00")
+    options = ("--topo-order", "--reverse", "--encoding=UTF-8", "--format=%at %ct %P%x00%ce%x00%B%x00")
     words = _rev_list(repo, tips, known, *options).split("\0")
     found = {}
     for header, committer, message in zip(words[::3], words[1::3], words[2::3], strict=False):
-        _, oid, *parents = header.split()
-        found[oid] = Commit(oid, tuple(parents), committer, message, [])
+        _, oid, written, committed, *parents = header.split()
+        found[oid] = Commit(oid, tuple(parents), committer, message, [], int(written), int(committed))
     if found:
         git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
         request = "".join(f"{oid}\n" for oid in found).encode()

@@ -61,6 +61,10 @@ def leaks(
             if isinstance(text := as_text(content), str):
                 if holder:
                     yield from _taken_back(holder, after.view, path, text, earlier, retracted)
+                elif (place := after.checkout.note_at(path)) and _is_being_removed(
+                    after.checkout, Version(path, place[0], Note(place[1], text))
+                ):  # a private note, purged since its last wrap
+                    yield retracted.finding(typed, [])._replace(subject=path)
                 if holder or path not in guarded:
                     yield from _names(holder or after.checkout, after.view, path, text, earlier, retracted)
 
@@ -72,7 +76,7 @@ def _taken_back(
     records, is_taken_by_hand = retracted.in_file(text), False
     if place := checkout.note_at(path):
         note = Note(place[1], text)
-        records += retracted.in_note(note, lambda: earlier.uids)
+        records += retracted.in_note(note, lambda: earlier.notes)
         if as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
             version = Version(path, place[0], note)
             is_taken_by_hand = (
@@ -85,7 +89,7 @@ def _taken_back(
 
 
 def _is_being_removed(checkout: Checkout, version: Version) -> bool:
-    """Another project's private scope is not known here, so only its own wrap can tell where a note went."""
+    """Whether it is gone from its scope since the last commit. Only a wrap of that scope can fold it away."""
     repo, disk = checkout.repo, DiskView(checkout.repo.top)
     if disk.exists(version.path) or not CommitView(repo, repo.commit()).exists(version.path):
         return False
@@ -165,10 +169,9 @@ class _Earlier:
         return {found.subject for _, _, content in self._files for found in secrets_in_file(content)}
 
     @cached_property
-    def uids(self) -> set[str]:
-        return {
-            Note("", text).uid for _, _, content in self._files if isinstance(text := as_text(content), str)
-        }
+    def notes(self) -> list[Note]:
+        texts = ((path, as_text(content)) for _, path, content in self._files)
+        return [Note(path, text) for path, text in texts if isinstance(text, str)]
 
     def texts_at(self, path: str) -> list[str]:
         return [text for before in self._befores if isinstance(text := before.view.text(path), str)]

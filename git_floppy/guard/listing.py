@@ -3,7 +3,7 @@
 import re
 
 _FILE = re.compile(r"^ *(?:add|update|remove) (\S*/.+|\S+\.md)$\n?", re.MULTILINE)
-_SUBJECT = re.compile(r"^ *Memory(?: of \S+)?: (?:add|update|remove) .*\n?", re.MULTILINE)
+_SUBJECT = re.compile(r'^ *(?:\w+! |Revert ")*Memory(?: of \S+)?: (?:add|update|remove) .*\n?', re.MULTILINE)
 
 
 def listed_paths(message: str) -> list[str]:

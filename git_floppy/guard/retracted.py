@@ -16,7 +16,9 @@ from git_floppy.lint.links import Links
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals
+from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
+from git_floppy.store.strays import find_strays
+from git_floppy.views.disk import DiskView
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
@@ -34,11 +36,21 @@ class Retracted:
             [record for record in [withdrawals.of_text(text)] if record in withdrawals] if withdrawals else []
         )
 
-    def in_note(self, note: Note, earlier_uids: Callable[[], set[str]]) -> list[str]:
-        """Only the change that brings a uid in is held back: a note that the remote has may be edited."""
+    def in_note(self, note: Note, earlier: Callable[[], list[Note]]) -> list[str]:
+        """Only the change that brings a uid or a line in is held back: what the remote has may be edited."""
         withdrawals = self._withdrawals
-        is_held = withdrawals and note.uid and withdrawals.of_uid(note.uid) in withdrawals
-        return [withdrawals.of_uid(note.uid)] if is_held and note.uid not in earlier_uids() else []
+        if not withdrawals:
+            return []
+
+        def records(each: Note) -> list[str]:
+            return [withdrawals.of_uid(each.uid), *withdrawals.of_lines(each, lines_of(each))]
+
+        held = [record for record in records(note) if record in withdrawals]
+        known = {record for each in earlier() for record in records(each)} if held else ()
+        return [record for record in held if record not in known]
+
+    def has_uid(self, uid: str) -> bool:
+        return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals
 
     def finding(self, typed: str, records: list[str]) -> Finding:
         paths = (f"{self._withdrawals.folder}/{record}" for record in records)
@@ -92,10 +104,13 @@ class Retracted:
         return self._marks_in(private=False)
 
     def _marks_in(self, *, private: bool) -> set[Hashable]:
-        scopes = (
-            s for s in self._layout.scopes.values() if s.is_private == private and os.path.isdir(s.root)
-        )
-        notes = (note for scope in scopes for note in open_corpus(self._layout, scope).notes.values())
+        layout = self._layout
+        scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
+        corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
+        if private:  # `mv` to the typed path makes a real folder there
+            strays = find_strays(layout, has_private_store=layout.private_store is not None)
+            corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
+        notes = (note for corpus in corpora for note in corpus.notes.values())
         return {mark for note in notes for mark in (note.uid, *_by_words(note, is_random(note.uid)))}
 
 

@@ -65,6 +65,12 @@ def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:
     repo = checkout.repo
     entries = {path: TreeEntry(FILE, write_blob(repo, data, path)) for path, data in amendments.items()}
     set_index_entries(repo.git, entries, repo.id_length)
+    # `git commit -- PATH` commits from a second index, and has the real one waiting under its lock.
+    if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index-"):
+        new = {
+            path: entry for path, entry in entries.items() if not CommitView(repo, repo.commit()).exists(path)
+        }
+        set_index_entries(repo.git.with_env(GIT_INDEX_FILE=f"{repo.git_dir}/index.lock"), new, repo.id_length)
 
 
 def _rest_of_moves(checkout: Checkout, head: View, removed: list[str]) -> dict[str, bytes]:
@@ -73,7 +79,7 @@ def _rest_of_moves(checkout: Checkout, head: View, removed: list[str]) -> dict[s
         return {}
     disk = DiskView(checkout.repo.top)
     status = changes.uncommitted(checkout.repo, sorted({each.area.folder for each in gone}))
-    untracked = {path for path, code in status.items() if code == changes.UNTRACKED}
+    untracked = {path for path, code in status.items() if code == changes.UNTRACKED}.difference(removed)
     pairs = same_notes(gone, versions_in(checkout, disk, untracked))
     moved = [
         now.path for was, now in pairs if now.note.uid and now.note.uid in (was.note.uid, was.implied_uid)

@@ -39,7 +39,7 @@ class Links:
         found += [link for link in markdown.wiki_links(prose) if self.is_closed_name(link.target)]
         for target, line in found:
             message = f"links to {target}, in a private or common scope that other readers do not have"
-            hint = "remove the link, or move that note here: git floppy update ID --scope project"
+            hint = "remove the link, also from the pointer; or run: git floppy update ID --scope project"
             yield Finding("private-link", ERROR, typed, message, hint, line, target)
 
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
@@ -49,11 +49,11 @@ class Links:
         prose, corpus = markdown.prose(text), self._corpus
         named = [link for link in markdown.wiki_links(prose) if withdrawals.has_name(link.target)]
         found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
-        for link in markdown.links(prose, typed):
+        for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
             if path and withdrawals.has_name(path) and path not in corpus.files:
                 found.append(link)
-        for target, line in found:
+        for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"
             hint = "remove the link, or write a note of that name first"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, withdrawals.of_name(target))

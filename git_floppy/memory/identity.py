@@ -6,6 +6,7 @@ git judges by similarity, and short notes are so alike that it would put an edit
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from git_floppy.formats import compose
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git.changes import Change
@@ -64,6 +65,17 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
                 ):
                     pairs.append((old.pop(was.path), new.pop(now.path)))
     return pairs
+
+
+def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
+    """Whether one side changed the fields of a note that the other may have replaced with another.
+
+    A file that lost its uid is the same note, unless nothing else of that note is left in it either.
+    """
+    if not base.uid or rewritten.uid or rewritten.description == base.description:
+        return False
+    was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))
+    return was != now and {*filter(None, base.body.split("\n"))}.isdisjoint(rewritten.body.split("\n"))
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:

@@ -46,6 +46,12 @@ class IndexEditor:
         index = self.indexes.get(self.index_for(path))
         return index.words_about(path) if index else ""
 
+    def report_rules(self, path: str) -> None:
+        """For a note that leaves. Its archive keeps neither a section nor the lines of other indexes."""
+        for name, index in self.indexes.items():
+            if path in index.line_by_target and (name != self.index_for(path) or index.has_rule_about(path)):
+                self.replaced.append(index.words_about(path))
+
     def usual_line(self, note: Note) -> str:
         """A description that holds a secret is not copied; the guard will refuse the note itself."""
         is_safe = not find_secrets(f"{note.title}\n{note.summary}", note.path)

@@ -17,7 +17,7 @@ from git_floppy.git.changes import History
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, same_notes, versions_around
+from git_floppy.memory.identity import Version, is_doubtful, same_notes, versions_around
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
@@ -68,6 +68,8 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
         are_alike = all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts)
         if not are_alike or any(_is_elsewhere(checkout, sides[0], side) for side in sides[1:]):
             return "git has paired two different notes, and would put the edit of one into the other"
+    if is_doubtful(base, ours, theirs) or is_doubtful(base, theirs, ours):
+        return "one side edited this note, and the other may have put another note in its place"
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"
     return None

@@ -1,12 +1,16 @@
 """Finding the commits whose changes a remote has in commits of its own, as after a squash merge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.text import command
+from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.objects import TreeEntry
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.trees import merged_tree
 
@@ -20,12 +24,12 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
         return 0
     within = checkout.project.folder if checkout.is_code and checkout.project else None
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), within)
-    changed = {commit.oid: {change.path for change in commit.changes} for commit in theirs}
+    changed = [(commit, {change.path for change in commit.changes}) for commit in theirs]
     start, end = 0, len(ours)
     while end > start:
         paths = _notes_changed(checkout, ours[start:end])
-        takers = (oid for oid, its in changed.items() if paths and paths <= its)
-        if any(_has_taken(checkout, oid, ours[start:end]) for oid in takers):
+        takers = (commit for commit, its in changed if paths and paths <= its)
+        if any(_is_made_of(checkout, commit, ours[start:end]) for commit in takers):
             start, end = end, len(ours)
         else:
             end -= 1
@@ -41,9 +45,30 @@ def _notes_changed(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
     return {path for path in first if first[path] != last[path] and checkout.note_at(path)}
 
 
-def _has_taken(checkout: Checkout, commit: str, run: Sequence[Commit]) -> bool:
-    """Whether merging `run` into a commit would change nothing at all."""
-    base, ours, theirs = (tree_of(checkout.repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit))
+def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit]) -> bool:
+    """Whether a commit is just what `run` makes of its parent, and came after it."""
+    repo = checkout.repo
+    if not commit.parents or commit.committed_at < run[-1].written_at:
+        return False
+    base, ours, theirs = (tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0]))
     with suppress(Unmerged):
-        return merged_tree(checkout, base, ours, theirs, None) == (theirs, [])
+        return merged_tree(checkout, base, ours, theirs, None) == (tree_of(repo, commit.oid), [])
     return False
+
+
+def returning_notes(
+    checkout: Checkout, ours: Sequence[Commit], head: str, tip: str, is_withdrawn: Callable[[str], bool]
+) -> Iterator[Finding]:
+    """Notes that came and went here, and that `tip` brings back from a squash which someone amended."""
+    created = set()
+    for commit in ours:
+        before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
+        created |= set(filter(is_random, after - before))
+    had, has = versions_around(checkout, changes.between(checkout.repo, head, tip))
+    for uid, path in {each.note.uid: each.path for each in has}.items():
+        ref = checkout.layout.scope_of(checkout.typed(path))
+        is_new = ref and not ref.is_archived and all(uid != each.note.uid for each in had)
+        if ref and is_new and (uid in created or is_withdrawn(uid)):
+            message = "you took this back, but the remote had it already, so it is here again"
+            hint = f"to remove it there too, wrap after: git floppy forget {command(ref.id)}"
+            yield Finding("published-already", ERROR, ref.typed, message, hint)

@@ -8,9 +8,10 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
 from git_floppy.formats.note import ARCHIVED
+from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, same_notes, versions_around
+from git_floppy.memory.identity import Version, is_doubtful, same_notes, versions_around
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
 
@@ -45,7 +46,8 @@ class MergedNote:
         second = MergedNote(None, None, self.theirs)
         second.take(THEIRS)
         second.keep = THEIRS
-        if self.base:  # the uid stays with ours, unless only theirs is live
+        if self.base or (self.ours and self.theirs and self.ours.note.uid == self.theirs.note.uid):
+            # The uid stays with ours, unless only theirs is live
             (self if self.ours and is_archived(self.ours) else second).is_second = True
         self.theirs = None
         self.take(OURS)
@@ -83,12 +85,18 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
         fates[side] = {was.path: later.get(was.path) for was in before}
         matched = {now.path for now in later.values()}
         arrivals[side] = {now.path: now for now in after if now.path not in matched}
-    new = (
-        MergedNote(None, arrivals[OURS].get(p), arrivals[THEIRS].get(p))
-        for p in arrivals[OURS] | arrivals[THEIRS]
-    )
+    new = _new_notes(arrivals[OURS], arrivals[THEIRS])
     kept = (MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items())
     return [*kept, *_apart_in_the_archive(new)]
+
+
+def _new_notes(ours: dict[str, Version], theirs: dict[str, Version]) -> Iterator[MergedNote]:
+    """Both sides bring one uid if a commit was copied, as by a cherry-pick or an amended squash."""
+    by_uid = {v.note.uid: v for v in theirs.values() if is_random(v.note.uid) and not is_archived(v)}
+    for version in list(ours.values()):
+        if not is_archived(version) and (other := by_uid.pop(version.note.uid, None)):
+            yield MergedNote(None, ours.pop(version.path), theirs.pop(other.path))
+    yield from (MergedNote(None, ours.get(path), theirs.get(path)) for path in ours | theirs)
 
 
 def _apart_in_the_archive(new: Iterable[MergedNote]) -> Iterator[MergedNote]:
@@ -128,6 +136,8 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
         if not is_archived(base) and _words(base) in (_words(ours), _words(theirs)):
             note.take(THEIRS if _words(ours) == _words(base) else OURS)
         return True
+    if is_doubtful(base.note, ours.note, theirs.note) or is_doubtful(base.note, theirs.note, ours.note):
+        return False
     if base.path in (ours.path, theirs.path):
         return True
     # Two splits may put a note in different halves, and nobody minds which.

@@ -118,11 +118,14 @@ class Followers:
         dropped: dict[tuple[Scope, str | None], set[str]] = {}
         for ref in leaving:
             dropped.setdefault((ref.scope, None), set()).add(ref.path)
+            self.indexes(ref.scope).report_rules(ref.path)
         for each in notes:
             if not ((old := each.was_at) and (new := each.is_at)):
                 continue
             source, target = (NoteRef(r.scope, self.indexes(r.scope).index_for(r.path)) for r in (old, new))
-            if source != target:
+            # A curated section keeps its pointer, which then follows like a link.
+            index = self.indexes(old.scope).indexes.get(source.path)
+            if source != target and not (old.scope == new.scope and index and index.has_rule_about(old.path)):
                 # A private pointer's words were not written for other readers.
                 editor = self.indexes(old.scope)
                 line = editor.line_for(old.path)

@@ -15,7 +15,7 @@ from git_floppy.privacy.audience import may_name
 # A code span matches too, with no group, so that what it holds is passed over.
 _LINK = re.compile(
     f"{markdown.CODE_SPAN.pattern}|"
-    r"\[\[(?P<name>[^\[\]\n|#]++)(?P<rest>[^\[\]\n]*+)\]\]"
+    r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>[^\[\]\n]*+)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|^ {0,3}\[(?P<reference>[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
     re.MULTILINE,
@@ -52,6 +52,8 @@ class Relinker:
         self._memory = memory
         self._gone = gone
         self._withdrawn = withdrawn
+        # In the text at hand, the labels of the link definitions that were taken out.
+        self._undefined: list[str] = []
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
 
@@ -59,10 +61,22 @@ class Relinker:
         """Text from the file `typed`. `moved_to` is for text that goes to another file, or comes back."""
         file = Move(typed, moved_to or self._moves.get(typed, typed))
         is_arriving = moved_to is not None or typed in self._moves
-        return _in_prose(text, lambda match: self._replace(match, file, is_arriving))
+        self._undefined.clear()
+        text = _in_prose(text, lambda match: self._replace(match, file, is_arriving))
+        for reference in self._undefined:
+            use = rf"(?:\[([^\[\]\n]++)\])?\[{re.escape(reference)}\](?:\[\])?(?![(\[])"
+            text = re.sub(use, lambda match: match[1] or WITHHELD, text, flags=re.IGNORECASE)
+        return text
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
+        # People also write a path from the top of the repository.
+        if (
+            not match["name"]
+            and (from_top := _file_target(match, ""))
+            and (from_top in self._gone or from_top in self._moves)
+        ):
+            old = from_top
         if self._is_withdrawn(match["name"], old, file.new):
             return self._as_words(match, old or match["name"], file.new)
         is_foreign_path = not match["name"] and not is_within(file.old, self._memory)
@@ -93,6 +107,7 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
+        self._undefined += filter(None, [match["reference"]])
         return "" if match["definition"] else self._harmless_label(match, target) or WITHHELD
 
     def _harmless_label(self, match: re.Match[str], target: str) -> str:

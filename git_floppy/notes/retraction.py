@@ -6,14 +6,18 @@ from git_floppy.formats import compose, kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
+from git_floppy.git.changes import uncommitted
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
-from git_floppy.memory.identity import Version
+from git_floppy.memory.identity import Version, versions_in
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
-from git_floppy.privacy.withdrawals import Withdrawals
+from git_floppy.privacy.withdrawals import Withdrawals, lines_of
+from git_floppy.views.stored import CommitView
+
+_MOST_LINES = 100
 
 
 class Retraction:
@@ -39,13 +43,15 @@ class Retraction:
         return any(index.words_about(ref.path) == pointer for index in indexes)
 
     def consider(self, each: NoteChange) -> None:
-        if each.new and each.after and not each.new.scope.is_private and each.old != each.new:
-            self._release(each.after, is_coming_back=each.is_being_shared)
+        if each.is_at and each.after and not each.is_at.scope.is_private and self.withdrawals:
+            self._release(each, each.after)
         if not (each.old and each.before):
             return
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         if is_leaving:
             self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
+        elif each.old.scope.is_private and not each.is_at:
+            self._withdraw_moved_by_hand(each.before)
         if is_leaving or each.new is None:
             for entry in self._catalog.find(source=each.old.scope.name, within=each.old.path):
                 thinned = counting.leave_records(
@@ -70,6 +76,13 @@ class Retraction:
             *map(self.withdrawals.of_text, texts),
             *map(self.withdrawals.of_uid, filter(is_random, uids)),
         ]
+        known_lines = {line for each in (*others, *(n for n, _ in past.published)) for line in lines_of(each)}
+        for draft in past.drafts:
+            lines = sorted(lines_of(draft) - known_lines, key=len)[-_MOST_LINES:]
+            # An agent that rewrites the file may drop its uid.
+            records += (
+                r for each in (draft, Note(draft.path, "")) for r in self.withdrawals.of_lines(each, lines)
+            )
         if with_names:
             known = {name for published, _ in past.published for name in _names(published)}
             names = {name for draft in past.drafts for name in _names(draft)} - known
@@ -78,15 +91,31 @@ class Retraction:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
-    def _release(self, note: Note, *, is_coming_back: bool) -> None:
-        """Its earlier drafts stay withdrawn."""
-        if not self.withdrawals:
-            return
-        records = [self.withdrawals.of_name(name) for name in _names(note)]
-        if is_coming_back:
+    def _release(self, each: NoteChange, note: Note) -> None:
+        """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
+        had = lines_of(each.before) if each.before and not each.is_being_shared else set()
+        records = self.withdrawals.of_lines(note, lines_of(note) - had)
+        if each.old != each.new:
+            records += map(self.withdrawals.of_name, _names(note))
+        if each.is_being_shared:
             texts = (note.text, compose.without_fields(note.text, "uid"))
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
+            records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
         self.withdrawals.staged |= dict.fromkeys(records, False)
+
+    def _withdraw_moved_by_hand(self, note: Note) -> None:
+        """A private note that goes may be the only sign that a shared one was made private."""
+        for scope in (each for each in self._layout.usable_scopes if not each.is_private):
+            if not (checkout := checkout_of(self._layout, scope)):
+                continue
+            repo = checkout.repo
+            paths = [path for path, code in uncommitted(repo, [scope.folder]).items() if "D" in code]
+            for was in versions_in(checkout, CommitView(repo, repo.commit()), paths):
+                is_same = was.note.uid == note.uid if is_random(note.uid) else was.note.text == note.text
+                if is_same and not any(
+                    note.uid == each.uid != "" for each in self._staged.before(scope).notes.values()
+                ):
+                    self.withdraw(NoteRef(scope, was.note.path), was.note, everywhere=True, with_names=False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""

@@ -10,7 +10,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.transaction import Step
 from git_floppy.views.disk import DiskView
-from git_floppy.views.view import Content, Overlay, Snapshot
+from git_floppy.views.view import Content, Frozen, Overlay
 
 
 class StagedFiles:
@@ -19,7 +19,7 @@ class StagedFiles:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self._corpora: dict[str, Corpus] = {}
-        self._outside = Snapshot(DiskView(""))
+        self._outside = Frozen(DiskView(""))
         self._staged: dict[str, Step] = {}
         self._taken_in: list[Step] = []
 
@@ -34,7 +34,7 @@ class StagedFiles:
     def before(self, scope: Scope) -> Corpus:
         if scope.name not in self._corpora:
             corpus = open_corpus(self.layout, scope)
-            self._corpora[scope.name] = corpus.seen_in(Snapshot(corpus.view))
+            self._corpora[scope.name] = corpus.seen_in(Frozen(corpus.view))
         return self._corpora[scope.name]
 
     def after(self, scope: Scope) -> Corpus:

@@ -57,9 +57,9 @@ class Unpublished:
 
     @cached_property
     def _published(self) -> list[CommitView]:
-        """The last commits here that the remote has, and then its branches, which may have squashed ours."""
+        """The last commits here that the remote has, and then the branches of `origin`, for squashes."""
         reached = [self._head, *(parent for commit in self._commits.values() for parent in commit.parents)]
-        reached += changes.remote_tips(self._repo, team_remotes(self._repo))
+        reached += changes.remote_tips(self._repo, team_remotes(self._repo)[-1:])
         return [
             CommitView(self._repo, oid) for oid in dict.fromkeys(reached) if oid and oid not in self._commits
         ]

@@ -5,14 +5,17 @@ or project that shares a clone could send the note, whatever has become of its p
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
 
 MADE_PRIVATE = "made-private"
+_TELLING_LETTERS = 6
 
 
 class Withdrawals:
@@ -42,6 +45,11 @@ class Withdrawals:
         """For this project alone: in another, the name means another note."""
         return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
 
+    def of_lines(self, note: Note, lines: Iterable[str]) -> list[str]:
+        """For this note alone: by its uid or, if it has none of its own, by its name."""
+        key = note.uid if is_random(note.uid) else self.of_name(note.path)
+        return [_digest(f"line\0{key}\0{line}") for line in lines]
+
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self
 
@@ -52,6 +60,16 @@ class Withdrawals:
     @cached_property
     def _on_disk(self) -> set[str]:
         return set(os.listdir(self.folder)) if os.path.isdir(self.folder) else set()
+
+
+def lines_of(note: Note) -> set[str]:
+    """Those that say something, and so would show in a draft that has since been edited or rebased."""
+    # A new note of the same name may well have the same description.
+    description = note.description if is_random(note.uid) else ""
+    lines = (line.strip() for line in (description, *note.body.split("\n")))
+    return {
+        line for line in lines if not line.startswith("#") and sum(map(str.isalnum, line)) >= _TELLING_LETTERS
+    }
 
 
 def _digest(text: str) -> str:

@@ -9,7 +9,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.stored import CommitView
 
 
-class Draft(NamedTuple):
+class DraftFile(NamedTuple):
     """A file with a name, or with `lines`, that neither the last commit nor the remote has."""
 
     commit: Commit
@@ -24,7 +24,7 @@ def bases(checkout: Checkout, commits: Sequence[Commit]) -> list[str]:
     return checkout.repo.newest_of(list(dict.fromkeys(parents)))
 
 
-def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[Draft]:
+def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[DraftFile]:
     """In the memory, and in the watched files of wraps. `commits` have their parents first."""
     if len(commits) < 2:
         return
@@ -39,4 +39,4 @@ def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[Draft]:
                     line for line in checkout.repo.objects.read(new.oid).splitlines() if line not in known
                 ]
                 if lines or not kept:
-                    yield Draft(commit, path, lines)
+                    yield DraftFile(commit, path, lines)

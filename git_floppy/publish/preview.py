@@ -17,11 +17,11 @@ from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.secrets import holds_a_secret
 from git_floppy.publish.actions import Rehearsal
-from git_floppy.publish.drafts import Draft, bases, drafts_in
+from git_floppy.publish.drafts import DraftFile, bases, drafts_in
 from git_floppy.publish.options import Options
 from git_floppy.publish.outgoing import pending_commits, watched_in
 from git_floppy.publish.publisher import publisher_for
-from git_floppy.publish.survey import Standing
+from git_floppy.publish.survey import RepositoryState
 from git_floppy.publish.wrap import available_checkouts, obstacles, planned
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View
@@ -82,7 +82,7 @@ def check(layout: Layout, request: Request, options: Options) -> Checked:
 
 def _preview(next_commit: NextCommit, tip: str | None) -> Preview:
     checkout, repo = next_commit.checkout, next_commit.repo
-    standing = Standing(next_commit)
+    standing = RepositoryState(next_commit)
     paths, base, drafts = [], None, []
     if (
         tip
@@ -119,7 +119,7 @@ def _diff(checkout: Checkout, before: View, after: View, paths: Iterable[str]) -
     return "".join(f"{line}\n" for line in lines)
 
 
-def _shown(checkout: Checkout, drafts: Iterable[Draft]) -> str:
+def _shown(checkout: Checkout, drafts: Iterable[DraftFile]) -> str:
     lines = []
     for commit, path, text in drafts:
         lines += [one_line(f"--- only in commit {commit.title}"), one_line(f"+++ {checkout.typed(path)}")]

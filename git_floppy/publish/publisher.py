@@ -36,6 +36,8 @@ class _Push(NamedTuple):
     head: str | None
     tip: str
     commits: int
+    # Our commits as they were, if they had to be joined with the remote's.
+    joined: Sequence[Commit] = ()
 
 
 def publisher_for(
@@ -180,7 +182,10 @@ class Publisher(ABC):
         tip = self._joined(destination, pending, upstream)
         # A replay leaves out what the remote has already.
         return _Push(
-            head, tip, min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream]))))
+            head,
+            tip,
+            min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream])))),
+            pending,
         )
 
     def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
@@ -257,6 +262,12 @@ class Publisher(ABC):
         if self._actions.is_real:
             self.choices.forget()
         self.findings += self._merge_warnings
+        if destination.local and push.head and push.tip != push.head:
+            from git_floppy.merge.landed import returning_notes
+
+            self.findings += returning_notes(
+                self.checkout, push.joined, push.head, push.tip, self._retracted.has_uid
+            )
         self.is_published = is_pushed and push.commits > 0
         if self.is_published:
             self.summary = f"published {count(push.commits, 'commit')} to {destination}"

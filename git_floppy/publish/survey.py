@@ -16,7 +16,7 @@ from git_floppy.publish.remote import Destination, find_destination
 from git_floppy.store.health import outside_git, wiring_findings
 
 
-class Standing:
+class RepositoryState:
     def __init__(self, next_commit: NextCommit) -> None:
         self.next_commit = next_commit
         self.checkout = next_commit.checkout
@@ -54,8 +54,8 @@ class Standing:
         return sorted({self.checkout.typed(path) for path in paths if self.checkout.is_memory(path)})
 
 
-def standings(layout: Layout) -> list[Standing]:
-    return [Standing(NextCommit(checkout)) for checkout in checkouts(layout)]
+def standings(layout: Layout) -> list[RepositoryState]:
+    return [RepositoryState(NextCommit(checkout)) for checkout in checkouts(layout)]
 
 
 def open_problems(layout: Layout) -> list[Finding]:
@@ -72,5 +72,5 @@ def open_problems(layout: Layout) -> list[Finding]:
     return findings + waiting_findings(layout)
 
 
-def _is_expected_to_publish(standing: Standing) -> bool:
+def _is_expected_to_publish(standing: RepositoryState) -> bool:
     return standing.remote is not None and outgoing.push_policy(standing.checkout) != "never"

@@ -8,7 +8,7 @@ LIMIT = 5
 _CANDIDATES = 25
 
 
-class Hit:
+class Ranked:
     def __init__(
         self, entry: Entry, score: float, match: tuple[Query, Document, float] | None = None
     ) -> None:
@@ -29,13 +29,13 @@ class Hit:
 
 def recall(
     catalog: Catalog, query: str, limit: int = LIMIT, scope: str | None = None, type: str | None = None
-) -> list[Hit]:
+) -> list[Ranked]:
     parsed = Query(catalog, query)
     found = _candidates(catalog, parsed, max(_CANDIDATES, limit + 15), catalog.in_view(scope, type))
     found.sort(key=lambda pair: pair[0].id)
     scores = parsed.scores([document for _, document in found])
     hits = [
-        Hit(entry, relevance * catalog.standing(entry).weight, (parsed, document, relevance))
+        Ranked(entry, relevance * catalog.standing(entry).weight, (parsed, document, relevance))
         for (entry, document), relevance in zip(found, scores, strict=True)
     ]
     return sorted(hits, key=lambda hit: (-hit.score, hit.entry.id))[:limit]
@@ -62,9 +62,9 @@ def _candidates(catalog: Catalog, query: Query, wanted: int, chosen: Filter) -> 
 
 def prime(
     catalog: Catalog, limit: int = LIMIT, scope: str | None = None, type: str | None = None
-) -> list[Hit]:
+) -> list[Ranked]:
     """The most useful notes, and among equals the newest."""
-    hits = [Hit(entry, catalog.standing(entry).weight) for entry in catalog.notes(scope, type)]
+    hits = [Ranked(entry, catalog.standing(entry).weight) for entry in catalog.notes(scope, type)]
     return sorted(hits, key=lambda hit: (hit.score, hit.entry.as_of), reverse=True)[:limit]
 
 

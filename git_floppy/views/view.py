@@ -62,7 +62,7 @@ class Overlay(View):
         return None if path in self._changes else self._base.content_id(path)
 
 
-class Snapshot(View):
+class Frozen(View):
     """Another view, in which a file stays as it was when first read."""
 
     def __init__(self, base: View) -> None:

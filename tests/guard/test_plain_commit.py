@@ -48,3 +48,20 @@ def test_the_verdict_is_the_same_with_a_warm_cache_and_with_none(repo):
     warm = repo.floppy("guard", "--json", code=1)
     shutil.rmtree(repo.machine.home / ".cache/floppy/lint")
     assert warm == repo.floppy("guard", "--json", code=1) and warm.rules() == ["private-link"]
+
+
+def test_a_note_that_is_only_untracked_is_not_put_back(repo):
+    repo.floppy("remember", "A fact", "--name", "vpn")
+    repo.floppy("wrap")
+    repo.append(f"{MEMORY}/vpn.md", "For my eyes only.\n")
+    repo.git("rm", "-q", "--cached", f"{MEMORY}/vpn.md")
+    repo.run("git", "commit", "-qm", "Stop sharing", code=None)
+    assert "my eyes" not in repo.git("log", "--patch")
+
+
+def test_a_commit_of_paths_that_completes_a_move_leaves_nothing_staged(repo):
+    repo.floppy("remember", "A fact", "--name", "vpn")
+    repo.floppy("wrap")
+    repo.floppy("update", "vpn", "--name", "network")
+    repo.git("commit", "-qm", "Rename", "--", MEMORY)
+    assert repo.git("status", "--porcelain") == ""

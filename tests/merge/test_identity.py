@@ -292,3 +292,30 @@ def test_keeping_both_keeps_an_edit_that_was_archived(pair, forgetting):
     ours.floppy("wrap", code=3)
     ours.floppy("sync", "--keep", "both", f"{MEMORY}/db.md")
     assert tagged(ours) == ["db"] and "retired" in index_of(ours, ".archive/db.md")
+
+
+def test_fields_do_not_land_in_a_file_that_kept_only_the_name(repo, world, origin):
+    repo.floppy("remember", "Deploys go out on Tuesday", "--name", "deploy")
+    repo.floppy("wrap")
+    publish(teammate(world, origin), "update deploy --tag wipe")
+    repo.floppy("forget", "deploy", "--purge")
+    repo.add_note("deploy", "Something else.")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules() and tagged(repo) == []
+
+
+def test_a_wrapped_line_does_not_end_up_below_another_pointer(repo, world, origin):
+    for name in ("a", "b"):
+        repo.add_note(name)
+    repo.write(f"{MEMORY}/ops/INDEX.md", "# ops\n")
+    repo.floppy("wrap")
+    publish(teammate(world, origin), "update b --half ops")
+    repo.append(f"{MEMORY}/MEMORY.md", "  never in production\n")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_note_from_the_main_checkout_brings_its_pointer(repo):
+    repo.git("worktree", "add", "-q", "../feature")
+    repo.write(f"{MEMORY}/db.md", note_text("db"))
+    repo.append(f"{MEMORY}/MEMORY.md", line := "- [Never on Friday](db.md) — ask first\n")
+    repo.at("../feature").floppy("wrap", "--from-main")
+    assert line in index_of(repo.at("../feature"))

@@ -2,7 +2,19 @@
 
 import pytest
 
+from support.sandbox import MEMORY
 from support.scenes import holder_of, teammate, text_of
+
+
+def squash_merge(repo, world, remote, amended=None):
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    forge = world.machine("forge").clone(remote)
+    forge.git("merge", "-q", "--squash", "origin/notes")
+    if amended:
+        forge.append(amended, "A reviewer's line.\n")
+    forge.git("commit", "-qam", "Notes (#1)")
+    forge.git("push", "-q", "origin", "main", ":notes")
+    repo.git("fetch", "-q", "--prune")
 
 
 @pytest.fixture
@@ -15,12 +27,7 @@ def squashed(layout, world):
     project.floppy("remember", "The queue is SQS", "--name", "q1")
     project.append(project.real() / "deploy.md", "Friday is fine too.\n")
     project.floppy("wrap", "--no-push")
-    holder_of(project).git("push", "-q", "origin", "HEAD:refs/heads/notes")
-    forge = world.machine("forge").clone(remote)
-    forge.git("merge", "-q", "--squash", "origin/notes")
-    forge.git("commit", "-qm", "Notes (#1)")
-    forge.git("push", "-q", "origin", "main", ":notes")
-    holder_of(project).git("fetch", "-q", "--prune")
+    squash_merge(holder_of(project), world, remote)
     return project
 
 
@@ -56,3 +63,47 @@ def test_a_commit_of_which_the_remote_has_only_a_part_is_still_merged(repo, worl
     repo.append("docs/statuses/NOW.md", "Only here.\n")
     repo.floppy("wrap")
     assert "Only here." in origin.show("docs/statuses/NOW.md", "main")
+
+
+def test_a_wrap_that_undoes_a_part_of_them_is_published(squashed, world, origin):
+    squashed.floppy("forget", "cache", "--purge")
+    squashed.floppy("wrap")
+    assert teammate(world, origin).floppy("list", "--ids").out == "deploy\nq1\n"
+
+
+def test_a_commit_of_code_that_undoes_a_part_of_them_is_replayed(repo, world, origin):
+    repo.add_note("one")
+    repo.write("app.py", "feature\ndebug\n")
+    repo.commit("Feature")
+    squash_merge(repo, world, origin)
+    repo.write("app.py", "feature\n")
+    repo.commit("No debugging")
+    repo.floppy("sync", "--push-code")
+    assert origin.show("app.py", "main") == "feature\n"
+
+
+def test_an_edit_that_a_teammate_once_made_and_undid_is_no_landing(repo, world, origin):
+    repo.floppy("remember", "Node 18", "--name", "node")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    for text in ("Node 20", "Node 18"):
+        other.floppy("update", "node", text)
+        other.floppy("wrap", env={"GIT_COMMITTER_DATE": "2020-01-01T00:00:00"})
+    repo.floppy("update", "node", "Node 20")
+    repo.floppy("wrap")
+    assert text_of(repo, "node") == "Node 20"
+
+
+@pytest.mark.parametrize(
+    ("step", "rule"),
+    [("forget db --purge", "published-already"), ("update db Changed --name other", "conflict")],
+)
+@pytest.mark.parametrize("is_pruned", [True, False])
+def test_a_squash_that_was_amended_undoes_nothing_in_silence(repo, world, origin, step, rule, is_pruned):
+    repo.floppy("remember", "The database is MySQL", "--name", "db")
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin, amended=f"{MEMORY}/db.md")
+    if not is_pruned:
+        repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    repo.floppy(*step.split())
+    assert rule in repo.floppy("wrap", "--json", code=3).rules()

@@ -38,3 +38,11 @@ def test_it_stays_when_a_link_in_the_description_follows_a_move(repo):
 
 def test_the_reply_quotes_it_when_a_new_description_takes_its_place(curated):
     assert "read this first" in curated.floppy("update", "cache", "--description", "New words").err
+
+
+def test_a_rule_stays_in_its_section_through_a_move_and_is_quoted_when_its_note_goes(curated):
+    curated.write(f"{MEMORY}/wipe.md", note_text("wipe"))
+    curated.append(INDEX, "\n## Hard rules\n\n- [Never wipe](wipe.md) — ever\n")
+    curated.floppy("update", "wipe", "--half", "ops")
+    assert curated.read(INDEX).endswith("## Hard rules\n\n- [Never wipe](ops/wipe.md) — ever\n")
+    assert "[Never wipe](ops/wipe.md) — ever" in curated.floppy("forget", "wipe").err

@@ -3,7 +3,7 @@
 import pytest
 
 from support.sandbox import MEMORY, STATUS, note_text
-from support.scenes import everything_in, holder_of, publish_past_hooks, text_of, token, wrap_note
+from support.scenes import everything_in, holder_of, publish_past_hooks, teammate, text_of, token, wrap_note
 
 TELLTALES = ("salary", "wages", "thousand", "earns")
 
@@ -14,9 +14,15 @@ def by_hand(project):
     (project.real() / "salary.md").rename(private / "salary.md")
 
 
+def to_the_typed_path(project):
+    (project / MEMORY / "private").mkdir(parents=True)
+    (project.real() / "salary.md").rename(project / MEMORY / "private/salary.md")
+
+
 WAYS = {
     "made private": lambda project: project.floppy("update", "salary", "--scope", "private"),
     "made private by hand": by_hand,
+    "moved to the typed path": to_the_typed_path,
     "forgotten": lambda project: project.floppy("forget", "salary"),
     "purged": lambda project: project.floppy("forget", "salary", "--purge"),
     "superseded": lambda project: project.floppy(
@@ -232,19 +238,20 @@ def test_a_description_is_not_cut_inside_a_link(repo, origin):
 
 @pytest.mark.parametrize("how", ["amended", "squashed"])
 def test_a_wraps_message_that_outlived_it_is_refused_until_squashed(repo, origin, how):
+    wrap_note(repo, "make", "Use make")
     repo.git("switch", "-qc", "feature")
-    repo.floppy("remember", "Use make")
     repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
     repo.floppy("wrap", "--no-push")
     repo.floppy("forget", "salary")
+    repo.append("app.py", "more\n")
     repo.git("commit", "-qa", *(["--amend", "--no-edit"] if how == "amended" else ["-m", "Tidy"]))
     if how == "squashed":
         repo.git("switch", "-q", "main")
         repo.git("merge", "-q", "--squash", "feature")
         repo.git("commit", "-q", "--no-edit")
     assert "[made-private]" in repo.run("git", "push", "origin", "HEAD", code=1).err
-    repo.floppy("wrap", "--squash")
-    assert leaked(origin) == [] and "Use make" in everything_in(origin)
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == [] and "more" in everything_in(origin)
 
 
 def test_its_id_in_a_field_or_a_selection_is_refused_until_squashed(repo, origin):
@@ -295,6 +302,8 @@ def test_every_kind_of_link_and_pointer_lets_go_of_it(repo, origin):
     repo.write(f"{MEMORY}/salary.md", note_text("salary"))
     repo.append(f"{MEMORY}/MEMORY.md", "- [salary](salary.md) — ninety thousand (see [make](make.md))\n")
     repo.append(STATUS, f"[Never log the salary](/{MEMORY}/salary.md)\n")
+    repo.append(STATUS, f"\n[Top]({MEMORY}/salary.md), [salary] and [more][salary]\n\n| [[salary\\|x]] |\n")
+    repo.append(STATUS, f"\n[salary]: ../../{MEMORY}/salary.md\n")
     repo.floppy("remember", "Frozen: [[salary]]")
     repo.write("docs/plan.md", f"[The plan](../{MEMORY}/salary.md)\n")
     repo.floppy("update", "salary", "--scope", "private")
@@ -302,3 +311,84 @@ def test_every_kind_of_link_and_pointer_lets_go_of_it(repo, origin):
     repo.floppy("wrap")
     assert leaked(origin) == [] and "Never log the (link removed)" in repo.read(STATUS)
     assert "ninety thousand (see" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
+
+
+@pytest.mark.parametrize("step", ["update salary --scope private", "forget salary"])
+def test_an_edited_copy_of_a_note_without_a_uid_is_refused(repo, origin, step):
+    wrap_note(repo, "salary", "The lead earns ninety thousand", "--no-push")
+    repo.git("worktree", "add", "-q", "../feature")
+    repo.append(f"../feature/{MEMORY}/salary.md", "And a bonus.\n")
+    repo.floppy(*step.split())
+    assert "made-private" in repo.at("../feature").floppy("wrap", "--json", code=3).rules()
+    assert leaked(origin) == []
+
+
+def test_a_forgotten_edit_is_refused_after_a_rebase_changed_its_text(repo, world, origin):
+    wrap_note(repo, "pay", "".join(f"Line {number}.\n" for number in range(8)))
+    other = teammate(world, origin)
+    other.floppy("update", "pay", "--tag", "theirs")
+    other.floppy("wrap")
+    repo.append(f"{MEMORY}/pay.md", "Ninety thousand\n")
+    edit = repo.commit("Edit")
+    repo.floppy("forget", "pay")
+    repo.git("reset", "-q", "--hard", edit)
+    repo.git("pull", "-q", "--rebase")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_note_without_a_uid_that_wrap_saw_deleted_is_refused(repo):
+    repo.add_note("salary", "Ninety thousand")
+    repo.append("app.py", "more\n")
+    repo.commit("Code")
+    (repo / MEMORY / "salary.md").unlink()
+    repo.floppy("index")
+    repo.floppy("wrap", "--no-push")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_an_old_commit_on_a_backup_that_the_branch_tracks_does_not_make_it_public(repo, world):
+    repo.git("remote", "add", "backup", world.remote("backup").path)
+    repo.git("switch", "-qc", "work")
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("push", "-qu", "backup", "work")
+    repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    assert "/private/" in repo.floppy("forget", "salary", "--json").json["path"]
+
+
+def test_forgetting_it_after_a_move_by_hand_does_not_free_it(layout):
+    project, remote = layout
+    wrap_note(project, "salary", "Ninety thousand", "--no-push")
+    by_hand(project)
+    project.floppy("forget", "private/salary", "--purge")
+    project.floppy("sync", code=3)
+    project.floppy("index")
+    project.floppy("wrap")
+    assert leaked(remote) == []
+
+
+def test_a_purged_private_note_does_not_reach_the_private_store(stored, world):
+    personal = world.remote("mine")
+    stored.floppy("config", "set", "--user", "private_repo", personal.path)
+    stored.floppy("workplace")
+    stored.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "private")
+    stored.floppy("wrap", "--no-push")
+    stored.floppy("forget", "private/salary", "--purge")
+    stored.floppy("sync", code=3)
+    stored.floppy("wrap")
+    assert leaked(personal) == []
+
+
+def test_a_shared_successor_does_not_take_a_private_notes_folder(repo):
+    repo.floppy("remember", "Bob leaves", "--name", "bob", "--scope", "private", "--half", "layoffs")
+    words = ("We are five", "--name", "team", "--supersedes", "bob", "--scope", "project")
+    assert repo.floppy("remember", *words, "--json").json["id"] == "team"
+
+
+def test_notes_that_move_into_a_store_are_not_taken_back(repo, world):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    repo.floppy("wrap")
+    repo.floppy("config", "set", "public_repo", (store := world.remote("notes")).path)
+    repo.floppy("config", "set", "project_key", "shop")
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+    assert "need the VPN" in everything_in(store)
