@@ -12,6 +12,7 @@ from git_floppy.base.locks import locked
 from support.workspaces import checkpoint, configure, files_of, ids, restore, save, store_of
 
 # Runs the real command, and kills it with its children just before its Nth step that can change a file.
+# It runs with -B, as Python saving its compiled modules would count as steps.
 KILLED = """
 import os, signal, sys
 from git_floppy.cli import main
@@ -29,7 +30,7 @@ sys.exit(main(["checkpoint", *sys.argv[3:]]))
 
 
 def killed_at(repo, step, events, *args):
-    status = repo.run(sys.executable, "-c", KILLED, step, events, *args, code=None).code
+    status = repo.run(sys.executable, "-B", "-c", KILLED, step, events, *args, code=None).code
     assert status in (0, -signal.SIGKILL)
     return status != 0
 

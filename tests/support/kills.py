@@ -2,7 +2,7 @@
 
 import sys
 
-# Counts what starts a program or changes a file.
+# Counts what starts a program or changes a file. With -B, Python saves no compiled module that would count.
 _LAUNCHER = """if True:
     import os, signal, sys
     from git_floppy.cli import main
@@ -22,4 +22,4 @@ KILLED = -9
 
 def killed_at(repo, step, *words):
     """The run has the code KILLED, unless the command has fewer steps."""
-    return repo.run(sys.executable, "-c", _LAUNCHER, step, *words, code=None)
+    return repo.run(sys.executable, "-B", "-c", _LAUNCHER, step, *words, code=None)
