@@ -11,7 +11,6 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
-from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
@@ -20,6 +19,7 @@ from git_floppy.memory.identity import Version, same_notes, versions_around, ver
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
+from git_floppy.privacy.whereabouts import Whereabouts
 from git_floppy.views.disk import DiskView
 from git_floppy.views.view import as_text
 
@@ -56,12 +56,12 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     before = versions_in(checkout, next_commit.before, next_commit.changed)
     after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
     staying = {was.path for was, _ in same_notes(before, after)}
-    retracted = Retracted(change.layout)
+    whereabouts = Whereabouts(change.layout)
     for was in before:
         if was.path in next_commit.taken and was.path not in staying and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
             # What looks deleted may have been moved and rewritten, and then its links should follow.
-            with_names = next_commit.taken[was.path] is None and retracted.is_private_now(was.note)
+            with_names = next_commit.taken[was.path] is None and whereabouts.is_private_now(was.note)
             change.retraction.withdraw(ref, was.note, with_names=with_names)
 
 
@@ -77,8 +77,8 @@ def withdraw_made_private(checkout: Checkout) -> None:
     repo, layout = checkout.repo, checkout.layout
     removed = [change for change in changes.staged(repo, repo.commit()) if not change.new]
     gone = [was for was in versions_around(checkout, removed)[0] if _is_shared_here(checkout, was)]
-    retracted = Retracted(layout)
-    if private := [was for was in gone if retracted.is_private_now(was.note)]:
+    whereabouts = Whereabouts(layout)
+    if private := [was for was in gone if whereabouts.is_private_now(was.note)]:
         change = Changeset(open_catalog(layout))
         for was in private:
             change.retraction.withdraw(NoteRef(layout.scopes[was.area.scope], was.note.path), was.note)

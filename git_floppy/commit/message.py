@@ -1,5 +1,6 @@
 """The commit message that a wrap writes when it is given none."""
 
+import re
 from collections.abc import Iterable
 
 from git_floppy.base.text import listing, one_line
@@ -10,6 +11,10 @@ from git_floppy.memory.checkouts import Checkout
 PREFIX = "Memory"
 _SUBJECT_CHARS = 72
 _LISTED_FILES = 50
+_DEFAULT = re.compile(
+    rf"{PREFIX}(?: of \S+)?: (?:merge\n|.+\n\n(?:(?:add|update|remove) \S*[/.].+\n)+(?:and [\d,]+ more\n)?)"
+    r"(?:\n(?:[\w-]+: .*\n)+)*"
+)
 
 
 def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
@@ -39,4 +44,5 @@ def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
 
 
 def is_default(message: str) -> bool:
-    return message.startswith((f"{PREFIX}: ", f"{PREFIX} of "))
+    """Whether it has no words of the user's, who may well start a subject as we do."""
+    return _DEFAULT.fullmatch(message.rstrip() + "\n") is not None

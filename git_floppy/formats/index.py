@@ -123,6 +123,24 @@ class Index:
                     lines[number] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
 
+    def title_of(self, target: str) -> str:
+        label = re.search(r"\[(.+?)\]\(", self.line_by_target.get(target, ""))
+        return label[1] if label else kinds.stem(target)
+
+    def retitled(self, old: str, new: str) -> str:
+        """The text with another title, or none, where the hook of a folder's index lists the notes there."""
+        lines = list(self.lines)
+        for pointer in (each for each in self.pointers if kinds.is_index(each.targets[0])):
+            link, hook = split_pointer(pointer.text)
+            listed = f", {hook.removeprefix(' — ')}, ".replace(f", {_inert(old)}, ", ", \0, ")
+            titles = listed.split(", ")[1:-1]
+            is_cut = titles[-1].endswith("…") and old.startswith(titles[-1][:-1])
+            if "\0" in titles or is_cut:
+                kept = (_inert(new) if each == "\0" else each for each in titles[: -1 if is_cut else None])
+                words = shorten(", ".join(filter(None, kept)), len(hook) - 3)
+                lines[pointer.line - 1] = f"{link} — {words}" if words else link
+        return self.text if lines == self.lines else "".join(f"{line}\n" for line in lines)
+
     def words_about(self, target: str) -> str:
         """All that `without_pointers` would take out for one file, or else the sentence that is about it."""
         own = [p for p in self.pointers if p.subject == target and p.starts_with_its_link]
@@ -138,10 +156,10 @@ class Index:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
 
     def _span(self, pointer: Pointer) -> range:
-        """A hook that was wrapped goes with its pointer."""
+        """What is indented below a pointer goes with it, up to a line that links to something."""
         linking = {link.line for link in self.links} if self.end_of_item(pointer.line) > pointer.line else ()
         below = range(pointer.line, self.end_of_item(pointer.line))
-        ends = (n for n in below if _BULLET.match(self.lines[n]) or n + 1 in linking)
+        ends = (n for n in below if n + 1 in linking)
         return range(pointer.line - 1, next(ends, below.stop))
 
     @cached_property

@@ -80,7 +80,7 @@ def _taken_back(
         if as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
             version = Version(path, place[0], note)
             is_taken_by_hand = (
-                retracted.is_private_now(note) if found else _is_being_removed(checkout, version)
+                retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
             )
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)

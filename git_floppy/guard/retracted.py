@@ -1,24 +1,20 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
-import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ID_FIELDS, Note
-from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.corpus import Corpus
+from git_floppy.privacy.whereabouts import Whereabouts
 from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
-from git_floppy.store.strays import find_strays
-from git_floppy.views.disk import DiskView
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
@@ -28,6 +24,7 @@ class Retracted:
     def __init__(self, layout: Layout, withdrawals: Withdrawals | None = None) -> None:
         self._layout = layout
         self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
+        self.whereabouts = Whereabouts(layout)
 
     def in_file(self, text: str) -> list[str]:
         """The records that hold back a file of the shared memory."""
@@ -90,41 +87,3 @@ class Retracted:
         ):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
-
-    def is_private_now(self, note: Note) -> bool:
-        """Whether a private scope has this note and no shared one does, as after a move by hand."""
-        return _is_among(note, self._private_marks) and not _is_among(note, self._shared_marks)
-
-    @cached_property
-    def _private_marks(self) -> set[Hashable]:
-        return self._marks_in(private=True)
-
-    @cached_property
-    def _shared_marks(self) -> set[Hashable]:
-        return self._marks_in(private=False)
-
-    def _marks_in(self, *, private: bool) -> set[Hashable]:
-        layout = self._layout
-        scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
-        corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
-        if private:  # `mv` to the typed path makes a real folder there
-            strays = find_strays(layout, has_private_store=layout.private_store is not None)
-            corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
-        notes = (note for corpus in corpora for note in corpus.notes.values())
-        return {mark for note in notes for mark in (note.uid, *_by_words(note, is_random(note.uid)))}
-
-
-def _is_among(note: Note, marks: set[Hashable]) -> bool:
-    """Words decide only where one of the two has no uid of its own."""
-    if is_random(note.uid):
-        return note.uid in marks or not marks.isdisjoint(_by_words(note, False))
-    return not marks.isdisjoint([*_by_words(note, False), *_by_words(note, True)])
-
-
-def _by_words(note: Note, has_uid: bool) -> Iterable[Hashable]:
-    return (has_uid, "text", note.description, note.body.strip()), (
-        has_uid,
-        "label",
-        note.title,
-        note.summary,
-    )

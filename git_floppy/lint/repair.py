@@ -17,7 +17,10 @@ class Repair(NamedTuple):
 
 def repair(editor: IndexEditor, corpus: Corpus, code_top: str, without: Collection[str] = ()) -> Repair:
     """The notes `without` get no pointer."""
-    dropped = sorted({link.target for _, link in dead_links(corpus, code_top)})
+    dead = list(dead_links(corpus, code_top))
+    dropped = sorted({link.target for _, link in dead})
+    for path, link in dead:
+        editor.retitle(corpus.indexes[path].title_of(link.target), "")
     editor.drop(set(dropped))
     missing = unlisted(corpus)
     notes = [path for path in missing if path in corpus.notes and path not in without]

@@ -6,7 +6,7 @@ git judges by similarity, and short notes are so alike that it would put an edit
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from git_floppy.formats import compose
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git.changes import Change
@@ -68,14 +68,18 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
 
 
 def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
-    """Whether one side changed the fields of a note that the other may have replaced with another.
+    """Whether one side edited a note that the other may have replaced with another.
 
     A file that lost its uid is the same note, unless nothing else of that note is left in it either.
+    One that has the uid, under another name, description and text, may have had the note as its template.
     """
-    if not base.uid or rewritten.uid or rewritten.description == base.description:
+    if not base.uid or rewritten.description == base.description:
         return False
     was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))
-    return was != now and {*filter(None, base.body.split("\n"))}.isdisjoint(rewritten.body.split("\n"))
+    if not rewritten.uid:
+        return was != now and {*filter(None, base.body.split("\n"))}.isdisjoint(rewritten.body.split("\n"))
+    is_renamed = (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
+    return was != now and is_renamed and rewritten.body != base.body
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:

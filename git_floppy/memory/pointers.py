@@ -91,6 +91,8 @@ class IndexEditor:
         """
         if (before.title, before.summary) == (after.title, after.summary):
             return
+        if before.title != after.title:
+            self.retitle(before.title, after.title)
         for path, index in list(self.indexes.items()):
             lines = list(index.lines)
             for pointer in index.pointers if after.path in index.line_by_target else ():
@@ -101,6 +103,11 @@ class IndexEditor:
                         self.replaced.append(pointer.text)
             if lines != index.lines:
                 self.replace(path, "".join(f"{line}\n" for line in lines))
+
+    def retitle(self, old: str, new: str) -> None:
+        """In the hooks that list a folder's notes. Without a new title, the old one goes."""
+        for path, index in list(self.indexes.items()):
+            self.replace(path, index.retitled(old, new))
 
     def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:
         """A note that took another's file by hand still has that one's words in its pointer."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from git_floppy.base.errors import FloppyError
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
@@ -80,10 +79,12 @@ class Followers:
         heirs = {n.was_at: n.heir for n in notes if n.was_at and n.heir}
         left = [n.was_at for n in notes if n.was_at and not n.is_at]
         followed = moves | {old: heir for old, heir in heirs.items() if old in unnamed}
-        relinker = self._relinker(followed, unnamed.keys() - moves.keys(), withdrawals)
+        # While a private note is there, a shared link to it is refused. Afterwards nothing would tell.
+        gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
+        relinker = self._relinker(followed, gone, withdrawals)
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
-        self._write_notes(notes, relinker, is_relinking=bool(followed or unnamed))
-        if followed or unnamed:
+        self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
+        if followed or gone:
             self._relink_the_rest(notes, relinker)
             self._drop_mentions(unnamed)
         if followed or unnamed or any(n.is_being_shared for n in notes):
@@ -206,9 +207,8 @@ class Followers:
     def _drop_mentions(self, unnamed: dict[NoteRef, Note]) -> None:
         """The hook of a folder's index lists titles, and `quota.lock` lists large notes."""
         for ref, note in unnamed.items():
-            editor, quota = self.indexes(ref.scope), self._staged.before(ref.scope).quota
-            for path, index in list(editor.indexes.items()):
-                editor.replace(path, _without_title(index, note.title))
+            self.indexes(ref.scope).retitle(note.title, "")
+            quota = self._staged.before(ref.scope).quota
             if quota and (names := quota.grandfathered & {ref.path, ref.path.rpartition("/")[2]}):
                 typed = ref.scope.typed_path(kinds.QUOTA_FILE)
                 rest = ",".join(sorted(quota.grandfathered - names)) or None
@@ -246,18 +246,3 @@ class Followers:
                 self._staged.write_bytes(scope.typed_path(path), None)
             else:
                 self._staged.write(scope.typed_path(path), text)
-
-
-def _without_title(index: Index, title: str) -> str:
-    lines = list(index.lines)
-    for pointer in index.pointers:
-        link, hook = split_pointer(pointer.text)
-        titles = hook.removeprefix(" — ").split(", ")
-        kept = [
-            each
-            for each in titles
-            if each != title and not (each.endswith("…") and title.startswith(each[:-1]))
-        ]
-        if kinds.is_index(pointer.targets[0]) and kept != titles:
-            lines[pointer.line - 1] = f"{link} — {', '.join(kept)}".removesuffix(" — ")
-    return index.text if lines == index.lines else "".join(f"{line}\n" for line in lines)

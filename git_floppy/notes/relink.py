@@ -17,7 +17,7 @@ _LINK = re.compile(
     f"{markdown.CODE_SPAN.pattern}|"
     r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>[^\[\]\n]*+)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
-    r"|^ {0,3}\[(?P<reference>[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
+    r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
     re.MULTILINE,
 )
 

@@ -14,6 +14,7 @@ from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
+from git_floppy.privacy.whereabouts import Whereabouts
 from git_floppy.privacy.withdrawals import Withdrawals, lines_of
 from git_floppy.views.stored import CommitView
 
@@ -31,6 +32,7 @@ class Retraction:
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
         self.drafts: dict[Scope, list[Note]] = {}
+        self._has_looked_for_moves = False
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
@@ -50,8 +52,8 @@ class Retraction:
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         if is_leaving:
             self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
-        elif each.old.scope.is_private and not each.is_at:
-            self._withdraw_moved_by_hand(each.before)
+        elif each.old.scope.is_private and not each.is_being_shared:
+            self._withdraw_moved_by_hand()
         if is_leaving or each.new is None:
             for entry in self._catalog.find(source=each.old.scope.name, within=each.old.path):
                 thinned = counting.leave_records(
@@ -103,19 +105,19 @@ class Retraction:
             records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
-    def _withdraw_moved_by_hand(self, note: Note) -> None:
-        """A private note that goes may be the only sign that a shared one was made private."""
+    def _withdraw_moved_by_hand(self) -> None:
+        """A private note that changes or goes may be the only sign that a shared one was made private."""
+        if self._has_looked_for_moves:
+            return
+        self._has_looked_for_moves, whereabouts = True, Whereabouts(self._layout)
         for scope in (each for each in self._layout.usable_scopes if not each.is_private):
             if not (checkout := checkout_of(self._layout, scope)):
                 continue
             repo = checkout.repo
             paths = [path for path, code in uncommitted(repo, [scope.folder]).items() if "D" in code]
             for was in versions_in(checkout, CommitView(repo, repo.commit()), paths):
-                is_same = was.note.uid == note.uid if is_random(note.uid) else was.note.text == note.text
-                if is_same and not any(
-                    note.uid == each.uid != "" for each in self._staged.before(scope).notes.values()
-                ):
-                    self.withdraw(NoteRef(scope, was.note.path), was.note, everywhere=True, with_names=False)
+                if whereabouts.is_private_now(was.note):
+                    self.withdraw(NoteRef(scope, was.note.path), was.note, everywhere=True)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""

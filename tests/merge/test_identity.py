@@ -319,3 +319,18 @@ def test_a_note_from_the_main_checkout_brings_its_pointer(repo):
     repo.append(f"{MEMORY}/MEMORY.md", line := "- [Never on Friday](db.md) — ask first\n")
     repo.at("../feature").floppy("wrap", "--from-main")
     assert line in index_of(repo.at("../feature"))
+
+
+def test_an_edit_does_not_land_in_a_note_that_had_its_own_as_a_template(layout, world, origin):
+    ours, _ = layout
+    ours.floppy("remember", f"Resets on Sunday.\n{LINES}", "--name", "staging", "--description", "Resets")
+    ours.floppy("wrap")
+    theirs = teammate(world, origin)
+    theirs.append(theirs.real() / "staging.md", "It drops the cache too.\n")
+    theirs.floppy("wrap")
+    text = (ours.real() / "staging.md").read_text()
+    (ours.real() / "prod.md").write_text(text.replace("staging", "prod").replace("Resets", "Stays up"))
+    ours.floppy("index")
+    ours.floppy("forget", "staging", "--purge")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules("error")
+    assert "cache" not in text_of(ours, "prod")

@@ -392,3 +392,79 @@ def test_notes_that_move_into_a_store_are_not_taken_back(repo, world):
     repo.floppy("store", "--migrate")
     repo.floppy("wrap")
     assert "need the VPN" in everything_in(store)
+
+
+def written_by_hand(project):
+    project.add_note("salary", "Ninety thousand", folder=project.real())
+
+
+def written_from_a_template(project):
+    project.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    project.floppy("wrap")
+    text = (project.real() / "vpn.md").read_text()
+    (project.real() / "salary.md").write_text(
+        text.replace("vpn", "salary").replace("Deploys need the VPN", "Ninety thousand")
+    )
+    project.floppy("index")
+
+
+@pytest.mark.parametrize("write", [written_by_hand, written_from_a_template])
+@pytest.mark.parametrize("edit", ["none", "by hand", "by a verb"])
+def test_a_note_with_no_uid_of_its_own_is_known_after_a_move_by_hand(layout, write, edit):
+    project, remote = layout
+    write(project)
+    holder_of(project).commit("Work")
+    by_hand(project)
+    if edit == "by hand":
+        file = project.real(f"{MEMORY}/private") / "salary.md"
+        file.write_text(
+            file.read_text().replace("Ninety", "Eighty").replace("description: ", "description: A ")
+        )
+    elif edit == "by a verb":
+        project.floppy("update", "private/salary", "More in May", "--name", "pay", "--description", "Pay")
+    project.floppy("index")
+    holder_of(project).git("commit", "-qam", "Tidy")
+    project.floppy("wrap", code=3)
+    project.floppy("wrap", "--squash")
+    assert leaked(remote) == []
+
+
+def test_a_link_loses_the_name_of_a_private_note_that_is_forgotten(layout):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    project.floppy("remember", "Budgets are set in May.[^1]\n\n[^1]: See [[salary]].", "--name", "budget")
+    by_hand(project)
+    project.floppy("index")
+    project.floppy("forget", "salary")
+    project.floppy("wrap")
+    assert leaked(remote) == [] and text_of(project, "budget").endswith("[^1]: See (link removed).")
+
+
+def test_what_is_indented_below_its_pointer_goes_with_it_and_comes_back(repo, origin):
+    repo.floppy("remember", "Pay of the lead", "--name", "salary")
+    repo.append(f"{MEMORY}/MEMORY.md", "  - ninety thousand\n")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+    repo.floppy("recover", "salary")
+    assert "lead\n  - ninety thousand\n" in repo.read(f"{MEMORY}/MEMORY.md")
+
+
+@pytest.mark.parametrize("way", ["renamed first", "by hand"])
+def test_the_hook_of_a_folders_index_loses_its_title(repo, origin, way):
+    for name in ("deploy-a", "deploy-b", "deploy-c", "hr-a", "hr-b", "hr-c"):
+        repo.floppy("remember", f"Fact {name}", "--name", name)
+    repo.floppy("remember", "Ninety thousand", "--name", "hr-salary")
+    repo.write(f"{MEMORY}/quota.lock", "pointers_max=6\n")
+    repo.floppy("index", "--split")
+    assert "hr-salary" in repo.read(f"{MEMORY}/MEMORY.md")
+    if way == "by hand":
+        (repo / MEMORY / "private").mkdir()
+        next(repo.real().glob("*/hr-salary.md")).rename(repo / MEMORY / "private/hr-salary.md")
+        repo.floppy("index")
+    else:
+        repo.floppy("update", "hr-salary", "--name", "hr-pay")
+        assert "hr-pay" in repo.read(f"{MEMORY}/MEMORY.md")
+        repo.floppy("forget", "hr-pay")
+    repo.floppy("wrap", "--raise")
+    assert leaked(origin) == [] and "hr-c" in origin.show(f"{MEMORY}/MEMORY.md", "main")

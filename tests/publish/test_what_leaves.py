@@ -273,3 +273,18 @@ def test_check_and_wrap_both_refuse_never_in_a_shared_clone(stored, store):
     stored.floppy("config", "set", "--local", "store_push", "never")
     stored.floppy("remember", "A fact")
     assert stored.floppy("check", code=2).err == stored.floppy("wrap", code=2).err
+
+
+@pytest.mark.parametrize("path", [STATUS, CONFIG])
+def test_a_commit_of_the_users_with_no_file_of_the_memory_is_theirs(repo, origin, path):
+    repo.append(path, "# DRAFT\n")
+    repo.commit("WIP")
+    assert "would go out too" in wrap_note(repo, "one", code=3).err
+    assert "DRAFT" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("message", ["Memory: why we chose it (OPS-42)", "Memory: add the reason (OPS-42)"])
+def test_a_fold_keeps_a_message_that_starts_like_a_wraps(repo, origin, message):
+    wrap_note(repo, "one", "A fact.", "--no-push")
+    wrap_note(repo, "two", "Another.", "-m", message)
+    assert origin.git("log", "-1", "--format=%s", "main") == message

@@ -1,0 +1,68 @@
+"""Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
+
+import os
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+
+from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
+from git_floppy.layout.resolver import Layout
+from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.store.strays import find_strays
+from git_floppy.views.disk import DiskView
+
+# In a mark, for a note whose uid does not matter.
+_ANY = "*"
+
+
+class Whereabouts:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def is_private_now(self, note: Note) -> bool:
+        """Whether a private note is more surely this one than any shared note is. So a copy is no move."""
+        for signs in _signs_of(note):
+            if not self._private_marks.isdisjoint(signs):
+                return self._shared_marks.isdisjoint(signs)
+        return False
+
+    @cached_property
+    def _private_marks(self) -> set[Hashable]:
+        return self._marks_in(private=True)
+
+    @cached_property
+    def _shared_marks(self) -> set[Hashable]:
+        return self._marks_in(private=False)
+
+    def _marks_in(self, *, private: bool) -> set[Hashable]:
+        layout = self._layout
+        scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
+        corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
+        if private:  # `mv` to the typed path makes a real folder there
+            strays = find_strays(layout, has_private_store=layout.private_store is not None)
+            corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
+        return {mark for corpus in corpora for note in corpus.notes.values() for mark in _marks_of(note)}
+
+
+def _marks_of(note: Note) -> Iterable[Hashable]:
+    uid = _own_uid(note)
+    return uid, (uid, kinds.stem(note.path)), *_words(note, uid), *_words(note, _ANY)
+
+
+def _signs_of(note: Note) -> Sequence[Sequence[Hashable]]:
+    """The sure signs, and then all. Words and names count only where no two uids say otherwise.
+
+    A uid alone is not sure, as a note that was written from another as a template has that one's.
+    """
+    uid, stem = _own_uid(note), kinds.stem(note.path)
+    sure = [(uid, stem), *_words(note, uid), *_words(note, "")] if uid else [*_words(note, _ANY)]
+    return sure, [*sure, ("", stem), *filter(None, [uid])]
+
+
+def _words(note: Note, uid: str) -> Iterable[Hashable]:
+    return (uid, "text", note.description, note.body.strip()), (uid, "label", note.title, note.summary)
+
+
+def _own_uid(note: Note) -> str:
+    return note.uid if is_random(note.uid) else ""
