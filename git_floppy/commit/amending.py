@@ -10,12 +10,13 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
+from git_floppy.memory.identity import Version, removed_notes, same_notes, versions_around, versions_in
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
@@ -55,13 +56,16 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     checkout = next_commit.checkout
     before = versions_in(checkout, next_commit.before, next_commit.changed)
     after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
-    staying = {was.path for was, _ in same_notes(before, after)}
+    pairs = same_notes(before, after)
+    staying, known = {was.path for was, _ in pairs}, {now.path for _, now in pairs}
+    # What looks deleted may have been moved and rewritten, and then its links should follow.
+    has_strangers = any(now.path not in known and not is_random(now.note.uid) for now in after)
     whereabouts = Whereabouts(change.layout)
     for was in before:
         if was.path in next_commit.taken and was.path not in staying and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
-            # What looks deleted may have been moved and rewritten, and then its links should follow.
-            with_names = next_commit.taken[was.path] is None and whereabouts.is_private_now(was.note)
+            is_gone = not has_strangers or whereabouts.is_private_now(was.note)
+            with_names = next_commit.taken[was.path] is None and is_gone
             change.retraction.withdraw(ref, was.note, with_names=with_names)
 
 
@@ -75,8 +79,8 @@ def _is_shared_here(checkout: Checkout, version: Version) -> bool:
 def withdraw_made_private(checkout: Checkout) -> None:
     """For a commit of the user's that removes notes: other branches may have those that are private now."""
     repo, layout = checkout.repo, checkout.layout
-    removed = [change for change in changes.staged(repo, repo.commit()) if not change.new]
-    gone = [was for was in versions_around(checkout, removed)[0] if _is_shared_here(checkout, was)]
+    removed = removed_notes(*versions_around(checkout, changes.staged(repo, repo.commit())))
+    gone = [was for was in removed if _is_shared_here(checkout, was)]
     whereabouts = Whereabouts(layout)
     if private := [was for was in gone if whereabouts.is_private_now(was.note)]:
         change = Changeset(open_catalog(layout))

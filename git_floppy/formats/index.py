@@ -15,6 +15,11 @@ LIFTED_HEADINGS = ("Hard rules", "Oft-told")
 _COMFORTABLE_LINE = 150
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s")
 
+_ENTRY = re.compile(
+    rf"(?:{_BULLET.pattern}|\s*+\|)\s*+(?P<label>\*\*[^*\[]++\*\*[\s:—–-]*+|[^|\[]*+\|\s*+)??[*_`]*+"
+    r"(?P<reference>\[\[[^\]]++\]\]|\[[^\]]*+\]\([^)]++\)|[\w./-]+?\.md\b)[*_`]*+\s*+(?:$|[|—–:(-])"
+)
+
 
 class Pointer(NamedTuple):
     """A list item that links to Markdown files. Targets are paths within the scope."""
@@ -32,7 +37,7 @@ class Pointer(NamedTuple):
     def subject(self) -> str | None:
         """The one file that it is about, though its hook may refer to others."""
         has_hook = self.starts_with_its_link and re.match(
-            r"\s*+[—–:-]++\s*+[^\[]", split_pointer(self.text)[1]
+            r"\s*+[—–:(-]++\s*+[^\[]", split_pointer(self.text)[1]
         )
         return self.targets[0] if len(self.targets) == 1 or has_hook else None
 
@@ -119,7 +124,7 @@ class Index:
         for pointer in self.pointers:
             is_theirs = pointer.subject in targets or all(target in targets for target in pointer.targets)
             if pointer.starts_with_its_link and is_theirs:
-                for number in self._span(pointer):
+                for number in self._span(pointer.line):
                     lines[number] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
 
@@ -127,40 +132,73 @@ class Index:
         label = re.search(r"\[(.+?)\]\(", self.line_by_target.get(target, ""))
         return label[1] if label else kinds.stem(target)
 
-    def retitled(self, old: str, new: str) -> str:
-        """The text with another title, or none, where the hook of a folder's index lists the notes there."""
-        lines = list(self.lines)
+    def retitled(self, old: str, new: str, titles: Collection[str], limit: int) -> str:
+        """The text with another title, or none, in each hook that lists the notes of a folder.
+
+        A hook is such a list if most of it is `titles`. Others are someone's own words.
+        """
+        lines, old = list(self.lines), _inert(old)
         for pointer in (each for each in self.pointers if kinds.is_index(each.targets[0])):
             link, hook = split_pointer(pointer.text)
-            listed = f", {hook.removeprefix(' — ')}, ".replace(f", {_inert(old)}, ", ", \0, ")
-            titles = listed.split(", ")[1:-1]
-            is_cut = titles[-1].endswith("…") and old.startswith(titles[-1][:-1])
-            if "\0" in titles or is_cut:
-                kept = (_inert(new) if each == "\0" else each for each in titles[: -1 if is_cut else None])
-                words = shorten(", ".join(filter(None, kept)), len(hook) - 3)
-                lines[pointer.line - 1] = f"{link} — {words}" if words else link
+            listed = f", {hook.removeprefix(' — ')}, ".replace(f", {old}, ", ", \0, ").split(", ")[1:-1]
+            if listed[-1][1:].endswith("…") and old.startswith(listed[-1][:-1]):
+                listed[-1] = "\0"
+            known = [each for each in listed if each == "\0" or each.removesuffix("…") in titles]
+            if "\0" in listed and 2 * len(known) >= len(listed):
+                fits = pointer.length - len(old) + len(new) <= limit
+                kept = [_inert(new) * fits if each == "\0" else each for each in listed]
+                lines[pointer.line - 1] = f"{link} — {', '.join(filter(None, kept))}".removesuffix(" — ")
         return self.text if lines == self.lines else "".join(f"{line}\n" for line in lines)
 
     def words_about(self, target: str) -> str:
         """All that `without_pointers` would take out for one file, or else the sentence that is about it."""
         own = [p for p in self.pointers if p.subject == target and p.starts_with_its_link]
-        items = ("\n".join(self.lines[number] for number in self._span(pointer)).strip() for pointer in own)
+        items = (
+            "\n".join(self.lines[number] for number in self._span(pointer.line)).strip() for pointer in own
+        )
         return "\n".join(items) or self.line_by_target.get(target, "")
+
+    def without_entries(self, target: str) -> tuple[str, list[str]]:
+        """The text without the other list items and table rows that open with a note, and those lines.
+
+        They have a `[[link]]` or a file name for a link, or a label before it.
+        """
+        lines: list[str | None] = list(self.lines)
+        for number, line in enumerate(self.lines if kinds.stem(target) in self.text else (), start=1):
+            entry = _ENTRY.match(line)
+            if entry and not (entry["label"] and self.is_lifted[number - 1]):
+                named = Index(self.path, entry["reference"]).mentions
+                is_by_stem = entry["reference"].startswith(f"[[{kinds.stem(target)}") and len(named) == 1
+                if target in named or (is_by_stem and kinds.stem(*named) == kinds.stem(target)):
+                    for each in self._span(number):
+                        lines[each] = None
+        taken = [line for line, kept in zip(self.lines, lines, strict=True) if kept is None]
+        return "".join(f"{line}\n" for line in lines if line is not None) if taken else self.text, taken
 
     @property
     def wrapped_lines(self) -> set[tuple[str, str]]:
         """Each further line of a pointer, with the pointer's target."""
-        return {(self.lines[number], p.targets[0]) for p in self.pointers for number in self._span(p)[1:]}
+        return {
+            (self.lines[number], p.targets[0]) for p in self.pointers for number in self._span(p.line)[1:]
+        }
 
     def has_rule_about(self, target: str) -> bool:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
 
-    def _span(self, pointer: Pointer) -> range:
-        """What is indented below a pointer goes with it, up to a line that links to something."""
-        linking = {link.line for link in self.links} if self.end_of_item(pointer.line) > pointer.line else ()
-        below = range(pointer.line, self.end_of_item(pointer.line))
-        ends = (n for n in below if n + 1 in linking)
-        return range(pointer.line - 1, next(ends, below.stop))
+    def _span(self, line: int) -> list[int]:
+        """An item with what is indented below it, but for other notes' pointers. Counted from 0."""
+        span, number, end = [line - 1], line, self.end_of_item(line)
+        nested = {p.line - 1 for p in self.pointers if p.starts_with_its_link} if end > line else ()
+        while number < end:
+            if number in nested:
+                depth = _indent(self.lines[number])
+                number = next((n for n in range(number + 1, end) if _indent(self.lines[n]) <= depth), end)
+            elif _indent(self.lines[number]) <= _indent(self.lines[line - 1]):
+                break
+            else:
+                span.append(number)
+                number += 1
+        return span
 
     @cached_property
     def line_by_target(self) -> dict[str, str]:
@@ -246,3 +284,7 @@ def _inert(text: str) -> str:
         while shape in text:
             text = text.replace(shape, harmless)
     return text.replace("\\", "\\\\") if text.endswith("\\") else text
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

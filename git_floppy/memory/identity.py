@@ -67,19 +67,29 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
     return pairs
 
 
-def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
-    """Whether one side edited a note that the other may have replaced with another.
+def removed_notes(before: Sequence[Version], after: Sequence[Version]) -> list[Version]:
+    """The earlier versions of the notes that are nowhere in the later state, not even in its archive."""
+    staying = {was.path for was, _ in same_notes(before, after)}
+    return [was for was in before if was.path not in staying]
 
-    A file that lost its uid is the same note, unless nothing else of that note is left in it either.
-    One that has the uid, under another name, description and text, may have had the note as its template.
-    """
-    if not base.uid or rewritten.description == base.description:
-        return False
+
+def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
+    """Whether one side edited a note that the other may have replaced with another."""
     was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))
-    if not rewritten.uid:
-        return was != now and {*filter(None, base.body.split("\n"))}.isdisjoint(rewritten.body.split("\n"))
-    is_renamed = (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
-    return was != now and is_renamed and rewritten.body != base.body
+    return may_be_another(base, rewritten) and was != now
+
+
+def may_be_another(base: Note, rewritten: Note) -> bool:
+    """Without a uid: if its description and most of its lines are gone.
+
+    With the uid: if name, description and text all differ, as it may have had the note as its template.
+    """
+    if rewritten.description == base.description or rewritten.body == base.body:
+        return False
+    if rewritten.uid:
+        return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
+    lines = {*filter(None, base.body.split("\n"))}
+    return 2 * len(lines.intersection(rewritten.body.split("\n"))) < len(lines)
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:

@@ -1,6 +1,7 @@
 """Keeping a scope's indexes in step with its notes."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import ancestors
@@ -106,8 +107,20 @@ class IndexEditor:
 
     def retitle(self, old: str, new: str) -> None:
         """In the hooks that list a folder's notes. Without a new title, the old one goes."""
+        for path, index in list(self.indexes.items()) if len(self.indexes) > 1 else ():
+            self.replace(path, index.retitled(old, new, self._titles, self.line_limit))
+
+    @cached_property
+    def _titles(self) -> set[str]:
+        """Also of the notes that have been forgotten, which go by their files."""
+        return {*(note.title for note in self._corpus.notes.values()), *map(kinds.stem, self._corpus.files)}
+
+    def drop_entries(self, target: str) -> None:
+        """Lines about a note that are no pointers, and so go nowhere with it."""
         for path, index in list(self.indexes.items()):
-            self.replace(path, index.retitled(old, new))
+            text, taken = index.without_entries(target)
+            self.replace(path, text)
+            self.replaced += taken
 
     def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:
         """A note that took another's file by hand still has that one's words in its pointer."""

@@ -16,6 +16,7 @@ from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
+from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
 from git_floppy.notes.following import Followers, NoteChange
@@ -60,7 +61,10 @@ class Changeset:
         self._notes.append(NoteChange(None, None, ref, Note(ref.path, text), pointer))
 
     def edit(self, ref: NoteRef, text: str) -> None:
-        self._notes.append(NoteChange(ref, self.read(ref), ref, Note(ref.path, text)))
+        before = self.read(ref)
+        if may_be_another(before, Note(ref.path, text)):
+            text = self.with_uid(ref, text)
+        self._notes.append(NoteChange(ref, before, ref, Note(ref.path, text)))
 
     def move(
         self, old: NoteRef, new: NoteRef, text: str, pointer: str = "", heir: NoteRef | None = None
@@ -77,7 +81,7 @@ class Changeset:
         self._notes.append(NoteChange(old, self.read(old), new, Note(new.path, text), pointer, heir))
 
     def with_uid(self, ref: NoteRef, text: str) -> str:
-        """For a note that is about to leave its path, and so can no longer be known by it."""
+        """For a note that is about to leave its path or lose its words, and so be known by neither."""
         return text if Note("", text).uid else compose.with_fields(text, {"uid": self._uid_for(ref)})
 
     def remove(self, ref: NoteRef) -> None:

@@ -83,6 +83,8 @@ class Followers:
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
         relinker = self._relinker(followed, gone, withdrawals)
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
+        for ref in unnamed:
+            self.indexes(ref.scope).drop_entries(ref.path)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
         if followed or gone:
             self._relink_the_rest(notes, relinker)

@@ -1,5 +1,7 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
+import os
+
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose, kinds
@@ -9,13 +11,14 @@ from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import uncommitted
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
-from git_floppy.memory.identity import Version, versions_in
+from git_floppy.memory.identity import Version, removed_notes, versions_in
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
 from git_floppy.privacy.whereabouts import Whereabouts
 from git_floppy.privacy.withdrawals import Withdrawals, lines_of
+from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 
 _MOST_LINES = 100
@@ -51,7 +54,7 @@ class Retraction:
             return
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         if is_leaving:
-            self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
+            self.withdraw(each.old, each.before, everywhere=not (each.new and each.new.is_archived))
         elif each.old.scope.is_private and not each.is_being_shared:
             self._withdraw_moved_by_hand()
         if is_leaving or each.new is None:
@@ -65,7 +68,7 @@ class Retraction:
     def withdraw(
         self, ref: NoteRef, note: Note, *, everywhere: bool = False, with_names: bool = True
     ) -> None:
-        """Record its unpublished versions: those on this branch or, for a private note, `everywhere`."""
+        """Record its unpublished versions: those on this branch or, unless it is archived, `everywhere`."""
         past, others = self._past(ref, note, everywhere), self._other_shared_notes(ref, note)
         if past.drafts:
             self.drafts.setdefault(ref.scope, []).extend(past.drafts)
@@ -114,10 +117,14 @@ class Retraction:
             if not (checkout := checkout_of(self._layout, scope)):
                 continue
             repo = checkout.repo
-            paths = [path for path, code in uncommitted(repo, [scope.folder]).items() if "D" in code]
-            for was in versions_in(checkout, CommitView(repo, repo.commit()), paths):
+            paths, views = (
+                uncommitted(repo, [scope.folder]),
+                (CommitView(repo, repo.commit()), DiskView(repo.top)),
+            )
+            for was in removed_notes(*(versions_in(checkout, view, paths) for view in views)):
                 if whereabouts.is_private_now(was.note):
-                    self.withdraw(NoteRef(scope, was.note.path), was.note, everywhere=True)
+                    ref = NoteRef(scope, was.note.path)
+                    self.withdraw(ref, was.note, everywhere=True, with_names=not os.path.lexists(ref.real))
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""

@@ -47,7 +47,8 @@ class Whereabouts:
 
 def _marks_of(note: Note) -> Iterable[Hashable]:
     uid = _own_uid(note)
-    return uid, (uid, kinds.stem(note.path)), *_words(note, uid), *_words(note, _ANY)
+    bodies = [_body(note, uid), _body(note, _ANY)]
+    return uid, (uid, kinds.stem(note.path)), *_words(note, uid), *_words(note, _ANY), *bodies
 
 
 def _signs_of(note: Note) -> Sequence[Sequence[Hashable]]:
@@ -57,11 +58,15 @@ def _signs_of(note: Note) -> Sequence[Sequence[Hashable]]:
     """
     uid, stem = _own_uid(note), kinds.stem(note.path)
     sure = [(uid, stem), *_words(note, uid), *_words(note, "")] if uid else [*_words(note, _ANY)]
-    return sure, [*sure, ("", stem), *filter(None, [uid])]
+    return sure, [*sure, ("", stem), _body(note, "" if uid else _ANY), *filter(None, [uid])]
 
 
 def _words(note: Note, uid: str) -> Iterable[Hashable]:
     return (uid, "text", note.description, note.body.strip()), (uid, "label", note.title, note.summary)
+
+
+def _body(note: Note, uid: str) -> Hashable:
+    return uid, "body", note.body.strip() or note.text
 
 
 def _own_uid(note: Note) -> str:

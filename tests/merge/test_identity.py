@@ -334,3 +334,25 @@ def test_an_edit_does_not_land_in_a_note_that_had_its_own_as_a_template(layout, 
     ours.floppy("forget", "staging", "--purge")
     assert "conflict" in ours.floppy("wrap", "--json", code=3).rules("error")
     assert "cache" not in text_of(ours, "prod")
+
+
+@pytest.mark.parametrize("by", ["another note", "a verb"])
+def test_a_note_that_never_had_a_uid_is_rewritten_by(repo, world, origin, by):
+    def write(words):
+        text = f"---\nname: deploy\ndescription: {words}\n---\n{words}\n\nWhy: {words}\n\nOwner: ops\n"
+        repo.write(f"{MEMORY}/deploy.md", text)
+        repo.floppy("index")
+
+    write("Run Jenkins")
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    if by == "a verb":
+        repo.floppy("update", "deploy", "Run the pipeline", "--description", "The pipeline")
+    else:
+        repo.floppy("forget", "deploy", "--purge")
+        write("Tag on Friday")
+    repo.floppy("wrap")
+    theirs.floppy("update", "deploy", "--tag", "wipe")
+    result = theirs.floppy("wrap", "--json", code=0 if by == "a verb" else 3)
+    assert ("conflict" in result.rules("error")) == (by != "a verb")
+    assert ("wipe" in origin.show(f"{MEMORY}/deploy.md", "main")) == (by == "a verb")

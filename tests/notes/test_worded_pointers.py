@@ -46,3 +46,14 @@ def test_a_rule_stays_in_its_section_through_a_move_and_is_quoted_when_its_note_
     curated.floppy("update", "wipe", "--half", "ops")
     assert curated.read(INDEX).endswith("## Hard rules\n\n- [Never wipe](ops/wipe.md) — ever\n")
     assert "[Never wipe](ops/wipe.md) — ever" in curated.floppy("forget", "wipe").err
+
+
+def test_a_folders_hook_in_someones_own_words_is_left_alone(repo):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "deploys", "--half", "ops")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.write(f"{MEMORY}/ops/INDEX.md", "- [deploys](deploys.md) — Deploys need the VPN\n")
+    line = "- [Ops](ops/INDEX.md) — deploys, the rota, never restart the primary, …\n"
+    repo.write(f"{MEMORY}/MEMORY.md", f"{line}- [salary](salary.md) — Ninety thousand\n")
+    repo.floppy("update", "deploys", "--name", "production-deploy-checklist")
+    repo.floppy("forget", "salary")
+    assert repo.read(f"{MEMORY}/MEMORY.md") == line

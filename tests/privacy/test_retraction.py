@@ -468,3 +468,71 @@ def test_the_hook_of_a_folders_index_loses_its_title(repo, origin, way):
         repo.floppy("forget", "hr-pay")
     repo.floppy("wrap", "--raise")
     assert leaked(origin) == [] and "hr-c" in origin.show(f"{MEMORY}/MEMORY.md", "main")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "- [Pay](salary.md) — pay\n  - see [budget](budget.md)\n  - ninety thousand",
+        "- [Pay](salary.md) (ninety thousand, see [budget](budget.md))",
+        "- **Pay**: [note](salary.md) — ninety thousand",
+        "- [[salary]] — ninety thousand",
+        "- `salary.md` — ninety thousand",
+        "\n| Topic | Note | Gist |\n|---|---|---|\n| Pay | [note](salary.md) | ninety thousand |",
+    ],
+)
+def test_its_entry_in_the_index_goes_in_any_shape_and_is_not_lost(repo, origin, entry):
+    wrap_note(repo, "budget")
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
+    repo.append(f"{MEMORY}/MEMORY.md", f"{entry}\n")
+    reply = repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+    assert "thousand" in reply.out + reply.err + repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
+
+
+def test_a_purge_holds_back_the_draft_on_another_branch(repo, origin):
+    repo.floppy("remember", "Ask HR", "--name", "pay")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("update", "pay", "Ninety thousand")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "-q", "main")
+    repo.floppy("forget", "pay", "--purge")
+    repo.floppy("wrap")
+    repo.git("switch", "-q", "feature")
+    repo.floppy("wrap", code=3)
+    assert leaked(origin) == []
+
+
+def test_its_text_alone_shows_that_it_was_moved_by_hand(repo, origin):
+    repo.add_note("salary", "Ninety thousand")
+    repo.commit("Work")
+    (repo / MEMORY / "salary.md").unlink()
+    repo.write(f"{MEMORY}/private/mine.md", note_text("mine", "Ninety thousand"))
+    repo.floppy("index")
+    repo.git("commit", "-qam", "Tidy")
+    assert "made-private" in repo.run("git", "push", code=1).err
+
+
+def test_links_lose_the_name_of_a_note_that_wrap_saw_deleted(layout):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    project.floppy("remember", "Budgets are set in May, see [[salary]]", "--name", "budget")
+    project.floppy("wrap", "--no-push")
+    (project.real() / "salary.md").unlink()
+    project.floppy("index")
+    project.floppy("wrap")
+    assert leaked(remote) == []
+
+
+def test_a_published_note_may_be_forgotten_while_a_private_one_has_its_words(layout):
+    project, remote = layout
+    wrap_note(project, "vpn", "Deploys need the VPN")
+    project.floppy("remember", "I use vim", "--name", "editor", "--scope", "private")
+    (project.real(f"{MEMORY}/private") / "mine.md").write_text((project.real() / "vpn.md").read_text())
+    project.floppy("index", "--scope", "private")
+    project.floppy("forget", f"{MEMORY}/vpn.md")
+    project.floppy("update", "editor", "--tag", "tools")
+    project.floppy("wrap")
+    assert ".archive/vpn.md" in everything_in(remote)
