@@ -8,7 +8,7 @@ from git_floppy.api.opening import scope_named
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding
 from git_floppy.base.paths import join
-from git_floppy.base.text import command, listing, one_line
+from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import ACTIVE, Catalog
 from git_floppy.catalog.entries import MAIN, NOTE, Entry, lines_of
 from git_floppy.catalog.history import history
@@ -215,11 +215,7 @@ def recover(layout: Layout, note_id: str, focus: str | None) -> Written:
 def _remarks(change: Changeset, gone: Entry | None, is_superseded: bool = False) -> list[str]:
     followers = change.followers
     remarks = [each for each in change.warnings if isinstance(each, str)]
-    if followed := [typed for typed in followers.relinked if typed not in followers.unlinked]:
-        remarks.append(f"links now follow it in {listing(followed)}")
-    if unlinked := sorted(followers.unlinked):
-        remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
-    remarks += (one_line(f"this gave way in the index: {line}") for line in followers.replaced_pointers)
+    remarks += followers.remarks
     for each in followers.reselections:
         news = (
             "no longer selects"

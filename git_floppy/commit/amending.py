@@ -10,17 +10,17 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import Version, removed_notes, same_notes, versions_around, versions_in
+from git_floppy.memory.identity import Version, removed_notes, versions_around, versions_in
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
 from git_floppy.privacy.whereabouts import Whereabouts
+from git_floppy.privacy.withdrawals import lines_of
 from git_floppy.views.disk import DiskView
 from git_floppy.views.view import as_text
 
@@ -33,6 +33,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         _withdraw_removed(change, next_commit)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
+    commits[0].remarks += change.followers.remarks
     for typed, content in change.files.changed.items():
         holder = ref.scope.repo if (ref := layout.scope_of(typed)) else layout.repo
         for next_commit in (each for each in commits if holder and each.repo.top == holder.top):
@@ -56,15 +57,14 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     checkout = next_commit.checkout
     before = versions_in(checkout, next_commit.before, next_commit.changed)
     after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
-    pairs = same_notes(before, after)
-    staying, known = {was.path for was, _ in pairs}, {now.path for _, now in pairs}
-    # What looks deleted may have been moved and rewritten, and then its links should follow.
-    has_strangers = any(now.path not in known and not is_random(now.note.uid) for now in after)
+    strangers = [now.note for now in after if not next_commit.before.exists(now.path)]
     whereabouts = Whereabouts(change.layout)
-    for was in before:
-        if was.path in next_commit.taken and was.path not in staying and _is_shared_here(checkout, was):
+    for was in removed_notes(before, after):
+        if was.path in next_commit.taken and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
-            is_gone = not has_strangers or whereabouts.is_private_now(was.note)
+            # What looks deleted may have been moved and rewritten, and then its links should follow.
+            may_have_moved = any(lines_of(was.note) & lines_of(note) for note in strangers)
+            is_gone = not may_have_moved or whereabouts.is_private_now(was.note)
             with_names = next_commit.taken[was.path] is None and is_gone
             change.retraction.withdraw(ref, was.note, with_names=with_names)
 

@@ -15,10 +15,7 @@ LIFTED_HEADINGS = ("Hard rules", "Oft-told")
 _COMFORTABLE_LINE = 150
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s")
 
-_ENTRY = re.compile(
-    rf"(?:{_BULLET.pattern}|\s*+\|)\s*+(?P<label>\*\*[^*\[]++\*\*[\s:—–-]*+|[^|\[]*+\|\s*+)??[*_`]*+"
-    r"(?P<reference>\[\[[^\]]++\]\]|\[[^\]]*+\]\([^)]++\)|[\w./-]+?\.md\b)[*_`]*+\s*+(?:$|[|—–:(-])"
-)
+_BARE_NAME = re.compile(r"(?<![\w./(-])[\w./-]+?\.md\b")
 
 
 class Pointer(NamedTuple):
@@ -85,9 +82,20 @@ class Index:
     @cached_property
     def mentions(self) -> set[str]:
         """Every file that a reader of the index is led to: by a link, a `[[link]]` or its bare name."""
-        names = re.findall(r"(?<![\w./(-])[\w./-]+?\.md\b", markdown.without_fences(self.text))
-        names += [f"{link.target}.md" for link in markdown.wiki_links(self.prose)]
-        return {link.target for link in self.links} | {markdown.resolve(self.path, name) for name in names}
+        return {target for targets in self._mentions_by_line.values() for target in targets}
+
+    @cached_property
+    def _mentions_by_line(self) -> dict[int, set[str]]:
+        """Lines count from 0."""
+        found: dict[int, set[str]] = {}
+        for link in self.links:
+            found.setdefault(link.line - 1, set()).add(link.target)
+        for link in markdown.wiki_links(self.prose):
+            found.setdefault(link.line - 1, set()).add(markdown.resolve(self.path, f"{link.target}.md"))
+        for number, line in enumerate(markdown.without_fences(self.text).split("\n")):
+            for name in _BARE_NAME.findall(line):
+                found.setdefault(number, set()).add(markdown.resolve(self.path, name))
+        return found
 
     def with_pointers(self, new: Iterable[tuple[str, str]]) -> str:
         """The text with a line added for each (target, line), after the pointer that precedes it by name.
@@ -158,22 +166,27 @@ class Index:
         )
         return "\n".join(items) or self.line_by_target.get(target, "")
 
-    def without_entries(self, target: str) -> tuple[str, list[str]]:
-        """The text without the other list items and table rows that open with a note, and those lines.
+    def entries(self, target: str) -> list[int]:
+        """The lines that stand in for a note's pointer, in whatever shape, with what is indented below.
 
-        They have a `[[link]]` or a file name for a link, or a label before it.
+        They are the items and rows that lead to nothing else. Beside a pointer they only refer to the
+        note, and so does a rule. Lines count from 0.
         """
-        lines: list[str | None] = list(self.lines)
-        for number, line in enumerate(self.lines if kinds.stem(target) in self.text else (), start=1):
-            entry = _ENTRY.match(line)
-            if entry and not (entry["label"] and self.is_lifted[number - 1]):
-                named = Index(self.path, entry["reference"]).mentions
-                is_by_stem = entry["reference"].startswith(f"[[{kinds.stem(target)}") and len(named) == 1
-                if target in named or (is_by_stem and kinds.stem(*named) == kinds.stem(target)):
-                    for each in self._span(number):
-                        lines[each] = None
-        taken = [line for line, kept in zip(self.lines, lines, strict=True) if kept is None]
-        return "".join(f"{line}\n" for line in lines if line is not None) if taken else self.text, taken
+        if any(p.starts_with_its_link and target in p.targets for p in self.pointers):
+            return []
+        return [
+            each
+            for number, targets in sorted(self._mentions_by_line.items())
+            if targets == {target} and not self.is_lifted[number]
+            if _BULLET.match(self.lines[number]) or self.lines[number].lstrip().startswith(("|", "["))
+            for each in self._span(number + 1)
+        ]
+
+    def without_entries(self, targets: Iterable[str]) -> str:
+        gone = {number for target in targets for number in self.entries(target)}
+        return (
+            "".join(f"{line}\n" for n, line in enumerate(self.lines) if n not in gone) if gone else self.text
+        )
 
     @property
     def wrapped_lines(self) -> set[tuple[str, str]]:
@@ -186,11 +199,11 @@ class Index:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
 
     def _span(self, line: int) -> list[int]:
-        """An item with what is indented below it, but for other notes' pointers. Counted from 0."""
+        """An item with what is indented below it, but for what leads to a file. Counted from 0."""
         span, number, end = [line - 1], line, self.end_of_item(line)
-        nested = {p.line - 1 for p in self.pointers if p.starts_with_its_link} if end > line else ()
         while number < end:
-            if number in nested:
+            is_item = _BULLET.match(self.lines[number])
+            if number in self._mentions_by_line and (is_item or "](" in self.lines[number]):
                 depth = _indent(self.lines[number])
                 number = next((n for n in range(number + 1, end) if _indent(self.lines[n]) <= depth), end)
             elif _indent(self.lines[number]) <= _indent(self.lines[line - 1]):

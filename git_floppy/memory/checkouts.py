@@ -142,9 +142,10 @@ class Checkout:
         if not (found and kinds.is_index(found[1]) and isinstance(content, bytes) and isinstance(text, str)):
             return None
         index = Index(path, text)
-        inside = (link.target for link in index.links if is_within(link.target, found[0].folder))
+        inside = (target for target in index.mentions if is_within(target, found[0].folder))
         absent = {target for target in inside if not self.is_forbidden(target) and is_absent(target)}
-        return files.encode_like(index.without_targets(absent), content) if absent else None
+        thinned = Index(path, index.without_entries(absent)).without_targets(absent) if absent else text
+        return None if thinned == text else files.encode_like(thinned, content)
 
     def is_code_path(self, path: str) -> bool:
         """Whether a path is the user's own to publish: neither memory, nor in a store."""

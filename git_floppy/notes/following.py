@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError
+from git_floppy.base.text import listing, one_line
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import ID_FIELDS, Note
@@ -63,8 +64,15 @@ class Followers:
         return bool(self._editors or self.moved_already)
 
     @property
-    def replaced_pointers(self) -> list[str]:
-        return [line for editor in self._editors.values() for line in editor.replaced]
+    def remarks(self) -> list[str]:
+        """What has changed in files that the user did not name."""
+        remarks = []
+        if followed := [typed for typed in self.relinked if typed not in self.unlinked]:
+            remarks.append(f"links now follow it in {listing(followed)}")
+        if unlinked := sorted(self.unlinked):
+            remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
+        replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
+        return remarks + [one_line(f"this gave way in the index: {line}") for line in replaced]
 
     def indexes(self, scope: Scope) -> IndexEditor:
         """For edits of one's own. Write links as they are before the change; they then follow."""
@@ -82,9 +90,9 @@ class Followers:
         # While a private note is there, a shared link to it is refused. Afterwards nothing would tell.
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
         relinker = self._relinker(followed, gone, withdrawals)
-        lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
-        for ref in unnamed:
-            self.indexes(ref.scope).drop_entries(ref.path)
+        lines = self._take_entries(unnamed, moves, relinker)
+        taken = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
+        lines = taken | lines
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
         if followed or gone:
             self._relink_the_rest(notes, relinker)
@@ -112,6 +120,19 @@ class Followers:
         typed = {old.typed: new.typed for old, new in moves.items()}
         memory = self._layout.config.memory_dir
         return Relinker(corpora, typed, memory, {ref.typed for ref in gone}, withdrawals.has_name)
+
+    def _take_entries(
+        self, unnamed: Collection[NoteRef], moves: dict[NoteRef, NoteRef], relinker: Relinker
+    ) -> dict[NoteRef, str]:
+        """Left behind with only its link removed, an entry would publish what the note is about."""
+        lines = {}
+        for old in unnamed:
+            if (entry := self.indexes(old.scope).take_entry(old.path)) and (new := moves.get(old)):
+                source, target = (
+                    r.scope.typed_path(self.indexes(r.scope).index_for(r.path)) for r in (old, new)
+                )
+                lines[new] = relinker.rewritten(source, entry, target)
+        return lines
 
     def _take_pointers(
         self, notes: Sequence[NoteChange], leaving: Sequence[NoteRef], relinker: Relinker

@@ -35,6 +35,7 @@ class Retraction:
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
         self.drafts: dict[Scope, list[Note]] = {}
+        self._whereabouts = Whereabouts(self._layout)
         self._has_looked_for_moves = False
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
@@ -54,7 +55,7 @@ class Retraction:
             return
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         if is_leaving:
-            self.withdraw(each.old, each.before, everywhere=not (each.new and each.new.is_archived))
+            self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
         elif each.old.scope.is_private and not each.is_being_shared:
             self._withdraw_moved_by_hand()
         if is_leaving or each.new is None:
@@ -68,7 +69,7 @@ class Retraction:
     def withdraw(
         self, ref: NoteRef, note: Note, *, everywhere: bool = False, with_names: bool = True
     ) -> None:
-        """Record its unpublished versions: those on this branch or, unless it is archived, `everywhere`."""
+        """Record its unpublished versions: those on this branch or, for a private note, `everywhere`."""
         past, others = self._past(ref, note, everywhere), self._other_shared_notes(ref, note)
         if past.drafts:
             self.drafts.setdefault(ref.scope, []).extend(past.drafts)
@@ -112,7 +113,7 @@ class Retraction:
         """A private note that changes or goes may be the only sign that a shared one was made private."""
         if self._has_looked_for_moves:
             return
-        self._has_looked_for_moves, whereabouts = True, Whereabouts(self._layout)
+        self._has_looked_for_moves = True
         for scope in (each for each in self._layout.usable_scopes if not each.is_private):
             if not (checkout := checkout_of(self._layout, scope)):
                 continue
@@ -122,9 +123,20 @@ class Retraction:
                 (CommitView(repo, repo.commit()), DiskView(repo.top)),
             )
             for was in removed_notes(*(versions_in(checkout, view, paths) for view in views)):
-                if whereabouts.is_private_now(was.note):
+                if self._whereabouts.is_private_now(was.note):
                     ref = NoteRef(scope, was.note.path)
                     self.withdraw(ref, was.note, everywhere=True, with_names=not os.path.lexists(ref.real))
+
+    def withdraw_if_private(self, ref: NoteRef) -> None:
+        """For a shared note that is missing, and that no commit here has. Another worktree may have it."""
+        repo = ref.scope.repo
+        if ref.scope.is_private or not repo:
+            return
+        if CommitView(repo, repo.commit()).exists(join(ref.scope.folder, ref.path)):
+            return
+        for note in self._whereabouts.private_namesakes(ref.path):
+            if self._whereabouts.is_private_now(note):
+                self.withdraw(ref, Note(ref.path, note.text), everywhere=True)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""

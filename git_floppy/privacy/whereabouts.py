@@ -27,22 +27,29 @@ class Whereabouts:
                 return self._shared_marks.isdisjoint(signs)
         return False
 
+    def private_namesakes(self, path: str) -> list[Note]:
+        return [note for note in self._private_notes if kinds.stem(note.path) == kinds.stem(path)]
+
+    @cached_property
+    def _private_notes(self) -> list[Note]:
+        return self._notes_in(private=True)
+
     @cached_property
     def _private_marks(self) -> set[Hashable]:
-        return self._marks_in(private=True)
+        return {mark for note in self._private_notes for mark in _marks_of(note)}
 
     @cached_property
     def _shared_marks(self) -> set[Hashable]:
-        return self._marks_in(private=False)
+        return {mark for note in self._notes_in(private=False) for mark in _marks_of(note)}
 
-    def _marks_in(self, *, private: bool) -> set[Hashable]:
+    def _notes_in(self, *, private: bool) -> list[Note]:
         layout = self._layout
         scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
         corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
         if private:  # `mv` to the typed path makes a real folder there
             strays = find_strays(layout, has_private_store=layout.private_store is not None)
             corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
-        return {mark for corpus in corpora for note in corpus.notes.values() for mark in _marks_of(note)}
+        return [note for corpus in corpora for note in corpus.notes.values()]
 
 
 def _marks_of(note: Note) -> Iterable[Hashable]:

@@ -6,6 +6,7 @@ from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import command, count
 from git_floppy.commit.message import is_default
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.guard.trailer import is_wraps
@@ -36,12 +37,12 @@ def pending_commits(checkout: Checkout, head: str | None, remote: str, upstream:
 def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     """Whether a commit is for its author to push: it is not a wrap's, and is not just memory.
 
-    The status file and the settings count as memory only beside a file of its folder.
+    The settings count as memory only beside some of it.
     """
     if checkout.is_store or is_wraps(checkout, commit):
         return False
     paths = [change.path for change in commit.changes]
-    is_memory = commit.is_merge or is_default(commit.message) or any(map(checkout.area_of, paths))
+    is_memory = commit.is_merge or is_default(commit.message) or bool({*paths} - {CONFIG_PATH})
     return not is_memory or any(map(checkout.is_code_path, paths))
 
 

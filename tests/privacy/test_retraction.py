@@ -476,33 +476,25 @@ def test_the_hook_of_a_folders_index_loses_its_title(repo, origin, way):
         "- [Pay](salary.md) — pay\n  - see [budget](budget.md)\n  - ninety thousand",
         "- [Pay](salary.md) (ninety thousand, see [budget](budget.md))",
         "- **Pay**: [note](salary.md) — ninety thousand",
-        "- [[salary]] — ninety thousand",
+        "- [[salary]] ninety thousand",
+        "- Ninety thousand ([details](salary.md))",
+        "\n[Pay](salary.md) — ninety thousand",
         "- `salary.md` — ninety thousand",
         "\n| Topic | Note | Gist |\n|---|---|---|\n| Pay | [note](salary.md) | ninety thousand |",
     ],
 )
-def test_its_entry_in_the_index_goes_in_any_shape_and_is_not_lost(repo, origin, entry):
+@pytest.mark.parametrize("is_committed", [False, True], ids=["by wrap", "by commit -a"])
+def test_its_entry_in_the_index_goes_in_any_shape_and_is_not_lost(repo, origin, entry, is_committed):
     wrap_note(repo, "budget")
     repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
     repo.append(f"{MEMORY}/MEMORY.md", f"{entry}\n")
-    reply = repo.floppy("update", "salary", "--scope", "private")
-    repo.floppy("wrap")
+    if is_committed:
+        repo.append("app.py", "print('more')\n")
+        repo.git("commit", "-qam", "Work")
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("wrap", "--push-code")
     assert leaked(origin) == []
-    assert "thousand" in reply.out + reply.err + repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
-
-
-def test_a_purge_holds_back_the_draft_on_another_branch(repo, origin):
-    repo.floppy("remember", "Ask HR", "--name", "pay")
-    repo.floppy("wrap")
-    repo.git("switch", "-qc", "feature")
-    repo.floppy("update", "pay", "Ninety thousand")
-    repo.floppy("wrap", "--no-push")
-    repo.git("switch", "-q", "main")
-    repo.floppy("forget", "pay", "--purge")
-    repo.floppy("wrap")
-    repo.git("switch", "-q", "feature")
-    repo.floppy("wrap", code=3)
-    assert leaked(origin) == []
+    assert "thousand" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
 
 
 def test_its_text_alone_shows_that_it_was_moved_by_hand(repo, origin):
@@ -521,8 +513,9 @@ def test_links_lose_the_name_of_a_note_that_wrap_saw_deleted(layout):
     project.floppy("remember", "Budgets are set in May, see [[salary]]", "--name", "budget")
     project.floppy("wrap", "--no-push")
     (project.real() / "salary.md").unlink()
+    project.add_note("unrelated", "Deploys need the VPN", folder=project.real())
     project.floppy("index")
-    project.floppy("wrap")
+    assert "taken out of .agent-memory/budget.md" in project.floppy("wrap").text
     assert leaked(remote) == []
 
 
@@ -536,3 +529,29 @@ def test_a_published_note_may_be_forgotten_while_a_private_one_has_its_words(lay
     project.floppy("update", "editor", "--tag", "tools")
     project.floppy("wrap")
     assert ".archive/vpn.md" in everything_in(remote)
+
+
+@pytest.mark.parametrize("way", ["purged", "superseded"])
+def test_lines_of_the_index_that_are_not_its_own_stay(repo, origin, way):
+    wrap_note(repo, "vpn")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    index = repo.read(f"{MEMORY}/MEMORY.md").replace("thousand\n", "thousand\n  - first read [[vpn]]\n")
+    repo.write(
+        f"{MEMORY}/MEMORY.md",
+        f"{index}\n| [[salary]] | ask Gus |\n\n## Hard rules\n- [[salary]]: not on Friday\n",
+    )
+    WAYS[way](repo)
+    repo.floppy("wrap")
+    published = origin.show(f"{MEMORY}/MEMORY.md", "main")
+    assert leaked(origin) == [] and all(words in published for words in ("first read", "Gus", "Friday"))
+
+
+def test_a_move_by_hand_of_an_uncommitted_note_holds_back_a_worktrees_copy(repo, origin):
+    repo.git("worktree", "add", "-q", "../side", "-b", "side")
+    side = repo.at(repo.path.parent / "side")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    side.floppy("wrap", "--from-main", "--no-push")
+    by_hand(repo)
+    repo.floppy("index")
+    assert "made-private" in side.floppy("wrap", code=3).err
+    assert leaked(origin) == []

@@ -275,9 +275,8 @@ def test_check_and_wrap_both_refuse_never_in_a_shared_clone(stored, store):
     assert stored.floppy("check", code=2).err == stored.floppy("wrap", code=2).err
 
 
-@pytest.mark.parametrize("path", [STATUS, CONFIG])
-def test_a_commit_of_the_users_with_no_file_of_the_memory_is_theirs(repo, origin, path):
-    repo.append(path, "# DRAFT\n")
+def test_a_commit_of_the_users_with_only_the_settings_is_theirs(repo, origin):
+    repo.append(CONFIG, "# DRAFT\n")
     repo.commit("WIP")
     assert "would go out too" in wrap_note(repo, "one", code=3).err
     assert "DRAFT" not in everything_in(origin)
