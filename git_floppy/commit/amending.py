@@ -10,6 +10,7 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
@@ -20,7 +21,6 @@ from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
 from git_floppy.privacy.whereabouts import Whereabouts
-from git_floppy.privacy.withdrawals import lines_of
 from git_floppy.views.disk import DiskView
 from git_floppy.views.view import as_text
 
@@ -57,16 +57,20 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     checkout = next_commit.checkout
     before = versions_in(checkout, next_commit.before, next_commit.changed)
     after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
-    strangers = [now.note for now in after if not next_commit.before.exists(now.path)]
+    # What looks deleted may have been moved and rewritten. Links to it are then refused, and not edited.
+    may_have_moved = any(
+        not (is_random(now.note.uid) or next_commit.before.exists(now.path)) for now in after
+    )
     whereabouts = Whereabouts(change.layout)
     for was in removed_notes(before, after):
         if was.path in next_commit.taken and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
-            # What looks deleted may have been moved and rewritten, and then its links should follow.
-            may_have_moved = any(lines_of(was.note) & lines_of(note) for note in strangers)
-            is_gone = not may_have_moved or whereabouts.is_private_now(was.note)
-            with_names = next_commit.taken[was.path] is None and is_gone
-            change.retraction.withdraw(ref, was.note, with_names=with_names)
+            change.retraction.withdraw(
+                ref,
+                was.note,
+                with_names=next_commit.taken[was.path] is None,
+                may_unlink=not may_have_moved or whereabouts.is_private_now(was.note),
+            )
 
 
 def _is_shared_here(checkout: Checkout, version: Version) -> bool:

@@ -73,7 +73,7 @@ class NextCommit:
             (path, read_file(f"{self.repo.top}/{path}")) for path in indexes if not self._is_ignored(path)
         )
         thinned = {
-            path: self.checkout.without_pointers(path, content, self._is_ignored)
+            path: self.checkout.without_pointers(path, content, self._is_ignored, self.before)
             for path, content in contents
         }
         return {path: data for path, data in thinned.items() if data is not None}
@@ -137,7 +137,9 @@ class NextCommit:
         """Content that a changeset writes once the guard has allowed it."""
         self.taken[path] = content
         self.thinned.pop(path, None)
-        if (thinned := self.checkout.without_pointers(path, content, self._is_ignored)) is not None:
+        if (
+            thinned := self.checkout.without_pointers(path, content, self._is_ignored, self.before)
+        ) is not None:
             self.taken[path] = self.thinned[path] = thinned
         elif content is None and not self.before.exists(path):
             del self.taken[path]

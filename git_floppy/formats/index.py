@@ -28,7 +28,7 @@ class Pointer(NamedTuple):
     @property
     def starts_with_its_link(self) -> bool:
         """False for a sentence, such as a rule, that only refers to a note."""
-        return re.match(r"[\W\d_]*?\[", self.text) is not None
+        return re.match(r"(?:(?!\[)[\W\d_])*+\[(?!\[[^\]]*+\]\])", self.text) is not None
 
     @property
     def subject(self) -> str | None:
@@ -166,24 +166,26 @@ class Index:
         )
         return "\n".join(items) or self.line_by_target.get(target, "")
 
-    def entries(self, target: str) -> list[int]:
-        """The lines that stand in for a note's pointer, in whatever shape, with what is indented below.
+    def points_to(self, target: str) -> bool:
+        return any(p.starts_with_its_link and target in p.targets for p in self.pointers)
 
-        They are the items and rows that lead to nothing else. Beside a pointer they only refer to the
-        note, and so does a rule. Lines count from 0.
+    def lines_naming(self, target: str) -> list[int]:
+        """The lines that name a file, in any way, with what is indented below. They count from 0.
+
+        Rules and pointers are left out, as those are known to be about something else.
         """
-        if any(p.starts_with_its_link and target in p.targets for p in self.pointers):
-            return []
+        name, others = kinds.stem(target), {p.line - 1 for p in self.pointers if p.starts_with_its_link}
         return [
             each
             for number, targets in sorted(self._mentions_by_line.items())
-            if targets == {target} and not self.is_lifted[number]
-            if _BULLET.match(self.lines[number]) or self.lines[number].lstrip().startswith(("|", "["))
+            if name in map(kinds.stem, targets) and number not in others and not self.is_lifted[number]
             for each in self._span(number + 1)
         ]
 
-    def without_entries(self, targets: Iterable[str]) -> str:
-        gone = {number for target in targets for number in self.entries(target)}
+    def without_entries(self, targets: Iterable[str], known: Collection[str]) -> str:
+        """The text without the lines that may stand in for the pointers of these files, but the `known`."""
+        found = (n for target in targets if not self.points_to(target) for n in self.lines_naming(target))
+        gone = {number for number in found if self.lines[number] not in known}
         return (
             "".join(f"{line}\n" for n, line in enumerate(self.lines) if n not in gone) if gone else self.text
         )

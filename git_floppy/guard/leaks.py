@@ -84,6 +84,8 @@ def _taken_back(
             )
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
+    if found and kinds.is_index(found[1]):
+        yield from retracted.in_index(typed, text, lambda: earlier.texts_at(path))
     if found and focus_of(found[1]) and not earlier.texts_at(path):
         yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 

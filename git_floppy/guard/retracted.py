@@ -46,6 +46,16 @@ class Retracted:
         known = {record for each in earlier() for record in records(each)} if held else ()
         return [record for record in held if record not in known]
 
+    def in_index(self, typed: str, text: str, earlier: Callable[[], Iterable[str]]) -> Iterator[Finding]:
+        """Only a person can tell whether such a line is about that note, or just referred to it."""
+        withdrawals = self._withdrawals
+        for number, line in enumerate(text.split("\n") if withdrawals else (), start=1):
+            record = withdrawals.of_index_line(line)
+            if record in withdrawals and not any(line in each.split("\n") for each in earlier()):
+                message = "this line led to a note that was taken back, and may tell what it is about"
+                hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)
+
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals
 

@@ -50,7 +50,7 @@ def judge_staged(checkout: Checkout) -> Verdict:
         return not view.exists(target) and os.path.isfile(f"{repo.top}/{target}")
 
     for path in [path for path in (*changed, *amendments) if path.endswith(kinds.INDEX_NAMES)]:
-        if (data := checkout.without_pointers(path, view.read(path), is_left_behind)) is not None:
+        if (data := checkout.without_pointers(path, view.read(path), is_left_behind, parents[0])) is not None:
             amendments[path] = data
             remarks.append(
                 f"{checkout.typed(path)} goes in without its pointers to notes that are not staged"

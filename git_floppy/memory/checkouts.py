@@ -136,7 +136,9 @@ class Checkout:
             return None
         return None if self.is_forbidden(path) else found
 
-    def without_pointers(self, path: str, content: Content, is_absent: Callable[[str], bool]) -> bytes | None:
+    def without_pointers(
+        self, path: str, content: Content, is_absent: Callable[[str], bool], before: View
+    ) -> bytes | None:
         """An index without its pointers to files that a commit leaves out; None if it has no such."""
         found, text = self.any_area_of(path), as_text(content)
         if not (found and kinds.is_index(found[1]) and isinstance(content, bytes) and isinstance(text, str)):
@@ -144,7 +146,10 @@ class Checkout:
         index = Index(path, text)
         inside = (target for target in index.mentions if is_within(target, found[0].folder))
         absent = {target for target in inside if not self.is_forbidden(target) and is_absent(target)}
-        thinned = Index(path, index.without_entries(absent)).without_targets(absent) if absent else text
+        if not absent:
+            return None
+        known = earlier.split("\n") if isinstance(earlier := before.text(path), str) else []
+        thinned = Index(path, index.without_entries(absent, known)).without_targets(absent)
         return None if thinned == text else files.encode_like(thinned, content)
 
     def is_code_path(self, path: str) -> bool:

@@ -68,7 +68,7 @@ class IndexEditor:
         for note in notes:
             if note.path not in listed:
                 line = (lines or {}).get(note.path, "")
-                fits = note.path in Index(self.index_for(note.path), line).mentions
+                fits = note.path in Index(self.index_for(note.path), line).line_by_target
                 new[note.path] = line if fits else self.usual_line(note)
         self.add(new)
 
@@ -115,19 +115,18 @@ class IndexEditor:
         """Also of the notes that have been forgotten, which go by their files."""
         return {*(note.title for note in self._corpus.notes.values()), *map(kinds.stem, self._corpus.files)}
 
-    def entry_of(self, target: str) -> str:
-        """What stands in for the pointer of a note that has none."""
-        indexes = self.indexes.values()
-        if any(p.starts_with_its_link and target in p.targets for index in indexes for p in index.pointers):
-            return ""
-        return "\n".join(index.lines[number] for index in indexes for number in index.entries(target))
-
-    def take_entry(self, target: str) -> str:
-        if entry := self.entry_of(target):
-            for path, index in list(self.indexes.items()):
-                self.replace(path, index.without_entries([target]))
-            self.replaced.append(entry)
-        return entry
+    def leftovers(self, target: str) -> set[str]:
+        """How the lines that named a note with no pointer read by now. Any of them may be its entry."""
+        before = self._corpus.indexes
+        if any(index.points_to(target) for index in before.values()):
+            return set()
+        found: set[str] = set()
+        for path, was in before.items():
+            if named := {was.lines[number] for number in was.lines_naming(target)}:
+                now = self.indexes[path]
+                pointers = {pointer.text for pointer in now.pointers if pointer.starts_with_its_link}
+                found |= named | ({*now.lines} - {*was.lines} - pointers)
+        return {line for line in found if line.strip()}
 
     def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:
         """A note that took another's file by hand still has that one's words in its pointer."""

@@ -25,7 +25,6 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     line = "" if line == editor.usual_line(note) else line
     scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line}
     if not (scope.is_private or change.retraction.is_published(ref, note, line)):
-        fields[POINTER] = editor.entry_of(ref.path) or line
         if heir and heir.scope.is_private:
             scope = heir.scope
         else:

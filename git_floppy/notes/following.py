@@ -90,9 +90,9 @@ class Followers:
         # While a private note is there, a shared link to it is refused. Afterwards nothing would tell.
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
         relinker = self._relinker(followed, gone, withdrawals)
-        lines = self._take_entries(unnamed, moves, relinker)
-        taken = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
-        lines = taken | lines
+        lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
+        if followed or gone:
+            self._drop_withdrawn_pointers(moves, withdrawals)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
         if followed or gone:
             self._relink_the_rest(notes, relinker)
@@ -105,6 +105,9 @@ class Followers:
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
             self.reselections = selections.follow(self._staged, typed)
+        for ref in unnamed:
+            leftovers = self.indexes(ref.scope).leftovers(ref.path)
+            withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked = relinker.unlinked
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
@@ -120,19 +123,6 @@ class Followers:
         typed = {old.typed: new.typed for old, new in moves.items()}
         memory = self._layout.config.memory_dir
         return Relinker(corpora, typed, memory, {ref.typed for ref in gone}, withdrawals.has_name)
-
-    def _take_entries(
-        self, unnamed: Collection[NoteRef], moves: dict[NoteRef, NoteRef], relinker: Relinker
-    ) -> dict[NoteRef, str]:
-        """Left behind with only its link removed, an entry would publish what the note is about."""
-        lines = {}
-        for old in unnamed:
-            if (entry := self.indexes(old.scope).take_entry(old.path)) and (new := moves.get(old)):
-                source, target = (
-                    r.scope.typed_path(self.indexes(r.scope).index_for(r.path)) for r in (old, new)
-                )
-                lines[new] = relinker.rewritten(source, entry, target)
-        return lines
 
     def _take_pointers(
         self, notes: Sequence[NoteChange], leaving: Sequence[NoteRef], relinker: Relinker
@@ -162,6 +152,17 @@ class Followers:
         for (scope, within), paths in dropped.items():
             self.indexes(scope).drop_lines(paths, within)
         return lines
+
+    def _drop_withdrawn_pointers(self, moves: Collection[NoteRef], withdrawals: Withdrawals) -> None:
+        """A note that was moved by hand has left its pointer behind, which is no mere link to take out."""
+        for scope in (each for each in self._layout.usable_scopes if withdrawals and not each.is_private):
+            editor, present = self.indexes(scope), set(self._staged.before(scope).files)
+            pointed = {target for index in editor.indexes.values() for target in index.line_by_target}
+            for path in sorted(pointed - present):
+                if withdrawals.has_name(path) and NoteRef(scope, path) not in moves:
+                    words = (i.words_about(path) for i in editor.indexes.values() if i.points_to(path))
+                    editor.replaced += words
+                    editor.drop_lines([path])
 
     def _write_notes(self, notes: Sequence[NoteChange], relinker: Relinker, *, is_relinking: bool) -> None:
         for each in notes:

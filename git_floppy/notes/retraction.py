@@ -67,10 +67,18 @@ class Retraction:
                     self._withdraw_file(record)
 
     def withdraw(
-        self, ref: NoteRef, note: Note, *, everywhere: bool = False, with_names: bool = True
+        self,
+        ref: NoteRef,
+        note: Note,
+        *,
+        everywhere: bool = False,
+        with_names: bool = True,
+        may_unlink: bool = True,
     ) -> None:
-        """Record its unpublished versions: those on this branch or, for a private note, `everywhere`."""
+        """Record its unpublished versions. Of a published note, those on other branches only `everywhere`."""
         past, others = self._past(ref, note, everywhere), self._other_shared_notes(ref, note)
+        if not (everywhere or past.published):
+            past = self._past(ref, note, everywhere=True)
         if past.drafts:
             self.drafts.setdefault(ref.scope, []).extend(past.drafts)
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
@@ -93,7 +101,7 @@ class Retraction:
             known = {name for published, _ in past.published for name in _names(published)}
             names = {name for draft in past.drafts for name in _names(draft)} - known
             records += map(self.withdrawals.of_name, names)
-            if name_linked(ref.path) in names and not ref.is_archived:
+            if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
@@ -128,11 +136,12 @@ class Retraction:
                     self.withdraw(ref, was.note, everywhere=True, with_names=not os.path.lexists(ref.real))
 
     def withdraw_if_private(self, ref: NoteRef) -> None:
-        """For a shared note that is missing, and that no commit here has. Another worktree may have it."""
+        """For a shared note that is missing. Even if no commit here has it, another worktree may."""
         repo = ref.scope.repo
         if ref.scope.is_private or not repo:
             return
         if CommitView(repo, repo.commit()).exists(join(ref.scope.folder, ref.path)):
+            self._withdraw_moved_by_hand()
             return
         for note in self._whereabouts.private_namesakes(ref.path):
             if self._whereabouts.is_private_now(note):

@@ -50,6 +50,9 @@ class Withdrawals:
         key = note.uid if is_random(note.uid) else self.of_name(note.path)
         return [_digest(f"line\0{key}\0{line}") for line in lines]
 
+    def of_index_line(self, line: str) -> str:
+        return _digest(f"index\0{self._project}\0{line.strip()}")
+
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self
 

@@ -473,8 +473,7 @@ def test_the_hook_of_a_folders_index_loses_its_title(repo, origin, way):
 @pytest.mark.parametrize(
     "entry",
     [
-        "- [Pay](salary.md) — pay\n  - see [budget](budget.md)\n  - ninety thousand",
-        "- [Pay](salary.md) (ninety thousand, see [budget](budget.md))",
+        "- [[salary]] — ninety thousand, see also [budget](budget.md) and README.md",
         "- **Pay**: [note](salary.md) — ninety thousand",
         "- [[salary]] ninety thousand",
         "- Ninety thousand ([details](salary.md))",
@@ -484,17 +483,21 @@ def test_the_hook_of_a_folders_index_loses_its_title(repo, origin, way):
     ],
 )
 @pytest.mark.parametrize("is_committed", [False, True], ids=["by wrap", "by commit -a"])
-def test_its_entry_in_the_index_goes_in_any_shape_and_is_not_lost(repo, origin, entry, is_committed):
+def test_a_line_that_may_be_its_entry_is_neither_published_nor_removed(repo, origin, entry, is_committed):
     wrap_note(repo, "budget")
+    index = repo.read(f"{MEMORY}/MEMORY.md")
     repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
     repo.append(f"{MEMORY}/MEMORY.md", f"{entry}\n")
     if is_committed:
         repo.append("app.py", "print('more')\n")
         repo.git("commit", "-qam", "Work")
     repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("index")
+    assert "remove or reword it" in repo.floppy("wrap", "--push-code", code=1).err
+    assert "thousand" in repo.read(f"{MEMORY}/MEMORY.md")
+    repo.write(f"{MEMORY}/MEMORY.md", index)
     repo.floppy("wrap", "--push-code")
     assert leaked(origin) == []
-    assert "thousand" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
 
 
 def test_its_text_alone_shows_that_it_was_moved_by_hand(repo, origin):
@@ -513,7 +516,7 @@ def test_links_lose_the_name_of_a_note_that_wrap_saw_deleted(layout):
     project.floppy("remember", "Budgets are set in May, see [[salary]]", "--name", "budget")
     project.floppy("wrap", "--no-push")
     (project.real() / "salary.md").unlink()
-    project.add_note("unrelated", "Deploys need the VPN", folder=project.real())
+    project.floppy("remember", "Deploys need the VPN")
     project.floppy("index")
     assert "taken out of .agent-memory/budget.md" in project.floppy("wrap").text
     assert leaked(remote) == []
@@ -555,3 +558,56 @@ def test_a_move_by_hand_of_an_uncommitted_note_holds_back_a_worktrees_copy(repo,
     repo.floppy("index")
     assert "made-private" in side.floppy("wrap", code=3).err
     assert leaked(origin) == []
+
+
+@pytest.mark.parametrize(
+    "pointer",
+    [
+        "- [Pay](salary.md) — pay\n  - see [budget](budget.md)\n  - ninety thousand",
+        "- [Pay](salary.md) (ninety thousand, see [budget](budget.md))",
+    ],
+)
+def test_a_pointer_that_refers_to_other_notes_goes_with_it(repo, origin, pointer):
+    wrap_note(repo, "budget")
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
+    repo.append(f"{MEMORY}/MEMORY.md", f"{pointer}\n")
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "thousand" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
+
+
+@pytest.mark.parametrize("way", ["made private", "forgotten", "purged"])
+def test_the_pointer_that_a_move_by_hand_left_behind_goes_too(layout, way):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    (project.real() / "hr").mkdir()
+    (project.real() / "salary.md").rename(project.real() / "hr/salary.md")
+    WAYS[way](project)
+    project.floppy("wrap")
+    assert leaked(remote) == []
+
+
+def test_a_purged_note_without_a_uid_is_held_back_where_it_was_edited_since(repo, origin):
+    repo.git("worktree", "add", "-q", "../side", "-b", "side")
+    side = repo.at(repo.path.parent / "side")
+    repo.add_note("salary", "Ninety thousand")
+    side.floppy("wrap", "--from-main", "--no-push")
+    side.floppy("update", "salary", "Eighty thousand")
+    side.floppy("wrap", "--no-push")
+    repo.floppy("forget", "salary", "--purge")
+    assert "made-private" in side.floppy("wrap", code=3).err
+    assert leaked(origin) == []
+
+
+def test_links_to_a_deleted_draft_that_may_have_become_another_note_are_left_to_the_user(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Budgets are set in May, see [[salary]]", "--name", "budget")
+    repo.floppy("wrap", "--no-push")
+    (repo / MEMORY / "salary.md").unlink()
+    repo.add_note("pay", "Ask HR")
+    repo.floppy("index")
+    assert "made-private" in repo.floppy("wrap", code=3).err
+    assert "[[salary]]" in text_of(repo, "budget") and leaked(origin) == []
+    repo.floppy("update", "budget", "Budgets are set in May, see [[pay]]")
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "[[pay]]" in everything_in(origin)
