@@ -70,6 +70,12 @@ class Index:
         return [link for link in markdown.links(self.prose, self.path) if kinds.is_markdown(link.target)]
 
     @cached_property
+    def wiki_links(self) -> list[markdown.Link]:
+        """Each with the file that it would mean beside the index."""
+        links = markdown.wiki_links(self.prose)
+        return [link._replace(target=markdown.resolve(self.path, f"{link.target}.md")) for link in links]
+
+    @cached_property
     def pointers(self) -> list[Pointer]:
         targets: dict[int, list[str]] = {}
         for link in self.links:
@@ -88,10 +94,8 @@ class Index:
     def _mentions_by_line(self) -> dict[int, set[str]]:
         """Lines count from 0."""
         found: dict[int, set[str]] = {}
-        for link in self.links:
+        for link in (*self.links, *self.wiki_links):
             found.setdefault(link.line - 1, set()).add(link.target)
-        for link in markdown.wiki_links(self.prose):
-            found.setdefault(link.line - 1, set()).add(markdown.resolve(self.path, f"{link.target}.md"))
         for number, line in enumerate(markdown.without_fences(self.text).split("\n")):
             for name in _BARE_NAME.findall(line):
                 found.setdefault(number, set()).add(markdown.resolve(self.path, name))
@@ -119,12 +123,14 @@ class Index:
             lines += [line, *added.get(number, ())]
         return "".join(f"{line}\n" for line in lines)
 
-    def without_targets(self, targets: Collection[str]) -> str:
+    def without_targets(self, targets: Collection[str], *, may_name: bool = True) -> str:
         """The text without the pointers to these files. On a line with other uses, only the link goes."""
         rest = Index(self.path, self.without_pointers(targets))
         linking = {link.line for link in rest.links if link.target in targets}
         lines = enumerate(rest.lines, start=1)
-        return "".join(f"{self._unlinked(line, targets) if n in linking else line}\n" for n, line in lines)
+        return "".join(
+            f"{self._unlinked(line, targets, may_name) if n in linking else line}\n" for n, line in lines
+        )
 
     def without_pointers(self, targets: Collection[str]) -> str:
         """The text without the lines that are about these files."""
@@ -167,7 +173,8 @@ class Index:
         return "\n".join(items) or self.line_by_target.get(target, "")
 
     def points_to(self, target: str) -> bool:
-        return any(p.starts_with_its_link and target in p.targets for p in self.pointers)
+        own = (p for p in self.pointers if p.starts_with_its_link and target in p.targets)
+        return any(p.subject in (target, None) for p in own)
 
     def lines_naming(self, target: str) -> list[int]:
         """The lines that name a file, in any way, with what is indented below. They count from 0.
@@ -183,11 +190,21 @@ class Index:
         ]
 
     def without_entries(self, targets: Iterable[str], known: Collection[str]) -> str:
-        """The text without the lines that may stand in for the pointers of these files, but the `known`."""
-        found = (n for target in targets if not self.points_to(target) for n in self.lines_naming(target))
-        gone = {number for number in found if self.lines[number] not in known}
+        """The text without the new lines that may stand in for the pointers of these files.
+
+        One that is an edit of a `known` line goes back to that.
+        """
+        from difflib import get_close_matches
+
+        lines: list[str | None] = list(self.lines)
+        vanished = sorted({*known} - {*self.lines} - {""})
+        for target in (each for each in targets if not self.points_to(each)):
+            for number in (n for n in self.lines_naming(target) if self.lines[n] not in known):
+                line = self.lines[number]
+                earlier = [each for each in vanished if each.rstrip(".") in line]
+                lines[number] = next(iter(earlier or get_close_matches(line, vanished, 1)), None)
         return (
-            "".join(f"{line}\n" for n, line in enumerate(self.lines) if n not in gone) if gone else self.text
+            self.text if lines == self.lines else "".join(f"{line}\n" for line in lines if line is not None)
         )
 
     @property
@@ -258,10 +275,13 @@ class Index:
             number += 1
         return number
 
-    def _unlinked(self, line: str, targets: Collection[str]) -> str:
+    def _unlinked(self, line: str, targets: Collection[str], may_name: bool) -> str:
         def replace(match: re.Match[str]) -> str:
             leads_to = [markdown.resolve(self.path, link.target) for link in markdown.links(match[0])]
-            return match[1] if leads_to and leads_to[0] in targets else match[0]
+            if not (leads_to and leads_to[0] in targets):
+                return match[0]
+            is_name = markdown.name_linked(match[1]) == markdown.name_linked(leads_to[0])
+            return "…" if is_name and not may_name else match[1]
 
         return re.sub(r"\[((?:[^\[\]\\]|\\.)*+)\]\((?:[^()]|\([^()]*+\))*+\)", replace, line)
 

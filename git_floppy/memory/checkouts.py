@@ -144,12 +144,16 @@ class Checkout:
         if not (found and kinds.is_index(found[1]) and isinstance(content, bytes) and isinstance(text, str)):
             return None
         index = Index(path, text)
-        inside = (target for target in index.mentions if is_within(target, found[0].folder))
+        inside = (
+            link.target
+            for link in (*index.links, *index.wiki_links)
+            if is_within(link.target, found[0].folder)
+        )
         absent = {target for target in inside if not self.is_forbidden(target) and is_absent(target)}
         if not absent:
             return None
         known = earlier.split("\n") if isinstance(earlier := before.text(path), str) else []
-        thinned = Index(path, index.without_entries(absent, known)).without_targets(absent)
+        thinned = Index(path, index.without_entries(absent, known)).without_targets(absent, may_name=False)
         return None if thinned == text else files.encode_like(thinned, content)
 
     def is_code_path(self, path: str) -> bool:

@@ -1,5 +1,6 @@
 """Keeping a scope's indexes in step with its notes."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
@@ -115,14 +116,14 @@ class IndexEditor:
         """Also of the notes that have been forgotten, which go by their files."""
         return {*(note.title for note in self._corpus.notes.values()), *map(kinds.stem, self._corpus.files)}
 
-    def leftovers(self, target: str) -> set[str]:
-        """How the lines that named a note with no pointer read by now. Any of them may be its entry."""
+    def leftovers(self, target: str, note: Note) -> set[str]:
+        """The lines besides its pointer that may be a note's entry, as they read before and by now."""
         before = self._corpus.indexes
-        if any(index.points_to(target) for index in before.values()):
-            return set()
+        has_pointer = any(index.points_to(target) for index in before.values())
         found: set[str] = set()
         for path, was in before.items():
-            if named := {was.lines[number] for number in was.lines_naming(target)}:
+            named = {was.lines[number] for number in was.lines_naming(target)}
+            if named := {line for line in named if not has_pointer or _looks_like_entry(line, note)}:
                 now = self.indexes[path]
                 pointers = {pointer.text for pointer in now.pointers if pointer.starts_with_its_link}
                 found |= named | ({*now.lines} - {*was.lines} - pointers)
@@ -181,3 +182,9 @@ class IndexEditor:
 
     def replace(self, path: str, text: str) -> None:
         self.indexes[path] = Index(path, text)
+
+
+def _looks_like_entry(line: str, note: Note) -> bool:
+    """A table row, a line that opens with a link, or one with most of the words of the description."""
+    words, said = ({*re.findall(r"\w+", text.casefold())} for text in (note.summary, line))
+    return bool(re.match(r"\s*+\||[\W\d_]*?\[", line)) or 2 * len(words & said) > len(words)

@@ -105,8 +105,8 @@ class Followers:
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
             self.reselections = selections.follow(self._staged, typed)
-        for ref in unnamed:
-            leftovers = self.indexes(ref.scope).leftovers(ref.path)
+        for ref, note in unnamed.items():
+            leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked = relinker.unlinked
         for name, editor in self._editors.items():

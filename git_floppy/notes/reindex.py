@@ -48,7 +48,7 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
     paths = [join(scope.folder, path) for path in unlisted(corpus)]
     ignored = [below(path, scope.folder) or "" for path in scope.repo.ignored(paths)] if scope.repo else []
     repaired = repair(change.followers.indexes(scope), corpus, change.layout.repo.top, ignored)
-    for path in repaired.dropped:
+    for path in sorted(corpus.mentioned.difference(corpus.files)):
         change.retraction.withdraw_if_private(NoteRef(scope, path))
     return repaired
 

@@ -5,6 +5,7 @@ or project that shares a clone could send the note, whatever has become of its p
 """
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -51,7 +52,9 @@ class Withdrawals:
         return [_digest(f"line\0{key}\0{line}") for line in lines]
 
     def of_index_line(self, line: str) -> str:
-        return _digest(f"index\0{self._project}\0{line.strip()}")
+        """Without its links, which may go on to follow other notes."""
+        words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
+        return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self
@@ -70,9 +73,11 @@ def lines_of(note: Note) -> set[str]:
     # A new note of the same name may well have the same description.
     description = note.description if is_random(note.uid) else ""
     lines = (line.strip() for line in (description, *note.body.split("\n")))
-    return {
-        line for line in lines if not line.startswith("#") and sum(map(str.isalnum, line)) >= _TELLING_LETTERS
-    }
+    return {line for line in lines if not line.startswith("#") and _is_telling(line)}
+
+
+def _is_telling(line: str) -> bool:
+    return sum(map(str.isalnum, line)) >= _TELLING_LETTERS
 
 
 def _digest(text: str) -> str:

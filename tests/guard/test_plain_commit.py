@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, note_text
 from support.scenes import INDEX, pointer_targets, wrap_note
 
 
@@ -65,3 +65,16 @@ def test_a_commit_of_paths_that_completes_a_move_leaves_nothing_staged(repo):
     repo.floppy("update", "vpn", "--name", "network")
     repo.git("commit", "-qm", "Rename", "--", MEMORY)
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_lines_that_came_to_name_a_note_that_stays_behind_go_in_without_it(repo):
+    index, rule = f"{MEMORY}/MEMORY.md", "Releases are cut on Tuesdays."
+    repo.floppy("remember", "Budgets are set in May", "--name", "budget")
+    repo.append(index, f"\n{rule}\n")
+    repo.floppy("wrap")
+    repo.write(f"{MEMORY}/pay.md", note_text("pay"))
+    text = repo.read(index).replace(rule, f"{rule} See [the note](pay.md).")
+    repo.write(index, text := text.replace("in May", "in May (see [pay](pay.md))"))
+    repo.git("commit", "-qam", "Work")
+    committed = repo.git("show", f"HEAD:{index}")
+    assert committed.endswith(rule) and "pay" not in committed and repo.read(index) == text

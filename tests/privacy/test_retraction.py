@@ -493,10 +493,10 @@ def test_a_line_that_may_be_its_entry_is_neither_published_nor_removed(repo, ori
         repo.git("commit", "-qam", "Work")
     repo.floppy("update", "salary", "--scope", "private")
     repo.floppy("index")
-    assert "remove or reword it" in repo.floppy("wrap", "--push-code", code=1).err
+    assert "may tell what it is about" in repo.floppy("wrap", "--push-code", code=None).err
     assert "thousand" in repo.read(f"{MEMORY}/MEMORY.md")
     repo.write(f"{MEMORY}/MEMORY.md", index)
-    repo.floppy("wrap", "--push-code")
+    repo.floppy("wrap", "--push-code", "--squash")
     assert leaked(origin) == []
 
 
@@ -541,7 +541,7 @@ def test_lines_of_the_index_that_are_not_its_own_stay(repo, origin, way):
     index = repo.read(f"{MEMORY}/MEMORY.md").replace("thousand\n", "thousand\n  - first read [[vpn]]\n")
     repo.write(
         f"{MEMORY}/MEMORY.md",
-        f"{index}\n| [[salary]] | ask Gus |\n\n## Hard rules\n- [[salary]]: not on Friday\n",
+        f"{index}\nBefore a raise ask Gus, see [[salary]].\n\n## Hard rules\n- [[salary]]: not on Friday\n",
     )
     WAYS[way](repo)
     repo.floppy("wrap")
@@ -611,3 +611,24 @@ def test_links_to_a_deleted_draft_that_may_have_become_another_note_are_left_to_
     repo.floppy("update", "budget", "Budgets are set in May, see [[pay]]")
     repo.floppy("wrap")
     assert leaked(origin) == [] and "[[pay]]" in everything_in(origin)
+
+
+def test_a_row_beside_its_pointer_is_held_even_after_another_link_in_it_has_moved(repo, origin):
+    wrap_note(repo, "budget")
+    repo.floppy("remember", "A lot", "--name", "salary")
+    repo.append(f"{MEMORY}/MEMORY.md", "\n| [Pay](salary.md) | ninety thousand, see [[budget]] |\n")
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("update", "budget", "--name", "budgets")
+    lifting = repo.floppy("wrap", code=1).err.partition("after all, run: ")[2].partition("\n")[0]
+    assert leaked(origin) == []
+    repo.run("sh", "-c", lifting)
+    repo.floppy("wrap")
+    assert leaked(origin) == ["thousand"]
+
+
+def test_a_bare_name_in_the_index_shows_a_move_by_hand(repo):
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
+    repo.append(f"{MEMORY}/MEMORY.md", "- salary.md: ninety thousand\n")
+    by_hand(repo)
+    repo.floppy("index")
+    assert "remove or reword it" in repo.floppy("wrap", code=1).err
