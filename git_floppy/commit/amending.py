@@ -19,8 +19,8 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import Version, removed_notes, versions_around, versions_in
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
+from git_floppy.memory.whereabouts import Whereabouts
 from git_floppy.notes.changeset import Changeset
-from git_floppy.privacy.whereabouts import Whereabouts
 from git_floppy.views.disk import DiskView
 from git_floppy.views.view import as_text
 
@@ -65,11 +65,13 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
     for was in removed_notes(before, after):
         if was.path in next_commit.taken and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
+            is_private = whereabouts.is_private_now(was.note)
             change.retraction.withdraw(
                 ref,
                 was.note,
+                everywhere=is_private,
                 with_names=next_commit.taken[was.path] is None,
-                may_unlink=not may_have_moved or whereabouts.is_private_now(was.note),
+                may_unlink=is_private or not may_have_moved,
             )
 
 
@@ -89,7 +91,9 @@ def withdraw_made_private(checkout: Checkout) -> None:
     if private := [was for was in gone if whereabouts.is_private_now(was.note)]:
         change = Changeset(open_catalog(layout))
         for was in private:
-            change.retraction.withdraw(NoteRef(layout.scopes[was.area.scope], was.note.path), was.note)
+            change.retraction.withdraw(
+                NoteRef(layout.scopes[was.area.scope], was.note.path), was.note, everywhere=True
+            )
         change.record_withdrawals()
 
 

@@ -18,9 +18,9 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.audience import already_has, team_remotes
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.privacy.withdrawals import MADE_PRIVATE
 from git_floppy.views.stored import CommitView
 
 

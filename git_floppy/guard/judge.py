@@ -13,7 +13,7 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import Identity, State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.withdrawals import MADE_PRIVATE
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.views.view import View
 
 BY_MERGING = "passed only by merging"

@@ -16,8 +16,8 @@ from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.focus import focus_of
 from git_floppy.memory.identity import Version, same_notes, versions_in
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.privacy.withdrawals import MADE_PRIVATE
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, View, as_text

@@ -13,8 +13,8 @@ from git_floppy.lint.links import Links
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
-from git_floppy.privacy.whereabouts import Whereabouts
-from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
+from git_floppy.memory.whereabouts import Whereabouts
+from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
@@ -69,7 +69,7 @@ class Retracted:
 
     def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
         """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""
-        if not self._withdrawals:
+        if not self._withdrawals.has_names:
             return []
         named = [note_id for key in ID_FIELDS for note_id in Note("", text).values(key)]
         if typed.endswith(f"/{focus.SELECTION_FILE}"):

@@ -11,7 +11,7 @@ from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.privacy.withdrawals import MADE_PRIVATE, Withdrawals
+from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 
 _CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
 _IN_A_STORE = {PRIVATE: "private", COMMON_PRIVATE: "private", COMMON_SHARED: "public/common"}
@@ -44,14 +44,16 @@ class Links:
 
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name."""
-        if not (self._closed and withdrawals and "]" in text):
+        if not (self._closed and "]" in text and withdrawals.has_names):
             return
         prose, corpus = markdown.prose(text), self._corpus
         named = [link for link in markdown.wiki_links(prose) if withdrawals.has_name(link.target)]
         found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
+        found = [link for link in found if not self.is_closed_name(link.target)]
         for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
-            if path and withdrawals.has_name(path) and path not in corpus.files:
+            is_open = path and not self._is_closed_path(typed, link.target)
+            if path and is_open and withdrawals.has_name(path) and path not in corpus.files:
                 found.append(link)
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"

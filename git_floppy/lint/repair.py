@@ -20,7 +20,9 @@ def repair(editor: IndexEditor, corpus: Corpus, code_top: str, without: Collecti
     dead = list(dead_links(corpus, code_top))
     dropped = sorted({link.target for _, link in dead})
     for path, link in dead:
-        editor.retitle(corpus.indexes[path].title_of(link.target), "")
+        index = corpus.indexes[path]
+        editor.retitle(index.title_of(link.target), "")
+        editor.replaced += [index.words_about(link.target)] if index.points_to(link.target) else []
     editor.drop(set(dropped))
     missing = unlisted(corpus)
     notes = [path for path in missing if path in corpus.notes and path not in without]

@@ -12,11 +12,11 @@ from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import selections
 from git_floppy.notes.relink import Relinker
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
-from git_floppy.privacy.withdrawals import Withdrawals
 
 if TYPE_CHECKING:
     from git_floppy.notes.retraction import Retraction

@@ -1,5 +1,7 @@
 """Bringing pointers and links back in step after changes by hand, or by plain git."""
 
+from collections.abc import Collection
+
 from git_floppy.base.paths import below, join
 from git_floppy.formats import markdown
 from git_floppy.git import changes
@@ -18,7 +20,10 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
     """Links that lead nowhere follow the notes that git shows to have been there."""
     corpus, checkout = change.files.before(scope), checkout_of(change.layout, scope)
     head = checkout and checkout.repo.commit()
-    if not (checkout and head and (missed := _missed_names(change))):
+    if not (missed := _missed_names(change)):
+        return
+    if not (checkout and head):
+        _follow_by_name(change, scope, ())
         return
     repo = checkout.repo
     paths = (
@@ -34,6 +39,20 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
         if was.note.path not in corpus.files and not NoteRef(scope, was.note.path).is_archived:
             for _, now in same_notes([was], present):
                 change.followers.moved_already[NoteRef(scope, was.note.path)] = NoteRef(scope, now.note.path)
+    _follow_by_name(change, scope, {was.note.path for was in gone.values()})
+
+
+def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
+    """No commit shows the move of a new note, but it keeps its `name` or the name of its file."""
+    corpus = change.files.before(scope)
+    strays = [corpus.notes[path] for path in unlisted(corpus) if path in corpus.notes]
+    for target in {link.target for _, link in dead_links(corpus, change.layout.repo.top)}.difference(
+        committed
+    ):
+        name = markdown.name_linked(target)
+        found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
+        if len(found) == 1:
+            change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 
 def repair_pointers(change: Changeset, scope: Scope) -> Repair:

@@ -12,12 +12,12 @@ from git_floppy.git.changes import uncommitted
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, removed_notes, versions_in
+from git_floppy.memory.whereabouts import Whereabouts
+from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
-from git_floppy.privacy.whereabouts import Whereabouts
-from git_floppy.privacy.withdrawals import Withdrawals, lines_of
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 

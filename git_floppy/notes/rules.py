@@ -12,10 +12,10 @@ from git_floppy.formats.markdown import conflict_marker
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.secrets import find_secrets
-from git_floppy.privacy.withdrawals import Withdrawals
 
 
 def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals: Withdrawals) -> None:

@@ -1,1 +1,1 @@
-"""Secrets, who may read what, and what was taken back before it was published."""
+"""Secrets, and who may read what."""

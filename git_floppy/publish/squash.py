@@ -16,10 +16,10 @@ from git_floppy.guard.history import HistoryJudge
 from git_floppy.guard.listing import without_listing
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
-from git_floppy.privacy.withdrawals import MADE_PRIVATE
 from git_floppy.publish.drafts import drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView

@@ -57,3 +57,16 @@ def test_a_folders_hook_in_someones_own_words_is_left_alone(repo):
     repo.floppy("update", "deploys", "--name", "production-deploy-checklist")
     repo.floppy("forget", "salary")
     assert repo.read(f"{MEMORY}/MEMORY.md") == line
+
+
+def test_a_new_note_that_is_moved_by_hand_keeps_it_and_a_deleted_one_has_it_quoted(repo):
+    for name in ("vpn", "seed"):
+        repo.floppy("remember", f"About {name}", "--name", name)
+    index = f"{MEMORY}/MEMORY.md"
+    repo.write(
+        index, "- [Seed](seed.md) — Omar has the dump\n- [VPN](vpn.md) — via Zurich\n  - not on Friday\n"
+    )
+    (repo / MEMORY / "vpn.md").rename(repo / MEMORY / "tunnel.md")
+    (repo / MEMORY / "seed.md").unlink()
+    assert "Omar has the dump" in repo.floppy("index").out
+    assert repo.read(index) == "- [VPN](tunnel.md) — via Zurich\n  - not on Friday\n"

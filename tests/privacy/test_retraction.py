@@ -632,3 +632,39 @@ def test_a_bare_name_in_the_index_shows_a_move_by_hand(repo):
     by_hand(repo)
     repo.floppy("index")
     assert "remove or reword it" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize(
+    "naming",
+    [
+        ("remember", "The rota changes, see [why](salary.md)"),
+        ("episode", "--task", "Plan", "--outcome", "pass", "--used", "salary", "--scope", "project"),
+        ("focus", "new", "work", "Plan the rota", "--select", "salary"),
+    ],
+    ids=["a link", "an episode", "a selection"],
+)
+def test_its_name_is_refused_when_only_the_private_file_shows_the_move(layout, naming):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    project.floppy(*naming)
+    by_hand(project)
+    lines = (index := project.real() / "MEMORY.md").read_text().splitlines(keepends=True)
+    index.write_text("".join(line for line in lines if "Ninety" not in line))
+    assert "made-private" in project.floppy("wrap", code=1).err
+    assert leaked(remote) == []
+
+
+@pytest.mark.parametrize("save", [("floppy", "wrap"), ("commit", "-qam", "Tidy")], ids=["wrap", "commit"])
+def test_a_published_note_moved_by_hand_holds_back_its_draft_on_another_branch(repo, origin, save):
+    index = repo.read(f"{MEMORY}/MEMORY.md")
+    repo.floppy("remember", "Ask HR", "--name", "salary")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("update", "salary", "Ninety thousand")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "-q", "main")
+    by_hand(repo)
+    repo.write(f"{MEMORY}/MEMORY.md", index)
+    repo.git(*save)
+    repo.git("switch", "-q", "feature")
+    assert "made-private" in repo.run("git", "push", "origin", "feature", code=1).err

@@ -14,6 +14,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory.whereabouts import corpora_of
 
 MADE_PRIVATE = "made-private"
 _TELLING_LETTERS = 6
@@ -57,7 +58,18 @@ class Withdrawals:
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
     def has_name(self, link_target: str) -> bool:
-        return bool(self) and self.of_name(link_target) in self
+        """Ask only about a name that no shared note has. A move by hand leaves just the private file."""
+        is_recorded = bool(self) and self.of_name(link_target) in self
+        return is_recorded or name_linked(link_target) in self._private_names
+
+    @property
+    def has_names(self) -> bool:
+        return bool(self or self._private_names)
+
+    @cached_property
+    def _private_names(self) -> set[str]:
+        corpora = corpora_of(self._layout, private=True)
+        return {name_linked(path) for corpus in corpora for path in corpus.note_paths}
 
     @cached_property
     def _project(self) -> str:

@@ -32,7 +32,7 @@ class Whereabouts:
 
     @cached_property
     def _private_notes(self) -> list[Note]:
-        return self._notes_in(private=True)
+        return _notes_in(self._layout, private=True)
 
     @cached_property
     def _private_marks(self) -> set[Hashable]:
@@ -40,16 +40,20 @@ class Whereabouts:
 
     @cached_property
     def _shared_marks(self) -> set[Hashable]:
-        return {mark for note in self._notes_in(private=False) for mark in _marks_of(note)}
+        return {mark for note in _notes_in(self._layout, private=False) for mark in _marks_of(note)}
 
-    def _notes_in(self, *, private: bool) -> list[Note]:
-        layout = self._layout
-        scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
-        corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
-        if private:  # `mv` to the typed path makes a real folder there
-            strays = find_strays(layout, has_private_store=layout.private_store is not None)
-            corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
-        return [note for corpus in corpora for note in corpus.notes.values()]
+
+def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
+    scopes = [scope for scope in layout.scopes.values() if scope.is_private == private]
+    corpora = [open_corpus(layout, scope) for scope in scopes if os.path.isdir(scope.root)]
+    if private:  # `mv` to the typed path makes a real folder there
+        strays = find_strays(layout, has_private_store=layout.private_store is not None)
+        corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
+    return corpora
+
+
+def _notes_in(layout: Layout, *, private: bool) -> list[Note]:
+    return [note for corpus in corpora_of(layout, private=private) for note in corpus.notes.values()]
 
 
 def _marks_of(note: Note) -> Iterable[Hashable]:
@@ -59,13 +63,19 @@ def _marks_of(note: Note) -> Iterable[Hashable]:
 
 
 def _signs_of(note: Note) -> Sequence[Sequence[Hashable]]:
-    """The sure signs, and then all. Words and names count only where no two uids say otherwise.
+    """The sure signs, and then all. Words are sure only where no two uids say otherwise.
 
     A uid alone is not sure, as a note that was written from another as a template has that one's.
     """
     uid, stem = _own_uid(note), kinds.stem(note.path)
     sure = [(uid, stem), *_words(note, uid), *_words(note, "")] if uid else [*_words(note, _ANY)]
-    return sure, [*sure, ("", stem), _body(note, "" if uid else _ANY), *filter(None, [uid])]
+    return sure, [
+        *sure,
+        *_words(note, _ANY),
+        ("", stem),
+        _body(note, "" if uid else _ANY),
+        *filter(None, [uid]),
+    ]
 
 
 def _words(note: Note, uid: str) -> Iterable[Hashable]:
