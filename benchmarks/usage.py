@@ -21,7 +21,7 @@ def give_feedback(repo):
         for _ in range(CALLS):
             recalled = rng.sample(ids, 5)
             words = ["--recalled", ",".join(recalled), "--used", ",".join(recalled[:3]), "--outcome", "pass"]
-            with contextlib.redirect_stdout(io.StringIO()):
+            with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
                 assert main(["feedback", *words]) == 0
 
 
