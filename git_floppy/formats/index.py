@@ -292,6 +292,13 @@ def split_pointer(line: str) -> tuple[str, str]:
     return (link[0], line[link.end() :]) if link else (line, "")
 
 
+def quotes(line: str, description: str) -> bool:
+    """Whether a pointer's hook is a description, or the start of it."""
+    _, hook = split_pointer(line)
+    _, words = split_pointer(pointer_line("", "", "", description))
+    return bool(hook) and (hook == words or (hook.endswith("…") and words.startswith(hook[:-1])))
+
+
 def pointer_line(index_path: str, target: str, title: str, hook: str, limit: int | None = None) -> str:
     """`- [Title](file.md) — hook`, shortened to fit. `target` is in the index's folder or below it."""
     width = min(limit or _COMFORTABLE_LINE, _COMFORTABLE_LINE)

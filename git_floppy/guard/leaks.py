@@ -86,6 +86,7 @@ def _taken_back(
         yield retracted.finding(typed, records)._replace(subject=path)
     if found and kinds.is_index(found[1]):
         yield from retracted.in_index(typed, text, lambda: earlier.texts_at(path))
+        yield from retracted.borrowed_hooks(found[0].corpus(view), found[1], lambda: earlier.texts_at(path))
     if found and focus_of(found[1]) and not earlier.texts_at(path):
         yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 

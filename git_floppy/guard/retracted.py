@@ -7,6 +7,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
+from git_floppy.formats.index import Index, quotes
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
@@ -55,6 +56,23 @@ class Retracted:
                 message = "this line led to a note that was taken back, and may tell what it is about"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)
+
+    def borrowed_hooks(
+        self, corpus: Corpus, path: str, earlier: Callable[[], Iterable[str]]
+    ) -> Iterator[Finding]:
+        """A note that was moved by hand leaves its pointer to whichever note takes its place."""
+        if not self._withdrawals.has_names:
+            return
+        known = {line for text in earlier() for line in text.split("\n")}
+        lines = ("" if line in known else line for line in (corpus.text(path) or "").split("\n"))
+        for pointer in Index(path, "\n".join(lines)).pointers:
+            text = pointer.subject and corpus.text(pointer.subject)
+            is_its_own = not text or quotes(pointer.text, Note("", text).summary)
+            if not is_its_own and self.whereabouts.is_private_hook(pointer.text):
+                message = f"the pointer to {pointer.subject} has the description of a private note"
+                hint = "reword it, or delete the line and run: git floppy index"
+                typed = corpus.typed_path(path)
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
 
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals

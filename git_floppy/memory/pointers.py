@@ -8,7 +8,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import ancestors
 from git_floppy.base.text import shorten
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index, pointer_line, split_pointer
+from git_floppy.formats.index import Index, pointer_line, quotes, split_pointer
 from git_floppy.formats.note import Note
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
@@ -98,7 +98,7 @@ class IndexEditor:
         for path, index in list(self.indexes.items()):
             lines = list(index.lines)
             for pointer in index.pointers if after.path in index.line_by_target else ():
-                is_worded = not self._quotes(pointer.text, before)
+                is_worded = not quotes(pointer.text, before.summary)
                 if pointer.subject == after.path and (is_rewritten or not is_worded):
                     lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
                     if is_worded and before.summary != after.summary and split_pointer(pointer.text)[1]:
@@ -136,16 +136,10 @@ class IndexEditor:
             stale = {
                 line: self.usual_line(note)
                 for line, note in own
-                if any(draft.summary != note.summary and self._quotes(line, draft) for draft in drafts)
+                if any(draft.summary != note.summary and quotes(line, draft.summary) for draft in drafts)
             }
             if stale:
                 self.replace(path, "".join(f"{stale.get(line, line)}\n" for line in index.lines))
-
-    def _quotes(self, line: str, note: Note) -> bool:
-        """Whether a pointer's hook is a note's description, or the start of it."""
-        _, hook = split_pointer(line)
-        _, words = split_pointer(pointer_line("", "", "", note.summary))
-        return bool(hook) and (hook == words or (hook.endswith("…") and words.startswith(hook[:-1])))
 
     def _renewed(self, line: str, before: Note, after: Note) -> str:
         if line == self.usual_line(Note(after.path, before.text)):

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
+from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
@@ -29,6 +30,9 @@ class Whereabouts:
 
     def private_namesakes(self, path: str) -> list[Note]:
         return [note for note in self._private_notes if kinds.stem(note.path) == kinds.stem(path)]
+
+    def is_private_hook(self, line: str) -> bool:
+        return any(quotes(line, note.summary) for note in self._private_notes)
 
     @cached_property
     def _private_notes(self) -> list[Note]:

@@ -91,7 +91,7 @@ class Followers:
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
         relinker = self._relinker(followed, gone, withdrawals)
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
-        if followed or gone:
+        if followed or gone or any(self._takes_a_pointer_over(each) for each in notes):
             self._drop_withdrawn_pointers(moves, withdrawals)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
         if followed or gone:
@@ -153,9 +153,13 @@ class Followers:
             self.indexes(scope).drop_lines(paths, within)
         return lines
 
+    def _takes_a_pointer_over(self, each: NoteChange) -> bool:
+        ref = each.is_at
+        return bool(ref and ref != each.was_at and self.indexes(ref.scope).line_for(ref.path))
+
     def _drop_withdrawn_pointers(self, moves: Collection[NoteRef], withdrawals: Withdrawals) -> None:
         """A note that was moved by hand has left its pointer behind, which is no mere link to take out."""
-        for scope in (each for each in self._layout.usable_scopes if withdrawals and not each.is_private):
+        for scope in (each for each in self._layout.usable_scopes if not each.is_private):
             editor, present = self.indexes(scope), set(self._staged.before(scope).files)
             pointed = {target for index in editor.indexes.values() for target in index.line_by_target}
             for path in sorted(pointed - present):

@@ -43,7 +43,10 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
 
 
 def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
-    """No commit shows the move of a new note, but it keeps its `name` or the name of its file."""
+    """No commit shows the move of a new note, but it keeps its `name` or the name of its file.
+
+    One that may be private now is not followed to a namesake.
+    """
     corpus = change.files.before(scope)
     strays = [corpus.notes[path] for path in unlisted(corpus) if path in corpus.notes]
     for target in {link.target for _, link in dead_links(corpus, change.layout.repo.top)}.difference(
@@ -51,7 +54,7 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
     ):
         name = markdown.name_linked(target)
         found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
-        if len(found) == 1:
+        if len(found) == 1 and (scope.is_private or not change.retraction.withdrawals.has_name(target)):
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 

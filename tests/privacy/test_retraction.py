@@ -668,3 +668,24 @@ def test_a_published_note_moved_by_hand_holds_back_its_draft_on_another_branch(r
     repo.git(*save)
     repo.git("switch", "-q", "feature")
     assert "made-private" in repo.run("git", "push", "origin", "feature", code=1).err
+
+
+@pytest.mark.parametrize("heir", ["remembered", "a namesake", "written in its place"])
+def test_its_pointer_does_not_pass_to_another_note_after_a_move_by_hand(layout, heir):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    if heir == "written in its place":
+        project.floppy("wrap", "--no-push")
+    by_hand(project)
+    if heir == "remembered":
+        project.floppy("remember", "Paid on the 25th", "--name", "salary")
+    else:
+        name = "payday" if heir == "a namesake" else "salary"
+        project.write(project.real() / f"{name}.md", note_text("salary", "Paid on the 25th"))
+        project.floppy("index")
+    if heir == "written in its place":
+        assert "description of a private note" in project.floppy("wrap", code=3).err
+        index = project.real() / "MEMORY.md"
+        index.write_text(index.read_text().replace("Ninety thousand", "Payday"))
+    project.floppy("wrap")
+    assert "thousand" not in everything_in(remote) and "25th" in everything_in(remote)
