@@ -7,7 +7,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index, quotes
+from git_floppy.formats.index import Index
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
@@ -67,9 +67,8 @@ class Retracted:
         lines = ("" if line in known else line for line in (corpus.text(path) or "").split("\n"))
         for pointer in Index(path, "\n".join(lines)).pointers:
             text = pointer.subject and corpus.text(pointer.subject)
-            is_its_own = not text or quotes(pointer.text, Note("", text).summary)
-            if not is_its_own and self.whereabouts.is_private_hook(pointer.text):
-                message = f"the pointer to {pointer.subject} has the description of a private note"
+            if text and self.whereabouts.is_private_hook(pointer.text, Note(pointer.subject or "", text)):
+                message = f"the pointer to {pointer.subject} has the words of a private note"
                 hint = "reword it, or delete the line and run: git floppy index"
                 typed = corpus.typed_path(path)
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
@@ -93,7 +92,7 @@ class Retracted:
         if typed.endswith(f"/{focus.SELECTION_FILE}"):
             with suppress(FloppyError):
                 named = [path.removesuffix(".md") for path in focus.parse_selection(text, typed)]
-        withdrawn = [note_id for note_id in named if self._withdrawals.has_name(note_id)]
+        withdrawn = [note_id for note_id in named if self._withdrawals.may_have_name(note_id)]
         present = {kinds.stem(path) for path in corpus.files} if withdrawn else set()
         return [note_id for note_id in withdrawn if note_id.rpartition("/")[2] not in present]
 

@@ -47,13 +47,13 @@ class Links:
         if not (self._closed and "]" in text and withdrawals.has_names):
             return
         prose, corpus = markdown.prose(text), self._corpus
-        named = [link for link in markdown.wiki_links(prose) if withdrawals.has_name(link.target)]
+        named = [link for link in markdown.wiki_links(prose) if withdrawals.may_have_name(link.target)]
         found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
         found = [link for link in found if not self.is_closed_name(link.target)]
         for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
             is_open = path and not self._is_closed_path(typed, link.target)
-            if path and is_open and withdrawals.has_name(path) and path not in corpus.files:
+            if path and is_open and withdrawals.may_have_name(path) and path not in corpus.files:
                 found.append(link)
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"

@@ -1,11 +1,12 @@
 """Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
 
 import os
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
-from git_floppy.formats.index import quotes
+from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
@@ -31,8 +32,18 @@ class Whereabouts:
     def private_namesakes(self, path: str) -> list[Note]:
         return [note for note in self._private_notes if kinds.stem(note.path) == kinds.stem(path)]
 
-    def is_private_hook(self, line: str) -> bool:
-        return any(quotes(line, note.summary) for note in self._private_notes)
+    def is_private_hook(self, line: str, target: Note) -> bool:
+        """Whether a pointer has a private note's description, or fits one of its target's name better."""
+        if quotes(line, target.summary):
+            return False
+        hook = _vocabulary(split_pointer(line)[1])
+        own, *others = (
+            len(hook & _vocabulary(f"{note.description} {note.body}"))
+            for note in (target, *self.private_namesakes(target.path))
+        )
+        return max(others, default=0) > max(own, 1) or any(
+            quotes(line, n.summary) for n in self._private_notes
+        )
 
     @cached_property
     def _private_notes(self) -> list[Note]:
@@ -92,3 +103,7 @@ def _body(note: Note, uid: str) -> Hashable:
 
 def _own_uid(note: Note) -> str:
     return note.uid if is_random(note.uid) else ""
+
+
+def _vocabulary(text: str) -> set[str]:
+    return set(re.findall(r"\w{3,}", text.casefold()))

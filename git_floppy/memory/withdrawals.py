@@ -58,9 +58,11 @@ class Withdrawals:
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
     def has_name(self, link_target: str) -> bool:
-        """Ask only about a name that no shared note has. A move by hand leaves just the private file."""
-        is_recorded = bool(self) and self.of_name(link_target) in self
-        return is_recorded or name_linked(link_target) in self._private_names
+        return bool(self) and self.of_name(link_target) in self
+
+    def may_have_name(self, link_target: str) -> bool:
+        """Or a private note has it, as after a move by hand. That is ground to refuse, not to edit."""
+        return self.has_name(link_target) or name_linked(link_target) in self._private_names
 
     @property
     def has_names(self) -> bool:

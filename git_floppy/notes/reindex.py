@@ -12,6 +12,7 @@ from git_floppy.lint.repair import Repair, repair
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import same_notes, versions_around, versions_in
+from git_floppy.memory.whereabouts import Whereabouts
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.stored import CommitView
 
@@ -45,16 +46,19 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
 def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
     """No commit shows the move of a new note, but it keeps its `name` or the name of its file.
 
-    One that may be private now is not followed to a namesake.
+    A private note's pointer is not given to a namesake.
     """
-    corpus = change.files.before(scope)
+    corpus, whereabouts = change.files.before(scope), Whereabouts(change.layout)
     strays = [corpus.notes[path] for path in unlisted(corpus) if path in corpus.notes]
     for target in {link.target for _, link in dead_links(corpus, change.layout.repo.top)}.difference(
         committed
     ):
         name = markdown.name_linked(target)
         found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
-        if len(found) == 1 and (scope.is_private or not change.retraction.withdrawals.has_name(target)):
+        lines = [line for index in corpus.indexes.values() if (line := index.line_by_target.get(target))]
+        if len(found) == 1 and (
+            scope.is_private or not any(whereabouts.is_private_hook(line, found[0]) for line in lines)
+        ):
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 

@@ -684,8 +684,35 @@ def test_its_pointer_does_not_pass_to_another_note_after_a_move_by_hand(layout, 
         project.write(project.real() / f"{name}.md", note_text("salary", "Paid on the 25th"))
         project.floppy("index")
     if heir == "written in its place":
-        assert "description of a private note" in project.floppy("wrap", code=3).err
+        assert "words of a private note" in project.floppy("wrap", code=3).err
         index = project.real() / "MEMORY.md"
         index.write_text(index.read_text().replace("Ninety thousand", "Payday"))
     project.floppy("wrap")
     assert "thousand" not in everything_in(remote) and "25th" in everything_in(remote)
+
+
+def test_nor_does_a_pointer_in_other_words_than_its_description(repo):
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "The lead earns ninety thousand"))
+    repo.append(f"{MEMORY}/MEMORY.md", "- [Pay](salary.md) — lead: ninety thousand\n")
+    by_hand(repo)
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "Paid on the 25th"))
+    assert "words of a private note" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_a_private_namesake_does_not_cost_a_note_that_moved_its_pointer_or_links(repo, is_published):
+    repo.floppy("remember", "I use ccache", "--name", "build", "--scope", "private")
+    repo.floppy("remember", "Run make", "--name", "build", "--scope", "project")
+    repo.floppy("remember", "Old", "--name", "junk")
+    repo.floppy("remember", "See [the steps](build.md)", "--name", "guide")
+    index = f"{MEMORY}/MEMORY.md"
+    repo.write(index, repo.read(index).replace("Run make", "never in parallel"))
+    if is_published:
+        repo.floppy("wrap")
+    (repo / MEMORY / "dev").mkdir()
+    (repo / MEMORY / "build.md").rename(repo / MEMORY / "dev/build.md")
+    repo.floppy("update", "junk", "--name", "rubbish")
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert "(dev/build.md) — never in parallel" in repo.read(index)
+    assert text_of(repo, "guide") == "See [the steps](dev/build.md)"
