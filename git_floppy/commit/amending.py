@@ -16,7 +16,14 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import Version, removed_notes, versions_around, versions_in
+from git_floppy.memory.identity import (
+    Version,
+    may_be_another,
+    removed_notes,
+    same_notes,
+    versions_around,
+    versions_in,
+)
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.memory.whereabouts import Whereabouts
@@ -62,7 +69,12 @@ def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
         not (is_random(now.note.uid) or next_commit.before.exists(now.path)) for now in after
     )
     whereabouts = Whereabouts(change.layout)
-    for was in removed_notes(before, after):
+    pairs = same_notes(before, after)
+    replaced = (was for was, now in pairs if may_be_another(was.note, now.note))
+    for was in [
+        *removed_notes(before, after),
+        *(was for was in replaced if whereabouts.is_private_now(was.note)),
+    ]:
         if was.path in next_commit.taken and _is_shared_here(checkout, was):
             ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
             is_private = whereabouts.is_private_now(was.note)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
-from git_floppy.formats.index import quotes, split_pointer
+from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
@@ -30,20 +30,20 @@ class Whereabouts:
         return False
 
     def private_namesakes(self, path: str) -> list[Note]:
-        return [note for note in self._private_notes if kinds.stem(note.path) == kinds.stem(path)]
+        name = kinds.stem(path)
+        return [note for note in self._private_notes if name in (kinds.stem(note.path), note.name)]
 
     def is_private_hook(self, line: str, target: Note) -> bool:
-        """Whether a pointer has a private note's description, or fits one of its target's name better."""
+        """Whether a pointer has a private note's description, or mostly words of its target's namesake."""
         if quotes(line, target.summary):
             return False
-        hook = _vocabulary(split_pointer(line)[1])
+        said = _vocabulary(line) - _vocabulary(target.path)
         own, *others = (
-            len(hook & _vocabulary(f"{note.description} {note.body}"))
+            len(said & _vocabulary(f"{note.description} {note.body}"))
             for note in (target, *self.private_namesakes(target.path))
         )
-        return max(others, default=0) > max(own, 1) or any(
-            quotes(line, n.summary) for n in self._private_notes
-        )
+        is_closer = (best := max(others, default=0)) > max(own, 1) and 2 * best >= len(said)
+        return is_closer or any(quotes(line, note.summary) for note in self._private_notes)
 
     @cached_property
     def _private_notes(self) -> list[Note]:
@@ -106,4 +106,5 @@ def _own_uid(note: Note) -> str:
 
 
 def _vocabulary(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.casefold()))
+    """Short words are in any text, unless they are figures."""
+    return set(re.findall(r"\w{4,}|\d\w+", text.casefold()))

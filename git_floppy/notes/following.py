@@ -93,7 +93,7 @@ class Followers:
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
         arriving = {n.is_at for n in notes if n.is_at and n.is_at != n.was_at}
         if followed or gone or any(self.indexes(ref.scope).line_for(ref.path) for ref in arriving):
-            self._drop_withdrawn_pointers(moves, arriving, withdrawals)
+            self._drop_abandoned_pointers(moves, arriving, withdrawals)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
         if followed or gone:
             self._relink_the_rest(notes, relinker)
@@ -154,17 +154,16 @@ class Followers:
             self.indexes(scope).drop_lines(paths, within)
         return lines
 
-    def _drop_withdrawn_pointers(
+    def _drop_abandoned_pointers(
         self, moves: Collection[NoteRef], arriving: Collection[NoteRef], withdrawals: Withdrawals
     ) -> None:
-        """A note that was moved by hand has left its pointer behind, which is no mere link to take out."""
+        """A note moved by hand leaves its pointer behind. That is no mere link, and not the next note's."""
         for scope in (each for each in self._layout.usable_scopes if not each.is_private):
             editor, present = self.indexes(scope), set(self._staged.before(scope).files)
             pointed = {target for index in editor.indexes.values() for target in index.line_by_target}
             for path in sorted(pointed - present):
                 ref = NoteRef(scope, path)
-                is_withdrawn = withdrawals.may_have_name if ref in arriving else withdrawals.has_name
-                if is_withdrawn(path) and ref not in moves:
+                if (ref in arriving or withdrawals.has_name(path)) and ref not in moves:
                     words = (i.words_about(path) for i in editor.indexes.values() if i.points_to(path))
                     editor.replaced += words
                     editor.drop_lines([path])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from git_floppy.base.paths import below, join
 from git_floppy.formats import markdown
+from git_floppy.formats.index import quotes
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.layout.scope import NoteRef, Scope
@@ -46,7 +47,7 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
 def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
     """No commit shows the move of a new note, but it keeps its `name` or the name of its file.
 
-    A private note's pointer is not given to a namesake.
+    A pointer that may be a private note's is not given to a namesake.
     """
     corpus, whereabouts = change.files.before(scope), Whereabouts(change.layout)
     strays = [corpus.notes[path] for path in unlisted(corpus) if path in corpus.notes]
@@ -56,9 +57,8 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
         name = markdown.name_linked(target)
         found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
         lines = [line for index in corpus.indexes.values() if (line := index.line_by_target.get(target))]
-        if len(found) == 1 and (
-            scope.is_private or not any(whereabouts.is_private_hook(line, found[0]) for line in lines)
-        ):
+        may_be_private = not scope.is_private and whereabouts.private_namesakes(target)
+        if len(found) == 1 and (not may_be_private or all(quotes(line, found[0].summary) for line in lines)):
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 

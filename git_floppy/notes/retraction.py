@@ -5,6 +5,7 @@ import os
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
@@ -97,6 +98,7 @@ class Retraction:
             records += (
                 r for each in (draft, Note(draft.path, "")) for r in self.withdrawals.of_lines(each, lines)
             )
+        records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         if with_names:
             known = {name for published, _ in past.published for name in _names(published)}
             names = {name for draft in past.drafts for name in _names(draft)} - known
@@ -104,6 +106,26 @@ class Retraction:
             if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
+
+    def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
+        """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
+        corpus = self._staged.before(ref.scope)
+        lines = {
+            index.line_by_target[ref.path]
+            for index in corpus.indexes.values()
+            if index.points_to(ref.path) and ref.path in index.line_by_target
+        }
+        present = corpus.notes.get(ref.path, note)
+        worded = {
+            line for line in lines if not any(quotes(line, n.summary) for n in (note, present, *past.drafts))
+        }
+        published = (i.text for _, commit in past.published for i in corpus.seen_in(commit).indexes.values())
+        texts = list(published) if worded else []
+        return {
+            line
+            for line in worded
+            if (hook := split_pointer(line)[1]) and not any(hook in text for text in texts)
+        }
 
     def _release(self, each: NoteChange, note: Note) -> None:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
@@ -115,6 +137,7 @@ class Retraction:
             texts = (note.text, compose.without_fields(note.text, "uid"))
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
             records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
+            records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_moved_by_hand(self) -> None:

@@ -70,3 +70,11 @@ def test_a_new_note_that_is_moved_by_hand_keeps_it_and_a_deleted_one_has_it_quot
     (repo / MEMORY / "seed.md").unlink()
     assert "Omar has the dump" in repo.floppy("index").out
     assert repo.read(index) == "- [VPN](tunnel.md) — via Zurich\n  - not on Friday\n"
+
+
+def test_a_new_note_does_not_take_over_the_pointer_of_one_that_was_moved_by_hand(repo):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "deploy")
+    repo.write(f"{MEMORY}/MEMORY.md", "- [Deploy](deploy.md) — ask ops first\n")
+    (repo / MEMORY / "deploy.md").rename(repo / MEMORY / "vpn.md")
+    assert "ask ops first" in repo.floppy("remember", "Ship with make", "--name", "deploy").text
+    assert repo.read(f"{MEMORY}/MEMORY.md") == "- [deploy](deploy.md) — Ship with make\n"

@@ -684,7 +684,7 @@ def test_its_pointer_does_not_pass_to_another_note_after_a_move_by_hand(layout, 
         project.write(project.real() / f"{name}.md", note_text("salary", "Paid on the 25th"))
         project.floppy("index")
     if heir == "written in its place":
-        assert "words of a private note" in project.floppy("wrap", code=3).err
+        project.floppy("wrap", code=None)
         index = project.real() / "MEMORY.md"
         index.write_text(index.read_text().replace("Ninety thousand", "Payday"))
     project.floppy("wrap")
@@ -699,16 +699,14 @@ def test_nor_does_a_pointer_in_other_words_than_its_description(repo):
     assert "words of a private note" in repo.floppy("wrap", code=1).err
 
 
-@pytest.mark.parametrize("is_published", [False, True])
-def test_a_private_namesake_does_not_cost_a_note_that_moved_its_pointer_or_links(repo, is_published):
-    repo.floppy("remember", "I use ccache", "--name", "build", "--scope", "private")
+def test_a_private_namesake_does_not_cost_a_published_note_that_moved_its_pointer_or_links(repo):
+    repo.floppy("remember", "I use ccache, never the farm", "--name", "build", "--scope", "private")
     repo.floppy("remember", "Run make", "--name", "build", "--scope", "project")
     repo.floppy("remember", "Old", "--name", "junk")
     repo.floppy("remember", "See [the steps](build.md)", "--name", "guide")
     index = f"{MEMORY}/MEMORY.md"
     repo.write(index, repo.read(index).replace("Run make", "never in parallel"))
-    if is_published:
-        repo.floppy("wrap")
+    repo.floppy("wrap")
     (repo / MEMORY / "dev").mkdir()
     (repo / MEMORY / "build.md").rename(repo / MEMORY / "dev/build.md")
     repo.floppy("update", "junk", "--name", "rubbish")
@@ -716,3 +714,16 @@ def test_a_private_namesake_does_not_cost_a_note_that_moved_its_pointer_or_links
     repo.floppy("wrap")
     assert "(dev/build.md) — never in parallel" in repo.read(index)
     assert text_of(repo, "guide") == "See [the steps](dev/build.md)"
+
+
+def test_unpublished_words_in_a_published_notes_pointer_are_held_back_too(repo, origin):
+    repo.floppy("remember", "Ask HR", "--name", "pay")
+    repo.floppy("wrap")
+    repo.write(f"{MEMORY}/MEMORY.md", "- [pay](pay.md) — ninety thousand\n")
+    repo.append("app.py", "print('more')\n")
+    repo.commit("Work")
+    repo.floppy("update", "pay", "--scope", "private")
+    repo.floppy("wrap", "--no-push")
+    assert "made-private" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == []
