@@ -18,6 +18,7 @@ from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus, usage
 from git_floppy.notes import archive, counting, edit, naming, rules
 from git_floppy.notes.changeset import Changeset
+from git_floppy.notes.reindex import follow_earlier_moves
 from git_floppy.privacy.audience import may_name
 from git_floppy.search import duplicates
 from git_floppy.search.relevance import Query
@@ -168,5 +169,7 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
     }
     text = compose.new_text(known | draft.fields | {"as_of": date.today().isoformat()}, draft.text)
     edit.check_focus_limits(catalog, path, Note(path, text), instead_of)
+    if change.followers.indexes(scope).line_for(path):  # its last note may have been renamed by hand
+        follow_earlier_moves(change, scope)
     change.create(NoteRef(scope, path), text)
     return NoteRef(scope, path)

@@ -55,7 +55,8 @@ class Retraction:
         if not (each.old and each.before):
             return
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
-        if is_leaving:
+        # A note that the remote has just as it is may still have drafts in between.
+        if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
             self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
         elif each.old.scope.is_private and not each.is_being_shared:
             self._withdraw_moved_by_hand()
@@ -109,23 +110,24 @@ class Retraction:
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
-        corpus = self._staged.before(ref.scope)
+        corpus, work = self._staged.before(ref.scope), self._work(ref, everywhere=False)
+        indexes = [*corpus.indexes.values(), *(work.indexes(ref.scope.folder) if work else ())]
         lines = {
-            index.line_by_target[ref.path]
-            for index in corpus.indexes.values()
-            if index.points_to(ref.path) and ref.path in index.line_by_target
+            line for i in indexes if i.points_to(ref.path) for line in i.words_about(ref.path).split("\n")
         }
-        present = corpus.notes.get(ref.path, note)
-        worded = {
-            line for line in lines if not any(quotes(line, n.summary) for n in (note, present, *past.drafts))
-        }
-        published = (i.text for _, commit in past.published for i in corpus.seen_in(commit).indexes.values())
-        texts = list(published) if worded else []
-        return {
-            line
-            for line in worded
-            if (hook := split_pointer(line)[1]) and not any(hook in text for text in texts)
-        }
+        versions = (
+            note,
+            corpus.notes.get(ref.path, note),
+            *past.drafts,
+            *(each for each, _ in past.published),
+        )
+        worded = {line for line in lines if not any(quotes(line, each.summary) for each in versions)}
+        if not worded:
+            return set()
+        known = [index.without_pointers([ref.path]) for index in corpus.indexes.values()]
+        known += (i.text for _, commit in past.published for i in corpus.seen_in(commit).indexes.values())
+        hooks = {line: split_pointer(line)[1] if "](" in line else line.strip() for line in worded}
+        return {line for line, hook in hooks.items() if hook and not any(hook in text for text in known)}
 
     def _release(self, each: NoteChange, note: Note) -> None:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from git_floppy.base.paths import below
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
@@ -31,6 +34,7 @@ class Unpublished:
         self.checkout = checkout
         self._repo = checkout.repo
         self._head = self._repo.commit()
+        self._indexes: dict[str, list[Index]] = {}
         tips = [*filter(None, [self._head]), *(changes.local_tips(self._repo) if everywhere else ())]
         audiences = [already_has(self._repo, remote) for remote in team_remotes(self._repo)] or [History()]
         self._commits = {c.oid: c for known in audiences for c in changes.commits(self._repo, tips, known)}
@@ -51,6 +55,18 @@ class Unpublished:
             else:
                 past.drafts.append(each.note)
         return past
+
+    def indexes(self, folder: str) -> list[Index]:
+        """Each version of a scope's indexes that an unpushed commit brings."""
+        if folder not in self._indexes:
+            written = {(c.path, c.new) for commit in self._commits.values() for c in commit.changes if c.new}
+            self._indexes[folder] = [
+                Index(within, text)
+                for path, entry in written
+                if kinds.is_index(within := below(path, folder) or "")
+                and isinstance(text := CommitView(self._repo, None, [(path, entry)]).text(path), str)
+            ]
+        return self._indexes[folder]
 
     def published_in(self, path: str, text: str) -> CommitView | None:
         return next((commit for commit in self._published if commit.text(path) == text), None)

@@ -72,9 +72,15 @@ def test_a_new_note_that_is_moved_by_hand_keeps_it_and_a_deleted_one_has_it_quot
     assert repo.read(index) == "- [VPN](tunnel.md) — via Zurich\n  - not on Friday\n"
 
 
-def test_a_new_note_does_not_take_over_the_pointer_of_one_that_was_moved_by_hand(repo):
+def test_a_new_note_does_not_take_over_the_pointer_or_links_of_one_that_was_moved_by_hand(repo):
     repo.floppy("remember", "Deploys need the VPN", "--name", "deploy")
-    repo.write(f"{MEMORY}/MEMORY.md", "- [Deploy](deploy.md) — ask ops first\n")
+    repo.floppy("remember", "See [[deploy]]", "--name", "guide")
+    index = f"{MEMORY}/MEMORY.md"
+    repo.write(index, repo.read(index).replace("Deploys need the VPN", "ask ops first"))
+    repo.floppy("wrap")
     (repo / MEMORY / "deploy.md").rename(repo / MEMORY / "vpn.md")
-    assert "ask ops first" in repo.floppy("remember", "Ship with make", "--name", "deploy").text
-    assert repo.read(f"{MEMORY}/MEMORY.md") == "- [deploy](deploy.md) — Ship with make\n"
+    repo.floppy("remember", "Ship with make", "--name", "deploy")
+    assert "(vpn.md) — ask ops first" in repo.read(index) and "(deploy.md) — Ship with make" in repo.read(
+        index
+    )
+    assert "See [[vpn]]" in repo.read(f"{MEMORY}/guide.md")

@@ -716,14 +716,45 @@ def test_a_private_namesake_does_not_cost_a_published_note_that_moved_its_pointe
     assert text_of(repo, "guide") == "See [the steps](dev/build.md)"
 
 
-def test_unpublished_words_in_a_published_notes_pointer_are_held_back_too(repo, origin):
+@pytest.mark.parametrize("words", ["ninety thousand", "Ask HR\n  - ninety thousand"], ids=["hook", "below"])
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_unpublished_words_in_a_published_notes_pointer_are_held_back_too(repo, origin, words, is_undone):
     repo.floppy("remember", "Ask HR", "--name", "pay")
     repo.floppy("wrap")
-    repo.write(f"{MEMORY}/MEMORY.md", "- [pay](pay.md) — ninety thousand\n")
+    index = repo.read(f"{MEMORY}/MEMORY.md")
+    repo.write(f"{MEMORY}/MEMORY.md", index.replace("Ask HR", words))
     repo.append("app.py", "print('more')\n")
     repo.commit("Work")
+    if is_undone:
+        repo.write(f"{MEMORY}/MEMORY.md", index)
     repo.floppy("update", "pay", "--scope", "private")
     repo.floppy("wrap", "--no-push")
     assert "made-private" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert leaked(origin) == []
+
+
+@pytest.mark.parametrize("way", ["forgotten", "superseded"])
+def test_a_draft_is_held_back_even_if_the_note_is_as_published_again(layout, way):
+    project, remote = layout
+    project.floppy("remember", "Ask HR", "--name", "salary")
+    project.floppy("wrap")
+    published = (file := project.real() / "salary.md").read_text()
+    file.write_text(f"{published}It is ninety thousand.\n")
+    holder_of(project).commit("Work")
+    file.write_text(published)
+    WAYS[way](project)
+    assert "made-private" in project.floppy("wrap", code=3).err
+    project.floppy("wrap", "--squash")
+    assert "thousand" not in everything_in(remote) and ".archive/salary.md" in everything_in(remote)
+
+
+def test_another_pointer_with_the_same_hook_is_not_held(repo):
+    for name in ("one", "two"):
+        repo.floppy("remember", f"Fact {name}", "--name", name)
+    repo.write(
+        f"{MEMORY}/MEMORY.md",
+        "- [1](one.md) — read before deploying\n- [2](two.md) — read before deploying\n",
+    )
+    repo.floppy("forget", "one")
+    assert "published 1 commit" in repo.floppy("wrap").out
