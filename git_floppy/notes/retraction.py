@@ -111,13 +111,16 @@ class Retraction:
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
         corpus, work = self._staged.before(ref.scope), self._work(ref, everywhere=False)
+        present = corpus.notes.get(ref.path, note)
+        if not past.published and present.text == note.text:
+            return set()  # a pointer is refused by the note's name then, and its words stay free
         indexes = [*corpus.indexes.values(), *(work.indexes(ref.scope.folder) if work else ())]
         lines = {
             line for i in indexes if i.points_to(ref.path) for line in i.words_about(ref.path).split("\n")
         }
         versions = (
             note,
-            corpus.notes.get(ref.path, note),
+            present,
             *past.drafts,
             *(each for each, _ in past.published),
         )
