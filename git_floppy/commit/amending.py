@@ -10,23 +10,16 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import (
-    Version,
-    may_be_another,
-    removed_notes,
-    same_notes,
     versions_around,
     versions_in,
 )
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
-from git_floppy.memory.whereabouts import Whereabouts
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
 from git_floppy.views.view import as_text
@@ -37,7 +30,9 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
     change = Changeset(open_catalog(layout))
     project = next((each for each in commits if each.repo is layout.project.repo), None)
     for next_commit in commits:
-        _withdraw_removed(change, next_commit)
+        checkout, views = next_commit.checkout, (next_commit.before, DiskView(next_commit.repo.top))
+        before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
+        change.retraction.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     commits[0].remarks += change.followers.remarks
@@ -59,54 +54,13 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
     return change
 
 
-def _withdraw_removed(change: Changeset, next_commit: NextCommit) -> None:
-    """A note that was deleted, or moved to a private scope by hand, is taken back as a verb would."""
-    checkout = next_commit.checkout
-    before = versions_in(checkout, next_commit.before, next_commit.changed)
-    after = versions_in(checkout, DiskView(checkout.repo.top), next_commit.changed)
-    # What looks deleted may have been moved and rewritten. Links to it are then refused, and not edited.
-    may_have_moved = any(
-        not (is_random(now.note.uid) or next_commit.before.exists(now.path)) for now in after
-    )
-    whereabouts = Whereabouts(change.layout)
-    pairs = same_notes(before, after)
-    replaced = (was for was, now in pairs if may_be_another(was.note, now.note))
-    for was in [
-        *removed_notes(before, after),
-        *(was for was in replaced if whereabouts.is_private_now(was.note)),
-    ]:
-        if was.path in next_commit.taken and _is_shared_here(checkout, was):
-            ref = NoteRef(change.layout.scopes[was.area.scope], was.note.path)
-            is_private = whereabouts.is_private_now(was.note)
-            change.retraction.withdraw(
-                ref,
-                was.note,
-                everywhere=is_private,
-                with_names=next_commit.taken[was.path] is None,
-                may_unlink=is_private or not may_have_moved,
-            )
-
-
-def _is_shared_here(checkout: Checkout, version: Version) -> bool:
-    """Not so for the notes that leave the code because they have moved into a store."""
-    holder = checkout.layout.scopes[version.area.scope].repo
-    is_here = version.area in checkout.areas and holder is not None and holder.top == checkout.repo.top
-    return is_here and not version.area.is_private
-
-
 def withdraw_made_private(checkout: Checkout) -> None:
     """For a commit of the user's that removes notes: other branches may have those that are private now."""
-    repo, layout = checkout.repo, checkout.layout
-    removed = removed_notes(*versions_around(checkout, changes.staged(repo, repo.commit())))
-    gone = [was for was in removed if _is_shared_here(checkout, was)]
-    whereabouts = Whereabouts(layout)
-    if private := [was for was in gone if whereabouts.is_private_now(was.note)]:
-        change = Changeset(open_catalog(layout))
-        for was in private:
-            change.retraction.withdraw(
-                NoteRef(layout.scopes[was.area.scope], was.note.path), was.note, everywhere=True
-            )
-        change.record_withdrawals()
+    change, repo = Changeset(open_catalog(checkout.layout)), checkout.repo
+    change.retraction.withdraw_removed(
+        checkout, *versions_around(checkout, changes.staged(repo, repo.commit()))
+    )
+    change.record_withdrawals()
 
 
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:

@@ -167,10 +167,11 @@ class Index:
     def words_about(self, target: str) -> str:
         """All that `without_pointers` would take out for one file, or else the sentence that is about it."""
         own = [p for p in self.pointers if p.subject == target and p.starts_with_its_link]
-        items = (
-            "\n".join(self.lines[number] for number in self._span(pointer.line)).strip() for pointer in own
-        )
+        items = ("\n".join(self.lines_of(pointer)).strip() for pointer in own)
         return "\n".join(items) or self.line_by_target.get(target, "")
+
+    def lines_of(self, pointer: Pointer) -> list[str]:
+        return [self.lines[number] for number in self._span(pointer.line)]
 
     def points_to(self, target: str) -> bool:
         own = (p for p in self.pointers if p.starts_with_its_link and target in p.targets)

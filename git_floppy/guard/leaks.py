@@ -85,8 +85,7 @@ def _taken_back(
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
     if found and kinds.is_index(found[1]):
-        yield from retracted.in_index(typed, text, lambda: earlier.texts_at(path))
-        yield from retracted.borrowed_hooks(found[0].corpus(view), found[1], lambda: earlier.texts_at(path))
+        yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]) and not earlier.texts_at(path):
         yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 
@@ -175,6 +174,13 @@ class _Earlier:
     def notes(self) -> list[Note]:
         texts = ((path, as_text(content)) for _, path, content in self._files)
         return [Note(path, text) for path, text in texts if isinstance(text, str)]
+
+    @cached_property
+    def indexes(self) -> list[str]:
+        shared = (
+            data for c, path, data in self._files if kinds.is_index(path) and _is_shared_memory(c, path)
+        )
+        return [text for text in map(as_text, shared) if isinstance(text, str)]
 
     def texts_at(self, path: str) -> list[str]:
         return [text for before in self._befores if isinstance(text := before.view.text(path), str)]

@@ -14,7 +14,6 @@ from git_floppy.lint.links import Links
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.whereabouts import Whereabouts
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
@@ -25,7 +24,7 @@ class Retracted:
     def __init__(self, layout: Layout, withdrawals: Withdrawals | None = None) -> None:
         self._layout = layout
         self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
-        self.whereabouts = Whereabouts(layout)
+        self.whereabouts = self._withdrawals.whereabouts
 
     def in_file(self, text: str) -> list[str]:
         """The records that hold back a file of the shared memory."""
@@ -47,31 +46,24 @@ class Retracted:
         known = {record for each in earlier() for record in records(each)} if held else ()
         return [record for record in held if record not in known]
 
-    def in_index(self, typed: str, text: str, earlier: Callable[[], Iterable[str]]) -> Iterator[Finding]:
-        """Only a person can tell whether such a line is about that note, or just referred to it."""
-        withdrawals = self._withdrawals
-        for number, line in enumerate(text.split("\n") if withdrawals else (), start=1):
-            record = withdrawals.of_index_line(line)
-            if record in withdrawals and not any(line in each.split("\n") for each in earlier()):
+    def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
+        withdrawals, typed = self._withdrawals, corpus.typed_path(path)
+        if not withdrawals.has_names:
+            return
+        index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
+        for number, line in enumerate(index.lines if withdrawals else (), start=1):
+            if line not in known and (record := withdrawals.of_index_line(line)) in withdrawals:
                 message = "this line led to a note that was taken back, and may tell what it is about"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)
-
-    def borrowed_hooks(
-        self, corpus: Corpus, path: str, earlier: Callable[[], Iterable[str]]
-    ) -> Iterator[Finding]:
-        """A note that was moved by hand leaves its pointer to whichever note takes its place."""
-        if not self._withdrawals.has_names:
-            return
-        known = {line for text in earlier() for line in text.split("\n")}
-        lines = ("" if line in known else line for line in (corpus.text(path) or "").split("\n"))
-        for pointer in Index(path, "\n".join(lines)).pointers:
-            text = pointer.subject and corpus.text(pointer.subject)
-            if text and self.whereabouts.is_private_hook(pointer.text, Note(pointer.subject or "", text)):
-                message = f"the pointer to {pointer.subject} has the words of a private note"
-                hint = "reword it, or delete the line and run: git floppy index"
-                typed = corpus.typed_path(path)
-                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
+        for pointer in self.whereabouts.doubtful_pointers(corpus, index, known):
+            message = (
+                f"this pointer says more than {pointer.subject} does, and may be about a private note "
+                "that has its name or its words"
+            )
+            hint = "if it is, delete it and run: git floppy index\nif not, add its words to the note"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
 
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals

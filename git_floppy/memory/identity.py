@@ -67,12 +67,6 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
     return pairs
 
 
-def removed_notes(before: Sequence[Version], after: Sequence[Version]) -> list[Version]:
-    """The earlier versions of the notes that are nowhere in the later state, not even in its archive."""
-    staying = {was.path for was, _ in same_notes(before, after)}
-    return [was for was in before if was.path not in staying]
-
-
 def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
     """Whether one side edited a note that the other may have replaced with another."""
     was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))

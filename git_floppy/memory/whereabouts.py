@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
-from git_floppy.formats.index import quotes
+from git_floppy.formats.index import Index, Pointer, quotes
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
@@ -30,24 +31,52 @@ class Whereabouts:
         return False
 
     def private_namesakes(self, path: str) -> list[Note]:
-        name = kinds.stem(path)
-        return [note for note in self._private_notes if name in (kinds.stem(note.path), note.name)]
+        return [note for note in self._private_notes if name_linked(path) in _names(note)]
 
-    def is_private_hook(self, line: str, target: Note) -> bool:
-        """Whether a pointer has a private note's description, or mostly words of its target's namesake."""
-        if quotes(line, target.summary):
-            return False
-        said = _vocabulary(line) - _vocabulary(target.path)
-        own, *others = (
-            len(said & _vocabulary(f"{note.description} {note.body}"))
-            for note in (target, *self.private_namesakes(target.path))
-        )
-        is_closer = (best := max(others, default=0)) > max(own, 1) and 2 * best >= len(said)
-        return is_closer or any(quotes(line, note.summary) for note in self._private_notes)
+    def describes_private_note(self, line: str) -> bool:
+        return any(quotes(line, note.summary) for note in self._private_notes)
+
+    def doubtful_pointers(self, corpus: Corpus, index: Index, earlier: Iterable[str]) -> Iterator[Pointer]:
+        """Those that a note which is private now may have left to the one that took its place.
+
+        Words cannot tell whose a pointer is. So where a private note has the name, none may be new to the
+        shared memory: each is in the note, or in a line that the `earlier` indexes had and this one lacks.
+        """
+        known = {line for text in earlier for line in text.split("\n")}
+        moved = _vocabulary(" ".join(known.difference(index.lines)))
+        for pointer in (each for each in index.pointers if each.starts_with_its_link):
+            said = "\n".join(line for line in index.lines_of(pointer) if line not in known)
+            if not (said and pointer.subject and (text := corpus.text(pointer.subject))):
+                continue
+            note = Note(pointer.subject, text)
+            if _vocabulary(said) - _vocabulary(f"{note.path} {text}") - moved and (
+                not self._names_placed_by_hand.isdisjoint(_names(note))
+                or self.describes_private_note(pointer.text)
+            ):
+                yield pointer
+
+    @cached_property
+    def private_names(self) -> set[str]:
+        return {name_linked(path) for corpus in self._private_corpora for path in corpus.note_paths}
+
+    @cached_property
+    def _names_placed_by_hand(self) -> set[str]:
+        """Of the private notes, but for those that a verb both wrote and gave their pointer."""
+        names: set[str] = set()
+        for corpus in self._private_corpora:
+            lines = {path: x for index in corpus.indexes.values() for path, x in index.line_by_target.items()}
+            for path, note in corpus.notes.items():
+                if not (_own_uid(note) and quotes(lines.get(path, ""), note.summary)):
+                    names |= _names(note)
+        return names
+
+    @cached_property
+    def _private_corpora(self) -> list[Corpus]:
+        return corpora_of(self._layout, private=True)
 
     @cached_property
     def _private_notes(self) -> list[Note]:
-        return _notes_in(self._layout, private=True)
+        return _notes_in(self._private_corpora)
 
     @cached_property
     def _private_marks(self) -> set[Hashable]:
@@ -55,7 +84,9 @@ class Whereabouts:
 
     @cached_property
     def _shared_marks(self) -> set[Hashable]:
-        return {mark for note in _notes_in(self._layout, private=False) for mark in _marks_of(note)}
+        return {
+            mark for note in _notes_in(corpora_of(self._layout, private=False)) for mark in _marks_of(note)
+        }
 
 
 def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
@@ -67,8 +98,12 @@ def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
     return corpora
 
 
-def _notes_in(layout: Layout, *, private: bool) -> list[Note]:
-    return [note for corpus in corpora_of(layout, private=private) for note in corpus.notes.values()]
+def _notes_in(corpora: Iterable[Corpus]) -> list[Note]:
+    return [note for corpus in corpora for note in corpus.notes.values()]
+
+
+def _names(note: Note) -> set[str]:
+    return {name_linked(note.path), name_linked(note.name)} - {""}
 
 
 def _marks_of(note: Note) -> Iterable[Hashable]:
@@ -106,5 +141,5 @@ def _own_uid(note: Note) -> str:
 
 
 def _vocabulary(text: str) -> set[str]:
-    """Short words are in any text, unless they are figures."""
-    return set(re.findall(r"\w{4,}|\d\w+", text.casefold()))
+    """Without where links lead, and the word at which a line was cut short."""
+    return set(re.findall(r"\w++(?!…)", re.sub(r"\]\([^()]*+\)", " ", text).casefold()))

@@ -14,7 +14,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
-from git_floppy.memory.whereabouts import corpora_of
+from git_floppy.memory.whereabouts import Whereabouts
 
 MADE_PRIVATE = "made-private"
 _TELLING_LETTERS = 6
@@ -24,6 +24,7 @@ class Withdrawals:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.folder = f"{os.path.realpath(layout.config.agents_memory_dir)}/{LOCAL_FOLDER}/withdrawn"
+        self.whereabouts = Whereabouts(layout)
         # For each record that is about to be made or deleted, whether it is there afterwards.
         self.staged: dict[str, bool] = {}
 
@@ -62,16 +63,11 @@ class Withdrawals:
 
     def may_have_name(self, link_target: str) -> bool:
         """Or a private note has it, as after a move by hand. That is ground to refuse, not to edit."""
-        return self.has_name(link_target) or name_linked(link_target) in self._private_names
+        return self.has_name(link_target) or name_linked(link_target) in self.whereabouts.private_names
 
     @property
     def has_names(self) -> bool:
-        return bool(self or self._private_names)
-
-    @cached_property
-    def _private_names(self) -> set[str]:
-        corpora = corpora_of(self._layout, private=True)
-        return {name_linked(path) for corpus in corpora for path in corpus.note_paths}
+        return bool(self or self.whereabouts.private_names)
 
     @cached_property
     def _project(self) -> str:

@@ -13,7 +13,6 @@ from git_floppy.lint.repair import Repair, repair
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import same_notes, versions_around, versions_in
-from git_floppy.memory.whereabouts import Whereabouts
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.stored import CommitView
 
@@ -47,9 +46,9 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
 def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
     """No commit shows the move of a new note, but it keeps its `name` or the name of its file.
 
-    A pointer that may be a private note's is not given to a namesake.
+    A pointer with a private note's description is not given to a namesake. The guard judges the others.
     """
-    corpus, whereabouts = change.files.before(scope), Whereabouts(change.layout)
+    corpus, whereabouts = change.files.before(scope), change.retraction.withdrawals.whereabouts
     strays = [corpus.notes[path] for path in unlisted(corpus) if path in corpus.notes]
     for target in {link.target for _, link in dead_links(corpus, change.layout.repo.top)}.difference(
         committed
@@ -57,8 +56,10 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
         name = markdown.name_linked(target)
         found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
         lines = [line for index in corpus.indexes.values() if (line := index.line_by_target.get(target))]
-        may_be_private = not scope.is_private and whereabouts.private_namesakes(target)
-        if len(found) == 1 and (not may_be_private or all(quotes(line, found[0].summary) for line in lines)):
+        if len(found) == 1 and (
+            scope.is_private
+            or all(quotes(x, found[0].summary) or not whereabouts.describes_private_note(x) for x in lines)
+        ):
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 
@@ -74,6 +75,8 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
     paths = [join(scope.folder, path) for path in unlisted(corpus)]
     ignored = [below(path, scope.folder) or "" for path in scope.repo.ignored(paths)] if scope.repo else []
     repaired = repair(change.followers.indexes(scope), corpus, change.layout.repo.top, ignored)
+    if scope.is_private and repaired.added:
+        change.retraction.withdraw_doubtful_pointers()
     for path in sorted(corpus.mentioned.difference(corpus.files)):
         change.retraction.withdraw_if_private(NoteRef(scope, path))
     return repaired

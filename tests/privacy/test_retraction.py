@@ -691,12 +691,54 @@ def test_its_pointer_does_not_pass_to_another_note_after_a_move_by_hand(layout, 
     assert "thousand" not in everything_in(remote) and "25th" in everything_in(remote)
 
 
-def test_nor_does_a_pointer_in_other_words_than_its_description(repo):
-    repo.write(f"{MEMORY}/salary.md", note_text("salary", "The lead earns ninety thousand"))
-    repo.append(f"{MEMORY}/MEMORY.md", "- [Pay](salary.md) — lead: ninety thousand\n")
+@pytest.mark.parametrize(
+    "pointer",
+    [
+        "- [Pay](salary.md) — ninety thousand",
+        "- [Ninety thousand](salary.md) — Paid on the 25th",
+        "- [salary](salary.md)\n  - ninety thousand",
+    ],
+)
+@pytest.mark.parametrize(
+    "step",
+    [
+        "index",
+        f"update {MEMORY}/salary.md --name payday",
+        f"update {MEMORY}/private/salary.md --name lead",
+        f"forget {MEMORY}/private/salary.md --purge",
+    ],
+)
+def test_nor_does_a_pointer_that_shares_no_word_with_it(repo, origin, pointer, step):
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
+    repo.append(f"{MEMORY}/MEMORY.md", f"{pointer}\n")
     by_hand(repo)
     repo.write(f"{MEMORY}/salary.md", note_text("salary", "Paid on the 25th"))
-    assert "words of a private note" in repo.floppy("wrap", code=1).err
+    repo.floppy(*step.split())
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    repo.write(f"{MEMORY}/MEMORY.md", "# Memory index\n")
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert "25th" in everything_in(origin) and "thousand" not in everything_in(origin)
+
+
+def test_listing_the_private_note_does_not_free_the_pointer_that_it_left(repo):
+    repo.floppy("remember", "A lot", "--name", "salary")
+    repo.write(f"{MEMORY}/MEMORY.md", "- [Pay](salary.md) — ninety thousand\n")
+    by_hand(repo)
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "Paid on the 25th"))
+    repo.floppy("index", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_new_note_with_a_private_namesake_keeps_its_pointer_through_a_move_by_hand(repo, origin):
+    repo.write(repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd"))
+    repo.write(f"{MEMORY}/ops/deploy.md", note_text("deploy", "Use Argo"))
+    repo.append(f"{MEMORY}/MEMORY.md", "- [Deploy](deploy.md) — never on Fridays\n")
+    repo.floppy("index")
+    assert "add its words to the note" in repo.floppy("wrap", code=1).err
+    repo.append(f"{MEMORY}/ops/deploy.md", "Never on Fridays.\n")
+    repo.floppy("wrap")
+    assert "(ops/deploy.md) — never on Fridays" in everything_in(origin)
 
 
 def test_a_private_namesake_does_not_cost_a_published_note_that_moved_its_pointer_or_links(repo):

@@ -321,7 +321,7 @@ class Team:
             elif "would go out too" in run.out:
                 self._release_code()
                 again = words = ("wrap", "--push-code")
-            else:
+            elif rules != {"published-already"}:  # that is said once, and the note may stay
                 raise AssertionError(run.out)
             run = self.floppy(*again, is_safe=True)
         raise AssertionError("the hints lead nowhere")
@@ -333,6 +333,9 @@ class Team:
             if each["line"] and file.is_file() and not is_index(file):
                 file.write_text(re.sub(r"\[\[.*?\]\]", "", file.read_text()))
             elif each["line"] and is_index(file):
+                if "(commit" not in each["message"]:
+                    lines = file.read_text().splitlines(keepends=True)
+                    file.write_text("".join(lines[: each["line"] - 1] + lines[each["line"] :]))
                 self.floppy("index", is_safe=True)
             elif path and (
                 has_squashed
