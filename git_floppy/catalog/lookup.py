@@ -107,8 +107,8 @@ class Lookup:
         ]
         for entries, test in tests if bare else ():
             if found := list(filter(test, entries)):
-                # One id may be in both archives. What is in the private one was forgotten later.
-                archived = {entry.id: entry for entry in sorted(found, key=lambda e: e.scope == PRIVATE)}
+                # If one id is in both archives, the shared note came later, from a teammate.
+                archived = {entry.id: entry for entry in sorted(found, key=lambda e: e.scope != PRIVATE)}
                 return [entry for entry in found if not entry.archived] or list(archived.values())
         return []
 

@@ -7,7 +7,7 @@ from git_floppy.base import limits
 from git_floppy.base.errors import FloppyError
 from git_floppy.formats import frontmatter
 from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SUCCESSION, Note
 
 # An empty value removes its field.
 Fields = Mapping[str, Value]
@@ -73,8 +73,10 @@ def indented(text: str, *, undo: bool = False) -> str:
 def out_of_archive(note: Note) -> str:
     """A note's text without what `forget` or superseding did to it."""
     text = indented(note.text, undo=True) if note.value(ARCHIVED) else note.text
-    successor = ("status", "superseded_by") if note.value("status") == "superseded" else ()
-    return without_fields(text, ARCHIVED, ARCHIVED_FROM, POINTER, *successor)
+    own = {key: note.value(kept) for key, kept in SUCCESSION.items() if note.value("status") == "superseded"}
+    text = with_fields(text, {key: value for key, value in own.items() if value not in ("", note.value(key))})
+    added = (key for key, value in own.items() if not value)
+    return without_fields(text, ARCHIVED, ARCHIVED_FROM, POINTER, *SUCCESSION.values(), *added)
 
 
 def _with_field(text: str, key: str, value: Value) -> str:

@@ -15,6 +15,8 @@ ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
 ARCHIVED = "floppy_archived"
 # In the archive: the scope that it came from, and its lines of the index.
 ARCHIVED_FROM, POINTER = "floppy_scope", "floppy_pointer"
+# What superseding sets, each with the field in which the archive keeps the note's own value.
+SUCCESSION = {"status": "floppy_status", "superseded_by": "floppy_superseded_by"}
 _UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)
 
 

@@ -8,7 +8,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SUCCESSION, Note
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import usage
 from git_floppy.notes import counting, edit
@@ -23,22 +23,22 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     # A line that someone worded could not be made again from the note.
     line = editor.line_for(ref.path)
     line = "" if line == editor.usual_line(note) else line
-    scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line}
+    scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line, ARCHIVED_FROM: ""}
     if not (scope.is_private or change.retraction.is_published(ref, note, line)):
         if heir and heir.scope.is_private:
             scope = heir.scope
         else:
             scope, fields = change.layout.scopes[PRIVATE].require(), fields | {ARCHIVED_FROM: scope.name}
+    if heir or note.value("status") == "superseded":
+        fields |= {kept: note.value(key) for key, kept in SUCCESSION.items()}
     if heir:
         fields |= {
             "status": "superseded",
             "superseded_by": heir.id if may_name(scope.name, heir.scope.name) else "",
         }
     archived = NoteRef(scope, ref.path).in_archive
-    # Of one id in two archives, `recover` takes the private one for the later.
-    namesakes = (
-        change.catalog.ref(each) for each in change.catalog.find(id=ref.id, archived=True, source=PRIVATE)
-    )
+    earlier_ones = change.catalog.find(id=ref.id, archived=True)
+    namesakes = (change.catalog.ref(each) for each in earlier_ones if not each.from_main)
     for earlier in {archived, *namesakes}:
         _make_way(change, earlier)
     change.move(

@@ -64,8 +64,7 @@ class Relinker:
         self._undefined.clear()
         text = _in_prose(text, lambda match: self._replace(match, file, is_arriving))
         for reference in self._undefined:
-            use = rf"(?:\[([^\[\]\n]++)\])?\[{re.escape(reference)}\](?:\[\])?(?![(\[])"
-            text = re.sub(use, lambda match: match[1] or WITHHELD, text, flags=re.IGNORECASE)
+            text = _without_uses(text, reference)
         return text
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
@@ -163,6 +162,18 @@ def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
         if "]" in prose:
             lines[number] = _in_line(lines[number], prose, replace)
     return "\n".join(lines)
+
+
+def _without_uses(text: str, reference: str) -> str:
+    """Each `[label][reference]` as its label. Code stays, and so does a subscript such as `argv[1]`."""
+    use = rf"(?<![\w\])])(?P<use>(?:\[(?P<label>[^\[\]\n]++)\])?\[{re.escape(reference)}\](?:\[\])?)(?![(\[])"
+    pattern = re.compile(f"{markdown.CODE_SPAN.pattern}|{use}", re.IGNORECASE)
+    return "\n".join(
+        pattern.sub(lambda match: (match["label"] or WITHHELD) if match["use"] else match[0], line)
+        if "]" in prose
+        else line
+        for line, prose in zip(text.split("\n"), markdown.prose(text).split("\n"), strict=True)
+    )
 
 
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
