@@ -32,7 +32,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
     for next_commit in commits:
         checkout, views = next_commit.checkout, (next_commit.before, DiskView(next_commit.repo.top))
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
-        change.retraction.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
+        change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     commits[0].remarks += change.followers.remarks
@@ -57,7 +57,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
 def withdraw_made_private(checkout: Checkout) -> None:
     """For a commit of the user's that removes notes: other branches may have those that are private now."""
     change, repo = Changeset(open_catalog(checkout.layout)), checkout.repo
-    change.retraction.withdraw_removed(
+    change.hand_moves.withdraw_removed(
         checkout, *versions_around(checkout, changes.staged(repo, repo.commit()))
     )
     change.record_withdrawals()

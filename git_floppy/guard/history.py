@@ -27,7 +27,11 @@ from git_floppy.views.stored import CommitView
 class HistoryJudge:
     """`commits` are those that a remote lacks, parents first. Each is read and judged once."""
 
-    def __init__(self, checkout: Checkout, commits: Sequence[Commit], retracted: Retracted) -> None:
+    def __init__(
+        self, checkout: Checkout, commits: Sequence[Commit], retracted: Retracted, answered: str = ""
+    ) -> None:
+        """`answered` is that remote's name, if it was asked, and so its tracking refs have no say."""
+        self._answered = answered
         self._repo = checkout.repo
         self._current = checkout
         self._retracted = retracted
@@ -56,7 +60,8 @@ class HistoryJudge:
         found = [
             (commit, finding) for commit in self.commits.values() for finding in self._faults[commit.oid][0]
         ]
-        if any(finding.rule == MADE_PRIVATE for _, finding in found) and (team := team_remotes(self._repo)):
+        team = team_remotes(self._repo) if any(each[1].rule == MADE_PRIVATE for each in found) else []
+        if team and self._answered not in team:
             # What the team has cannot be taken back, and may go to a backup or a new home too.
             lacking = set().union(
                 *(commit_ids(self._repo, tips, already_has(self._repo, name)) for name in team)

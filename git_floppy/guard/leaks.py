@@ -9,6 +9,7 @@ from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.git.changes import is_being_deleted
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -82,6 +83,9 @@ def _taken_back(
             is_taken_by_hand = (
                 retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
             )
+        if found and not is_taken_by_hand:
+            has_twin = retracted.whereabouts.has_private_twin(note)
+            is_taken_by_hand = has_twin and is_being_deleted(checkout.repo, path)
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
     if found and kinds.is_index(found[1]):

@@ -8,6 +8,7 @@ from git_floppy.base.findings import Finding, errors_in
 from git_floppy.git.changes import History, commit_ids, commits
 from git_floppy.git.run import GitError
 from git_floppy.guard.history import HistoryJudge
+from git_floppy.guard.owners import other_owners, with_owners_findings
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
@@ -41,23 +42,38 @@ def judge_outgoing(
     retracted: Retracted,
     *,
     may_ask: bool = True,
+    present: History | None = None,
 ) -> list[Finding]:
-    """The commits that a remote lacks. Before anything is refused, the remote is asked what it has."""
+    """The commits that a remote lacks. Before anything is refused, the remote is asked what it has.
+
+    `present` is its answer, if it has just been asked.
+    """
     repo = checkout.repo
 
     def known(**asking: float) -> History:
-        history = already_has(repo, remote, **asking)
+        history = present or already_has(repo, remote, **asking)
         return history._replace(commits=[*history.commits, *replaced])
 
+    def findings() -> list[Finding]:
+        found = judge.findings(tips, history, replaced)
+        for owner, other in others.items():
+            found = with_owners_findings(checkout, found, owner, other.findings(tips, history, replaced))
+        return found
+
     history = known()
-    judge = HistoryJudge(checkout, commits(repo, tips, history), retracted)
-    findings = judge.findings(tips, history, replaced)
-    if may_ask and errors_in(findings):
+    lacking = commits(repo, tips, history)
+    judge = HistoryJudge(checkout, lacking, retracted, answered=remote if present else "")
+    owners = other_owners(checkout, (change.path for commit in lacking for change in commit.changes))
+    others = {owner: HistoryJudge(owner, lacking, Retracted(owner.layout)) for owner in owners}
+    found = findings()
+    if may_ask and not present and errors_in(found):
         with suppress(GitError):
             history = known(ask_within_s=checkout.config.network_timeout_s)
-            judge.narrow_to(commit_ids(repo, tips, history))
-            return judge.findings(tips, history, replaced)
-    return findings
+            remaining = commit_ids(repo, tips, history)
+            for each in (judge, *others.values()):
+                each.narrow_to(remaining)
+            return findings()
+    return found
 
 
 def judge_range(checkout: Checkout, revisions: str) -> list[Finding]:

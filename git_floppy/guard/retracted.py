@@ -14,6 +14,7 @@ from git_floppy.lint.links import Links
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
@@ -54,14 +55,11 @@ class Retracted:
         index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
         for number, line in enumerate(index.lines if withdrawals else (), start=1):
             if line not in known and (record := withdrawals.of_index_line(line)) in withdrawals:
-                message = "this line led to a note that was taken back, and may tell what it is about"
+                message = "this line may be about a note that was taken back or is private"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)
-        for pointer in self.whereabouts.doubtful_pointers(corpus, index, known):
-            message = (
-                f"this pointer says more than {pointer.subject} does, and may be about a private note "
-                "that has its name or its words"
-            )
+        for pointer in doubtful_pointers(corpus, index, known, lambda: self.whereabouts.placed_by_hand):
+            message = f"this pointer says more than {pointer.subject} does, and may be about a private note"
             hint = "if it is, delete it and run: git floppy index\nif not, add its words to the note"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
 
@@ -84,9 +82,9 @@ class Retracted:
         if typed.endswith(f"/{focus.SELECTION_FILE}"):
             with suppress(FloppyError):
                 named = [path.removesuffix(".md") for path in focus.parse_selection(text, typed)]
-        withdrawn = [note_id for note_id in named if self._withdrawals.may_have_name(note_id)]
-        present = {kinds.stem(path) for path in corpus.files} if withdrawn else set()
-        return [note_id for note_id in withdrawn if note_id.rpartition("/")[2] not in present]
+        present = {kinds.stem(path) for path in corpus.files} if named else set()
+        missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
+        return list(filter(self._withdrawals.may_have_name, missing))
 
     def in_message(self, checkout: Checkout, view: View, paths: Iterable[str]) -> Iterator[Finding]:
         """`paths` are those that a commit's message lists, and that the commit does not change."""

@@ -15,6 +15,7 @@ from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.tree_merge import set_index_entries, write_blob
 from git_floppy.guard.judge import judge_change
+from git_floppy.guard.owners import other_owners, with_owners_findings
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_in
@@ -28,7 +29,8 @@ class Verdict(NamedTuple):
     # What is to be staged in place of, or beside, what is; and a line about each.
     amendments: dict[str, bytes]
     remarks: list[str]
-    removes_a_note: bool
+    # Those whose notes the commit may remove.
+    removing_from: list[Checkout]
 
 
 def judge_staged(checkout: Checkout) -> Verdict:
@@ -55,10 +57,15 @@ def judge_staged(checkout: Checkout) -> Verdict:
             remarks.append(
                 f"{checkout.typed(path)} goes in without its pointers to notes that are not staged"
             )
-    findings = judge_change(
-        checkout, parents, view, list(dict.fromkeys([*changed, *amendments])), Retracted(checkout.layout)
+    changed = list(dict.fromkeys([*changed, *amendments]))
+    findings = judge_change(checkout, parents, view, changed, Retracted(checkout.layout))
+    owners = list(other_owners(checkout, changed))
+    for owner in owners:
+        theirs = judge_change(owner, parents, view, changed, Retracted(owner.layout))
+        findings = with_owners_findings(checkout, findings, owner, theirs)
+    return Verdict(
+        findings, amendments, remarks, [checkout, *owners] if any(map(checkout.note_at, removed)) else []
     )
-    return Verdict(findings, amendments, remarks, any(map(checkout.note_at, removed)))
 
 
 def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:

@@ -10,6 +10,7 @@ from git_floppy.formats import kinds, markdown
 from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
+from git_floppy.memory import focus
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 
@@ -44,16 +45,20 @@ class Links:
 
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name."""
-        if not (self._closed and "]" in text and withdrawals.has_names):
+        if not (self._closed and ("]" in text or "href=" in text) and withdrawals.has_names):
             return
         prose, corpus = markdown.prose(text), self._corpus
-        named = [link for link in markdown.wiki_links(prose) if withdrawals.may_have_name(link.target)]
-        found = [link for link in named if not corpus.resolve_wiki_link(link.target)]
-        found = [link for link in found if not self.is_closed_name(link.target)]
+
+        def is_telling(path: str) -> bool:
+            name = focus.focus_of(path)
+            return withdrawals.may_have_name(path) or bool(name and focus.is_private(self._layout, name))
+
+        missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
+        found = [link for link in missing if is_telling(link.target) and not self.is_closed_name(link.target)]
         for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
             is_open = path and not self._is_closed_path(typed, link.target)
-            if path and is_open and withdrawals.may_have_name(path) and path not in corpus.files:
+            if path and is_open and path not in corpus.files and is_telling(path):
                 found.append(link)
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"

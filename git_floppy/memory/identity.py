@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git.changes import Change
@@ -65,6 +66,12 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
                 ):
                     pairs.append((old.pop(was.path), new.pop(now.path)))
     return pairs
+
+
+def names_of(note: Note) -> set[str]:
+    """What a link may call it. An episode's name says only when it ran."""
+    is_named = kinds.is_note(kinds.live(note.path))
+    return {name_linked(note.path), name_linked(note.name)} - {""} if is_named else set()
 
 
 def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:

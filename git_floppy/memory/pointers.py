@@ -54,6 +54,10 @@ class IndexEditor:
             if path in index.line_by_target and (name != self.index_for(path) or index.has_rule_about(path)):
                 self.replaced.append(index.words_about(path))
 
+    def report_words(self, path: str, note: Note) -> None:
+        if (line := self.line_for(path)) not in ("", self.usual_line(Note(path, note.text))):
+            self.replaced.append(line)
+
     def usual_line(self, note: Note) -> str:
         """A description that holds a secret is not copied; the guard will refuse the note itself."""
         is_safe = not find_secrets(f"{note.title}\n{note.summary}", note.path)
@@ -98,7 +102,7 @@ class IndexEditor:
         for path, index in list(self.indexes.items()):
             lines = list(index.lines)
             for pointer in index.pointers if after.path in index.line_by_target else ():
-                is_worded = not quotes(pointer.text, before.summary)
+                is_worded = not any(quotes(pointer.text, each.summary) for each in (before, after))
                 if pointer.subject == after.path and (is_rewritten or not is_worded):
                     lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
                     if is_worded and before.summary != after.summary and split_pointer(pointer.text)[1]:

@@ -1,17 +1,17 @@
 """Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
 
 import os
-import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index, Pointer, quotes
+from git_floppy.formats.index import quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.identity import names_of
 from git_floppy.store.strays import find_strays
 from git_floppy.views.disk import DiskView
 
@@ -30,45 +30,34 @@ class Whereabouts:
                 return self._shared_marks.isdisjoint(signs)
         return False
 
+    def has_private_twin(self, note: Note) -> bool:
+        """It was copied, or else moved in some other working tree."""
+        return not self._private_marks.isdisjoint(_signs_of(note)[0])
+
     def private_namesakes(self, path: str) -> list[Note]:
-        return [note for note in self._private_notes if name_linked(path) in _names(note)]
+        return [note for note in self._private_notes if name_linked(path) in names_of(note)]
 
     def describes_private_note(self, line: str) -> bool:
         return any(quotes(line, note.summary) for note in self._private_notes)
 
-    def doubtful_pointers(self, corpus: Corpus, index: Index, earlier: Iterable[str]) -> Iterator[Pointer]:
-        """Those that a note which is private now may have left to the one that took its place.
-
-        Words cannot tell whose a pointer is. So where a private note has the name, none may be new to the
-        shared memory: each is in the note, or in a line that the `earlier` indexes had and this one lacks.
-        """
-        known = {line for text in earlier for line in text.split("\n")}
-        moved = _vocabulary(" ".join(known.difference(index.lines)))
-        for pointer in (each for each in index.pointers if each.starts_with_its_link):
-            said = "\n".join(line for line in index.lines_of(pointer) if line not in known)
-            if not (said and pointer.subject and (text := corpus.text(pointer.subject))):
-                continue
-            note = Note(pointer.subject, text)
-            if _vocabulary(said) - _vocabulary(f"{note.path} {text}") - moved and (
-                not self._names_placed_by_hand.isdisjoint(_names(note))
-                or self.describes_private_note(pointer.text)
-            ):
-                yield pointer
+    @cached_property
+    def has_private_notes(self) -> bool:
+        """Or a private focus."""
+        paths = (path for corpus in self._private_corpora for path in corpus.files)
+        return any(kinds.is_note(path) or path.endswith(f"/{kinds.FOCUS_FILE}") for path in paths)
 
     @cached_property
-    def private_names(self) -> set[str]:
-        return {name_linked(path) for corpus in self._private_corpora for path in corpus.note_paths}
-
-    @cached_property
-    def _names_placed_by_hand(self) -> set[str]:
-        """Of the private notes, but for those that a verb both wrote and gave their pointer."""
-        names: set[str] = set()
+    def placed_by_hand(self) -> list[Note]:
+        """The private notes, but for those that a verb both wrote and gave their pointer."""
+        found: list[Note] = []
         for corpus in self._private_corpora:
             lines = {path: x for index in corpus.indexes.values() for path, x in index.line_by_target.items()}
-            for path, note in corpus.notes.items():
-                if not (_own_uid(note) and quotes(lines.get(path, ""), note.summary)):
-                    names |= _names(note)
-        return names
+            found += (
+                note
+                for path, note in corpus.notes.items()
+                if not (_own_uid(note) and quotes(lines.get(path, ""), note.summary))
+            )
+        return found
 
     @cached_property
     def _private_corpora(self) -> list[Corpus]:
@@ -100,10 +89,6 @@ def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
 
 def _notes_in(corpora: Iterable[Corpus]) -> list[Note]:
     return [note for corpus in corpora for note in corpus.notes.values()]
-
-
-def _names(note: Note) -> set[str]:
-    return {name_linked(note.path), name_linked(note.name)} - {""}
 
 
 def _marks_of(note: Note) -> Iterable[Hashable]:
@@ -138,8 +123,3 @@ def _body(note: Note, uid: str) -> Hashable:
 
 def _own_uid(note: Note) -> str:
     return note.uid if is_random(note.uid) else ""
-
-
-def _vocabulary(text: str) -> set[str]:
-    """Without where links lead, and the word at which a line was cut short."""
-    return set(re.findall(r"\w++(?!…)", re.sub(r"\]\([^()]*+\)", " ", text).casefold()))

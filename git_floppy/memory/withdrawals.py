@@ -63,11 +63,11 @@ class Withdrawals:
 
     def may_have_name(self, link_target: str) -> bool:
         """Or a private note has it, as after a move by hand. That is ground to refuse, not to edit."""
-        return self.has_name(link_target) or name_linked(link_target) in self.whereabouts.private_names
+        return self.has_name(link_target) or bool(self.whereabouts.private_namesakes(link_target))
 
     @property
     def has_names(self) -> bool:
-        return bool(self or self.whereabouts.private_names)
+        return bool(self) or self.whereabouts.has_private_notes
 
     @cached_property
     def _project(self) -> str:

@@ -20,6 +20,7 @@ from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
 from git_floppy.notes.following import Followers, NoteChange
+from git_floppy.notes.hand_moves import HandMoves
 from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.views.stored import CommitView
@@ -44,6 +45,7 @@ class Changeset:
         self.files = StagedFiles(self.layout)
         self.followers = Followers(self.files)
         self.retraction = Retraction(catalog, self.files)
+        self.hand_moves = HandMoves(self.files, self.retraction)
         self.warnings: list[Finding | str] = []
         self._notes: list[NoteChange] = []
         self._implied: dict[Scope, set[str]] = {}
@@ -102,8 +104,10 @@ class Changeset:
         if not (self._notes or self.files.changed or self.followers.has_work or self.retraction.drafts):
             return
         for each in self._notes:
+            self.hand_moves.consider(each)
             self.retraction.consider(each)
         self.followers.follow(self._notes, self.retraction)
+        self.hand_moves.withdraw_mentions()
         rules.refuse_faults(self.files, self._notes, self.retraction.withdrawals)
         self.warnings += rules.warnings(self.catalog, self.files, self._notes)
 

@@ -90,6 +90,8 @@ class Followers:
         # While a private note is there, a shared link to it is refused. Afterwards nothing would tell.
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
         relinker = self._relinker(followed, gone, withdrawals)
+        for ref in unnamed.keys() - {each.old for each in notes}:  # it left by hand, without its pointer
+            self.indexes(ref.scope).report_words(ref.path, unnamed[ref])
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
         arriving = {n.is_at for n in notes if n.is_at and n.is_at != n.was_at}
         if followed or gone or any(self.indexes(ref.scope).line_for(ref.path) for ref in arriving):

@@ -75,10 +75,11 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
     paths = [join(scope.folder, path) for path in unlisted(corpus)]
     ignored = [below(path, scope.folder) or "" for path in scope.repo.ignored(paths)] if scope.repo else []
     repaired = repair(change.followers.indexes(scope), corpus, change.layout.repo.top, ignored)
-    if scope.is_private and repaired.added:
-        change.retraction.withdraw_doubtful_pointers()
+    if scope.is_private:
+        listed = [corpus.notes[path] for path in repaired.added if path in corpus.notes]
+        change.hand_moves.withdraw_pointers_left_by(listed)
     for path in sorted(corpus.mentioned.difference(corpus.files)):
-        change.retraction.withdraw_if_private(NoteRef(scope, path))
+        change.hand_moves.withdraw_if_private(NoteRef(scope, path))
     return repaired
 
 

@@ -1,25 +1,20 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
-from collections.abc import Collection, Iterator, Sequence
-
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
-from git_floppy.formats import compose, kinds
+from git_floppy.formats import compose
 from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import uncommitted
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.checkouts import Checkout, checkout_of
-from git_floppy.memory.identity import Version, may_be_another, same_notes, versions_in
+from git_floppy.memory.checkouts import checkout_of
+from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
-from git_floppy.views.disk import DiskView
-from git_floppy.views.stored import CommitView
 
 _MOST_LINES = 100
 
@@ -35,8 +30,6 @@ class Retraction:
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
         self.drafts: dict[Scope, list[Note]] = {}
-        self._whereabouts = self.withdrawals.whereabouts
-        self._has_looked_for_moves = self._has_looked_at_pointers = False
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
@@ -53,14 +46,10 @@ class Retraction:
             self._release(each, each.after)
         if not (each.old and each.before):
             return
-        if each.old != each.new or each.after is None or each.after.name != each.before.name:
-            self.withdraw_doubtful_pointers()
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         # A note that the remote has just as it is may still have drafts in between.
         if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
             self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
-        elif each.old.scope.is_private and not each.is_being_shared:
-            self._withdraw_moved_by_hand()
         if is_leaving or each.new is None:
             for entry in self._catalog.find(source=each.old.scope.name, within=each.old.path):
                 thinned = counting.leave_records(
@@ -102,8 +91,8 @@ class Retraction:
             )
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         if with_names:
-            known = {name for published, _ in past.published for name in _names(published)}
-            names = {name for draft in past.drafts for name in _names(draft)} - known
+            known = {name for published, _ in past.published for name in names_of(published)}
+            names = {name for draft in past.drafts for name in names_of(draft)} - known
             records += map(self.withdrawals.of_name, names)
             if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
                 self.unnamed[ref] = note
@@ -138,82 +127,13 @@ class Retraction:
         had = lines_of(each.before) if each.before and not each.is_being_shared else set()
         records = self.withdrawals.of_lines(note, lines_of(note) - had)
         if each.old != each.new:
-            records += map(self.withdrawals.of_name, _names(note))
+            records += map(self.withdrawals.of_name, names_of(note))
         if each.is_being_shared:
             texts = (note.text, compose.without_fields(note.text, "uid"))
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
             records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
         self.withdrawals.staged |= dict.fromkeys(records, False)
-
-    def withdraw_removed(
-        self,
-        checkout: Checkout,
-        before: Sequence[Version],
-        after: Sequence[Version],
-        *,
-        wrapped: Collection[str] | None = None,
-    ) -> None:
-        """Notes that went to a private scope by hand and, among the `wrapped` paths, deleted ones."""
-        staying = {was.path: now.note for was, now in same_notes(before, after)}
-        old_paths, new_paths = ({each.path for each in side} for side in (before, after))
-        # What looks deleted may have been moved and rewritten. Links to it are then refused, and not edited.
-        may_have_moved = any(not (is_random(now.note.uid) or now.path in old_paths) for now in after)
-        for was in (each for each in before if _is_shared_here(checkout, each)):
-            now = staying.get(was.path)
-            if (now and not may_be_another(was.note, now)) or not (wrapped is None or was.path in wrapped):
-                continue
-            is_private = self._whereabouts.is_private_now(was.note)
-            if is_private or (wrapped and not now):
-                self.withdraw(
-                    NoteRef(self._layout.scopes[was.area.scope], was.note.path),
-                    was.note,
-                    everywhere=is_private,
-                    with_names=was.path not in new_paths,
-                    may_unlink=is_private or not may_have_moved,
-                )
-
-    def withdraw_doubtful_pointers(self) -> None:
-        """Before a note is renamed, listed or removed, after which the guard may not know them."""
-        if self._has_looked_at_pointers or not self.withdrawals.has_names:
-            return
-        self._has_looked_at_pointers = True
-        for scope, checkout in self._shared_checkouts():
-            corpus = self._staged.before(scope)
-            last = corpus.seen_in(CommitView(checkout.repo, checkout.repo.commit())).indexes.values()
-            known = {line for index in last for line in index.lines}
-            for index in corpus.indexes.values():
-                for pointer in self._whereabouts.doubtful_pointers(corpus, index, known):
-                    lines = (line for line in index.lines_of(pointer) if line not in known)
-                    self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_index_line, lines), True)
-
-    def _withdraw_moved_by_hand(self) -> None:
-        """A private note that changes or goes may be the only sign that a shared one was made private."""
-        if self._has_looked_for_moves:
-            return
-        self._has_looked_for_moves = True
-        for scope, checkout in self._shared_checkouts():
-            repo = checkout.repo
-            paths = uncommitted(repo, [scope.folder])
-            views = CommitView(repo, repo.commit()), DiskView(repo.top)
-            self.withdraw_removed(checkout, *(versions_in(checkout, view, paths) for view in views))
-
-    def _shared_checkouts(self) -> Iterator[tuple[Scope, Checkout]]:
-        for scope in self._layout.usable_scopes:
-            if not scope.is_private and (checkout := checkout_of(self._layout, scope)):
-                yield scope, checkout
-
-    def withdraw_if_private(self, ref: NoteRef) -> None:
-        """For a shared note that is missing. Even if no commit here has it, another worktree may."""
-        repo = ref.scope.repo
-        if ref.scope.is_private or not repo:
-            return
-        if CommitView(repo, repo.commit()).exists(join(ref.scope.folder, ref.path)):
-            self._withdraw_moved_by_hand()
-            return
-        for note in self._whereabouts.private_namesakes(ref.path):
-            if self._whereabouts.is_private_now(note):
-                self.withdraw(ref, Note(ref.path, note.text), everywhere=True)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""
@@ -240,19 +160,3 @@ class Retraction:
             for scope, note in notes
             if (scope.name, note.path, note.text) != (ref.scope.name, ref.path, own.text)
         ]
-
-
-def _names(note: Note) -> set[str]:
-    """What a link may call it. An episode's name says only when it ran."""
-    return (
-        {name_linked(note.path), name_linked(note.name)} - {""}
-        if kinds.is_note(kinds.live(note.path))
-        else set()
-    )
-
-
-def _is_shared_here(checkout: Checkout, version: Version) -> bool:
-    """Not so for the notes that leave the code because they have moved into a store."""
-    holder = checkout.layout.scopes[version.area.scope].repo
-    is_here = version.area in checkout.areas and holder is not None and holder.top == checkout.repo.top
-    return is_here and not version.area.is_private

@@ -27,6 +27,24 @@ def already_has(repo: Repo, remote: str, *, ask_within_s: float | None = None) -
     return History(tips, names + origins if origins and (tips or repo.has_fetched(names)) else names)
 
 
+def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
+    """Without what only stale tracking refs say: those of deleted branches, or of an earlier URL.
+
+    Only the default branch is fetched. For another that has moved on, its tracking ref stands in.
+    """
+    from git_floppy.git.network import fetch_objects, remote_refs
+
+    def tracked(ref: str) -> str | None:
+        return repo.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}")
+
+    refs = remote_refs(repo.git, remote, timeout_s)
+    if default := [ref for ref in list(refs)[:1] if not repo.objects.commit(refs[ref]) and tracked(ref)]:
+        fetch_objects(repo.git, remote, default, timeout_s)
+    tips = (repo.objects.commit(oid) or tracked(ref) for ref, oid in refs.items())
+    others = [name for name in already_has(repo, remote).remotes if name != remote]
+    return History(list(dict.fromkeys(filter(None, tips))), others)
+
+
 def team_remotes(repo: Repo) -> list[str]:
     """The remotes that a note must have reached to count as published."""
     names = (repo.push_remote(repo.branch()), "origin")

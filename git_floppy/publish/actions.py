@@ -5,7 +5,7 @@ from collections.abc import Collection
 from git_floppy.git.changes import History
 from git_floppy.git.locking import move_head
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.audience import already_has
+from git_floppy.privacy.audience import already_has, has_now
 from git_floppy.publish import remote
 from git_floppy.publish.checkout import check_out, plan_update
 from git_floppy.publish.outgoing import push_policy
@@ -33,6 +33,9 @@ class Actions:
     def known_to(self, name: str) -> History:
         """Asked afresh, since what follows is a rewrite."""
         return already_has(self.checkout.repo, name, ask_within_s=self._timeout_s)
+
+    def present_at(self, name: str) -> History:
+        return has_now(self.checkout.repo, name, self._timeout_s)
 
     def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
         return remote.fetch(self.checkout, destination, self._timeout_s)
@@ -67,6 +70,8 @@ class Rehearsal(Actions):
 
     def known_to(self, name: str) -> History:
         return already_has(self.checkout.repo, name)
+
+    present_at = known_to
 
     def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
         return destination, destination.last_seen()

@@ -26,11 +26,14 @@ def push_policy(checkout: Checkout) -> str:
     return (not checkout.is_code and checkout.config.store_push) or checkout.config.commit_push
 
 
-def pending_commits(checkout: Checkout, head: str | None, remote: str, upstream: str | None) -> list[Commit]:
+def pending_commits(
+    checkout: Checkout, head: str | None, remote: str, upstream: str | None, present: History | None = None
+) -> list[Commit]:
     """What a branch would gain, even from another branch of the remote. A new one gains what none has."""
     if head is None or head == upstream:
         return []
-    known = History([upstream]) if upstream else already_has(checkout.repo, remote) if remote else History()
+    known = History([upstream]) if upstream else present
+    known = known or (already_has(checkout.repo, remote) if remote else History())
     return changes.commits(checkout.repo, [head], known)
 
 

@@ -151,7 +151,9 @@ class Publisher(ABC):
     def _prepare(self, destination: Destination, upstream: str | None) -> _Push | None:
         """None leaves the user's own commits alone."""
         checkout, head = self.checkout, self._actions.head()
-        pending = outgoing.pending_commits(checkout, head, destination.remote, upstream)
+        # A new branch takes along all that the remote lacks.
+        present = self._actions.present_at(destination.remote) if checkout.is_code and not upstream else None
+        pending = outgoing.pending_commits(checkout, head, destination.remote, upstream, present)
         if head is None or not (pending or (checkout.store and upstream is None)):
             return _Push(head, upstream, 0) if upstream else None
         is_just_ours = [commit.oid for commit in pending] == [self._judged]
@@ -176,7 +178,7 @@ class Publisher(ABC):
             return None
         if not is_just_ours and self._policy != "never":
             outgoing.check_none_held_back(checkout, pending)
-            self._judge(head, destination.remote, upstream)
+            self._judge(head, destination.remote, upstream, present)
         if not (upstream and is_diverged):
             return _Push(head, head, len(pending))
         tip = self._joined(destination, pending, upstream)
@@ -232,13 +234,19 @@ class Publisher(ABC):
             self.replaced[head] = tip
         return tip != head
 
-    def _judge(self, head: str, remote: str, upstream: str | None) -> None:
+    def _judge(self, head: str, remote: str, upstream: str | None, present: History | None = None) -> None:
         """Commits may have been made past the hooks, so they are judged as pre-push would judge them."""
         from git_floppy.guard.push import judge_outgoing
 
         replaced = [upstream] if upstream else []
         findings = judge_outgoing(
-            self.checkout, [head], remote, replaced, self._retracted, may_ask=self._actions.is_real
+            self.checkout,
+            [head],
+            remote,
+            replaced,
+            self._retracted,
+            may_ask=self._actions.is_real,
+            present=present,
         )
         if errors := errors_in(findings):
             raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)

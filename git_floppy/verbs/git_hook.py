@@ -39,11 +39,11 @@ def run(args: Namespace, out: Outcome) -> None:
     if args.event == "pre-commit":
         from git_floppy.guard.staged import amend_index, judge_staged
 
-        findings, amendments, remarks, removes_a_note = judge_staged(checkout)
-        if removes_a_note:
+        findings, amendments, remarks, removing_from = judge_staged(checkout)
+        for each in removing_from:
             from git_floppy.commit.amending import withdraw_made_private
 
-            withdraw_made_private(checkout)
+            withdraw_made_private(each)
         # The pre-commit framework fails a hook that changes the index. pre-push then stops the pointer.
         if amendments and not errors_in(findings) and "PRE_COMMIT" not in os.environ:
             amend_index(checkout, amendments)

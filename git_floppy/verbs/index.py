@@ -66,7 +66,7 @@ def _report_repair(change: Changeset, scope: Scope, repair: Repair, only_check: 
             for typed in dropped
         )
     )
-    if not only_check and (dropped or change.followers.unlinked):
+    if not only_check and (dropped or change.retraction.unnamed or change.followers.unlinked):
         out.say(*change.followers.remarks)
     if not (added or dropped or moves):
         out.say("every note has a pointer, and every pointer a note")

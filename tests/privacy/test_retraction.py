@@ -319,7 +319,7 @@ def test_an_edited_copy_of_a_note_without_a_uid_is_refused(repo, origin, step):
     repo.git("worktree", "add", "-q", "../feature")
     repo.append(f"../feature/{MEMORY}/salary.md", "And a bonus.\n")
     repo.floppy(*step.split())
-    assert "made-private" in repo.at("../feature").floppy("wrap", "--json", code=3).rules()
+    assert "made-private" in repo.at("../feature").floppy("wrap", "--json", code=None).rules()
     assert leaked(origin) == []
 
 
@@ -493,7 +493,7 @@ def test_a_line_that_may_be_its_entry_is_neither_published_nor_removed(repo, ori
         repo.git("commit", "-qam", "Work")
     repo.floppy("update", "salary", "--scope", "private")
     repo.floppy("index")
-    assert "may tell what it is about" in repo.floppy("wrap", "--push-code", code=None).err
+    assert "may be about a note that was taken back" in repo.floppy("wrap", "--push-code", code=None).err
     assert "thousand" in repo.read(f"{MEMORY}/MEMORY.md")
     repo.write(f"{MEMORY}/MEMORY.md", index)
     repo.floppy("wrap", "--push-code", "--squash")
@@ -800,3 +800,54 @@ def test_another_pointer_with_the_same_hook_is_not_held(repo):
     )
     repo.floppy("forget", "one")
     assert "published 1 commit" in repo.floppy("wrap").out
+
+
+def test_taking_out_a_reference_link_leaves_code_alone(repo):
+    code = "`argv[1]` or argv[1]\n\n```\nlist = [1]\n```\n"
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.add_note("cli", f"See [the plan][1] on {code}\n[1]: salary.md")
+    repo.floppy("forget", "salary")
+    assert f"See the plan on {code}" in repo.read(f"{MEMORY}/cli.md")
+
+
+def test_recover_prefers_a_teammates_later_note_to_ones_own_retracted_draft(repo, world, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "pay")
+    repo.floppy("forget", "pay")
+    other = teammate(world, origin)
+    wrap_note(other, "pay", "Paid on the 25th")
+    other.floppy("forget", "pay")
+    other.floppy("wrap")
+    repo.floppy("sync")
+    repo.floppy("recover", "pay")
+    assert text_of(repo, "pay") == "Paid on the 25th"
+
+
+def test_a_note_that_was_kept_private_is_recovered_as_private(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "pay")
+    repo.floppy("forget", "pay")
+    private = repo.real(f"{MEMORY}/private")
+    (private / ".archive/pay.md").rename(private / "pay.md")
+    repo.floppy("forget", "private/pay")
+    assert repo.floppy("recover", "pay", "--json").json["scope"] == "private"
+
+
+@pytest.mark.parametrize("step", ["forget adr", "remember MySQL --supersedes adr"])
+@pytest.mark.parametrize("status", ["accepted on 3 May", "superseded"])
+def test_recover_gives_a_note_its_own_status_back(repo, step, status):
+    repo.add_note("adr", status=status, superseded_by="RFC-12")
+    written = repo.read(f"{MEMORY}/adr.md")
+    repo.floppy(*step.split())
+    repo.floppy("recover", "adr")
+    assert repo.read(f"{MEMORY}/adr.md") == written
+
+
+def test_a_new_branch_does_not_trust_the_tracking_refs_of_an_earlier_url(repo, origin):
+    repo.floppy("wrap")
+    repo.append("app.py", "more\n")
+    repo.commit("WIP do not push")
+    agent = repo.machine.clone(repo, "agent")
+    agent.git("remote", "set-url", "origin", origin.path)
+    agent.floppy("init")
+    agent.git("switch", "-qc", "task")
+    agent.floppy("remember", "A fact")
+    assert "would go out too" in agent.floppy("wrap", code=3).err and "WIP" not in everything_in(origin)

@@ -1,0 +1,117 @@
+"""A move to the private scope by hand leaves no record, and must hold whatever follows it."""
+
+import pytest
+
+from support.sandbox import MEMORY, note_text
+from support.scenes import INDEX, everything_in, holder_of, wrap_note
+
+
+def hide(project, path="salary.md", to=None):
+    target = project.real(f"{MEMORY}/private") / (to or path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    (project.real() / path).rename(target)
+
+
+def drop_pointer(project, name="salary"):
+    lines = (index := project.real() / "MEMORY.md").read_text().splitlines(keepends=True)
+    index.write_text("".join(line for line in lines if f"({name}.md)" not in line))
+
+
+def test_plain_git_in_a_store_and_its_other_projects_hold_it_back(stored, store):
+    blog = stored.machine.new_repo("blog")
+    blog.floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    blog.floppy("wrap")
+    stored.floppy("remember", "Ninety thousand", "--name", "salary")
+    (clone := holder_of(stored)).commit()
+    hide(stored)
+    drop_pointer(stored)
+    clone.commit()
+    assert "[made-private]" in clone.run("git", "push", code=1).err
+    assert blog.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
+    stored.floppy("wrap", "--squash")
+    assert "thousand" not in everything_in(store)
+
+
+def test_a_stores_hook_knows_the_private_names_of_its_project(stored):
+    stored.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "private")
+    stored.append(stored.real() / "NOW.md", "See [[salary]].\n")
+    assert "[private-link]" in holder_of(stored).run("git", "commit", "-am", "Status", code=1).err
+
+
+def test_it_holds_under_a_stash(layout):
+    project, _ = layout
+    wrap_note(project, "salary", "Ninety thousand", "--no-push")
+    hide(project)
+    holder_of(project).git("stash", "-q")
+    assert "[made-private]" in holder_of(project).run("git", "push", code=1).err
+
+
+def test_it_holds_in_another_worktree(repo, origin):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("worktree", "add", "-q", "../side")
+    hide(repo)
+    assert "made-private" in repo.at("../side").floppy("wrap", code=3).err
+    assert "thousand" not in everything_in(origin)
+
+
+@pytest.mark.parametrize(
+    "step", ["index --scope private", "forget private/salary", "update private/salary More --name lead"]
+)
+@pytest.mark.parametrize("is_heir_first", [False, True])
+def test_its_pointer_stays_behind_whatever_a_verb_does_to_the_private_note(repo, origin, step, is_heir_first):
+    def write_heir():
+        repo.write(f"{MEMORY}/ops/salary.md", note_text("salary", "Paid on the 25th"))
+
+    repo.floppy("remember", "A lot", "--name", "salary")
+    repo.write(INDEX, "- [Pay](salary.md) — ninety thousand\n")
+    hide(repo)
+    if is_heir_first:
+        write_heir()
+    reply = repo.floppy(*step.split()).text
+    write_heir()
+    repo.floppy("index")
+    repo.floppy("wrap", code=int(is_heir_first))
+    assert "thousand" not in everything_in(origin) and "thousand" in reply + repo.read(INDEX)
+
+
+@pytest.mark.parametrize("by_verb", [False, True])
+def test_a_pointer_that_still_spells_its_name_is_refused(repo, by_verb):
+    repo.floppy("remember", "Ninety thousand", "--name", "lead-salary")
+    repo.floppy("remember", "Budgets, see [[lead-salary]]", "--name", "budget")
+    repo.write(f"{MEMORY}/budget.md", repo.read(f"{MEMORY}/budget.md").replace(", see [[lead-salary]]", ""))
+    if by_verb:
+        repo.floppy("forget", "lead-salary")
+    else:
+        hide(repo, "lead-salary.md")
+        drop_pointer(repo, "lead-salary")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize("link", ["[this](salary.md)", '<a href="salary.md">this</a>'])
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_a_link_to_it_stays_here_after_its_file_took_another_name(repo, origin, link, is_renamed):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.add_note("budget", f"Read {link} first.")
+    hide(repo, to="plan.md")
+    drop_pointer(repo)
+    if is_renamed:
+        repo.floppy("update", "private/plan", "--name", "lead")
+    refused = repo.floppy("wrap", "--json", code=None).rules() == ["made-private"]
+    assert (refused or "this first" in everything_in(origin)) and "salary" not in everything_in(origin)
+
+
+def test_a_link_into_a_focus_that_is_private_now_is_refused(repo):
+    repo.floppy("focus", "new", "initech", "Tell nobody")
+    repo.add_note("plan", "Read [this](focus/initech/FOCUS.md).")
+    hide(repo, "focus/initech")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_an_unrelated_rename_does_not_make_a_doubt_last(repo):
+    repo.write(repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd"))
+    repo.write(f"{MEMORY}/deploy.md", note_text("deploy", "Use Argo"))
+    repo.append(INDEX, "- [Deploy](deploy.md) — never on Fridays\n")
+    repo.floppy("remember", "Other", "--name", "other")
+    repo.floppy("update", "other", "--name", "another")
+    repo.append(f"{MEMORY}/deploy.md", "Never on Fridays.\n")
+    assert "published 1 commit" in repo.floppy("wrap").out
