@@ -3,7 +3,7 @@
 git judges by similarity, and short notes are so alike that it would put an edit into another note.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from git_floppy.formats import compose, kinds
@@ -61,11 +61,26 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
         later = _grouped(new.values(), new_mark)
         for mark, earlier in _grouped(old.values(), old_mark).items():
             for was, now in _paired(earlier, later.get(mark, [])):
+                if old_mark is _label_elsewhere and was.path == now.path:
+                    continue
                 if old_mark in (_uid, _implied_with_summary, _implied) or _may_be_the_same(
                     was, now, by_words=old_mark is _words
                 ):
                     pairs.append((old.pop(was.path), new.pop(now.path)))
     return pairs
+
+
+def lookalikes(before: Sequence[Version], after: Sequence[Version]) -> Iterator[tuple[Version, Version]]:
+    """As `same_notes`, and those that may have been moved and edited by hand. Good only for holding back."""
+    yield from (pairs := same_notes(before, after))
+    old, new = ({pair[side].path for pair in pairs} for side in (0, 1))
+    for now in (each for each in after if each.path not in new and not is_random(each.note.uid)):
+        lines = _lines(now.note)
+        yield from ((was, now) for was in before if was.path not in old and lines & _lines(was.note))
+
+
+def _lines(note: Note) -> set[str]:
+    return {line for line in (note.description, *note.body.split("\n")) if line[:1].strip("# ")}
 
 
 def names_of(note: Note) -> set[str]:
@@ -81,7 +96,7 @@ def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
 
 
 def may_be_another(base: Note, rewritten: Note) -> bool:
-    """Without a uid: if its description and most of its lines are gone.
+    """Without a uid: if its description and most of its lines are gone, or half of them and its uid.
 
     With the uid: if name, description and text all differ, as it may have had the note as its template.
     """
@@ -90,7 +105,8 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
     lines = {*filter(None, base.body.split("\n"))}
-    return 2 * len(lines.intersection(rewritten.body.split("\n"))) < len(lines)
+    kept = 2 * len(lines.intersection(rewritten.body.split("\n")))
+    return kept <= len(lines) if base.uid else kept < len(lines)
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:
@@ -149,6 +165,16 @@ def _label(version: Version) -> Hashable:
     return version.area.folder, version.note.title, version.note.summary
 
 
+def _label_elsewhere(version: Version) -> Hashable:
+    """At its own path, a new note may well have the label of the one that a verb has moved away."""
+    return _label(version)
+
+
+def _body(version: Version) -> Hashable | None:
+    words = tuple(version.note.body.split())
+    return (version.area.folder, words) if words else None
+
+
 def _path(version: Version) -> Hashable:
     return version.path
 
@@ -157,8 +183,10 @@ _SIGNS: Sequence[tuple[_Mark, _Mark]] = (
     (_uid, _uid),
     (_implied_with_summary, _uid_with_summary),
     (_words, _words),
-    (_label, _label),
+    (_label_elsewhere, _label),
     # Only now, as a verb may have taken a note from a path that it had just been moved to by hand.
     (_implied, _uid),
+    (_label, _label),
+    (_body, _body),
     (_path, _path),
 )

@@ -11,7 +11,7 @@ from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
+from git_floppy.memory.identity import Version, lookalikes, versions_around, versions_in
 from git_floppy.privacy.audience import already_has, team_remotes
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
@@ -85,7 +85,7 @@ class Unpublished:
         """For each version, those that it was made from or into."""
         found: dict[_Key, list[Version]] = {}
         for before, after in self._steps():
-            for was, now in same_notes(before, after):
+            for was, now in lookalikes(before, after):
                 found.setdefault(_key(now), []).append(was)
                 found.setdefault(_key(was), []).append(now)
         return found

@@ -356,3 +356,19 @@ def test_a_note_that_never_had_a_uid_is_rewritten_by(repo, world, origin, by):
     result = theirs.floppy("wrap", "--json", code=0 if by == "a verb" else 3)
     assert ("conflict" in result.rules("error")) == (by != "a verb")
     assert ("wipe" in origin.show(f"{MEMORY}/deploy.md", "main")) == (by == "a verb")
+
+
+@pytest.mark.parametrize("by_verb", [True, False])
+def test_an_edit_follows_a_note_that_was_renamed_to_make_room_for_a_similar_one(repo, world, origin, by_verb):
+    repo.add_note("db", LINES)
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    if by_verb:
+        theirs.floppy("update", "db", "--name", "legacy", "--description", "The old one")
+    else:
+        theirs.write(f"{MEMORY}/legacy.md", note_text("legacy", LINES))
+    described = {} if by_verb else {"description": "The new one"}
+    theirs.write(f"{MEMORY}/db.md", note_text("db", LINES.replace("Line 1", "Step 1"), **described))
+    publish(theirs, "index")
+    publish(repo, "update db --tag wipe")
+    assert tagged(repo) == ["legacy"]
