@@ -17,6 +17,9 @@ _DEFAULT = re.compile(
 )
 
 
+_FIXUP = re.compile(rf"(?:\w+! )+{PREFIX}(?: of \S+)?: (?:add|update|remove) .*\n")
+
+
 def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
     """Names this repository's files only, so that a private note's name stays out of a shared log."""
     notes: dict[str, list[str]] = {}
@@ -45,4 +48,4 @@ def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
 
 def is_default(message: str) -> bool:
     """Whether it has no words of the user's, who may well start a subject as we do."""
-    return _DEFAULT.fullmatch(message.rstrip() + "\n") is not None
+    return any(pattern.fullmatch(message.rstrip() + "\n") for pattern in (_DEFAULT, _FIXUP))

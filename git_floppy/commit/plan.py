@@ -14,6 +14,7 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.leaks import private_file
+from git_floppy.guard.owners import judged_by_owners
 from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
@@ -93,9 +94,9 @@ class Plan:
     def _judge(self, next_commit: NextCommit) -> list[Finding]:
         def judged() -> list[Finding]:
             parents, changed = [next_commit.before], list(next_commit.taken)
-            return judge_change(
-                next_commit.checkout, parents, next_commit.after, changed, self.retracted, is_wraps=True
-            )
+            checkout, after = next_commit.checkout, next_commit.after
+            own = judge_change(checkout, parents, after, changed, self.retracted, is_wraps=True)
+            return judged_by_owners(checkout, parents, after, changed, own)
 
         findings = judged() if next_commit.taken else []
         if not any(finding.rule == "dead-pointer" for finding in errors_in(findings)):

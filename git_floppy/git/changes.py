@@ -1,7 +1,5 @@
 """What differs between commits, the index and the working tree."""
 
-import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -130,28 +128,11 @@ def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[
 
 def local_tips(repo: Repo) -> list[str]:
     """What every branch, tag, worktree and stash is at."""
+    stashes = repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or ""
     return [
         *repo.git.text("rev-list", "--no-walk", "--exclude=refs/remotes/*", "--all").split(),
-        *stashes(repo),
+        *stashes.split(),
     ]
-
-
-def stashes(repo: Repo) -> list[str]:
-    return (repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
-
-
-def is_being_deleted(repo: Repo, path: str) -> bool:
-    """Whether a stash, or the uncommitted work of any worktree, deletes a file."""
-
-    def has(revision: str) -> bool:
-        return repo.git.lookup("rev-parse", "-q", "--verify", f"{revision}:{path}") is not None
-
-    listed = re.findall(
-        r"^worktree (.*)\nHEAD (\w+)$", repo.git.text("worktree", "list", "--porcelain"), re.MULTILINE
-    )
-    return any(has(f"{stash}^") and not has(stash) for stash in stashes(repo)) or any(
-        os.path.isdir(top) and not os.path.lexists(f"{top}/{path}") and has(head) for top, head in listed
-    )
 
 
 def branches_apart(repo: Repo, head: str) -> list[str]:

@@ -1,5 +1,6 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -8,8 +9,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
-from git_floppy.git.changes import is_being_deleted
+from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -73,21 +73,20 @@ def leaks(
 def _taken_back(
     checkout: Checkout, view: View, path: str, text: str, earlier: "_Earlier", retracted: Retracted
 ) -> Iterator[Finding]:
-    typed, found = checkout.typed(path), checkout.area_of(path)
-    records, is_taken_by_hand = retracted.in_file(text), False
-    if place := checkout.note_at(path):
-        note = Note(place[1], text)
-        records += retracted.in_note(note, lambda: earlier.notes)
-        if as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
-            version = Version(path, place[0], note)
-            is_taken_by_hand = (
-                retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
-            )
-        if found and not is_taken_by_hand:
-            has_twin = retracted.whereabouts.has_private_twin(note)
-            is_taken_by_hand = has_twin and is_being_deleted(checkout.repo, path)
+    typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
+    # Any file may be a copy of a note, as the `pay.md.bak` of an editor is.
+    note = Note(place[1] if place else re.sub(r"(?<=\.md)[^/]*$", "", path), text)
+    records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
+    is_taken_by_hand = False
+    if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
+        version = Version(path, place[0], note)
+        is_taken_by_hand = (
+            retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
+        )
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
+    elif found and (place or note.path != path):
+        yield from (f._replace(subject=path) for f in retracted.in_twin(typed, note, lambda: earlier.notes))
     if found and kinds.is_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]) and not earlier.texts_at(path):
@@ -112,9 +111,12 @@ def _names(
     if not area or (checkout.is_store and not found):
         return
     corpus = area.corpus(view)
-    if kinds.is_markdown(path) and not kinds.is_archived(found[1] if found else path):
-        for finding in retracted.links(corpus, typed, text):
-            olds = (retracted.links(corpus, typed, old) for old in earlier.texts_at(path))
+    is_archived = kinds.is_archived(found[1] if found else path)
+    # A verb archives here only what the remote has.
+    if kinds.is_markdown(path) and not (is_archived and Note(path, text).value(ARCHIVED)):
+        for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
+            texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)
+            olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):

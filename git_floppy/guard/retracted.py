@@ -47,6 +47,21 @@ class Retracted:
         known = {record for each in earlier() for record in records(each)} if held else ()
         return [record for record in held if record not in known]
 
+    def in_twin(self, typed: str, note: Note, earlier: Callable[[], list[Note]]) -> Iterator[Finding]:
+        """A copy cannot be told from a move that git has undone, so what a private twin has is not news."""
+        for twin in self.whereabouts.private_twins(note):
+            was = [
+                each
+                for each in earlier()
+                if twin in self.whereabouts.private_twins(each) or each.path == note.path
+            ]
+            known = {line for each in was for line in _all_lines(each)}
+            if not was or (_all_lines(note) & _all_lines(twin)) - known:
+                message = "a private note is a copy of this, so it counts as made private"
+                hint = f"if everyone may read it after all, remove the private note {twin.path}"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint)
+                return
+
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
         withdrawals, typed = self._withdrawals, corpus.typed_path(path)
@@ -71,8 +86,11 @@ class Retracted:
         allow = f"if everyone may read it after all, run: {command('rm', *paths)}" if records else None
         return Finding(MADE_PRIVATE, ERROR, typed, _TAKEN_BACK, allow)
 
-    def links(self, corpus: Corpus, typed: str, text: str) -> Iterator[Finding]:
-        return Links(self._layout, corpus).to_withdrawn_notes(typed, text, self._withdrawals)
+    def links(self, corpus: Corpus, typed: str, text: str, *, is_archived: bool) -> Iterator[Finding]:
+        """lint finds the links into closed scopes, but does not read the archive."""
+        links = Links(self._layout, corpus)
+        yield from links.to_withdrawn_notes(typed, text, self._withdrawals)
+        yield from links.into_closed_scopes(typed, text) if is_archived else ()
 
     def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
         """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""
@@ -104,3 +122,7 @@ class Retracted:
         ):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
+
+
+def _all_lines(note: Note) -> set[str]:
+    return {*map(str.strip, (note.description, *note.body.split("\n")))} - {""}

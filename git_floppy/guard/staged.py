@@ -15,7 +15,7 @@ from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.tree_merge import set_index_entries, write_blob
 from git_floppy.guard.judge import judge_change
-from git_floppy.guard.owners import other_owners, with_owners_findings
+from git_floppy.guard.owners import judged_by_owners, other_owners
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_in
@@ -48,8 +48,12 @@ def judge_staged(checkout: Checkout) -> Verdict:
     )
     view = Overlay(staged, amendments)
 
+    # With `-a`, nobody chose to stage the index.
+    takes_all = os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index.lock"
+
     def is_left_behind(target: str) -> bool:
-        return not view.exists(target) and os.path.isfile(f"{repo.top}/{target}")
+        is_new_pointer = takes_all and not parents[0].exists(target)
+        return not view.exists(target) and (is_new_pointer or os.path.isfile(f"{repo.top}/{target}"))
 
     for path in [path for path in (*changed, *amendments) if path.endswith(kinds.INDEX_NAMES)]:
         if (data := checkout.without_pointers(path, view.read(path), is_left_behind, parents[0])) is not None:
@@ -59,13 +63,9 @@ def judge_staged(checkout: Checkout) -> Verdict:
             )
     changed = list(dict.fromkeys([*changed, *amendments]))
     findings = judge_change(checkout, parents, view, changed, Retracted(checkout.layout))
-    owners = list(other_owners(checkout, changed))
-    for owner in owners:
-        theirs = judge_change(owner, parents, view, changed, Retracted(owner.layout))
-        findings = with_owners_findings(checkout, findings, owner, theirs)
-    return Verdict(
-        findings, amendments, remarks, [checkout, *owners] if any(map(checkout.note_at, removed)) else []
-    )
+    findings = judged_by_owners(checkout, parents, view, changed, findings)
+    owners = [checkout, *other_owners(checkout, removed)] if any(map(checkout.note_at, removed)) else []
+    return Verdict(findings, amendments, remarks, owners)
 
 
 def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:

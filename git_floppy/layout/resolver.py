@@ -1,6 +1,7 @@
 """The one mapping between the paths that users type and the real ones."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -173,9 +174,12 @@ class Layout:
         raise UsageError(f"{argument} is outside this repository and its memory")
 
     def prepare_to_write(self) -> None:
-        """Fix the name of the machine-only folder before anything is put in it."""
+        """Fix the name of the machine-only folder, and tell the store of this clone, which its guard asks."""
         pin_clone_id(self.repo, self.config.agents_memory_dir)
         self.__dict__.pop("scopes", None)
+        if (store := self.public_store) and store.clone and not store.problem:
+            with suppress(OSError):
+                store.grant(store.clone)
 
     def _linked_project(self, link: str) -> Scope:
         typed = self.config.memory_dir

@@ -47,7 +47,8 @@ class Links:
         """A link that leads nowhere would still publish the name."""
         if not (self._closed and ("]" in text or "href=" in text) and withdrawals.has_names):
             return
-        prose, corpus = markdown.prose(text), self._corpus
+        # A comment goes out too.
+        prose, corpus = markdown.prose(text.replace("<!--", "")), self._corpus
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)

@@ -8,6 +8,7 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, join
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import Link
+from git_floppy.layout.scope import PROJECT
 from git_floppy.memory.corpus import Corpus
 
 _REINDEX = "run: git floppy index"
@@ -31,6 +32,7 @@ def dead_pointers(corpus: Corpus, code_top: str) -> Iterator[Finding]:
         spellings = spellings or {name.casefold(): name for name in corpus.files}
         message = f"points to {link.target}, which is missing"
         hint = "write that note, or drop the pointer with: git floppy index"
+        hint += "" if corpus.scope == PROJECT else f" --scope {corpus.scope}"
         if actual := spellings.get(link.target.casefold()):
             message, hint = f"points to {link.target}, but the file is spelled {actual}", "correct the link"
         yield Finding("dead-pointer", ERROR, corpus.typed_path(path), message, hint, link.line, link.target)

@@ -8,7 +8,7 @@ from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import PROJECT
+from git_floppy.layout.scope import COMMON_SHARED, PROJECT
 from git_floppy.lint import ceilings, notes, pointers
 from git_floppy.lint.cache import LintCache
 from git_floppy.lint.links import Links
@@ -39,6 +39,8 @@ def lint_change(layout: Layout, corpus: Corpus, changed: Collection[str]) -> lis
     cache.record({finding.path for finding in errors_in(findings)})
     if corpus.scope == PROJECT:
         findings += _project_findings(layout, corpus)
+    elif corpus.scope == COMMON_SHARED:  # a pointer would publish what its note was about
+        findings += pointers.dead_pointers(corpus, layout.repo.top)
 
     def is_relevant(finding: Finding) -> bool:
         path = below(finding.path or "", corpus.typed)

@@ -5,7 +5,7 @@ So none is guessed at: such a pointer may say only what the shared memory says a
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from git_floppy.formats.index import Index, Pointer, quotes
 from git_floppy.formats.markdown import name_linked
@@ -22,18 +22,24 @@ def doubtful_pointers(
     for pointer in (each for each in index.pointers if each.starts_with_its_link and each.subject):
         said = _words("\n".join(line for line in index.lines_of(pointer) if line not in known))
         notes = _notes_meant(corpus, pointer.subject or "") if said else []
-        own = {word for note in notes for word in _words(f"{note.path} {note.text}")}
-        if notes and (new := set(said) - own - moved):
-            names = {name for note in notes for name in names_of(note)}
-            for other in gone():
-                spelled = (name for name in names_of(other) if _spells(said, name, new))
-                if (
-                    names & names_of(other)
-                    or quotes(pointer.text, other.summary)
-                    or any(not _called(corpus, name) for name in spelled)
-                ):
-                    yield pointer
-                    break
+        if not (notes and (new := set(said) - _words_of(notes) - moved)):
+            continue
+        names = {name for note in notes for name in names_of(note)}
+        is_suspect = any(
+            names & names_of(other)
+            or quotes(pointer.text, other.summary)
+            or any(_spells(said, name, new) and not _called(corpus, name) for name in names_of(other))
+            for other in gone()
+        )
+        # After two shared notes swapped files, each pointer quotes the other.
+        if is_suspect and new - _words_of(
+            n for n in corpus.notes.values() if quotes(pointer.text, n.summary)
+        ):
+            yield pointer
+
+
+def _words_of(notes: Iterable[Note]) -> set[str]:
+    return {word for note in notes for word in _words(f"{note.path} {note.text}")}
 
 
 def _notes_meant(corpus: Corpus, target: str) -> list[Note]:

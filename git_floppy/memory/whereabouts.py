@@ -7,7 +7,7 @@ from functools import cached_property
 from git_floppy.formats import kinds
 from git_floppy.formats.index import quotes
 from git_floppy.formats.markdown import name_linked
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
@@ -26,13 +26,13 @@ class Whereabouts:
     def is_private_now(self, note: Note) -> bool:
         """Whether a private note is more surely this one than any shared note is. So a copy is no move."""
         for signs in _signs_of(note):
-            if not self._private_marks.isdisjoint(signs):
+            if not self._private_marks.keys().isdisjoint(signs):
                 return self._shared_marks.isdisjoint(signs)
         return False
 
-    def has_private_twin(self, note: Note) -> bool:
-        """It was copied, or else moved in some other working tree."""
-        return not self._private_marks.isdisjoint(_signs_of(note)[0])
+    def private_twins(self, note: Note) -> list[Note]:
+        """It was copied, or else moved and then put back by git, or moved in another working tree."""
+        return [twin for sign in _signs_of(note)[0] for twin in self._private_marks.get(sign, ())]
 
     def private_namesakes(self, path: str) -> list[Note]:
         return [note for note in self._private_notes if name_linked(path) in names_of(note)]
@@ -44,7 +44,7 @@ class Whereabouts:
     def has_private_notes(self) -> bool:
         """Or a private focus."""
         paths = (path for corpus in self._private_corpora for path in corpus.files)
-        return any(kinds.is_note(path) or path.endswith(f"/{kinds.FOCUS_FILE}") for path in paths)
+        return any(kinds.is_note(kinds.live(path)) or path.endswith(f"/{kinds.FOCUS_FILE}") for path in paths)
 
     @cached_property
     def placed_by_hand(self) -> list[Note]:
@@ -65,11 +65,22 @@ class Whereabouts:
 
     @cached_property
     def _private_notes(self) -> list[Note]:
-        return _notes_in(self._private_corpora)
+        """With those that were put in the archive by hand."""
+        archived = (
+            Note(kinds.live(path), corpus.text(path) or "")
+            for corpus in self._private_corpora
+            for path in corpus.files
+            if kinds.is_archived(path) and kinds.is_note(kinds.live(path))
+        )
+        return _notes_in(self._private_corpora) + [n for n in archived if n.text and not n.value(ARCHIVED)]
 
     @cached_property
-    def _private_marks(self) -> set[Hashable]:
-        return {mark for note in self._private_notes for mark in _marks_of(note)}
+    def _private_marks(self) -> dict[Hashable, list[Note]]:
+        found: dict[Hashable, list[Note]] = {}
+        for note in self._private_notes:
+            for mark in _marks_of(note):
+                found.setdefault(mark, []).append(note)
+        return found
 
     @cached_property
     def _shared_marks(self) -> set[Hashable]:

@@ -158,16 +158,21 @@ def _commit(plan: Plan, message: str | None, made: dict[Checkout, _Commits]) -> 
 def _publish_all(
     layout: Layout, options: Options, made: dict[Checkout, _Commits], said: list[str | Finding]
 ) -> Published:
-    retracted, publishers, records = Retracted(layout), [], []
-    for checkout, commits in made.items():
-        judged = commits.last if commits.is_as_judged else None
-        publishers.append(publisher := publisher_for(Actions(checkout), options, retracted, judged))
+    by_checkout: dict[Checkout, Publisher] = {}
+    # A private store may bring in what another machine has made private, so it goes first.
+    for checkout in sorted(made, key=lambda each: not (each.store and each.store.private)):
+        judged = made[checkout].last if made[checkout].is_as_judged else None
+        by_checkout[checkout] = publisher = publisher_for(
+            Actions(checkout), options, Retracted(layout), judged
+        )
         try:
             with locked_repositories([checkout], layout.config.lock_timeout_ms):
                 _update_merge_driver(checkout)
                 publisher.run()
         except (FloppyError, OSError) as error:
             publisher.fail(as_failure(error))
+    publishers, records = [by_checkout[checkout] for checkout in made], []
+    for publisher, (checkout, commits) in zip(publishers, made.items(), strict=True):
         commit = commits.last
         while commit in publisher.replaced:
             commit = publisher.replaced[commit]

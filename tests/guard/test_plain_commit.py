@@ -30,9 +30,13 @@ def test_a_note_that_moved_is_not_committed_as_deleted(repo, change, path):
     assert f"{MEMORY}/{path}" in repo.files() and repo.git("status", "--porcelain") == ""
 
 
-def test_a_pointer_to_nothing_is_still_refused(repo):
+def test_a_pointer_to_nothing_is_refused_only_if_someone_staged_it(repo):
     repo.append(INDEX, "- [dead](dead.md)\n")
-    assert "[dead-pointer]" in repo.run("git", "commit", "-am", "Work", code=1).err
+    repo.append("app.py", "more\n")
+    repo.git("commit", "-qam", "Work")
+    assert "dead" not in repo.git("show") and "dead" in repo.read(INDEX)
+    repo.git("add", INDEX)
+    assert "[dead-pointer]" in repo.run("git", "commit", "-m", "Work", code=1).err
 
 
 def test_the_verdict_is_the_same_with_a_warm_cache_and_with_none(repo):

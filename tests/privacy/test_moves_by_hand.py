@@ -108,10 +108,72 @@ def test_a_link_into_a_focus_that_is_private_now_is_refused(repo):
 
 
 def test_an_unrelated_rename_does_not_make_a_doubt_last(repo):
-    repo.write(repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd"))
+    repo.write(
+        repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd", description="Mine")
+    )
     repo.write(f"{MEMORY}/deploy.md", note_text("deploy", "Use Argo"))
     repo.append(INDEX, "- [Deploy](deploy.md) — never on Fridays\n")
     repo.floppy("remember", "Other", "--name", "other")
     repo.floppy("update", "other", "--name", "another")
     repo.append(f"{MEMORY}/deploy.md", "Never on Fridays.\n")
     assert "published 1 commit" in repo.floppy("wrap").out
+
+
+@pytest.mark.parametrize("to", ["salary.md", ".archive/salary.md"])
+def test_it_holds_when_git_puts_the_file_back(repo, origin, to):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    hide(repo, to=to)
+    repo.git("reset", "-q", "--hard")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    assert "remove the private note" in repo.floppy("wrap", code=3).err
+    (repo.real(f"{MEMORY}/private") / to).unlink()
+    repo.floppy("wrap")
+    assert "thousand" in everything_in(origin)
+
+
+def test_a_published_note_that_was_copied_may_still_be_edited_and_moved(repo, origin):
+    repo.floppy("remember", "Ask HR", "--name", "salary")
+    repo.floppy("wrap")
+    repo.write(repo.real(f"{MEMORY}/private/salary.md"), repo.read(f"{MEMORY}/salary.md") + "Mine is low.\n")
+    repo.floppy("update", f"{MEMORY}/salary.md", "Ask the lead", "--half", "hr")
+    repo.floppy("wrap")
+    assert "Ask the lead" in everything_in(origin)
+
+
+def test_another_projects_wrap_does_not_commit_its_pointer_in_the_common_scope(stored, store):
+    blog = stored.machine.new_repo("blog")
+    blog.floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    stored.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "common/shared")
+    stored.floppy("remember", "See [[salary]]", "--name", "budget", "--scope", "common/shared")
+    (private := stored.real(f"{MEMORY}/private")).mkdir(parents=True, exist_ok=True)
+    stored.real(f"{MEMORY}/common/shared/salary.md").rename(private / "salary.md")
+    refusal = blog.floppy("wrap", code=1).err
+    assert "[private-link]" in refusal and "git floppy index --scope common/shared" in refusal
+
+
+@pytest.mark.parametrize("step", ["forget pay", "forget pay --purge", "update pay --scope private"])
+def test_the_drafts_of_a_note_that_was_renamed_and_edited_by_hand_are_held_back(repo, step):
+    repo.add_note("salary", "Ninety thousand")
+    repo.commit()
+    (repo / MEMORY / "salary.md").unlink()
+    repo.write(f"{MEMORY}/pay.md", note_text("pay", "Ninety thousand\nAnd a bonus"))
+    repo.floppy(*step.split())
+    repo.floppy("index")
+    repo.commit()
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_link_in_a_note_that_was_archived_by_hand_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.write(f"{MEMORY}/.archive/budget.md", note_text("budget", "See [[salary]]"))
+    repo.floppy("update", "salary", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["private-link"]
+
+
+def test_it_holds_for_another_clone_of_the_project(stored, origin):
+    second = stored.machine.clone(origin, "second")
+    second.floppy("remember", "Ninety thousand", "--name", "salary")
+    second.floppy("remember", "See [[salary]]", "--name", "budget")
+    hide(second)
+    stored.floppy("index")
+    assert "[private-link]" in stored.floppy("wrap", code=1).err

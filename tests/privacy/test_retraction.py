@@ -731,7 +731,9 @@ def test_listing_the_private_note_does_not_free_the_pointer_that_it_left(repo):
 
 
 def test_a_new_note_with_a_private_namesake_keeps_its_pointer_through_a_move_by_hand(repo, origin):
-    repo.write(repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd"))
+    repo.write(
+        repo.real(f"{MEMORY}/private/deploy.md"), note_text("deploy", "My alias is dd", description="Mine")
+    )
     repo.write(f"{MEMORY}/ops/deploy.md", note_text("deploy", "Use Argo"))
     repo.append(f"{MEMORY}/MEMORY.md", "- [Deploy](deploy.md) — never on Fridays\n")
     repo.floppy("index")
@@ -851,3 +853,22 @@ def test_a_new_branch_does_not_trust_the_tracking_refs_of_an_earlier_url(repo, o
     agent.git("switch", "-qc", "task")
     agent.floppy("remember", "A fact")
     assert "would go out too" in agent.floppy("wrap", code=3).err and "WIP" not in everything_in(origin)
+
+
+def test_an_editors_backup_of_it_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.write(f"{MEMORY}/salary.md.bak", repo.read(f"{MEMORY}/salary.md").replace("Ninety", "Eighty"))
+    repo.floppy("forget", "salary")
+    repo.git("add", "-A")
+    assert "[made-private]" in repo.run("git", "commit", "-m", "Work", code=1).err
+
+
+def test_the_subject_of_a_fixup_does_not_keep_its_name(repo, origin):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.append(f"{MEMORY}/make.md", "More.\n")
+    repo.git("commit", "-qa", "--fixup", "HEAD")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "More." in everything_in(origin)

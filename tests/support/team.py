@@ -333,7 +333,7 @@ class Team:
             if each["line"] and file.is_file() and not is_index(file):
                 file.write_text(re.sub(r"\[\[.*?\]\]", "", file.read_text()))
             elif each["line"] and is_index(file):
-                if "(commit" not in each["message"]:
+                if has_squashed or "(commit" not in each["message"]:
                     lines = file.read_text().splitlines(keepends=True)
                     file.write_text("".join(lines[: each["line"] - 1] + lines[each["line"] :]))
                 self.floppy("index", is_safe=True)
