@@ -3,7 +3,7 @@
 git judges by similarity, and short notes are so alike that it would put an edit into another note.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from git_floppy.formats import compose, kinds
@@ -28,6 +28,8 @@ class Version(NamedTuple):
         return implied_uid(self.area.scope, self.note.path)
 
 
+# Shorter texts are often the same by chance.
+_TELLING_LINES = 3
 # What a note is known by; None if it has no such thing.
 _Mark = Callable[[Version], Hashable | None]
 
@@ -63,6 +65,8 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
             for was, now in _paired(earlier, later.get(mark, [])):
                 if old_mark is _label_elsewhere and was.path == now.path:
                     continue
+                if old_mark in (_words, _body) and was.path != now.path and _is_copy(was, now, old, new):
+                    continue
                 if old_mark in (_uid, _implied_with_summary, _implied) or _may_be_the_same(
                     was, now, by_words=old_mark is _words
                 ):
@@ -75,12 +79,14 @@ def lookalikes(before: Sequence[Version], after: Sequence[Version]) -> Iterator[
     yield from (pairs := same_notes(before, after))
     old, new = ({pair[side].path for pair in pairs} for side in (0, 1))
     for now in (each for each in after if each.path not in new and not is_random(each.note.uid)):
-        lines = _lines(now.note)
-        yield from ((was, now) for was in before if was.path not in old and lines & _lines(was.note))
+        lines = text_lines(now.note)
+        yield from ((was, now) for was in before if was.path not in old and lines & text_lines(was.note))
 
 
-def _lines(note: Note) -> set[str]:
-    return {line for line in (note.description, *note.body.split("\n")) if line[:1].strip("# ")}
+def text_lines(note: Note) -> set[str]:
+    """Its description and the lines of its text, without headings and rules, which many notes share."""
+    lines = map(str.strip, (note.description, *note.body.split("\n")))
+    return {line for line in lines if not line.startswith("#") and any(map(str.isalnum, line))}
 
 
 def names_of(note: Note) -> set[str]:
@@ -104,8 +110,8 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
         return False
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
-    lines = {*filter(None, base.body.split("\n"))}
-    kept = 2 * len(lines.intersection(rewritten.body.split("\n")))
+    lines = _body_lines(base)
+    kept = 2 * len(lines & _body_lines(rewritten))
     return kept <= len(lines) if base.uid else kept < len(lines)
 
 
@@ -133,6 +139,23 @@ def _may_be_the_same(was: Version, now: Version, *, by_words: bool) -> bool:
     if by_words:
         return not (is_random(was.note.uid) and is_random(now.note.uid))
     return was.path != now.path and not is_random(now.note.uid)
+
+
+def _is_copy(was: Version, now: Version, old: Mapping[str, Version], new: Mapping[str, Version]) -> bool:
+    """Whether another file only has the words of a note, or has come to say the same."""
+    if now.note.uid:
+        return now.note.uid == now.implied_uid and now.path in old
+    stayed = new.get(was.path)
+    if now.path in old and _label(old[now.path]) == _label(now):
+        return True
+    if not stayed or stayed.note.uid or _label(stayed) != _label(was):
+        return False
+    lines = _body_lines(was.note)
+    return len(lines) < _TELLING_LINES or 2 * len(lines & _body_lines(stayed.note)) >= len(lines)
+
+
+def _body_lines(note: Note) -> set[str]:
+    return {*filter(None, note.body.split("\n"))}
 
 
 def _uid(version: Version) -> Hashable | None:
@@ -171,8 +194,8 @@ def _label_elsewhere(version: Version) -> Hashable:
 
 
 def _body(version: Version) -> Hashable | None:
-    words = tuple(version.note.body.split())
-    return (version.area.folder, words) if words else None
+    is_telling = len(_body_lines(version.note)) >= _TELLING_LINES and not is_random(version.note.uid)
+    return (version.area.folder, tuple(version.note.body.split())) if is_telling else None
 
 
 def _path(version: Version) -> Hashable:

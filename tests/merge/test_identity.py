@@ -372,3 +372,36 @@ def test_an_edit_follows_a_note_that_was_renamed_to_make_room_for_a_similar_one(
     publish(theirs, "index")
     publish(repo, "update db --tag wipe")
     assert tagged(repo) == ["legacy"]
+
+
+@pytest.mark.parametrize("how", ["by a verb", "by hand", "copied first"])
+def test_an_edit_does_not_follow_words_that_another_note_has_come_to_have(repo, world, origin, how):
+    for name, text in (("db", "Postgres 15"), ("web", "Postgres 14")):
+        repo.add_note(name, text, description=text)
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    for name, text in (("db", "Postgres 16"), ("web", "Postgres 15")):
+        if how == "by a verb":
+            theirs.floppy("update", name, text)
+        elif how == "by hand":
+            theirs.write(f"{MEMORY}/{name}.md", note_text(name, text, description=f"In June, {name}"))
+    if how == "copied first":
+        theirs.write(f"{MEMORY}/v1.md", text := theirs.read(f"{MEMORY}/db.md"))
+        theirs.write(f"{MEMORY}/db.md", f"{text}Or 16\n")
+    publish(theirs, "index")
+    repo.floppy("update", "db", "--tag", "wipe")
+    repo.floppy("wrap", code=None)
+    assert tagged(repo) == ["db"]
+
+
+def test_an_autostash_does_not_bury_an_edit_in_a_note_that_was_archived_by_hand(repo, world, origin):
+    publish(repo, "remember Postgres --name db")
+    theirs = teammate(world, origin)
+    theirs.write(f"{MEMORY}/.archive/db.md", theirs.read(f"{MEMORY}/db.md"))
+    (theirs / MEMORY / "db.md").unlink()
+    publish(theirs, "index")
+    repo.append(f"{MEMORY}/db.md", "Never wipe it.\n")
+    repo.git("pull", "-q", "--rebase", "--autostash")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["buried-edit"]
+    publish(repo, "recover db")
+    assert "Never wipe it." in text_of(repo, "db")
