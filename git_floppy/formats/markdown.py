@@ -9,7 +9,9 @@ _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(`{3,}+(?![^\n]*`)|~{3,}
 CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]++`")
 _TARGET = r"(?:<([^<>\n]*+)>|((?:[^()\n\\]++|\\.|\([^()\n]*+\))*+))"
 _INLINE_LINK = rf"\]\( *+{_TARGET}[^()\n]*+\)"
-_ANY_LINK = rf"(?m){_INLINE_LINK}|^ {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
+_ANY_LINK = (
+    rf"(?m){_INLINE_LINK}|^(?: {{0,3}}>)* {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
+)
 _NEEDS_READING = frozenset(" \t:#%\\")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#\\]++)[^\[\]\n]*+\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)

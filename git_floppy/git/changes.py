@@ -1,10 +1,11 @@
 """What differs between commits, the index and the working tree."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_floppy.git.objects import TreeEntry
-from git_floppy.git.repo import Repo
+from git_floppy.git.repo import Repo, open_clone
 from git_floppy.git.run import literal
 
 # Pinned, so that no diff or log setting of the user's changes what we see.
@@ -133,6 +134,11 @@ def local_tips(repo: Repo) -> list[str]:
         *repo.git.text("rev-list", "--no-walk", "--exclude=refs/remotes/*", "--all").split(),
         *stashes.split(),
     ]
+
+
+def is_deleted_in_another_worktree(repo: Repo, path: str) -> bool:
+    tops = (top for top in repo.other_worktrees if os.path.exists(f"{top}/.git"))
+    return any("D" in uncommitted(open_clone(top), [path]).get(path, "") for top in tops)
 
 
 def branches_apart(repo: Repo, head: str) -> list[str]:

@@ -73,6 +73,15 @@ class Repo:
         relative = self.git.lookup("config", "--file", f"{self.common_dir}/config", "core.worktree")
         return os.path.realpath(os.path.join(self.common_dir, relative)) if relative else None
 
+    @cached_property
+    def other_worktrees(self) -> list[str]:
+        """Without starting git, which records in `gitdir` where each linked one is."""
+        folder = f"{self.common_dir}/worktrees"
+        records = (f"{folder}/{name}" for name in (os.listdir(folder) if os.path.isdir(folder) else ()))
+        links = (os.path.join(each, (files.read_text(f"{each}/gitdir") or "").strip()) for each in records)
+        tops = (self.main_checkout, *(os.path.dirname(os.path.normpath(link)) for link in links))
+        return [top for top in tops if top and top != self.top]
+
     @property
     def id_length(self) -> int:
         return 64 if self.settings.get("extensions.objectformat", "").lower() == "sha256" else 40

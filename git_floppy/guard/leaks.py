@@ -10,6 +10,8 @@ from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.uid import is_random
+from git_floppy.git.changes import is_deleted_in_another_worktree
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -83,9 +85,13 @@ def _taken_back(
         is_taken_by_hand = (
             retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
         )
+    elif place and found and any(not is_random(n.uid) for n in retracted.whereabouts.private_namesakes(path)):
+        # Rewritten since, it may have nothing left in common but its name.
+        is_taken_by_hand = is_deleted_in_another_worktree(checkout.repo, path)
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
-    elif found and (place or note.path != path):
+    elif found and isinstance(view, CommitView) and (place or note.path != path):
+        # git can put back only what was committed. Before that, two files are two notes.
         yield from (f._replace(subject=path) for f in retracted.in_twin(typed, note, lambda: earlier.notes))
     if found and kinds.is_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)

@@ -15,6 +15,7 @@ from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
+from git_floppy.memory.identity import text_lines
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
@@ -55,10 +56,12 @@ class Retracted:
                 for each in earlier()
                 if twin in self.whereabouts.private_twins(each) or each.path == note.path
             ]
-            known = {line for each in was for line in _all_lines(each)}
-            if not was or (_all_lines(note) & _all_lines(twin)) - known:
-                message = "a private note is a copy of this, so it counts as made private"
-                hint = f"if everyone may read it after all, remove the private note {twin.path}"
+            known = {line for each in was for line in text_lines(each)}
+            if not was or (text_lines(note) & text_lines(twin)) - known:
+                message = (
+                    f"{self.whereabouts.typed_path(twin)} is a copy of this, so it counts as made private"
+                )
+                hint = "if everyone may read it after all, move that copy out of the memory"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint)
                 return
 
@@ -122,7 +125,3 @@ class Retracted:
         ):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
-
-
-def _all_lines(note: Note) -> set[str]:
-    return {*map(str.strip, (note.description, *note.body.split("\n")))} - {""}

@@ -1,7 +1,7 @@
 """Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
@@ -11,7 +11,7 @@ from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.identity import names_of
+from git_floppy.memory.identity import names_of, text_lines
 from git_floppy.store.strays import find_strays
 from git_floppy.views.disk import DiskView
 
@@ -32,10 +32,19 @@ class Whereabouts:
 
     def private_twins(self, note: Note) -> list[Note]:
         """It was copied, or else moved and then put back by git, or moved in another working tree."""
-        return [twin for sign in _signs_of(note)[0] for twin in self._private_marks.get(sign, ())]
+        uid, lines = _own_uid(note), text_lines(note)
+        signs = [*_signs_of(note)[0], *filter(None, [uid])]
+        found = [twin for sign in signs for twin in self._private_marks.get(sign, ())]
+        edited = (each for each in self.private_namesakes(note.path) if lines & text_lines(each))
+        return found + [each for each in edited if not (uid and _own_uid(each))]
+
+    def typed_path(self, note: Note) -> str:
+        """Of a private note."""
+        holders = (each for each in self._private_corpora if each.text(note.path) == note.text)
+        return next((corpus.typed_path(note.path) for corpus in holders), note.path)
 
     def private_namesakes(self, path: str) -> list[Note]:
-        return [note for note in self._private_notes if name_linked(path) in names_of(note)]
+        return self._private_by_name.get(name_linked(path), [])
 
     def describes_private_note(self, line: str) -> bool:
         return any(quotes(line, note.summary) for note in self._private_notes)
@@ -75,12 +84,12 @@ class Whereabouts:
         return _notes_in(self._private_corpora) + [n for n in archived if n.text and not n.value(ARCHIVED)]
 
     @cached_property
+    def _private_by_name(self) -> dict[Hashable, list[Note]]:
+        return _by_keys(self._private_notes, names_of)
+
+    @cached_property
     def _private_marks(self) -> dict[Hashable, list[Note]]:
-        found: dict[Hashable, list[Note]] = {}
-        for note in self._private_notes:
-            for mark in _marks_of(note):
-                found.setdefault(mark, []).append(note)
-        return found
+        return _by_keys(self._private_notes, _marks_of)
 
     @cached_property
     def _shared_marks(self) -> set[Hashable]:
@@ -95,7 +104,21 @@ def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
     if private:  # `mv` to the typed path makes a real folder there
         strays = find_strays(layout, has_private_store=layout.private_store is not None)
         corpora += (Corpus(DiskView(s.folder), "", s.scope.typed) for s in strays if s.scope.is_private)
+        for top in layout.repo.other_worktrees:
+            folders = {f"{top}/{scope.typed}": scope for scope in scopes}
+            real = (each for each in folders if os.path.isdir(each) and not os.path.islink(each))
+            corpora += (Corpus(DiskView(folder), "", folders[folder].typed) for folder in real)
     return corpora
+
+
+def _by_keys(
+    notes: Iterable[Note], keys_of: Callable[[Note], Iterable[Hashable]]
+) -> dict[Hashable, list[Note]]:
+    found: dict[Hashable, list[Note]] = {}
+    for note in notes:
+        for key in keys_of(note):
+            found.setdefault(key, []).append(note)
+    return found
 
 
 def _notes_in(corpora: Iterable[Corpus]) -> list[Note]:

@@ -11,7 +11,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import Checkout, checkout_of
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
-from git_floppy.memory.identity import Version, may_be_another, names_of, same_notes, versions_in
+from git_floppy.memory.identity import Version, may_be_another, names_of, same_notes, text_lines, versions_in
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
@@ -34,6 +34,8 @@ class HandMoves:
             self._keep_signs_of_a_move(each, each.was_at, each.before)
         if each.old and each.old.scope.is_private and not each.is_being_shared:
             self._withdraw_uncommitted()
+            if each.before and each.was_at:
+                self._withdraw_twins(each.before)
 
     def withdraw_removed(
         self,
@@ -112,6 +114,23 @@ class HandMoves:
             paths = uncommitted(repo, [scope.folder])
             views = CommitView(repo, repo.commit()), DiskView(repo.top)
             self.withdraw_removed(checkout, *(versions_in(checkout, view, paths) for view in views))
+
+    def _withdraw_twins(self, private: Note) -> None:
+        """The unpushed versions, on any branch, that the guard holds back only because this note is so."""
+        for scope, _ in self._shared_checkouts():
+            work = self._retraction.unpublished(scope, everywhere=True)
+            for version in work.versions if work else ():
+                twins = (
+                    self._whereabouts.private_twins(version.note)
+                    if version.area.folder == scope.folder
+                    else ()
+                )
+                if work and any(twin.text == private.text for twin in twins):
+                    published = [note for note, _ in work.past_of(version).published]
+                    news = text_lines(version.note).difference(*map(text_lines, published))
+                    if not published or news & text_lines(private):
+                        ref = NoteRef(scope, version.note.path)
+                        self._retraction.withdraw(ref, version.note, everywhere=True, may_unlink=False)
 
     def _withdraw_doubtful(self, gone: Collection[Note], corpus_of: Callable[[Scope], Corpus]) -> None:
         for scope, checkout in self._shared_checkouts() if gone else ():

@@ -33,7 +33,7 @@ class Retraction:
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
-        if (work := self._work(ref, everywhere=False)) is None:
+        if (work := self.unpublished(ref.scope, everywhere=False)) is None:
             return True
         commit = work.published_in(join(ref.scope.folder, ref.path), note.text)
         if commit is None or not pointer:
@@ -100,7 +100,7 @@ class Retraction:
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
-        corpus, work = self._staged.before(ref.scope), self._work(ref, everywhere=False)
+        corpus, work = self._staged.before(ref.scope), self.unpublished(ref.scope, everywhere=False)
         present = corpus.notes.get(ref.path, note)
         if not past.published and present.text == note.text:
             return set()  # a pointer is refused by the note's name then, and its words stay free
@@ -136,19 +136,19 @@ class Retraction:
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
-        work, text = self._work(ref, everywhere=False), self._staged.text_before(ref.typed) or ""
+        work, text = self.unpublished(ref.scope, everywhere=False), self._staged.text_before(ref.typed) or ""
         if work and not work.published_in(join(ref.scope.folder, ref.path), text):
             self.withdrawals.staged[self.withdrawals.of_text(text)] = True
 
     def _past(self, ref: NoteRef, note: Note, everywhere: bool) -> Past:
-        work, path = self._work(ref, everywhere=everywhere), join(ref.scope.folder, ref.path)
+        work, path = self.unpublished(ref.scope, everywhere=everywhere), join(ref.scope.folder, ref.path)
         found = work and work.checkout.note_at(path)
         return work.past_of(Version(path, found[0], note)) if work and found else Past([], [])
 
-    def _work(self, ref: NoteRef, *, everywhere: bool) -> Unpublished | None:
+    def unpublished(self, scope: Scope, *, everywhere: bool) -> Unpublished | None:
         """None for a memory that no repository publishes."""
-        key = ref.scope.name, everywhere
-        if key not in self._unpublished and (checkout := checkout_of(self._layout, ref.scope)):
+        key = scope.name, everywhere
+        if key not in self._unpublished and (checkout := checkout_of(self._layout, scope)):
             self._unpublished[key] = Unpublished(checkout, everywhere=everywhere)
         return self._unpublished.get(key)
 

@@ -68,6 +68,12 @@ class Unpublished:
             ]
         return self._indexes[folder]
 
+    @cached_property
+    def versions(self) -> list[Version]:
+        """Of the notes that the unpushed commits bring."""
+        brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
+        return [version for versions in brought for version in versions]
+
     def published_in(self, path: str, text: str) -> CommitView | None:
         return next((commit for commit in self._published if commit.text(path) == text), None)
 

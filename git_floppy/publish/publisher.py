@@ -176,7 +176,8 @@ class Publisher(ABC):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
                 raise outgoing.held_by(checkout, own)
             return None
-        if not is_just_ours and self._policy != "never":
+        # A note may have been taken back since it was committed, while the fetch ran.
+        if self._policy != "never" and (not is_just_ours or self._has_changed_since(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
             self._judge(head, destination.remote, upstream, present)
         if not (upstream and is_diverged):
@@ -189,6 +190,11 @@ class Publisher(ABC):
             min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream])))),
             pending,
         )
+
+    def _has_changed_since(self, commit: Commit) -> bool:
+        notes = {c.path for c in commit.changes if c.new and self.checkout.note_at(c.path)}
+        is_asked = self._actions.is_real and notes
+        return bool(is_asked and notes & changes.uncommitted(self._repo, self.checkout.places).keys())
 
     def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
         """The user's commits are made anew for it only where they may be replayed anyway."""
@@ -239,12 +245,13 @@ class Publisher(ABC):
         from git_floppy.guard.push import judge_outgoing
 
         replaced = [upstream] if upstream else []
+        retracted = Retracted(self.checkout.layout) if self._actions.is_real else self._retracted
         findings = judge_outgoing(
             self.checkout,
             [head],
             remote,
             replaced,
-            self._retracted,
+            retracted,
             may_ask=self._actions.is_real,
             present=present,
         )

@@ -125,7 +125,7 @@ def test_it_holds_when_git_puts_the_file_back(repo, origin, to):
     hide(repo, to=to)
     repo.git("reset", "-q", "--hard")
     assert "[made-private]" in repo.run("git", "push", code=1).err
-    assert "remove the private note" in repo.floppy("wrap", code=3).err
+    assert "move that copy" in repo.floppy("wrap", code=3).err
     (repo.real(f"{MEMORY}/private") / to).unlink()
     repo.floppy("wrap")
     assert "thousand" in everything_in(origin)
@@ -177,3 +177,33 @@ def test_it_holds_for_another_clone_of_the_project(stored, origin):
     hide(second)
     stored.floppy("index")
     assert "[private-link]" in stored.floppy("wrap", code=1).err
+
+
+def test_a_move_to_the_typed_path_holds_in_another_worktree(repo):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("worktree", "add", "-q", "../side")
+    (repo / MEMORY / "private").mkdir()
+    (repo / MEMORY / "salary.md").rename(repo / MEMORY / "private/salary.md")
+    assert "made-private" in repo.at("../side").floppy("wrap", code=3).err
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["forget private/salary", "forget private/salary --purge", "update private/salary More --name lead"],
+)
+def test_it_holds_on_its_branch_after_a_verb_changed_the_private_note(repo, step):
+    repo.git("switch", "-qc", "feature")
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    hide(repo)
+    repo.git("switch", "-q", "main")
+    repo.floppy(*step.split())
+    assert "[made-private]" in repo.run("git", "push", "origin", "feature", code=1).err
+
+
+def test_it_holds_in_another_worktree_after_it_was_rewritten_by_hand(repo):
+    repo.add_note("salary", "Ninety thousand")
+    repo.floppy("wrap", "--no-push")
+    repo.git("worktree", "add", "-q", "../side")
+    hide(repo)
+    repo.write(repo.real(f"{MEMORY}/private/salary.md"), note_text("salary", "More", description="Raised"))
+    assert "made-private" in repo.at("../side").floppy("wrap", code=3).err

@@ -709,7 +709,7 @@ def test_its_pointer_does_not_pass_to_another_note_after_a_move_by_hand(layout, 
     ],
 )
 def test_nor_does_a_pointer_that_shares_no_word_with_it(repo, origin, pointer, step):
-    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot"))
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "A lot", description="Much"))
     repo.append(f"{MEMORY}/MEMORY.md", f"{pointer}\n")
     by_hand(repo)
     repo.write(f"{MEMORY}/salary.md", note_text("salary", "Paid on the 25th"))
@@ -872,3 +872,20 @@ def test_the_subject_of_a_fixup_does_not_keep_its_name(repo, origin):
     repo.floppy("forget", "salary")
     repo.floppy("wrap")
     assert leaked(origin) == [] and "More." in everything_in(origin)
+
+
+def test_it_holds_if_it_is_taken_back_while_the_wrap_fetches(repo, origin):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    meanwhile = f"git -C {repo.path} floppy update salary --scope private >&2"
+    repo.git("config", "remote.origin.uploadpack", f"{meanwhile}; git-upload-pack")
+    assert "made-private" in repo.floppy("wrap", code=3).err
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_a_link_definition_in_a_quote_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.add_note("budget", "> See [this][p].\n>\n> [p]: salary.md")
+    repo.floppy("forget", "salary")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
