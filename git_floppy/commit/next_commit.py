@@ -10,12 +10,10 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import ancestors, is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import text_lines
 from git_floppy.views.disk import closed_folders, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, Overlay, View, as_text
@@ -154,23 +152,6 @@ class NextCommit:
                 hint = f"keep it with `{git} add {spec}`, or drop it with `{git} rm {spec}`"
                 message = "git has an open conflict here: one side changed this, and the other removed it"
                 yield Finding("conflict", ERROR, self.checkout.typed(path), message, hint)
-
-    def buried(self) -> Iterator[Finding]:
-        """`git pull --autostash` takes an edit along into the archive, if a teammate moved the file there."""
-        for path, content in self.taken.items():
-            found = self.checkout.note_at(path)
-            if not (found and kinds.is_archived(found[1]) and self.codes.get(path) == " M"):
-                continue
-            pulled_onto = CommitView(self.repo, self.repo.commit("ORIG_HEAD"))
-            was_live = pulled_onto.exists(join(found[0].folder, kinds.live(found[1])))
-            old, new = (
-                text_lines(Note(path, str(text))) for text in (self.before.text(path), as_text(content))
-            )
-            if was_live and not pulled_onto.exists(path) and new - old:
-                message = "this was archived while you edited it, so your edit is only in the archive"
-                recover = command("git", "floppy", "recover", kinds.live(found[1]).removesuffix(".md"))
-                hint = f"bring it back with `{recover}`, or else stage this file with git"
-                yield Finding("buried-edit", ERROR, self.checkout.typed(path), message, hint)
 
     def unreadable_folders(self) -> Iterator[Finding]:
         """git passes over these with a warning, as if nothing in them had changed."""

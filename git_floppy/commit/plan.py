@@ -56,7 +56,6 @@ class Plan:
         for next_commit in self.commits:
             said += [
                 *next_commit.unsettled(),
-                *next_commit.buried(),
                 *self._judge(next_commit),
                 *next_commit.remarks,
                 *next_commit.unseen(),

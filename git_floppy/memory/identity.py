@@ -97,8 +97,21 @@ def names_of(note: Note) -> set[str]:
 
 def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
     """Whether one side edited a note that the other may have replaced with another."""
+    return may_be_another(base, rewritten) and differs(base, other)
+
+
+def rivalled_paths(pairs: Iterable[tuple[Version, Version]], after: Iterable[Version]) -> Iterator[str]:
+    """Of the notes that changed while another file got their very words. Either file may be the note."""
+    by_words = _grouped(after, _words)
+    for was, now in pairs:
+        rivals = by_words.get(_words(was), []) if _words(was) != _words(now) else []
+        if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals):
+            yield was.path
+
+
+def differs(base: Note, other: Note) -> bool:
     was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))
-    return may_be_another(base, rewritten) and was != now
+    return was != now
 
 
 def may_be_another(base: Note, rewritten: Note) -> bool:

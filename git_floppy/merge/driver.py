@@ -17,7 +17,14 @@ from git_floppy.git.changes import History
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, is_doubtful, same_notes, versions_around
+from git_floppy.memory.identity import (
+    Version,
+    differs,
+    is_doubtful,
+    rivalled_paths,
+    same_notes,
+    versions_around,
+)
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
@@ -68,7 +75,11 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
         are_alike = all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts)
         if not are_alike or any(_is_elsewhere(checkout, sides[0], side) for side in sides[1:]):
             return "git has paired two different notes, and would put the edit of one into the other"
-    if is_doubtful(base, ours, theirs) or is_doubtful(base, theirs, ours):
+    is_rivalled = any(
+        differs(base, other) and _is_rivalled(checkout, sides[0], side)
+        for side, other in zip(sides[1:], (theirs, ours), strict=True)
+    )
+    if is_rivalled or is_doubtful(base, ours, theirs) or is_doubtful(base, theirs, ours):
         return "one side edited this note, and the other may have put another note in its place"
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"
@@ -77,14 +88,25 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
 
 def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
     """Whether the commit that has one side's text has the note of the base in another file."""
+    pairs, _ = _fate(checkout, base, side)
+    return bool(pairs) and all(now.note.text != files.decode(side, "") for _, now in pairs)
+
+
+def _is_rivalled(checkout: Checkout, base: bytes, side: bytes) -> bool:
+    return any(rivalled_paths(*_fate(checkout, base, side)))
+
+
+def _fate(
+    checkout: Checkout, base: bytes, side: bytes
+) -> tuple[list[tuple[Version, Version]], list[Version]]:
+    """What became of the base's note up to the commit that has one side's text, and all that changed."""
     before, after = (_commits_with(checkout, data) for data in (base, side))
     if not (before and after):
-        return False
-    changed = changes.between(checkout.repo, before[0], after[0])
-    was, now = (files.decode(data, "") for data in (base, side))
-    pairs = same_notes(*versions_around(checkout, changed))
-    later = [new.note.text for old, new in pairs if old.note.text == was]
-    return bool(later) and now not in later
+        return [], []
+    old, new = versions_around(checkout, changes.between(checkout.repo, before[0], after[0]))
+    pairs = same_notes(old, new)
+    own = [(was, now) for was, now in pairs if was.note.text == files.decode(base, "")]
+    return own, new
 
 
 def _commits_with(checkout: Checkout, data: bytes) -> list[str]:

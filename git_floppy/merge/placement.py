@@ -11,7 +11,14 @@ from git_floppy.formats.note import ARCHIVED
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, is_doubtful, same_notes, versions_around
+from git_floppy.memory.identity import (
+    Version,
+    differs,
+    is_doubtful,
+    rivalled_paths,
+    same_notes,
+    versions_around,
+)
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
 
@@ -27,6 +34,8 @@ class MergedNote:
         self.keep: str | None = None
         # For a version that is kept beside the other, as a second note.
         self.is_second = False
+        # The sides on which another file may just as well be this note.
+        self.rivalled: list[str] = []
 
     def version(self, side: str) -> Version | None:
         return self.ours if side == OURS else self.theirs
@@ -78,15 +87,21 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
     bases: dict[str, Version] = {}
     fates: dict[str, dict[str, Version | None]] = {}
     arrivals: dict[str, dict[str, Version]] = {}
+    rivalled: dict[str, list[str]] = {}
     for side in around:
         before, after = ([each for each in versions if each.path not in opaque] for versions in around[side])
-        later = {was.path: now for was, now in same_notes(before, after)}
+        pairs = same_notes(before, after)
+        later = {was.path: now for was, now in pairs}
         bases |= {was.path: was for was in before}
         fates[side] = {was.path: later.get(was.path) for was in before}
         matched = {now.path for now in later.values()}
         arrivals[side] = {now.path: now for now in after if now.path not in matched}
+        for path in rivalled_paths(pairs, after):
+            rivalled.setdefault(path, []).append(side)
     new = _new_notes(arrivals[OURS], arrivals[THEIRS])
-    kept = (MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items())
+    kept = [MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items()]
+    for note, path in zip(kept, bases, strict=True):
+        note.rivalled = rivalled.get(path, [])
     return [*kept, *_apart_in_the_archive(new)]
 
 
@@ -137,6 +152,8 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
             note.take(THEIRS if _words(ours) == _words(base) else OURS)
         return True
     if is_doubtful(base.note, ours.note, theirs.note) or is_doubtful(base.note, theirs.note, ours.note):
+        return False
+    if any(differs(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled):
         return False
     if base.path in (ours.path, theirs.path):
         return True

@@ -176,8 +176,7 @@ class Publisher(ABC):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
                 raise outgoing.held_by(checkout, own)
             return None
-        # A note may have been taken back since it was committed, while the fetch ran.
-        if self._policy != "never" and (not is_just_ours or self._has_changed_since(pending[0])):
+        if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
             self._judge(head, destination.remote, upstream, present)
         if not (upstream and is_diverged):
@@ -191,10 +190,13 @@ class Publisher(ABC):
             pending,
         )
 
-    def _has_changed_since(self, commit: Commit) -> bool:
-        notes = {c.path for c in commit.changes if c.new and self.checkout.note_at(c.path)}
+    def _needs_judging_again(self, commit: Commit) -> bool:
+        """If it may bury an edit in the archive, or a note was taken back while the fetch ran."""
+        notes = {c.path: c for c in commit.changes if c.new and self.checkout.note_at(c.path)}
+        if any(c.old and f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}" for path, c in notes.items()):
+            return True
         is_asked = self._actions.is_real and notes
-        return bool(is_asked and notes & changes.uncommitted(self._repo, self.checkout.places).keys())
+        return bool(is_asked and notes.keys() & changes.uncommitted(self._repo, self.checkout.places))
 
     def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
         """The user's commits are made anew for it only where they may be replayed anyway."""

@@ -402,6 +402,33 @@ def test_an_autostash_does_not_bury_an_edit_in_a_note_that_was_archived_by_hand(
     publish(theirs, "index")
     repo.append(f"{MEMORY}/db.md", "Never wipe it.\n")
     repo.git("pull", "-q", "--rebase", "--autostash")
-    assert repo.floppy("wrap", "--json", code=1).rules() == ["buried-edit"]
+    assert repo.floppy("wrap", "--json", code=3).rules() == ["buried-edit", "unpublished"]
     publish(repo, "recover db")
     assert "Never wipe it." in text_of(repo, "db")
+
+
+@pytest.mark.parametrize("has_uid", [True, False])
+@pytest.mark.parametrize("way", ["wrap", "pull"])
+def test_it_is_a_conflict_if_either_of_two_files_may_be_the_edited_note(repo, world, origin, has_uid, way):
+    repo.add_note("db", LINES, **({"uid": "n0123456789ab"} if has_uid else {}))
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    theirs.write(f"{MEMORY}/old.md", text := theirs.read(f"{MEMORY}/db.md"))
+    theirs.write(f"{MEMORY}/db.md", text.replace("Line 7", "Step 7"))
+    publish(theirs, "index")
+    repo.floppy("update", "db", "--tag", "wipe")
+    repo.floppy("wrap", "--no-push")
+    if way == "wrap":
+        assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    else:
+        assert "[conflict]" in repo.run("git", "pull", "--rebase", code=1).err
+
+
+def test_a_copy_that_takes_the_name_of_its_forgotten_original_does_not_get_its_edit(repo, world, origin):
+    publish(repo, "remember Postgres --name db")
+    repo.write(f"{MEMORY}/new.md", repo.read(f"{MEMORY}/db.md").replace("Postgres", "MySQL"))
+    publish(repo, "index")
+    theirs = teammate(world, origin)
+    publish(theirs, f"forget {MEMORY}/db.md", "update new --name db")
+    repo.floppy("update", f"{MEMORY}/db.md", "--tag", "wipe")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
