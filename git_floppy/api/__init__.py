@@ -181,12 +181,13 @@ class Memory:
         push_code: bool = False,
         branch: str | None = None,
     ) -> "Published":
-        from git_floppy.api.publishing import options_for, request_for
+        from git_floppy.api.publishing import keep_private_files, options_for, request_for
         from git_floppy.publish.wrap import wrap
 
         with self._opened("wrap") as layout:
             options = options_for(layout, no_push, push_code, branch, squash)
-            return wrap(layout, request_for(layout, paths, all, raise_quota, from_main), message, options)
+            request = request_for(layout, paths, all, raise_quota, from_main)
+            return keep_private_files(layout, wrap(layout, request, message, options))
 
     def sync(
         self,

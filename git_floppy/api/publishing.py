@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
-from git_floppy.base.errors import UsageError
+from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import WARNING
 from git_floppy.base.paths import is_within
 from git_floppy.commit.plan import Request
@@ -12,6 +13,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.publish import wrap
 from git_floppy.publish.options import Options
 from git_floppy.publish.remote import check_branch_name
+from git_floppy.publish.wrap import Published
 from git_floppy.store.health import wiring_findings
 
 _Paths = Sequence[str | os.PathLike[str]]
@@ -54,3 +56,18 @@ def _conflict_name(layout: Layout, argument: str) -> str:
     if is_in_a_clone and not any(s.root and is_within(real, s.root) for s in layout.scopes.values()):
         return real
     return layout.typed_path(argument)
+
+
+def keep_private_files(layout: Layout, published: Published) -> Published:
+    """git ignores what was put at a private scope's typed path, and so deletes it with a linked worktree."""
+    typed = {scope.typed for scope in layout.scopes.values() if scope.is_private}
+    forks = [each for each in published.findings if each.rule == "fork" and each.path in typed]
+    if not (forks and layout.repo.main_checkout) or layout.private_store:
+        return published
+    from git_floppy.setup.connect import migrate_to_this_machine
+
+    with suppress(FloppyError, OSError):  # the warning then stays
+        moved = [f"moved {old} to {new}" for old, new in migrate_to_this_machine(layout).items()]
+        findings = [each for each in published.findings if each not in forks]
+        return published._replace(findings=findings, remarks=[*published.remarks, *moved])
+    return published

@@ -1,6 +1,5 @@
 """What differs between commits, the index and the working tree."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -137,8 +136,7 @@ def local_tips(repo: Repo) -> list[str]:
 
 
 def is_deleted_in_another_worktree(repo: Repo, path: str) -> bool:
-    tops = (top for top in repo.other_worktrees if os.path.exists(f"{top}/.git"))
-    return any("D" in uncommitted(open_clone(top), [path]).get(path, "") for top in tops)
+    return any("D" in uncommitted(open_clone(top), [path]).get(path, "") for top in repo.other_worktrees)
 
 
 def branches_apart(repo: Repo, head: str) -> list[str]:

@@ -75,12 +75,8 @@ class Repo:
 
     @cached_property
     def other_worktrees(self) -> list[str]:
-        """Without starting git, which records in `gitdir` where each linked one is."""
-        folder = f"{self.common_dir}/worktrees"
-        records = (f"{folder}/{name}" for name in (os.listdir(folder) if os.path.isdir(folder) else ()))
-        links = (os.path.join(each, (files.read_text(f"{each}/gitdir") or "").strip()) for each in records)
-        tops = (self.main_checkout, *(os.path.dirname(os.path.normpath(link)) for link in links))
-        return [top for top in tops if top and top != self.top]
+        """Most repositories have none, which shows without starting git."""
+        return self.worktrees()[1:] if os.path.isdir(f"{self.common_dir}/worktrees") else []
 
     @property
     def id_length(self) -> int:

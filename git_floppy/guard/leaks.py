@@ -90,9 +90,11 @@ def _taken_back(
         is_taken_by_hand = is_deleted_in_another_worktree(checkout.repo, path)
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
-    elif found and isinstance(view, CommitView) and (place or note.path != path):
-        # git can put back only what was committed. Before that, two files are two notes.
-        yield from (f._replace(subject=path) for f in retracted.in_twin(typed, note, lambda: earlier.notes))
+    elif found and (place or note.path != path):
+        for finding in retracted.in_twin(typed, note, lambda: earlier.notes):
+            # git cannot have put back a file that it never had, so that is a copy.
+            if isinstance(view, CommitView) or checkout.repo.is_tracked(path):
+                yield finding._replace(subject=path)
     if found and kinds.is_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]) and not earlier.texts_at(path):

@@ -35,7 +35,11 @@ class Whereabouts:
         uid, lines = _own_uid(note), text_lines(note)
         signs = [*_signs_of(note)[0], *filter(None, [uid])]
         found = [twin for sign in signs for twin in self._private_marks.get(sign, ())]
-        edited = (each for each in self.private_namesakes(note.path) if lines & text_lines(each))
+        edited = (
+            each
+            for each in self.private_namesakes(note.path)
+            if 2 * len(lines & text_lines(each)) >= len(lines)
+        )
         return found + [each for each in edited if not (uid and _own_uid(each))]
 
     def typed_path(self, note: Note) -> str:

@@ -207,3 +207,21 @@ def test_it_holds_in_another_worktree_after_it_was_rewritten_by_hand(repo):
     hide(repo)
     repo.write(repo.real(f"{MEMORY}/private/salary.md"), note_text("salary", "More", description="Raised"))
     assert "made-private" in repo.at("../side").floppy("wrap", code=3).err
+
+
+def test_it_holds_when_git_puts_back_a_file_that_was_only_staged(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.git("add", "-A")
+    hide(repo)
+    repo.git("restore", ".")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_wrap_takes_it_out_of_a_worktree_that_may_be_removed(repo):
+    wrap_note(repo, "make")
+    repo.git("worktree", "add", "-q", "../side")
+    side = repo.at("../side")
+    side.write(f"{MEMORY}/private/salary.md", note_text("salary", "Ninety thousand"))
+    side.floppy("wrap")
+    repo.git("worktree", "remove", "../side")
+    assert "Ninety thousand" in repo.floppy("show", "private/salary").out
