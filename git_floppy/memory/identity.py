@@ -100,11 +100,13 @@ def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
     return may_be_another(base, rewritten) and differs(base, other)
 
 
-def rivalled_paths(pairs: Iterable[tuple[Version, Version]], after: Iterable[Version]) -> Iterator[str]:
-    """Of the notes that changed while another file got their very words. Either file may be the note."""
-    by_words = _grouped(after, _words)
-    for was, now in pairs:
-        rivals = by_words.get(_words(was), []) if _words(was) != _words(now) else []
+def rivalled_paths(pairs: Iterable[tuple[Version, Version]], after: Sequence[Version]) -> Iterator[str]:
+    """Of the notes that changed while another file got what they were known by. Either may be the note."""
+    groups = {mark: _grouped(after, mark) for mark in (_words, _description, _uid)}
+    for was, now in (pair for pair in pairs if _words(pair[0]) != _words(pair[1])):
+        is_known = now.note.uid or _description(was) == _description(now)
+        marks = (_words, _uid) if is_known else (_words, _description, _uid)
+        rivals = (each for mark in marks for each in groups[mark].get(mark(was), ()) if each.path != now.path)
         if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals):
             yield was.path
 
@@ -195,6 +197,10 @@ def _words(version: Version) -> Hashable:
         version.note.description,
         tuple(version.note.body.split()) or version.note.text,
     )
+
+
+def _description(version: Version) -> Hashable | None:
+    return version.note.description
 
 
 def _label(version: Version) -> Hashable:

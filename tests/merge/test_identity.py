@@ -409,12 +409,18 @@ def test_an_autostash_does_not_bury_an_edit_in_a_note_that_was_archived_by_hand(
 
 @pytest.mark.parametrize("has_uid", [True, False])
 @pytest.mark.parametrize("way", ["wrap", "pull"])
-def test_it_is_a_conflict_if_either_of_two_files_may_be_the_edited_note(repo, world, origin, has_uid, way):
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_it_is_a_conflict_if_either_of_two_files_may_be_the_edited_note(
+    repo, world, origin, has_uid, way, is_edited
+):
     repo.add_note("db", LINES, **({"uid": "n0123456789ab"} if has_uid else {}))
     repo.floppy("wrap")
     theirs = teammate(world, origin)
-    theirs.write(f"{MEMORY}/old.md", text := theirs.read(f"{MEMORY}/db.md"))
-    theirs.write(f"{MEMORY}/db.md", text.replace("Line 7", "Step 7"))
+    text = theirs.read(f"{MEMORY}/db.md")
+    old = text.replace("name: db", "name: old")
+    theirs.write(f"{MEMORY}/old.md", old.replace("Line 0", "Step 0") if is_edited else old)
+    new = text.replace("Line 7", "Step 7")
+    theirs.write(f"{MEMORY}/db.md", new.replace("description: ", "description: New, ") if is_edited else new)
     publish(theirs, "index")
     repo.floppy("update", "db", "--tag", "wipe")
     repo.floppy("wrap", "--no-push")
