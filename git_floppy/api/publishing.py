@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 
-from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.findings import WARNING
+from git_floppy.base.errors import UsageError
+from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.base.paths import is_within
 from git_floppy.commit.plan import Request
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
@@ -15,6 +14,7 @@ from git_floppy.publish.options import Options
 from git_floppy.publish.remote import check_branch_name
 from git_floppy.publish.wrap import Published
 from git_floppy.store.health import wiring_findings
+from git_floppy.store.strays import stray_findings
 
 _Paths = Sequence[str | os.PathLike[str]]
 
@@ -62,12 +62,15 @@ def keep_private_files(layout: Layout, published: Published) -> Published:
     """git ignores what was put at a private scope's typed path, and so deletes it with a linked worktree."""
     typed = {scope.typed for scope in layout.scopes.values() if scope.is_private}
     forks = [each for each in published.findings if each.rule == "fork" and each.path in typed]
-    if not (forks and layout.repo.main_checkout) or layout.private_store:
+    if not forks or layout.repo.git_dir == layout.repo.common_dir or layout.private_store:
         return published
-    from git_floppy.setup.connect import migrate_to_this_machine
+    from git_floppy.setup.connect import rescue_private_files
 
-    with suppress(FloppyError, OSError):  # the warning then stays
-        moved = [f"moved {old} to {new}" for old, new in migrate_to_this_machine(layout).items()]
-        findings = [each for each in published.findings if each not in forks]
-        return published._replace(findings=findings, remarks=[*published.remarks, *moved])
-    return published
+    moved = [f"moved {old} to {new}" for old, new in rescue_private_files(layout).items()]
+    left = (
+        each._replace(severity=ERROR, message=f"{each.message}; git would delete them with this worktree")
+        for each in stray_findings(layout)
+        if each.rule == "fork" and each.path in typed
+    )
+    findings = [*(each for each in published.findings if each not in forks), *left]
+    return published._replace(findings=findings, remarks=[*published.remarks, *moved])

@@ -135,8 +135,13 @@ def local_tips(repo: Repo) -> list[str]:
     ]
 
 
-def is_deleted_in_another_worktree(repo: Repo, path: str) -> bool:
-    return any("D" in uncommitted(open_clone(top), [path]).get(path, "") for top in repo.other_worktrees)
+def is_deleted_elsewhere(repo: Repo, path: str) -> bool:
+    """In a stash, or in the uncommitted work of another worktree."""
+    options = ("--walk-reflogs", "--first-parent", "-m", "--no-renames", "--diff-filter=D", "--name-only")
+    stashed = repo.git.lookup("log", *options, "--format=", "refs/stash", "--", *literal([path]))
+    return bool(stashed) or any(
+        "D" in uncommitted(open_clone(top), [path]).get(path, "") for top in repo.other_worktrees
+    )
 
 
 def branches_apart(repo: Repo, head: str) -> list[str]:

@@ -11,7 +11,7 @@ from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import is_deleted_in_another_worktree
+from git_floppy.git.changes import is_deleted_elsewhere
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -87,7 +87,7 @@ def _taken_back(
         )
     elif place and found and any(not is_random(n.uid) for n in retracted.whereabouts.private_namesakes(path)):
         # Rewritten since, it may have nothing left in common but its name.
-        is_taken_by_hand = is_deleted_in_another_worktree(checkout.repo, path)
+        is_taken_by_hand = is_deleted_elsewhere(checkout.repo, path)
     if records or is_taken_by_hand:
         yield retracted.finding(typed, records)._replace(subject=path)
     elif found and (place or note.path != path):

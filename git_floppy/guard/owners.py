@@ -17,7 +17,7 @@ from git_floppy.memory.checkouts import Checkout, checkouts
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.views.view import View
 
-_PRIVACY_RULES = (MADE_PRIVATE, "private-link", "dead-pointer")
+_PRIVACY_RULES = (MADE_PRIVATE, "private-scope", "private-link", "dead-pointer")
 
 
 def other_owners(checkout: Checkout, paths: Iterable[str]) -> Iterator[Checkout]:

@@ -1,6 +1,7 @@
 """Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
@@ -35,11 +36,9 @@ class Whereabouts:
         uid, lines = _own_uid(note), text_lines(note)
         signs = [*_signs_of(note)[0], *filter(None, [uid])]
         found = [twin for sign in signs for twin in self._private_marks.get(sign, ())]
-        edited = (
-            each
-            for each in self.private_namesakes(note.path)
-            if 2 * len(lines & text_lines(each)) >= len(lines)
-        )
+        sharing = Counter(each for line in lines for each in self._private_by_line.get(line, ()))
+        namesakes = self.private_namesakes(note.path)
+        edited = (each for each, shared in sharing.items() if 2 * shared > len(lines) or each in namesakes)
         return found + [each for each in edited if not (uid and _own_uid(each))]
 
     def typed_path(self, note: Note) -> str:
@@ -86,6 +85,10 @@ class Whereabouts:
             if kinds.is_archived(path) and kinds.is_note(kinds.live(path))
         )
         return _notes_in(self._private_corpora) + [n for n in archived if n.text and not n.value(ARCHIVED)]
+
+    @cached_property
+    def _private_by_line(self) -> dict[Hashable, list[Note]]:
+        return _by_keys(self._private_notes, text_lines)
 
     @cached_property
     def _private_by_name(self) -> dict[Hashable, list[Note]]:

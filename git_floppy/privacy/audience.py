@@ -47,7 +47,9 @@ def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
 
 def team_remotes(repo: Repo) -> list[str]:
     """The remotes that a note must have reached to count as published."""
-    names = (repo.push_remote(repo.branch()), "origin")
+    defaults = (repo.settings.get(f"branch.{name}.remote") for name in ("main", "master"))
+    home = "origin" if "origin" in repo.remotes else next(filter(None, defaults), None)
+    names = (repo.push_remote(repo.branch()), home)
     return [name for name in dict.fromkeys(names) if name and name in repo.remotes]
 
 

@@ -1,5 +1,6 @@
 """Wiring a store on this machine: what `store`, `workplace` and `init --memory-repo` do."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
@@ -40,6 +41,16 @@ def inspect(layout: Layout, *, private: bool) -> tuple[Wiring, list[Finding]]:
 def migrate_to_this_machine(layout: Layout) -> dict[str, str]:
     layout.prepare_to_write()
     return migrate(layout, _strays(layout, private=True))
+
+
+def rescue_private_files(layout: Layout) -> dict[str, str]:
+    """One by one, so that a name which is taken holds back no other."""
+    moved: dict[str, str] = {}
+    for stray in _strays(layout, private=True):
+        for name in stray.names:
+            with suppress(FloppyError, OSError):
+                moved |= migrate(layout, [stray._replace(names=[name])])
+    return moved
 
 
 def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> Connection:

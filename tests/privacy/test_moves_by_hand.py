@@ -225,3 +225,30 @@ def test_a_wrap_takes_it_out_of_a_worktree_that_may_be_removed(repo):
     side.floppy("wrap")
     repo.git("worktree", "remove", "../side")
     assert "Ninety thousand" in repo.floppy("show", "private/salary").out
+
+
+def test_a_name_that_is_taken_stays_in_the_worktree_as_an_error(repo):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "Mine", "--name", "own", "--scope", "private")
+    repo.git("worktree", "add", "-q", "../side")
+    side = repo.at("../side")
+    for name in ("own", "salary"):
+        side.write(f"{MEMORY}/private/{name}.md", note_text(name, "Ninety thousand"))
+    assert "(own.md)" in side.floppy("wrap", code=3).err
+    assert "Ninety thousand" in repo.floppy("show", "private/salary").out
+
+
+@pytest.mark.parametrize(("name", "text"), [("lead", "One\nTwo\nThree\nMore"), ("salary", "All new")])
+def test_it_holds_under_a_stash_after_it_was_renamed_or_rewritten(repo, name, text):
+    repo.add_note("salary", "One\nTwo\nThree")
+    repo.floppy("wrap", "--no-push")
+    (repo / MEMORY / "salary.md").unlink()
+    repo.write(repo.real(f"{MEMORY}/private/{name}.md"), note_text(name, text, description="Raised"))
+    repo.git("stash", "-q")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_stores_hook_refuses_a_private_folder_below_a_project(stored):
+    stored.write(stored.real() / "private/salary.md", note_text("salary"))
+    holder_of(stored).git("add", "-Af")
+    assert "[private-scope]" in holder_of(stored).run("git", "commit", "-m", "Notes", code=1).err

@@ -889,3 +889,16 @@ def test_a_link_definition_in_a_quote_is_refused(repo):
     repo.add_note("budget", "> See [this][p].\n>\n> [p]: salary.md")
     repo.floppy("forget", "salary")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_backup_does_not_make_it_public_where_no_remote_is_called_origin(repo, world):
+    repo.floppy("wrap")
+    repo.git("remote", "rename", "origin", "forge")
+    repo.git("remote", "add", "backup", world.remote("backup").path)
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.commit()
+    repo.git("push", "-qu", "backup", "feature")
+    repo.floppy("forget", "salary")
+    repo.commit()
+    assert "[made-private]" in repo.run("git", "push", "forge", "feature", code=1).err
