@@ -1,4 +1,4 @@
-"""Edits that plain git merged into the archive. Format 1 archived by a pure rename, which asks no driver."""
+"""Keeping edits out of the archive. A pure rename asks no driver, so plain git would take an edit along."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,11 +7,36 @@ from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.changes import Commit
+from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import same_notes, versions_in
 from git_floppy.views.stored import CommitView
 
 
+def archived_by_hand(befores: Sequence[State], after: State, changed: Sequence[str]) -> Iterator[Finding]:
+    """Only `forget` archives a shared note so that git does not follow it, and privately if it is a draft."""
+    checkout = after.checkout
+    archived = [path for path in changed if kinds.is_archived(path)]
+    # A `forget` of format 1 was a pure rename too, and came with a usage record.
+    if not archived or any(f"/{kinds.USAGE_FOLDER}/" in f"/{path}" for path in changed):
+        return
+    earlier = [each for before in befores for each in versions_in(checkout, before.view, archived)]
+    later = versions_in(checkout, after.view, archived)
+    known = {each.path for each in earlier} | {now.path for _, now in same_notes(earlier, later)}
+    for path, area, note in later:
+        is_by_a_verb = any(map(note.value, (ARCHIVED, "superseded_by", "imported")))
+        if is_by_a_verb or area.is_private or path in known:
+            continue
+        # A memory that is adopted, or moves into a store, brings its archive along.
+        if any(before.view.paths(area.folder) for before in befores):
+            message = "this was put in the archive by hand, where an edit of it could land unnoticed"
+            hint = f"read it once more and forget it: {_verb('recover', checkout, path)}"
+            hint += f" && {_verb('forget', checkout, path)}"
+            yield Finding("archived-by-hand", ERROR, checkout.typed(path), message, hint, subject=path)
+
+
 def buried_edits(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
+    """For the archives of format 1."""
     for commit in commits:
         arrived = {change.new for change in commit.changes}
         for path, old, new in commit.changes:
@@ -21,11 +46,15 @@ def buried_edits(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Ite
                 continue
             now, last, *earlier = (_words(checkout, oid, path) for oid in (commit.oid, tip, *commit.parents))
             if any(earlier) and last & now.difference(*earlier):
-                ref = checkout.layout.scope_of(typed := checkout.typed(path))
-                recover = command("git", "floppy", "recover", ref.id if ref else "ID")
+                typed, recover = checkout.typed(path), _verb("recover", checkout, path)
                 message = f"an edit was merged into this note after it was archived (commit {commit.title})"
                 hint = f"bring it back with `{recover}`, forget it again if that is right, and wrap"
                 yield Finding("buried-edit", ERROR, typed, message, hint, subject=path)
+
+
+def _verb(verb: str, checkout: Checkout, path: str) -> str:
+    ref = checkout.layout.scope_of(checkout.typed(path))
+    return command("git", "floppy", verb, ref.id if ref else "ID")
 
 
 def _words(checkout: Checkout, commit: str, path: str) -> set[str]:

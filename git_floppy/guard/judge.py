@@ -7,6 +7,7 @@ from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
+from git_floppy.guard.buried import archived_by_hand
 from git_floppy.guard.leaks import ALREADY_THERE, leaks
 from git_floppy.guard.regressions import dropped_rows, ratchet
 from git_floppy.guard.retracted import Retracted
@@ -35,7 +36,8 @@ def judge_change(
     if len(parents) > 1:
         findings = [excused_by_merging(finding) for finding in findings]
     leaked = leaks(befores, after, changed, retracted, is_wraps=is_wraps)
-    return distinct([*map(_with_way_out, leaked), *regressions(befores, after, changed), *findings])
+    undone = [*regressions(befores, after, changed), *archived_by_hand(befores, after, changed)]
+    return distinct([*map(_with_way_out, leaked), *undone, *findings])
 
 
 def _with_way_out(finding: Finding) -> Finding:

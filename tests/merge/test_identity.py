@@ -29,6 +29,18 @@ def publish(repo, *steps):
     repo.floppy("wrap")
 
 
+def archive_by_hand(repo, name):
+    (repo.real() / ".archive").mkdir(exist_ok=True)
+    (repo.real() / f"{name}.md").rename(repo.real() / f".archive/{name}.md")
+    repo.floppy("index")
+
+
+def publish_in_an_archive_of_format_1(repo, name):
+    archive_by_hand(repo, name)
+    repo.commit()
+    repo.floppy("wrap")
+
+
 def tagged(repo):
     return repo.floppy("list", "--all", "--tag", "wipe", "--ids").out.split()
 
@@ -252,10 +264,7 @@ def test_wrap_does_not_settle_what_a_stash_left_open(repo, world, origin):
 def test_an_edit_that_git_merged_into_an_archive_of_format_1_is_not_pushed(repo, world, origin, how):
     repo.add_note("deploy", LINES)
     repo.floppy("wrap")
-    other = teammate(world, origin)
-    other.write(f"{MEMORY}/.archive/deploy.md", other.read(f"{MEMORY}/deploy.md"))
-    (other / MEMORY / "deploy.md").unlink()
-    publish(other, "index")
+    publish_in_an_archive_of_format_1(teammate(world, origin), "deploy")
     repo.append(f"{MEMORY}/deploy.md", "Never on a holiday.\n")
     repo.floppy("wrap", "--no-push")
     repo.git("pull", "-q", "--no-edit", how)
@@ -394,12 +403,9 @@ def test_an_edit_does_not_follow_words_that_another_note_has_come_to_have(repo, 
     assert tagged(repo) == ["db"]
 
 
-def test_an_autostash_does_not_bury_an_edit_in_a_note_that_was_archived_by_hand(repo, world, origin):
+def test_an_autostash_does_not_bury_an_edit_in_an_archive_of_format_1(repo, world, origin):
     publish(repo, "remember Postgres --name db")
-    theirs = teammate(world, origin)
-    theirs.write(f"{MEMORY}/.archive/db.md", theirs.read(f"{MEMORY}/db.md"))
-    (theirs / MEMORY / "db.md").unlink()
-    publish(theirs, "index")
+    publish_in_an_archive_of_format_1(teammate(world, origin), "db")
     repo.append(f"{MEMORY}/db.md", "Never wipe it.\n")
     repo.git("pull", "-q", "--rebase", "--autostash")
     assert repo.floppy("wrap", "--json", code=3).rules() == ["buried-edit", "unpublished"]
@@ -438,3 +444,23 @@ def test_a_copy_that_takes_the_name_of_its_forgotten_original_does_not_get_its_e
     publish(theirs, f"forget {MEMORY}/db.md", "update new --name db")
     repo.floppy("update", f"{MEMORY}/db.md", "--tag", "wipe")
     assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_note_that_was_archived_by_hand_is_refused_before_an_edit_can_follow_it(pair):
+    ours, theirs = pair
+    publish(theirs, "update db --tag wipe")
+    archive_by_hand(ours, "db")
+    assert ours.floppy("wrap", "--json", code=1).rules() == ["archived-by-hand"]
+    ours.floppy("recover", "db")
+    ours.floppy("forget", "db")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_draft_that_was_archived_by_hand_is_not_committed(repo, origin):
+    publish(repo, "remember Postgres --name db")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    archive_by_hand(repo, "salary")
+    repo.git("add", "-A")
+    assert "[archived-by-hand]" in repo.run("git", "commit", "-m", "Tidy", code=1).err
+    publish(repo, "recover salary", "forget salary")
+    assert "thousand" not in origin.git("log", "--patch")
