@@ -1,5 +1,6 @@
 """What differs between commits, the index and the working tree."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,9 +33,12 @@ class Commit(NamedTuple):
     committed_at: int
 
     @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+    @property
     def title(self) -> str:
-        subject = self.message.partition("\n")[0]
-        return f"{self.oid[:9]} {subject}"
+        return f"{self.oid[:9]} {self.subject}"
 
     @property
     def is_merge(self) -> bool:
@@ -156,6 +160,15 @@ def authors(repo: Repo, commits: Sequence[str]) -> list[str]:
     request = "".join(f"{oid}\n" for oid in commits).encode()
     options = ("--no-walk=unsorted", "--encoding=UTF-8", "--format=%an <%ae>", "--stdin")
     return list(dict.fromkeys(repo.git.text("rev-list", *options, stdin=request).split("\n")[1::2]))
+
+
+def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
+    """For each commit, those in the reflog that it may be a rebased copy of, earliest first."""
+    listed = repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "--format=%at %s", "HEAD", "--") or ""
+    entries: dict[str, list[str]] = {}
+    for oid, words in reversed(re.findall(r"(?m)^commit (\w+)\n(?:Reflog.*\n)*(\d.*)", listed)):
+        entries.setdefault(words, []).append(oid)
+    return {c.oid: entries.get(f"{c.written_at} {c.subject}", []) for c in commits}
 
 
 def commits_with(repo: Repo, blob: str, more_tips: Sequence[str], paths: Sequence[str]) -> list[str]:

@@ -53,8 +53,7 @@ def buried_edits(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Ite
 
 
 def _verb(verb: str, checkout: Checkout, path: str) -> str:
-    ref = checkout.layout.scope_of(checkout.typed(path))
-    return command("git", "floppy", verb, ref.id if ref else "ID")
+    return command("git", "floppy", verb, checkout.id_at(path))
 
 
 def _words(checkout: Checkout, commit: str, path: str) -> set[str]:

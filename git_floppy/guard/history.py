@@ -10,10 +10,10 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
+from git_floppy.guard.astray import forgotten_but_live, links_astray
 from git_floppy.guard.buried import buried_edits
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
-from git_floppy.guard.listing import listed_paths
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
@@ -109,7 +109,8 @@ class HistoryJudge:
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
-        yield from buried_edits(after.checkout, commits, tip)
+        for rule in (buried_edits, links_astray, forgotten_but_live):
+            yield from rule(after.checkout, commits, tip)
         yield from self._judge_tip(after, commits, earlier)
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:
@@ -122,8 +123,7 @@ class HistoryJudge:
         after = State(self._checkout(commit.oid), new)
         is_wraps = trailer.is_wraps(after.checkout, commit)
         leaked = leaks(befores, after, paths, self._retracted, is_wraps=is_wraps)
-        listed = (path for path in listed_paths(commit.message) if path not in paths)
-        named = self._retracted.in_message(after.checkout, new, listed)
+        named = self._retracted.in_message(after.checkout, new, commit)
         return errors_in([*leaked, *named]), regressions(befores, after, paths)
 
     def _judge_tip(

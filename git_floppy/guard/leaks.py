@@ -63,7 +63,7 @@ def leaks(
                 yield _user_note(after.checkout, path)
             if isinstance(text := as_text(content), str):
                 if holder:
-                    yield from _taken_back(holder, after.view, path, text, earlier, retracted)
+                    yield from _taken_back(holder, after.view, path, text, earlier, retracted, is_wraps)
                 elif (place := after.checkout.note_at(path)) and _is_being_removed(
                     after.checkout, Version(path, place[0], Note(place[1], text))
                 ):  # a private note, purged since its last wrap
@@ -73,7 +73,13 @@ def leaks(
 
 
 def _taken_back(
-    checkout: Checkout, view: View, path: str, text: str, earlier: "_Earlier", retracted: Retracted
+    checkout: Checkout,
+    view: View,
+    path: str,
+    text: str,
+    earlier: "_Earlier",
+    retracted: Retracted,
+    is_wraps: bool,
 ) -> Iterator[Finding]:
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
     # Any file may be a copy of a note, as the `pay.md.bak` of an editor is.
@@ -82,8 +88,9 @@ def _taken_back(
     is_taken_by_hand = False
     if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
         version = Version(path, place[0], note)
-        is_taken_by_hand = (
-            retracted.whereabouts.is_private_now(note) if found else _is_being_removed(checkout, version)
+        may_be_deleted = not found or (is_wraps and not earlier.had_note(version))
+        is_taken_by_hand = bool(found and retracted.whereabouts.is_private_now(note)) or (
+            may_be_deleted and _is_being_removed(checkout, version)
         )
     elif place and found and any(not is_random(n.uid) for n in retracted.whereabouts.private_namesakes(path)):
         # Rewritten since, it may have nothing left in common but its name.
@@ -156,8 +163,7 @@ def is_personal(path: str, content: Content) -> bool:
 
 
 def _user_note(checkout: Checkout, path: str) -> Finding:
-    ref = checkout.layout.scope_of(checkout.typed(path))
-    note_id = ref.id if ref else "ID"
+    note_id = checkout.id_at(path)
     move = command("git", "floppy", "update", note_id, "--scope", "private")
     share = command("git", "floppy", "update", note_id, "--shared")
     hint = f"keep it private: {move}\nor, if everyone may read it, set `metadata.shared: true`: {share}"
@@ -198,6 +204,10 @@ class _Earlier:
 
     def texts_at(self, path: str) -> list[str]:
         return [text for before in self._befores if isinstance(text := before.view.text(path), str)]
+
+    def had_note(self, version: Version) -> bool:
+        versions = (versions_in(each.checkout, each.view, self._paths) for each in self._befores)
+        return any(same_notes(each, [version]) for each in versions)
 
     def had(self, words: str) -> bool:
         return any(words.encode() in content for _, _, content in self._files)

@@ -1,6 +1,6 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from git_floppy.base.errors import FloppyError
@@ -9,6 +9,8 @@ from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import ID_FIELDS, Note
+from git_floppy.git.changes import Commit
+from git_floppy.guard.listing import listed_paths
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
 from git_floppy.memory import focus
@@ -107,10 +109,18 @@ class Retracted:
         missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
         return list(filter(self._withdrawals.may_have_name, missing))
 
-    def in_message(self, checkout: Checkout, view: View, paths: Iterable[str]) -> Iterator[Finding]:
-        """`paths` are those that a commit's message lists, and that the commit does not change."""
-        for path in paths:
-            if checkout.note_at(path) and self._withdrawals.has_name(path) and not view.exists(path):
+    def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
+        """A message that has outlasted its note. While the commit still has that, the note is judged."""
+        withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
+        if (
+            withdrawals
+            and (record := withdrawals.of_message(commit)) in withdrawals
+            and not any(withdrawals.of_message(commit, path) in withdrawals for path in changed)
+        ):
+            message = "a commit's message was written for a note that was taken back before it was published"
+            yield self.finding(checkout.config.memory_dir, [record])._replace(message=message)
+        for path in (path for path in listed_paths(commit.message) if path not in changed):
+            if checkout.note_at(path) and withdrawals.has_name(path) and not view.exists(path):
                 message = "a commit's message names this note, which was taken back before it was published"
                 yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
 

@@ -122,6 +122,11 @@ class Checkout:
             return self.config.statuses_now
         return path if self.repo is self.layout.repo else f"{self.repo.top}/{path}"
 
+    def id_at(self, path: str) -> str:
+        """For a hint. Another project's note has no id here."""
+        ref = self.layout.scope_of(self.typed(path))
+        return ref.id if ref else "ID"
+
     def any_area_of(self, path: str) -> tuple[Area, str] | None:
         """As `area_of`, but in a store also for the scopes of other projects."""
         match = _SCOPE_IN_A_STORE.match(path) if self.is_store else None
@@ -157,8 +162,8 @@ class Checkout:
         return None if thinned == text else files.encode_like(thinned, content)
 
     def is_code_path(self, path: str) -> bool:
-        """Whether a path is the user's own to publish: neither memory, nor in a store."""
-        return not (self.is_store or self.is_memory(path))
+        """Whether a path is the user's own to publish: no memory of this project or, in a store, of any."""
+        return not (self.is_memory(path) or (self.is_store and path.startswith(("public/", "private/"))))
 
     def is_memory(self, path: str) -> bool:
         return path in self.lone_files or self.area_of(path) is not None

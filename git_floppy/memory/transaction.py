@@ -121,7 +121,7 @@ def _play(name: str, roots: Sequence[str], *, may_undo: bool) -> None:
     try:
         _rename_plans(name, roots, _PREPARED, _COMMITTED)
         steps = _in_order([step for root in roots for step in _read_plan(root, name)[1]])
-        for step in filter(_Staged.is_waiting, steps):
+        for step in _still_to_take(steps):
             if step.take():
                 done.append(step)
         for folder in filter(os.path.isdir, {os.path.dirname(step.target) for step in done}):
@@ -133,6 +133,17 @@ def _play(name: str, roots: Sequence[str], *, may_undo: bool) -> None:
         raise
     with suppress(OSError):  # the next command clears what is left
         _discard(roots)
+
+
+def _still_to_take(steps: Sequence["_Staged"]) -> list["_Staged"]:
+    """After a kill, git may have cleared away a note's new file. Its old one must then stay."""
+    waiting = [step for step in steps if step.is_waiting()]
+    taken = set(steps).difference(waiting)
+    if all(step.is_removal or os.path.lexists(step.target) for step in taken):
+        return waiting
+    # What is already removed lives on only in the files that wait.
+    has_removed = any(step.is_removal for step in taken)
+    return [step for step in waiting if has_removed and not step.is_removal]
 
 
 def _undo(name: str, roots: Sequence[str], done: Sequence["_Staged"], cause: OSError) -> None:

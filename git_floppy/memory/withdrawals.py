@@ -12,6 +12,7 @@ from functools import cached_property
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
+from git_floppy.git.changes import Commit
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.whereabouts import Whereabouts
@@ -57,6 +58,10 @@ class Withdrawals:
         """Without its links, which may go on to follow other notes."""
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
+
+    def of_message(self, commit: Commit, path: str = "") -> str:
+        """By what `--amend` keeps of a commit. With a `path`, for that of a draft in it."""
+        return _digest(f"message\0{commit.written_at}\0{commit.subject}\0{path}")
 
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self

@@ -29,7 +29,9 @@ from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
 
-_WAY_OUT = "give up this merge or rebase with --abort, and run `git floppy sync`, which knows each note"
+_WAY_OUT = (
+    "settle it by hand or, in a merge or rebase, --abort and run `git floppy sync`, which knows each note"
+)
 
 
 def merge_for_git(

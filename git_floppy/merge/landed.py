@@ -9,6 +9,7 @@ from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.objects import TreeEntry
+from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
@@ -50,10 +51,19 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit]) -> bo
     repo = checkout.repo
     if not commit.parents or commit.committed_at < run[-1].written_at:
         return False
+    if trailer.is_wraps(checkout, commit) and _is_a_coincidence(checkout, commit, run):
+        return False
     base, ours, theirs = (tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0]))
     with suppress(Unmerged):
         return merged_tree(checkout, base, ours, theirs, None) == (tree_of(repo, commit.oid), [])
     return False
+
+
+def _is_a_coincidence(checkout: Checkout, wrap: Commit, run: Sequence[Commit]) -> bool:
+    """Someone else may have wrapped the same edit, but cannot have drawn the same uid."""
+    before, after = ({v.note.uid for v in each} for each in versions_around(checkout, wrap.changes))
+    ours, theirs = (changes.authors(checkout.repo, [c.oid for c in side]) for side in (run, [wrap]))
+    return set(ours).isdisjoint(theirs) and not any(map(is_random, after - before))
 
 
 def returning_notes(

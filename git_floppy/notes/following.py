@@ -89,7 +89,7 @@ class Followers:
         followed = moves | {old: heir for old, heir in heirs.items() if old in unnamed}
         # While a private note is there, a shared link to it is refused. Afterwards nothing would tell.
         gone = (unnamed.keys() - moves.keys()) | {ref for ref in left if ref.scope.is_private}
-        relinker = self._relinker(followed, gone, withdrawals)
+        relinker = self._relinker(followed, gone, retraction)
         for ref in unnamed.keys() - {each.old for each in notes}:  # it left by hand, without its pointer
             self.indexes(ref.scope).report_words(ref.path, unnamed[ref])
         lines = self._take_pointers(notes, [*left, *(unnamed.keys() - moves.keys())], relinker)
@@ -103,7 +103,8 @@ class Followers:
         if followed or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
         self._place_pointers(notes, left, lines)
-        for scope, drafts in retraction.drafts.items():
+        for scope in dict.fromkeys(ref.scope for ref in retraction.drafts):
+            drafts = [note for ref, each in retraction.drafts.items() if ref.scope == scope for note in each]
             self.indexes(scope).stop_quoting(drafts, self._staged.after(scope).notes)
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
@@ -116,7 +117,7 @@ class Followers:
             self._write_indexes(self._layout.scopes[name], editor)
 
     def _relinker(
-        self, moves: dict[NoteRef, NoteRef], gone: Collection[NoteRef], withdrawals: Withdrawals
+        self, moves: dict[NoteRef, NoteRef], gone: Collection[NoteRef], retraction: "Retraction"
     ) -> Relinker:
         corpora = []
         for scope in self._layout.usable_scopes:
@@ -125,7 +126,10 @@ class Followers:
             corpora.append(corpus.with_notes_back(earlier) if earlier else corpus)
         typed = {old.typed: new.typed for old, new in moves.items()}
         memory = self._layout.config.memory_dir
-        return Relinker(corpora, typed, memory, {ref.typed for ref in gone}, withdrawals.has_name)
+        drafts = {ref.typed: notes for ref, notes in retraction.drafts.items()}
+        return Relinker(
+            corpora, typed, memory, {ref.typed for ref in gone}, retraction.withdrawals.has_name, drafts
+        )
 
     def _take_pointers(
         self, notes: Sequence[NoteChange], leaving: Sequence[NoteRef], relinker: Relinker

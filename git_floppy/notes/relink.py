@@ -24,6 +24,8 @@ _LINK = re.compile(
 
 # In place of a link whose words would give away a note that its readers do not have.
 WITHHELD = "(link removed)"
+# Fewer words are often the same by chance.
+_QUOTED_WORDS = 3
 
 
 class Move(NamedTuple):
@@ -36,7 +38,7 @@ class Relinker:
 
     A file in none of them, such as a status file, counts as the first one's. `memory` is the folder that
     ids start from. Shared files lose their links to the notes that are `gone`, unless those have a move
-    to a successor, and to `withdrawn` names.
+    to a successor, and to `withdrawn` names. No label may tell of their `drafts`.
     """
 
     def __init__(
@@ -46,14 +48,18 @@ class Relinker:
         memory: str,
         gone: Collection[str] = (),
         withdrawn: Callable[[str], bool] = lambda name: False,
+        drafts: Mapping[str, Sequence[Note]] | None = None,
     ) -> None:
         self._corpora = corpora
         self._moves = moves
         self._memory = memory
         self._gone = gone
+        self._drafts = drafts or {}
         self._withdrawn = withdrawn
         # In the text at hand, the labels of the link definitions that were taken out.
         self._undefined: list[str] = []
+        # In the line at hand, the notes whose links were taken out.
+        self._withheld: list[str] = []
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
 
@@ -62,10 +68,18 @@ class Relinker:
         file = Move(typed, moved_to or self._moves.get(typed, typed))
         is_arriving = moved_to is not None or typed in self._moves
         self._undefined.clear()
-        text = _in_prose(text, lambda match: self._replace(match, file, is_arriving))
+        text = _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
         for reference in self._undefined:
             text = _without_uses(text, reference)
         return text
+
+    def _line(self, line: str, prose: str, file: Move, is_arriving: bool) -> str:
+        self._withheld.clear()
+        line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
+        # A pointer that was copied here has the note's description after its link.
+        for note in (each for target in self._withheld for each in self._versions(target)):
+            line = re.sub(rf" *[—–:-]+ *{re.escape(note.summary)}\s*$", "", line) if note.summary else line
+        return line
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
@@ -86,6 +100,8 @@ class Relinker:
             return self._as_words(match, old, file.new)
         # A link that goes to the successor of a withdrawn note may not keep that note's name as its label.
         is_telling = old in self._gone and self._harmless_label(match, old) != _label(match)
+        # Nor does the old name outlast a rename as a label.
+        is_telling |= _label(match) == kinds.stem(old) != kinds.stem(target.new)
         if not match["name"]:
             link = _respelled(match, file.new, target.new)
             return (
@@ -106,21 +122,30 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
+        self._withheld.append(target)
         self._undefined += filter(None, [match["reference"]])
         return "" if match["definition"] else self._harmless_label(match, target) or WITHHELD
 
     def _harmless_label(self, match: re.Match[str], target: str) -> str:
-        """A link's label without the note's name, an earlier name or its description."""
-        label, note = _label(match), Note(target, self._text(target))
+        """A link's label without any name or description that the note has had, and no quotation from it."""
+        label, versions = _label(match), self._versions(target)
         words = markdown.folded_name(label)
-        names = list(filter(None, map(markdown.name_linked, (note.summary, target, note.name))))
+        known_as = (each for note in versions for each in (note.summary, note.path, note.name))
+        names = list(filter(None, dict.fromkeys(map(markdown.name_linked, known_as))))
         if not words or self._withdrawn(words) or words in (name[:60] for name in names):
+            return ""
+        if len(label.split()) >= _QUOTED_WORDS and any(
+            words in markdown.folded_name(n.text) for n in versions
+        ):
             return ""
         for name in names:
             spelled = r"[\W_]+".join(map(re.escape, name.split("-")))
             label = re.sub(rf"(?<![^\W_]){spelled}(?![^\W_])", WITHHELD, label, flags=re.IGNORECASE)
         words = markdown.folded_name(label.replace(WITHHELD, ""))
         return label if words and not any(f"-{name}-" in f"-{words}-" for name in names) else ""
+
+    def _versions(self, target: str) -> list[Note]:
+        return [Note(target, self._text(target)), *self._drafts.get(target, ())]
 
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""
@@ -153,14 +178,14 @@ class Relinker:
         return max(holders, key=lambda corpus: len(corpus.typed), default=self._corpora[0])
 
 
-def _in_prose(text: str, replace: Callable[[re.Match[str]], str]) -> str:
-    """Replace each link that is not in code or in a comment."""
+def _in_prose(text: str, rewrite: Callable[[str, str], str]) -> str:
+    """Rewrite each line that may have a link, given also as it is without code and comments."""
     if "]" not in text or not _LINK.search(text):
         return text
     lines = text.split("\n")
     for number, prose in enumerate(markdown.prose(text).split("\n")):
         if "]" in prose:
-            lines[number] = _in_line(lines[number], prose, replace)
+            lines[number] = rewrite(lines[number], prose)
     return "\n".join(lines)
 
 

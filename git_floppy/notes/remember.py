@@ -91,29 +91,32 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         entry = Lookup(catalog).to_change_live(holder.id)
         return Captured(REPLACED, edit.edit(change, entry, draft.text, draft.fields))
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
-        return _reinforce(change, holder)
+        return (
+            Captured(CREATED, _create(change, draft), holder)
+            if holder.from_main
+            else _reinforce(change, holder)
+        )
     hint = f"see it with `git floppy show {command(holder.id)}`; to change it, add --replace"
     raise FloppyError(f"the key {key} already has another value", hint)
 
 
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:
-    """The note that says the same, or else the one that comes nearest to it."""
+    """The note that says the same, or else the one that comes nearest to it.
+
+    A description may be out of date, and a note of the main checkout may never reach this branch.
+    """
     nearest, best = None, duplicates.SIMILAR
     for entry in _neighbours(catalog, draft):
-        for text in filter(None, (catalog.text(entry), _own_description(catalog, entry))):
+        fact = catalog.text(entry) or entry.description
+        for text in dict.fromkeys((fact, entry.description)):
             shorter, longer = sorted((len(text), len(draft.text)))
             if longer > 3 * shorter + 100:
                 continue
-            if duplicates.is_duplicate(text, draft.text):
+            if text == fact and not entry.from_main and duplicates.is_duplicate(text, draft.text):
                 return entry, None
             if (share := duplicates.likeness(text, draft.text)) >= best:
                 nearest, best = entry, share
     return None, nearest
-
-
-def _own_description(catalog: Catalog, entry: Entry) -> str:
-    """A description that someone wrote states the fact as well as the text does."""
-    return "" if entry.description == naming.described(catalog.text(entry)) else entry.description
 
 
 def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:

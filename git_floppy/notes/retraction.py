@@ -29,7 +29,7 @@ class Retraction:
         # The notes whose very name the remote does not have.
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
-        self.drafts: dict[Scope, list[Note]] = {}
+        self.drafts: dict[NoteRef, list[Note]] = {}
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
@@ -72,7 +72,7 @@ class Retraction:
         if not (everywhere or past.published):
             past = self._past(ref, note, everywhere=True)
         if past.drafts:
-            self.drafts.setdefault(ref.scope, []).extend(past.drafts)
+            self.drafts.setdefault(ref, []).extend(past.drafts)
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
         texts = {draft.text for draft in past.drafts} - {other.text for other in others}
         uids = (
@@ -90,6 +90,8 @@ class Retraction:
                 r for each in (draft, Note(draft.path, "")) for r in self.withdrawals.of_lines(each, lines)
             )
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
+        for commit, path in past.wraps:
+            records += (self.withdrawals.of_message(commit, each) for each in ("", path))
         if with_names:
             known = {name for published, _ in past.published for name in names_of(published)}
             names = {name for draft in past.drafts for name in names_of(draft)} - known
@@ -143,7 +145,7 @@ class Retraction:
     def _past(self, ref: NoteRef, note: Note, everywhere: bool) -> Past:
         work, path = self.unpublished(ref.scope, everywhere=everywhere), join(ref.scope.folder, ref.path)
         found = work and work.checkout.note_at(path)
-        return work.past_of(Version(path, found[0], note)) if work and found else Past([], [])
+        return work.past_of(Version(path, found[0], note)) if work and found else Past([], [], [])
 
     def unpublished(self, scope: Scope, *, everywhere: bool) -> Unpublished | None:
         """None for a memory that no repository publishes."""

@@ -40,21 +40,25 @@ def pending_commits(
 def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     """Whether a commit is for its author to push: it is not a wrap's, and is not just memory.
 
-    The settings count as memory only beside some of it.
+    The settings count as memory only in the commit that brings both into the project.
     """
-    if checkout.is_store or is_wraps(checkout, commit):
+    if is_wraps(checkout, commit):
         return False
-    paths = [change.path for change in commit.changes]
-    is_memory = commit.is_merge or is_default(commit.message) or bool({*paths} - {CONFIG_PATH})
-    return not is_memory or any(map(checkout.is_code_path, paths))
+    paths = {change.path for change in commit.changes}
+    if any(map(checkout.is_code_path, paths)):
+        return True
+    changes_settings = any(change.path == CONFIG_PATH and change.old for change in commit.changes)
+    return not (commit.is_merge or is_default(commit.message)) and (
+        changes_settings or paths <= {CONFIG_PATH}
+    )
 
 
 def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:
     """Whether there is anything of a wrap's to publish, and not just the user's own unpushed work."""
     return any(
-        checkout.is_store
+        (checkout.is_store and commit.is_merge)
         or is_wraps(checkout, commit)
-        or any(checkout.is_memory(c.path) for c in commit.changes)
+        or not all(checkout.is_code_path(c.path) for c in commit.changes)
         for commit in pending
     )
 

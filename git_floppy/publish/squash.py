@@ -123,7 +123,8 @@ class _Rewriter:
         undone = {
             path: old
             for path, old, _ in since
-            if path in self._waiting or any(each.is_guarded(path) for each in guards)
+            if path in self._waiting
+            or any(each.is_forbidden(path) or not each.is_code_path(path) for each in guards)
         }
         tree = edited_tree(repo, commit.oid, undone)
         if len(latest) < 2 and tree == inherited and (commit.changes or len(commit.parents) > 1):

@@ -9,6 +9,8 @@ from git_floppy.catalog.terms import COMMON, terms_of
 SIMILAR = 0.5
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
+# An option, a path or an identifier.
+_VERBATIM = re.compile(r"^[-$]|[/_]|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 
@@ -34,7 +36,13 @@ def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool
         return first.split() == second.split()
     if not (_has_code_of(first, second) and _has_code_of(second, first)) or len(ours) != len(theirs):
         return False
-    return all(_is_same_word(one, other, with_endings) for one, other in zip(ours, theirs, strict=True))
+    pairs = zip(ours, theirs, strict=True)
+    return _indents(first) == _indents(second) and all(_is_same_word(*pair, with_endings) for pair in pairs)
+
+
+def _indents(text: str) -> list[tuple[str, str]]:
+    """Each with its first word. In YAML or a list, depth is meaning."""
+    return re.findall(r"\n([ \t]++)(\S++)", text.strip())
 
 
 def _has_code_of(text: str, other: str) -> bool:
@@ -43,7 +51,7 @@ def _has_code_of(text: str, other: str) -> bool:
 
 
 def _is_same_word(one: str, other: str, with_endings: bool) -> bool:
-    if one.startswith(("-", "$")) or "/" in one or "_" in one:  # an option, a path or an identifier
+    if _VERBATIM.search(one) or _VERBATIM.search(other):
         return one == other
     if one.lower() == other.lower():
         return True
@@ -67,7 +75,10 @@ def _split(text: str) -> list[str]:
     """Symbols stay with their word: `C++`, `-f`, `>=` and `1.2` are not `C`, `f`, `<=` and `1,2`."""
     chunks = unicodedata.normalize("NFC", text).translate(_SENTENCE_MARKS).split()
     words = (chunk.lstrip("\"'`([").rstrip("\"'`)],;:!?") for chunk in chunks)
-    bare = (word if word.endswith("/...") else word.rstrip("\"'`)].,;:!?") for word in words)
+    bare = (
+        word if word.endswith("/...") or word in (".", "..") else word.rstrip("\"'`)].,;:!?")
+        for word in words
+    )
     return [word for word in bare if word not in ("", "-")]
 
 

@@ -464,3 +464,27 @@ def test_a_draft_that_was_archived_by_hand_is_not_committed(repo, origin):
     assert "[archived-by-hand]" in repo.run("git", "commit", "-m", "Tidy", code=1).err
     publish(repo, "recover salary", "forget salary")
     assert "thousand" not in origin.git("log", "--patch")
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+@pytest.mark.parametrize("link", ["[[db]]", "[the database](db.md)"])
+def test_a_link_that_plain_git_led_to_another_note_is_not_pushed(pair, how, link):
+    ours, theirs = pair
+    publish(theirs, "update db --name old", "remember Production --name db")
+    ours.append(ours.real() / "web.md", f"See {link}.\n")
+    ours.floppy("wrap", "--no-push")
+    holder_of(ours).git("pull", "-q", "--no-edit", how)
+    assert "link-astray" in ours.floppy("wrap", "--json", code=3).rules()
+    publish(ours, "update web See[[old]] --description Web")
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_plain_git_does_not_undo_a_forget_unnoticed(repo, world, origin, how):
+    publish(repo, "remember Postgres --name db", "remember Nginx --name web")
+    publish(teammate(world, origin), "forget db", "update web --name db")
+    repo.floppy("forget", "web")
+    repo.floppy("wrap", "--no-push")
+    repo.git("pull", "-q", "--no-edit", how)
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    publish(repo, "forget db")
+    assert repo.floppy("list", "--ids").out == ""

@@ -107,3 +107,16 @@ def test_a_squash_that_was_amended_undoes_nothing_in_silence(repo, world, origin
         repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
     repo.floppy(*step.split())
     assert rule in repo.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_teammates_identical_edit_outlasts_ours_being_taken_back(repo, world, origin):
+    repo.floppy("remember", "Wiped on Sunday", "--name", "wipe", "--description", "Staging")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.git("config", "user.email", "other@example.com")
+    for machine, options in ((repo, ["--no-push"]), (other, [])):
+        machine.floppy("update", "wipe", "Wiped on Friday")
+        machine.floppy("wrap", *options)
+    repo.floppy("update", "wipe", "Wiped on Sunday")
+    repo.floppy("wrap")
+    assert "Friday" in origin.show(f"{MEMORY}/wipe.md", "main")

@@ -137,3 +137,17 @@ def test_a_pointer_does_not_land_among_hard_rules_with_closing_marks(repo):
     repo.write(INDEX, "# Index\n\n## Hard rules ##\n\n- Never push to prod\n")
     repo.floppy("remember", "Lunch is at noon", "--name", "lunch")
     assert repo.read(INDEX).endswith("prod\n\n# Notes\n\n- [lunch](lunch.md) — Lunch is at noon\n")
+
+
+def test_a_move_is_not_finished_once_git_has_cleared_away_its_first_half(repo):
+    fill(repo)
+    home, before = repo.machine.home, state(repo)
+    copy = shutil.copytree(home, home.with_name("copy"), symlinks=True)
+    for step in itertools.count():
+        restore(home, copy)
+        assert killed_at(repo, step, "update", "ops/vpn", "--name", "network").code == KILLED
+        if (repo / MEMORY / "ops/network.md").exists():
+            break
+    repo.git("stash", "-qu")
+    repo.floppy("list")
+    assert state(repo) == before

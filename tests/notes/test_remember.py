@@ -159,3 +159,19 @@ def test_a_new_text_points_out_a_name_made_of_the_old_one(repo):
 def test_a_reply_that_cannot_be_written_is_not_exit_1(repo):
     repo.run("sh", "-c", "git floppy remember Written >/dev/full", code=3)
     assert repo.floppy("list", "--ids").out == "written\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--key", "wipe"]])
+def test_a_note_that_only_the_main_checkout_has_does_not_stand_in_for_a_fact(repo, options):
+    repo.floppy("wrap")
+    worktree = repo.worktree("feature")
+    first = remember(repo, FACT, *options)
+    again = remember(worktree, FACT, *options)
+    assert (again["action"], again["similar"][0]["id"]) == ("created", first["id"])
+    assert FACT in worktree.read(again["path"])
+
+
+def test_a_description_that_its_text_has_outgrown_does_not_stand_in_for_a_fact(repo):
+    repo.add_note("wipe", FACT.replace("Monday", "Friday"), description=FACT.replace(":", "."))
+    again = remember(repo, FACT.replace(":", "."))
+    assert (again["action"], again["similar"][0]["id"]) == ("created", "wipe")

@@ -902,3 +902,49 @@ def test_a_backup_does_not_make_it_public_where_no_remote_is_called_origin(repo,
     repo.floppy("forget", "salary")
     repo.commit()
     assert "[made-private]" in repo.run("git", "push", "forge", "feature", code=1).err
+
+
+@pytest.mark.parametrize(
+    ("line", "is_committed"),
+    [
+        ("See [salary](salary.md)", False),
+        ("See [[salary|salary]]", False),
+        ("See [the salary note](salary.md)", True),
+        ("See [Ninety thousand](salary.md)", True),
+        ("See [thousand a year](salary.md)", True),
+        ("- [salary](salary.md) — Ninety thousand", True),
+    ],
+)
+def test_the_words_around_a_link_tell_nothing_of_what_its_note_once_was(repo, origin, line, is_committed):
+    repo.floppy("remember", "Ninety thousand a year", "--name", "salary", "--description", "Ninety thousand")
+    repo.add_note("budget", line)
+    if is_committed:
+        repo.floppy("wrap", "--no-push")
+    repo.floppy("update", "salary", "More", "--name", "pay", "--description", "Raised")
+    repo.floppy("forget", "pay")
+    repo.floppy("wrap")
+    assert "budget" in (sent := everything_in(origin)) and "salary" not in sent and "thousand" not in sent
+
+
+def test_a_wraps_message_does_not_outlast_its_note_through_an_amend(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push", "-m", "The lead earns ninety")
+    repo.floppy("forget", "salary")
+    repo.add_note("other")
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
+    repo.floppy("wrap", "--squash")
+    assert "other" in everything_in(origin) and "ninety" not in everything_in(origin)
+
+
+def test_sync_does_not_send_a_wrapped_draft_that_was_deleted_by_hand(layout):
+    project, remote = layout
+    project.floppy("wrap")
+    project.floppy("remember", "Ninety thousand", "--name", "salary")
+    project.floppy("wrap", "--no-push")
+    (project.real() / "salary.md").unlink()
+    assert "made-private" in project.floppy("sync", "--json", code=3).rules()
+    project.floppy("wrap")
+    assert "thousand" not in everything_in(remote)

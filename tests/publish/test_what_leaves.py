@@ -8,6 +8,7 @@ from support.sandbox import MEMORY, STATUS
 from support.scenes import (
     CONFIG,
     INDEX,
+    clone_of,
     everything_in,
     publish_past_hooks,
     script,
@@ -287,3 +288,26 @@ def test_a_fold_keeps_a_message_that_starts_like_a_wraps(repo, origin, message):
     wrap_note(repo, "one", "A fact.", "--no-push")
     wrap_note(repo, "two", "Another.", "-m", message)
     assert origin.git("log", "-1", "--format=%s", "main") == message
+
+
+@pytest.mark.parametrize("options", [[], ["--squash"]])
+def test_a_commit_of_the_users_beside_the_scopes_of_a_store_stays_here(stored, options):
+    clone = clone_of(stored)
+    stored.floppy("remember", "Ninety thousand", "--name", "salary")
+    stored.floppy("wrap", "--no-push")
+    clone.write("tool.py", "half done")
+    clone.commit("WIP do not push")
+    stored.floppy("update", "salary", "Ninety-one thousand")
+    assert "WIP do not push" in stored.floppy("wrap", *options, code=3).err
+    assert "tool.py" not in clone.files("@{upstream}")
+    stored.floppy("sync", "--push-code")
+    assert "tool.py" in clone.files("@{upstream}")
+
+
+def test_a_commit_of_the_users_that_changes_the_settings_beside_a_note_stays_here(repo, origin):
+    wrap_note(repo, "one")
+    repo.append(".floppy/config", "note_stale_days=7\n")
+    repo.add_note("two")
+    repo.commit("WIP do not push")
+    wrap_note(repo, "three", code=3)
+    assert "WIP" not in everything_in(origin)
