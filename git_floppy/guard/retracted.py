@@ -18,6 +18,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import text_lines
+from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
@@ -74,7 +75,11 @@ class Retracted:
             return
         index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
         for number, line in enumerate(index.lines if withdrawals else (), start=1):
-            if line not in known and (record := withdrawals.of_index_line(line)) in withdrawals:
+            if line in known or (record := withdrawals.of_index_line(line)) not in withdrawals:
+                continue
+            # The usual pointer of a note says only what that note does, which is judged by itself.
+            about = (n for n in corpus.notes.values() if index.line_by_target.get(n.path) == line)
+            if line not in map(IndexEditor(corpus).usual_line, about):
                 message = "this line may be about a note that was taken back or is private"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)

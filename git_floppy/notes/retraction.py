@@ -5,7 +5,7 @@ from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose
 from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.markdown import name_linked
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
@@ -75,6 +75,15 @@ class Retraction:
             self.drafts.setdefault(ref, []).extend(past.drafts)
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
         texts = {draft.text for draft in past.drafts} - {other.text for other in others}
+        # Nor is a published note a draft for having been in the archive.
+        published_texts = {compose.without_fields(each.text, "uid") for each, _ in past.published}
+        texts -= {
+            draft.text
+            for draft in past.drafts
+            if draft.value(ARCHIVED)
+            and not draft.value("superseded_by")
+            and compose.without_fields(compose.out_of_archive(draft), "uid") in published_texts
+        }
         uids = (
             set() if past.published else {draft.uid for draft in past.drafts} - {each.uid for each in others}
         )

@@ -212,7 +212,7 @@ def test_a_pointer_and_links_follow_a_move_by_hand(repo):
         f"{MEMORY}/db.md": f"{MEMORY}/database.md"
     }
     repo.floppy("index")
-    assert index_of(repo).endswith("- [db](database.md) — about db\n- [web](web.md) — about web\n")
+    assert index_of(repo).endswith("- [database](database.md) — about db\n- [web](web.md) — about web\n")
     assert text_of(repo, "web") == "See [[database]]."
 
 

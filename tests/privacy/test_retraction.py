@@ -948,3 +948,14 @@ def test_sync_does_not_send_a_wrapped_draft_that_was_deleted_by_hand(layout):
     assert "made-private" in project.floppy("sync", "--json", code=3).rules()
     project.floppy("wrap")
     assert "thousand" not in everything_in(remote)
+
+
+def test_a_published_note_can_be_forgotten_recovered_and_forgotten_again(repo, origin):
+    repo.add_note("vpn")
+    repo.floppy("wrap")
+    repo.floppy("forget", "vpn")
+    repo.commit()
+    repo.floppy("recover", "vpn")
+    repo.floppy("forget", "vpn")
+    repo.floppy("wrap")
+    assert f"{MEMORY}/.archive/vpn.md" in origin.files("main")
