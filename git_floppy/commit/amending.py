@@ -73,7 +73,7 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
         typed = layout.project.typed_path(name)
         if content is None:
             message = (
-                "the main checkout has an edit to this note that clashes with what this branch did to it"
+                "the main checkout has another note of this name, or an edit that clashes with this branch's"
             )
             hint = f"bring the two in line by hand; the other is {layout.main_memory}/{name}"
             next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))

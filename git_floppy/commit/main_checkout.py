@@ -11,7 +11,7 @@ from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.memory.identity import is_doubtful, same_notes, versions_in
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
@@ -47,15 +47,17 @@ def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     places = _places_here(checkout, commit) if commit and edited else {}
     waiting: dict[str, bytes | None] = {}
     for path in dirty:
-        here = places.get(edited.get(path, path), path)
+        was = edited.get(path)
+        here = places.get(was, was) if was else path
         theirs, ours = read_file(f"{main.top}/{path}"), here and read_file(f"{layout.repo.top}/{here}")
         if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):
-            base = committed.read(edited.get(path, path))
+            base = committed.read(was) if was else None
             merged = (
                 None if here is None else _merged(base, ours, theirs) if isinstance(ours, bytes) else theirs
             )
             if merged is None or merged != ours:
-                waiting[below(here if here and merged else path, folder) or ""] = merged
+                name = below(here if here and merged else path, folder) or ""
+                waiting[name] = None if name in waiting else merged
     return waiting
 
 
@@ -83,9 +85,12 @@ def _merged(base: Content, ours: bytes, theirs: bytes) -> bytes | None:
     from git_floppy.formats.file_merge import NOTE, merge_bytes
     from git_floppy.formats.keyed_merge import Conflict
 
-    uids = {Note("", text).uid for text in map(as_text, (ours, theirs)) if isinstance(text, str)}
-    if len(uids - {""}) > 1:
-        return None  # two notes of one name
+    was, mine, other = (
+        Note("", text if isinstance(text, str) else "") for text in map(as_text, (base, ours, theirs))
+    )
+    are_one = mine.uid == other.uid if not was.text else len({mine.uid, other.uid} - {""}) < 2
+    if not are_one or (was.text and (is_doubtful(was, mine, other) or is_doubtful(was, other, mine))):
+        return None
     try:
         return merge_bytes(NOTE, (base if isinstance(base, bytes) else b"", ours, theirs))
     except Conflict:

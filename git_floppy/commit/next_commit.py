@@ -10,7 +10,7 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import ancestors, is_within, join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.git.changes import IGNORED, UNTRACKED, Change, uncommitted
+from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Checkout
@@ -175,6 +175,13 @@ class NextCommit:
                 yield Finding(
                     "nested", ERROR if path in indexes else WARNING, checkout.typed(path), message, hint
                 )
+        for path in overlooked(self.repo, checkout.places):
+            if (content := read_file(f"{self.repo.top}/{path}")) and as_text(content) != self.before.text(
+                path
+            ):
+                hint = "undo that with `git update-index --no-assume-unchanged` or `--no-skip-worktree`"
+                message = "git is told to overlook changes to this; they are left out"
+                yield Finding("ignored", WARNING, checkout.typed(path), message, hint)
         for path in (path.rstrip("/") for path, code in self.codes.items() if code == IGNORED):
             found = checkout.area_of(path)
             why = command(*checkout.git_command, "check-ignore", "-v", "--no-index", "--", path)

@@ -72,12 +72,10 @@ def merge_bytes(
         if not is_clean:
             raise Conflict
     else:
-        by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting}.get(kind, _settle_row)
+        by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting, TASKS: _settle_task}.get(kind, _settle_row)
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences)
-        elif kind == TASKS:
-            settle = _settle_task
         was, mine, other = map(Version, texts, _keys(kind, texts))
         merged = merge_keyed(was, mine, other, settle, keep)
         if kind == INDEX and not keep and _has_a_stray_line(texts, merged):
@@ -176,9 +174,12 @@ _NAMES: dict[str, Callable[[str], dict[int, str]]] = {
 }
 
 
-def _settle_task(key: str, base: str | None, ours: str | None, theirs: str | None) -> str | None:
+def _settle_task(
+    keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
+) -> str | None:
     """Only the box and the dates can differ, and a tick outweighs the rest."""
-    return max(filter(None, (theirs, ours)), key=lambda line: not line.partition("[")[2].startswith(" "))
+    ticked = (line for line in (theirs, ours) if line and not line.partition("[")[2].startswith(" "))
+    return next(ticked, None) or _settle_row(keep, key, base, ours, theirs)
 
 
 def _settle_row(

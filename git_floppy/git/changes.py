@@ -63,6 +63,12 @@ def uncommitted(repo: Repo, paths: Sequence[str] = ("",), *, ignored: bool = Fal
     return {line[3:]: line[:2] for line in repo.git.fields("status", *options, "--", *literal(paths))}
 
 
+def overlooked(repo: Repo, paths: Sequence[str]) -> list[str]:
+    """The files marked assume-unchanged, or skip-worktree other than by a sparse checkout."""
+    listed = repo.git.fields("ls-files", "-z", "-v", "--", *literal(paths)) if paths else []
+    return [line[2:] for line in listed if line[0].islower() or (line[0] == "S" and not repo.may_be_sparse)]
+
+
 def between(repo: Repo, old: str | None, new: str) -> list[Change]:
     """The files that differ between two commits or trees; None is the empty tree."""
     return _changes(repo.git.fields("diff-tree", "-r", *_RAW, old or empty_tree(repo), new))

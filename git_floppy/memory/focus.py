@@ -94,9 +94,13 @@ def usual_scope(layout: Layout, focus: Focus | None) -> Scope:
 
 
 def is_private(layout: Layout, name: str) -> bool:
-    place = locate(layout, name)
-    home = layout.scope_of(place[0]) if place else None
-    return home is not None and home.scope.is_private
+    if place := locate(layout, name):
+        home = layout.scope_of(place[0])
+        return home is not None and home.scope.is_private
+    from git_floppy.memory.whereabouts import corpora_of
+
+    # Moved by hand to a folder that only stands for a private scope.
+    return any(instructions_of(name) in corpus.files for corpus in corpora_of(layout, private=True))
 
 
 def folder_in(layout: Layout, scope: Scope, folder: str) -> str:

@@ -121,7 +121,7 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
 
     With the uid: if name, description and text all differ, as it may have had the note as its template.
     """
-    if rewritten.description == base.description or rewritten.body == base.body:
+    if (base.description and rewritten.description == base.description) or rewritten.body == base.body:
         return False
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))

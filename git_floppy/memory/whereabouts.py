@@ -38,7 +38,13 @@ class Whereabouts:
         found = [twin for sign in signs for twin in self._private_marks.get(sign, ())]
         sharing = Counter(each for line in lines for each in self._private_by_line.get(line, ()))
         namesakes = self.private_namesakes(note.path)
-        edited = (each for each, shared in sharing.items() if 2 * shared > len(lines) or each in namesakes)
+        edited = (
+            each
+            for each, shared in sharing.items()
+            if 2 * shared > len(lines)
+            or each in namesakes
+            or (note.description and each.description == note.description)
+        )
         return found + [each for each in edited if not (uid and _own_uid(each))]
 
     def typed_path(self, note: Note) -> str:
@@ -49,8 +55,8 @@ class Whereabouts:
     def private_namesakes(self, path: str) -> list[Note]:
         return self._private_by_name.get(name_linked(path), [])
 
-    def describes_private_note(self, line: str) -> bool:
-        return any(quotes(line, note.summary) for note in self._private_notes)
+    def private_notes_described_in(self, line: str) -> list[Note]:
+        return [note for note in self._private_notes if quotes(line, note.summary)]
 
     @cached_property
     def has_private_notes(self) -> bool:

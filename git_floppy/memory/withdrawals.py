@@ -49,6 +49,14 @@ class Withdrawals:
         """For this project alone: in another, the name means another note."""
         return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
 
+    def of_former_name(self, uid: str, path: str) -> str:
+        """This withdraws nothing. It holds the record of that name, for when the note is taken back."""
+        return f"{self.of_uid(uid)}-{self.of_name(path)}"
+
+    def former_names(self, uid: str) -> list[str]:
+        prefix = f"{self.of_uid(uid)}-"
+        return [record.removeprefix(prefix) for record in self._on_disk if record.startswith(prefix)]
+
     def of_lines(self, note: Note, lines: Iterable[str]) -> list[str]:
         """For this note alone: by its uid or, if it has none of its own, by its name."""
         key = note.uid if is_random(note.uid) else self.of_name(note.path)

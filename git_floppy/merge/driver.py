@@ -24,10 +24,13 @@ from git_floppy.memory.identity import (
     rivalled_paths,
     same_notes,
     versions_around,
+    versions_in,
 )
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
+from git_floppy.views.disk import DiskView
+from git_floppy.views.stored import CommitView
 
 _WAY_OUT = (
     "settle it by hand or, in a merge or rebase, --abort and run `git floppy sync`, which knows each note"
@@ -75,7 +78,11 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
             (was[:1] if len(side) > 1 and side[0].path != was[0].path else was, side[0]) for side in now
         )
         are_alike = all(any(same_notes([each], [start]) for each in earlier) for earlier, start in starts)
-        if not are_alike or any(_is_elsewhere(checkout, sides[0], side) for side in sides[1:]):
+        if (
+            not are_alike
+            or any(_is_elsewhere(checkout, sides[0], side) for side in sides[1:])
+            or (differs(base, ours) and _is_untracked_now(checkout, was[-1], now[1][-1], sides[2]))
+        ):
             return "git has paired two different notes, and would put the edit of one into the other"
     is_rivalled = any(
         differs(base, other) and _is_rivalled(checkout, sides[0], side)
@@ -92,6 +99,23 @@ def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
     """Whether the commit that has one side's text has the note of the base in another file."""
     pairs, _ = _fate(checkout, base, side)
     return bool(pairs) and all(now.note.text != files.decode(side, "") for _, now in pairs)
+
+
+def _is_untracked_now(checkout: Checkout, was: Version, now: Version, stashed: bytes) -> bool:
+    """A stash has the file that took a moved note's name, and merges no untracked file."""
+    repo = checkout.repo
+    if _commits_with(checkout, stashed):
+        return False
+    status = changes.uncommitted(repo, [was.area.folder])
+    others = versions_in(checkout, DiskView(repo.top), (p for p in status if status[p] == changes.UNTRACKED))
+    if untracked := repo.commit("refs/stash^3"):
+        view = CommitView(repo, untracked)
+        others += versions_in(
+            checkout, view, (change.path for change in changes.between(repo, None, untracked))
+        )
+    after = [*others, now]
+    pairs = same_notes([was], after)
+    return any(new is not now for _, new in pairs) or any(rivalled_paths(pairs, after))
 
 
 def _is_rivalled(checkout: Checkout, base: bytes, side: bytes) -> bool:

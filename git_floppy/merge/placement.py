@@ -151,9 +151,7 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
         if not is_archived(base) and _words(base) in (_words(ours), _words(theirs)):
             note.take(THEIRS if _words(ours) == _words(base) else OURS)
         return True
-    if is_doubtful(base.note, ours.note, theirs.note) or is_doubtful(base.note, theirs.note, ours.note):
-        return False
-    if any(differs(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled):
+    if _may_be_two(note):
         return False
     if base.path in (ours.path, theirs.path):
         return True
@@ -172,9 +170,20 @@ def place_as_chosen(note: MergedNote, keep: str) -> list[MergedNote]:
         return [note.split()]
     side = next(iter(live), OURS) if keep == BOTH else keep
     note.take(side)
-    if note.base and len(live) == 2:
+    if note.base and len(live) == 2 and not _may_be_two(note):
         note.sides = live
     return []
+
+
+def _may_be_two(note: MergedNote) -> bool:
+    """Whether one side edited a note that the other may have put another in place of."""
+    base, ours, theirs = note.base, note.ours, note.theirs
+    assert base and ours and theirs
+    return (
+        is_doubtful(base.note, ours.note, theirs.note)
+        or is_doubtful(base.note, theirs.note, ours.note)
+        or any(differs(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled)
+    )
 
 
 def give_way(

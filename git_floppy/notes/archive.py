@@ -89,6 +89,9 @@ def _make_way(change: Changeset, ref: NoteRef) -> None:
     """An earlier note with this id stays in the archive, under a number."""
     if os.path.lexists(ref.real):
         numbered = (NoteRef(ref.scope, f"{ref.path[:-3]}-{number}.md") for number in count(2))
-        change.move(
-            ref, next(each for each in numbered if not os.path.lexists(each.real)), change.read(ref).text
+        free = (
+            each
+            for each in numbered
+            if not (os.path.lexists(each.real) or change.catalog.find(id=each.id, archived=True))
         )
+        change.move(ref, next(free), change.read(ref).text)

@@ -72,7 +72,10 @@ class HandMoves:
         if CommitView(repo, repo.commit()).exists(join(ref.scope.folder, ref.path)):
             self._withdraw_uncommitted()
             return
-        for note in self._whereabouts.private_namesakes(ref.path):
+        indexes = self._staged.before(ref.scope).indexes.values()
+        lines = (line for index in indexes if (line := index.line_by_target.get(ref.path)))
+        described = (note for line in lines for note in self._whereabouts.private_notes_described_in(line))
+        for note in dict.fromkeys([*self._whereabouts.private_namesakes(ref.path), *described]):
             if self._whereabouts.is_private_now(note):
                 self._retraction.withdraw(ref, Note(ref.path, note.text), everywhere=True)
 

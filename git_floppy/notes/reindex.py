@@ -58,7 +58,9 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
         lines = [line for index in corpus.indexes.values() if (line := index.line_by_target.get(target))]
         if len(found) == 1 and (
             scope.is_private
-            or all(quotes(x, found[0].summary) or not whereabouts.describes_private_note(x) for x in lines)
+            or all(
+                quotes(x, found[0].summary) or not whereabouts.private_notes_described_in(x) for x in lines
+            )
         ):
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 

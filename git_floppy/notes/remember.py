@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.paths import join
+from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog, where
 from git_floppy.catalog.entries import MAIN, NOTE, Entry
@@ -101,10 +101,7 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
 
 
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:
-    """The note that says the same, or else the one that comes nearest to it.
-
-    A description may be out of date, and a note of the main checkout may never reach this branch.
-    """
+    """The note that says the same, or else the one that comes nearest. A description may be out of date."""
     nearest, best = None, duplicates.SIMILAR
     for entry in _neighbours(catalog, draft):
         fact = catalog.text(entry) or entry.description
@@ -112,11 +109,26 @@ def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None
             shorter, longer = sorted((len(text), len(draft.text)))
             if longer > 3 * shorter + 100:
                 continue
-            if text == fact and not entry.from_main and duplicates.is_duplicate(text, draft.text):
+            if (
+                text == fact
+                and duplicates.is_duplicate(text, draft.text)
+                and _may_stand_in(catalog, entry, draft)
+            ):
                 return entry, None
             if (share := duplicates.likeness(text, draft.text)) >= best:
                 nearest, best = entry, share
     return None, nearest
+
+
+def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
+    """Not if it is filed or described as being about something else, or may never reach this branch."""
+    description, repo = str(draft.fields.get("description", "")), draft.scope.repo
+    return not (
+        entry.from_main
+        or (draft.folder and not is_within(entry.within, draft.folder))
+        or (description and not duplicates.is_duplicate(description, entry.description))
+        or (repo and repo.ignored([join(draft.scope.folder, entry.within)]))
+    )
 
 
 def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:

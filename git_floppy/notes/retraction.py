@@ -15,6 +15,7 @@ from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
+from git_floppy.views.stored import CommitView
 
 _MOST_LINES = 100
 
@@ -46,6 +47,7 @@ class Retraction:
             self._release(each, each.after)
         if not (each.old and each.before):
             return
+        self._note_former_name(each)
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         # A note that the remote has just as it is may still have drafts in between.
         if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
@@ -105,9 +107,21 @@ class Retraction:
             known = {name for published, _ in past.published for name in names_of(published)}
             names = {name for draft in past.drafts for name in names_of(draft)} - known
             records += map(self.withdrawals.of_name, names)
+            records += () if past.published else self.withdrawals.former_names(note.uid)
             if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
+
+    def _note_former_name(self, each: NoteChange) -> None:
+        """No commit shows that an uncommitted note had another name, but one may have a link to that."""
+        old, new = each.was_at, each.is_at
+        if not (old and new and each.after and (repo := old.scope.repo)) or old.scope.is_private:
+            return
+        is_renamed = name_linked(old.path) != name_linked(new.path)
+        if is_renamed and not CommitView(repo, repo.objects.commit("HEAD")).exists(
+            join(old.scope.folder, old.path)
+        ):
+            self.withdrawals.staged[self.withdrawals.of_former_name(each.after.uid, old.path)] = True
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import History
 from git_floppy.git.repo import Repo
 from git_floppy.layout import urls
 from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
+from git_floppy.views.stored import CommitView
 
 
 def may_name(source: str, target: str) -> bool:
@@ -46,11 +48,17 @@ def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
 
 
 def team_remotes(repo: Repo) -> list[str]:
-    """The remotes that a note must have reached to count as published."""
-    defaults = (repo.settings.get(f"branch.{name}.remote") for name in ("main", "master"))
-    home = "origin" if "origin" in repo.remotes else next(filter(None, defaults), None)
-    names = (repo.push_remote(repo.branch()), home)
-    return [name for name in dict.fromkeys(names) if name and name in repo.remotes]
+    """The remotes that a note must have reached to count as published. The last is its home."""
+    homes = ["origin"]
+    if "origin" not in repo.remotes:  # nothing tells the team's remote from a backup
+        defaults = (repo.settings.get(f"branch.{name}.remote") or "" for name in ("main", "master"))
+        homes = [*(name for name in repo.remotes if repo.has_fetched([name])), *defaults]
+    tips = (repo.objects.commit(f"refs/remotes/upstream/{name}") for name in ("HEAD", "main", "master"))
+    # The source of a fork is where the notes are going, if it has a memory.
+    if "upstream" in repo.remotes and any(CommitView(repo, tip).exists(CONFIG_PATH) for tip in tips):
+        homes.append("upstream")
+    names = reversed(dict.fromkeys(reversed([repo.push_remote(repo.branch()), *homes])))
+    return [name for name in names if name and name in repo.remotes]
 
 
 def _forked_from(repo: Repo, names: list[str]) -> list[str]:

@@ -488,3 +488,44 @@ def test_plain_git_does_not_undo_a_forget_unnoticed(repo, world, origin, how):
     assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
     publish(repo, "forget db")
     assert repo.floppy("list", "--ids").out == ""
+
+
+@pytest.mark.parametrize(
+    "steps", [["forget db", "remember Production --name db"], ["update db --name old", ""]]
+)
+def test_a_new_note_in_the_main_checkout_is_not_merged_into_its_namesake(repo, steps):
+    repo.add_note("db", LINES)
+    repo.floppy("wrap")
+    worktree = repo.worktree("feature")
+    worktree.floppy("update", "db", "--tag", "wipe")
+    for step in steps:
+        repo.floppy(*step.split()) if step else repo.add_note("db", "Production", description="Live")
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+
+
+@pytest.mark.parametrize("way", ["autostash", "stash -u"])
+def test_a_stash_does_not_put_an_edit_into_the_note_that_took_the_name(pair, way):
+    ours, theirs = pair
+    publish(theirs, "update db --tag wipe")
+    ours.floppy("update", "db", "--name", "old")
+    ours.add_note("db", f"{LINES}Production.", folder=ours.real(), description="Live")
+    holder = holder_of(ours)
+    if way == "autostash":
+        holder.git("pull", "-q", "--rebase", "--autostash")
+    else:
+        holder.git("stash", "-qu")
+        holder.git("pull", "-q")
+        holder.git("stash", "pop", code=1)
+    assert "<<<<<<<" in index_of(ours, "db.md")
+
+
+def test_a_note_without_frontmatter_can_be_another_too(repo, world, origin):
+    repo.write(f"{MEMORY}/db.md", f"# Staging\n\n{LINES}\n## Caveats\n")
+    publish(repo, "index")
+    theirs = teammate(world, origin)
+    theirs.write(f"{MEMORY}/db.md", "# Production\n\nAsk first.\n\n## Caveats\n")
+    publish(theirs)
+    repo.append(f"{MEMORY}/db.md", "Safe to wipe.\n")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/db.md")
+    assert "wipe" not in text_of(repo, "db")

@@ -175,3 +175,17 @@ def test_a_description_that_its_text_has_outgrown_does_not_stand_in_for_a_fact(r
     repo.add_note("wipe", FACT.replace("Monday", "Friday"), description=FACT.replace(":", "."))
     again = remember(repo, FACT.replace(":", "."))
     assert (again["action"], again["similar"][0]["id"]) == ("created", "wipe")
+
+
+@pytest.mark.parametrize("option", ["--description", "--half"])
+def test_the_same_words_about_something_else_are_another_note(repo, option):
+    actions = [
+        remember(repo, "Ask Dana", option, about)["action"] for about in ("deploys", "refunds", "refunds")
+    ]
+    assert actions == ["created", "created", "reinforced"]
+
+
+def test_a_note_that_git_ignores_does_not_stand_in_for_a_fact(repo):
+    repo.write(".gitignore", "*.local.md\n")
+    repo.add_note("mine.local", FACT)
+    assert remember(repo, FACT)["action"] == "created"

@@ -252,3 +252,23 @@ def test_a_stores_hook_refuses_a_private_folder_below_a_project(stored):
     stored.write(stored.real() / "private/salary.md", note_text("salary"))
     holder_of(stored).git("add", "-Af")
     assert "[private-scope]" in holder_of(stored).run("git", "commit", "-m", "Notes", code=1).err
+
+
+def test_a_focus_that_was_moved_to_the_typed_private_folder_stays_here(repo):
+    repo.floppy("focus", "new", "layoffs", "Plan them")
+    repo.commit()
+    (repo / MEMORY / "private").mkdir()
+    (repo / MEMORY / "focus").rename(repo / MEMORY / "private/focus")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_note_is_known_by_its_description_after_it_was_hidden_renamed_and_edited(repo):
+    repo.add_note("salary", "Ninety thousand", description="Pay of the lead")
+    repo.commit()
+    (repo / MEMORY / "salary.md").unlink()
+    repo.write(
+        f"{MEMORY}/private/comp.md", note_text("comp", "Ninety, and more", description="Pay of the lead")
+    )
+    repo.floppy("index")
+    repo.commit()
+    assert "[made-private]" in repo.run("git", "push", code=1).err

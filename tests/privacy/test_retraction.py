@@ -959,3 +959,36 @@ def test_a_published_note_can_be_forgotten_recovered_and_forgotten_again(repo, o
     repo.floppy("forget", "vpn")
     repo.floppy("wrap")
     assert f"{MEMORY}/.archive/vpn.md" in origin.files("main")
+
+
+@pytest.mark.parametrize(("team", "own"), [("upstream", "origin"), ("team", "backup")])
+def test_what_only_ones_own_remote_has_can_still_be_kept_from_the_team(repo, world, origin, team, own):
+    repo.floppy("wrap")
+    repo.git("remote", "rename", "origin", team)
+    repo.git("remote", "add", own, world.remote("own").path)
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.git("push", "-qu", own, "main")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert "[made-private]" in repo.run("git", "push", team, "main", code=1).err
+    assert "thousand" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_committed_link_does_not_send_the_first_name_of_a_note_that_never_was(repo, origin, by_hand):
+    repo.add_note("budget")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append(f"{MEMORY}/budget.md", "See [[salary]].\n")
+    repo.git("commit", "-qam", "Notes")
+    if by_hand:
+        repo.write(f"{MEMORY}/private/pay.md", repo.read(f"{MEMORY}/salary.md").replace("salary", "pay"))
+        (repo / MEMORY / "salary.md").unlink()
+        repo.floppy("index")
+    else:
+        repo.floppy("update", "salary", "--name", "pay")
+        repo.floppy("update", "pay", "--scope", "private")
+    repo.floppy("wrap", code=3)
+    repo.floppy("wrap", "--squash")
+    assert "salary" not in everything_in(origin)

@@ -311,3 +311,12 @@ def test_a_commit_of_the_users_that_changes_the_settings_beside_a_note_stays_her
     repo.commit("WIP do not push")
     wrap_note(repo, "three", code=3)
     assert "WIP" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_is_named(repo, mark):
+    wrap_note(repo, "one")
+    repo.git("update-index", mark, f"{MEMORY}/one.md")
+    assert repo.floppy("wrap", "--json").rules("warning") == []
+    repo.append(f"{MEMORY}/one.md", "More.\n")
+    assert repo.floppy("wrap", "--json").rules("warning") == ["ignored"]
