@@ -47,6 +47,8 @@ def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     paths = {change.path for change in commit.changes}
     if any(map(checkout.is_code_path, paths)):
         return True
+    if checkout.is_store:
+        return False
     changes_settings = any(change.path == CONFIG_PATH and change.old for change in commit.changes)
     return not (commit.is_merge or is_default(commit.message)) and (
         changes_settings or paths <= {CONFIG_PATH}
@@ -56,7 +58,7 @@ def is_users_own(checkout: Checkout, commit: Commit) -> bool:
 def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:
     """Whether there is anything of a wrap's to publish, and not just the user's own unpushed work."""
     return any(
-        (checkout.is_store and commit.is_merge)
+        (checkout.is_store and not commit.changes)
         or is_wraps(checkout, commit)
         or not all(checkout.is_code_path(c.path) for c in commit.changes)
         for commit in pending
