@@ -1,6 +1,8 @@
 """Making the commit that was planned, and seeing to it that it holds just that."""
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 
 from git_floppy.commit.message import default_message
 from git_floppy.commit.next_commit import NextCommit
@@ -11,6 +13,10 @@ from git_floppy.git.locking import move_head, uninterrupted
 from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.tree_merge import edited_tree, set_index_entries, write_blob
 from git_floppy.guard import trailer
+from git_floppy.memory.identity import versions_in
+from git_floppy.memory.reserves import reserving
+from git_floppy.memory.transaction import Step, apply
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import as_text
 
@@ -34,6 +40,24 @@ def make_commit(next_commit: NextCommit, message: str | None) -> str:
     with uninterrupted(repo) as git:
         set_index_entries(git, thinned, repo.id_length)
     return mended
+
+
+def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
+    """Someone's own words may tell of any note in a wrap, and git carries them into other commits."""
+    layout = commits[0].checkout.layout
+    withdrawals = Withdrawals(layout)
+    versions = (version for each in commits for version in versions_in(each.checkout, each.after, each.taken))
+    notes = [version.note for version in versions if not version.area.is_private]
+    signs = [sign for note in notes for sign in (withdrawals.of_note(note), withdrawals.of_text(note.text))]
+    lines = {line for line in message.split("\n") if line.strip()}.difference(trailer.trailers(message))
+    records = set(map(withdrawals.of_message_line, lines))
+    # Words that are said anew may go out.
+    steps = [Step(withdrawals.folder, record, b"", None, True) for record in records if record in withdrawals]
+    with suppress(OSError):  # a sandbox may deny that folder, and then nothing can be taken back there either
+        apply(
+            [*steps, *(reserving(withdrawals, signs, records) if signs else ())],
+            layout.config.lock_timeout_ms,
+        )
 
 
 def rehearse_commit(next_commit: NextCommit) -> str:

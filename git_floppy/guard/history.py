@@ -10,10 +10,11 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
-from git_floppy.guard.astray import forgotten_but_live, links_astray
 from git_floppy.guard.buried import buried_edits
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
+from git_floppy.guard.links_astray import links_astray
+from git_floppy.guard.mismerged import mismerged_notes
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
@@ -22,6 +23,12 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.audience import already_has, team_remotes
 from git_floppy.privacy.secrets import secrets_in_file
 from git_floppy.views.stored import CommitView
+
+
+def faults_of_plain_git(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
+    """What a merge or a rebase got wrong with no conflict, and `tip` still has."""
+    for rule in (buried_edits, links_astray, mismerged_notes):
+        yield from rule(checkout, commits, tip)
 
 
 class HistoryJudge:
@@ -109,8 +116,7 @@ class HistoryJudge:
                 for finding in undone:
                     if (finding.rule, finding.subject) in standing:
                         yield finding._replace(message=f"{finding.message} (commit {commit.title})")
-        for rule in (buried_edits, links_astray, forgotten_but_live):
-            yield from rule(after.checkout, commits, tip)
+        yield from faults_of_plain_git(after.checkout, commits, tip)
         yield from self._judge_tip(after, commits, earlier)
 
     def _judge_alone(self, commit: Commit) -> tuple[list[Finding], list[Finding]]:

@@ -1,5 +1,6 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
+from git_floppy.guard import trailer
 from git_floppy.guard.listing import listed_paths
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
@@ -114,17 +116,29 @@ class Retracted:
         missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
         return list(filter(self._withdrawals.may_have_name, missing))
 
+    def harmless_message(self, message: str) -> str:
+        """Without the lines that were given to `wrap -m` for a note which was then taken back."""
+        if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
+            return message
+        rest = self._withdrawals.without_withdrawn_lines(message)
+        return (
+            rest
+            if rest.partition("\n")[0] == message.partition("\n")[0]
+            else f"Update files\n\n{rest.strip()}\n"
+        )
+
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
-        """A message that has outlasted its note. While the commit still has that, the note is judged."""
+        """The words of a wrap, wherever git has carried them."""
         withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
-        if (
-            withdrawals
-            and (record := withdrawals.of_message(commit)) in withdrawals
-            and not any(withdrawals.of_message(commit, path) in withdrawals for path in changed)
-        ):
+        if self.harmless_message(commit.message) != commit.message:
+            records = (
+                r for r in map(withdrawals.of_message_line, commit.message.split("\n")) if r in withdrawals
+            )
             message = "a commit's message was written for a note that was taken back before it was published"
-            yield self.finding(checkout.config.memory_dir, [record])._replace(message=message)
+            yield self.finding(checkout.config.memory_dir, list(records))._replace(message=message)
         for path in (path for path in listed_paths(commit.message) if path not in changed):
+            if (found := checkout.area_of(path)) and not found[0].is_private and not view.exists(path):
+                yield from self.private_focus(checkout.typed(path), found[1], found[0].corpus(view))
             if checkout.note_at(path) and withdrawals.has_name(path) and not view.exists(path):
                 message = "a commit's message names this note, which was taken back before it was published"
                 yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)

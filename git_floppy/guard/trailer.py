@@ -12,6 +12,8 @@ from git_floppy.git.changes import Change, Commit
 from git_floppy.memory.checkouts import Checkout
 
 KEY = "Floppy-Wrap"
+# The whole message of a merge that we made.
+OUR_MERGE = "Merge memory from another machine"
 _OURS = re.compile(rf"^{KEY}: *(\S*).*\n?", re.MULTILINE)
 _BLOCK = re.compile(r"\n\n((?:[\w-]++: .*+\n?)++)\Z")
 

@@ -106,7 +106,13 @@ def rivalled_paths(pairs: Iterable[tuple[Version, Version]], after: Sequence[Ver
     for was, now in (pair for pair in pairs if _words(pair[0]) != _words(pair[1])):
         is_known = now.note.uid or _description(was) == _description(now)
         marks = (_words, _uid) if is_known else (_words, _description, _uid)
-        rivals = (each for mark in marks for each in groups[mark].get(mark(was), ()) if each.path != now.path)
+        rivals = [each for mark in marks for each in groups[mark].get(mark(was), ()) if each.path != now.path]
+        if (
+            not now.note.uid
+            and (lines := _body_lines(was.note))
+            and 2 * len(lines & _body_lines(now.note)) <= len(lines)
+        ):
+            rivals += (each for each in after if each.path != now.path and lines <= _body_lines(each.note))
         if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals):
             yield was.path
 

@@ -12,7 +12,6 @@ from functools import cached_property
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import Commit
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.whereabouts import Whereabouts
@@ -49,14 +48,6 @@ class Withdrawals:
         """For this project alone: in another, the name means another note."""
         return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
 
-    def of_former_name(self, uid: str, path: str) -> str:
-        """This withdraws nothing. It holds the record of that name, for when the note is taken back."""
-        return f"{self.of_uid(uid)}-{self.of_name(path)}"
-
-    def former_names(self, uid: str) -> list[str]:
-        prefix = f"{self.of_uid(uid)}-"
-        return [record.removeprefix(prefix) for record in self._on_disk if record.startswith(prefix)]
-
     def of_lines(self, note: Note, lines: Iterable[str]) -> list[str]:
         """For this note alone: by its uid or, if it has none of its own, by its name."""
         key = note.uid if is_random(note.uid) else self.of_name(note.path)
@@ -67,9 +58,18 @@ class Withdrawals:
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
-    def of_message(self, commit: Commit, path: str = "") -> str:
-        """By what `--amend` keeps of a commit. With a `path`, for that of a draft in it."""
-        return _digest(f"message\0{commit.written_at}\0{commit.subject}\0{path}")
+    def of_note(self, note: Note) -> str:
+        """By its uid or, if it has none of its own, by its name."""
+        return self.of_uid(note.uid) if is_random(note.uid) else self.of_name(note.path)
+
+    def of_message_line(self, line: str) -> str:
+        """The same wherever a squash, a revert or a fixup has quoted it."""
+        words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)
+        return _digest(f"message\0{words}")
+
+    def without_withdrawn_lines(self, message: str) -> str:
+        lines = message.split("\n") if self else [message]
+        return "\n".join(line for line in lines if self.of_message_line(line) not in self)
 
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self

@@ -27,7 +27,7 @@ def merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices:
     taken = landed(checkout, pending, [upstream])
     base = tree_of(repo, pending[taken - 1].oid) if taken else common_tree(checkout, head, upstream)
     tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
-    return commit_tree(repo, tree, [upstream, head], b"Merge memory from another machine\n"), warnings
+    return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
 
 
 def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:

@@ -125,7 +125,7 @@ class Changeset:
         transaction.apply(self._records(), self.layout.config.lock_timeout_ms)
 
     def _steps(self) -> list[transaction.Step]:
-        return [*self.files.steps, *self._records()]
+        return [*self.files.steps, *self._records(), *self.retraction.reserves]
 
     def _records(self) -> list[transaction.Step]:
         withdrawals = self.retraction.withdrawals

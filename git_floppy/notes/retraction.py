@@ -10,6 +10,8 @@ from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
+from git_floppy.memory.reserves import reserved_for, reserving
+from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
@@ -27,6 +29,7 @@ class Retraction:
         self._layout = catalog.layout
         self._unpublished: dict[tuple[str, bool], Unpublished] = {}
         self.withdrawals = Withdrawals(self._layout)
+        self.reserves: list[Step] = []
         # The notes whose very name the remote does not have.
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
@@ -101,13 +104,13 @@ class Retraction:
                 r for each in (draft, Note(draft.path, "")) for r in self.withdrawals.of_lines(each, lines)
             )
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
-        for commit, path in past.wraps:
-            records += (self.withdrawals.of_message(commit, each) for each in ("", path))
+        signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
+        signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
+        records += reserved_for(self.withdrawals, signs)
         if with_names:
             known = {name for published, _ in past.published for name in names_of(published)}
             names = {name for draft in past.drafts for name in names_of(draft)} - known
             records += map(self.withdrawals.of_name, names)
-            records += () if past.published else self.withdrawals.former_names(note.uid)
             if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
@@ -121,7 +124,9 @@ class Retraction:
         if is_renamed and not CommitView(repo, repo.objects.commit("HEAD")).exists(
             join(old.scope.folder, old.path)
         ):
-            self.withdrawals.staged[self.withdrawals.of_former_name(each.after.uid, old.path)] = True
+            own, name = self.withdrawals.of_note(each.after), self.withdrawals.of_name(old.path)
+            earlier = reserved_for(self.withdrawals, [self.withdrawals.of_name(old.path)])
+            self.reserves += reserving(self.withdrawals, [own], [name, *earlier])
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
@@ -158,6 +163,7 @@ class Retraction:
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
             records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
+            records += reserved_for(self.withdrawals, [self.withdrawals.of_note(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
@@ -168,7 +174,7 @@ class Retraction:
     def _past(self, ref: NoteRef, note: Note, everywhere: bool) -> Past:
         work, path = self.unpublished(ref.scope, everywhere=everywhere), join(ref.scope.folder, ref.path)
         found = work and work.checkout.note_at(path)
-        return work.past_of(Version(path, found[0], note)) if work and found else Past([], [], [])
+        return work.past_of(Version(path, found[0], note)) if work and found else Past([], [])
 
     def unpublished(self, scope: Scope, *, everywhere: bool) -> Unpublished | None:
         """None for a memory that no repository publishes."""

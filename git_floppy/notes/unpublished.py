@@ -10,8 +10,6 @@ from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.guard import trailer
-from git_floppy.guard.listing import without_listing
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, lookalikes, versions_around, versions_in
 from git_floppy.privacy.audience import already_has, team_remotes
@@ -27,8 +25,6 @@ class Past(NamedTuple):
     # The versions that the remote has, latest first, each with a commit that holds it.
     published: list[tuple[Note, CommitView]]
     drafts: list[Note]
-    # The wraps with a message of someone's own that bring a draft, each with its path there.
-    wraps: list[tuple[Commit, str]]
 
 
 class Unpublished:
@@ -52,13 +48,12 @@ class Unpublished:
                 if _key(neighbour) not in lineage:
                     lineage[_key(neighbour)] = neighbour
                     waiting.append(neighbour)
-        past = Past([], [], [])
+        past = Past([], [])
         for each in lineage.values():
             if commit := self.published_in(each.path, each.note.text):
                 past.published.append((each.note, commit))
             else:
                 past.drafts.append(each.note)
-                past.wraps.extend((wrap, each.path) for wrap in self._worded_wraps.get(_key(each), ()))
         return past
 
     def indexes(self, folder: str) -> list[Index]:
@@ -78,15 +73,6 @@ class Unpublished:
         """Of the notes that the unpushed commits bring."""
         brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
         return [version for versions in brought for version in versions]
-
-    @cached_property
-    def _worded_wraps(self) -> dict[_Key, list[Commit]]:
-        found: dict[_Key, list[Commit]] = {}
-        for commit in self._commits.values():
-            if trailer.is_wraps(self.checkout, commit) and without_listing(commit.subject) == commit.subject:
-                for version in versions_around(self.checkout, commit.changes)[1]:
-                    found.setdefault(_key(version), []).append(commit)
-        return found
 
     def published_in(self, path: str, text: str) -> CommitView | None:
         return next((commit for commit in self._published if commit.text(path) == text), None)

@@ -7,6 +7,7 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
+from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.landed import landed
 from git_floppy.publish.drafts import bases, drafts_in
@@ -38,7 +39,7 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
     return list(run.values()) if len(run) > 1 else []
 
 
-def folded(checkout: Checkout, run: Sequence[Commit]) -> tuple[str, bool]:
+def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:
     """The commit to put in place of the last of `run`, with the same files, and whether all messages stay."""
     repo, head, parents = checkout.repo, run[-1].oid, bases(checkout, run)
     first, *others = [changes.between(repo, parent, head) for parent in parents] or [
@@ -59,6 +60,7 @@ def folded(checkout: Checkout, run: Sequence[Commit]) -> tuple[str, bool]:
     unpublished = {draft.path for draft in drafts}
     telling = {draft.commit.oid for draft in drafts}
     telling |= {c.oid for c in run for change in c.changes if not change.new and change.path in unpublished}
+    telling |= {c.oid for c in written if retracted.harmless_message(c.message) != c.message}
     kept = [commit.message for commit in written if commit.oid not in telling]
     authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
     message = _message(default_message(checkout, net), kept, run, authors)

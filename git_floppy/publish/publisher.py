@@ -200,17 +200,20 @@ class Publisher(ABC):
 
     def _fold(self, remote: str, pending: Sequence[Commit]) -> bool:
         """The user's commits are made anew for it only where they may be replayed anyway."""
+        from git_floppy.guard.history import faults_of_plain_git
         from git_floppy.publish.folding import foldable, folded, only_here
         from git_floppy.publish.squash import buried_drafts, lifted
 
         checkout, head = self.checkout, pending[-1].oid
         if not (foldable(checkout, pending) or (self._may_push_code and buried_drafts(checkout, pending))):
             return False
+        # Folded, the commits would no longer show how git joined them.
+        _refuse(list(faults_of_plain_git(checkout, pending, head)))
         unpushed = only_here(checkout, pending, self._actions.known_to(remote))
         if self._may_push_code and (buried := buried_drafts(checkout, unpushed)):
-            tip, has_all_words = lifted(checkout, unpushed, buried), False
+            tip, has_all_words = lifted(checkout, unpushed, buried, self._retracted), False
         elif run := foldable(checkout, unpushed):
-            tip, has_all_words = folded(checkout, run)
+            tip, has_all_words = folded(checkout, run, self._retracted)
         else:
             return False
         if not has_all_words:
@@ -257,8 +260,7 @@ class Publisher(ABC):
             may_ask=self._actions.is_real,
             present=present,
         )
-        if errors := errors_in(findings):
-            raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
+        _refuse(findings)
 
     def _merged(self, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import merge
@@ -280,8 +282,10 @@ class Publisher(ABC):
             self.choices.forget()
         self.findings += self._merge_warnings
         if destination.local and push.head and push.tip != push.head:
+            from git_floppy.guard.links_astray import private_links_astray
             from git_floppy.merge.landed import returning_notes
 
+            self.findings += private_links_astray(self.checkout, push.head, push.tip)
             self.findings += returning_notes(
                 self.checkout, push.joined, push.head, push.tip, self._retracted.has_uid
             )
@@ -308,6 +312,11 @@ class Publisher(ABC):
             None if error.findings else f"the commits are safe here; later, run: {self._options.sync_command}"
         )
         return Finding(rule, severity, None, f"{self.checkout.name}: {error.message}", hint)
+
+
+def _refuse(findings: Sequence[Finding]) -> None:
+    if errors := errors_in(findings):
+        raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
 
 
 class _CodePublisher(Publisher):

@@ -43,7 +43,7 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     if others := _from_other_remotes(checkout, _built_on(unpushed, leaking)):
         hint = "if yours is a fork of that remote, say so: git remote rename NAME upstream"
         raise FloppyError(f"{others[0].title} came from another remote, and is not rewritten", hint)
-    return lifted(checkout, unpushed, leaking)
+    return lifted(checkout, unpushed, leaking, retracted)
 
 
 def buried_drafts(checkout: Checkout, unpushed: Sequence[Commit]) -> set[str]:
@@ -60,9 +60,9 @@ def buried_drafts(checkout: Checkout, unpushed: Sequence[Commit]) -> set[str]:
     return wraps if is_plain and not _from_other_remotes(checkout, above) else set()
 
 
-def lifted(checkout: Checkout, unpushed: Sequence[Commit], first: set[str]) -> str:
+def lifted(checkout: Checkout, unpushed: Sequence[Commit], first: set[str], retracted: Retracted) -> str:
     """The commit for the last of `unpushed`, once those from `first` on have left their memory to it."""
-    repo, head, rewriter = checkout.repo, unpushed[-1].oid, _Rewriter(checkout)
+    repo, head, rewriter = checkout.repo, unpushed[-1].oid, _Rewriter(checkout, retracted)
     for commit in _built_on(unpushed, first):
         rewriter.rewrite(commit)
     last, tree = rewriter.copies[head], repo.objects.root_tree(head)
@@ -103,7 +103,8 @@ def _from_other_remotes(checkout: Checkout, commits: Sequence[Commit]) -> list[C
 
 
 class _Rewriter:
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, retracted: Retracted) -> None:
+        self._retracted = retracted
         self._checkout = checkout
         self._repo = checkout.repo
         # What each commit became. One that held only memory becomes its parent, or None at the root.
@@ -131,7 +132,7 @@ class _Rewriter:
             self.copies[commit.oid] = next(iter(latest), None)
             return
         # A commit that was amended or squashed from a wrap still names the notes.
-        words = without_listing(commit.message)
+        words = self._retracted.harmless_message(without_listing(commit.message))
         message = None if words == commit.message else words
         self.copies[commit.oid] = copy_commit(repo, commit.oid, tree, parents, message)
 

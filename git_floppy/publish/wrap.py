@@ -7,7 +7,7 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError, UsageError, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
 from git_floppy.base.text import count
-from git_floppy.commit.making import is_as_judged, make_commit
+from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
 from git_floppy.commit.plan import Plan, Request
 from git_floppy.config.layers import load_config
 from git_floppy.git.committing import reveal_sparse_files
@@ -138,6 +138,8 @@ def _commit(plan: Plan, message: str | None, made: dict[Checkout, _Commits]) -> 
     """Returns whether the commits hold just what was judged."""
     if plan.change:
         plan.change.apply()
+    if message and any(each.taken for each in plan.commits):
+        reserve_message(plan.commits, message)
     are_as_judged = True
     for next_commit in (each for each in plan.commits if each.taken):
         checkout, commits = next_commit.checkout, made[next_commit.checkout]

@@ -485,7 +485,7 @@ def test_plain_git_does_not_undo_a_forget_unnoticed(repo, world, origin, how):
     repo.floppy("forget", "web")
     repo.floppy("wrap", "--no-push")
     repo.git("pull", "-q", "--no-edit", how)
-    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
     publish(repo, "forget db")
     assert repo.floppy("list", "--ids").out == ""
 
@@ -529,3 +529,22 @@ def test_a_note_without_frontmatter_can_be_another_too(repo, world, origin):
     assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
     repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/db.md")
     assert "wipe" not in text_of(repo, "db")
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_plain_git_does_not_move_the_note_that_took_the_name_unnoticed(repo, world, origin, how):
+    publish(repo, "remember Postgres --name db")
+    publish(teammate(world, origin), "update db --name old", "remember Production --name db")
+    repo.floppy("update", "db", "--half", "ops")
+    repo.floppy("wrap", "--no-push")
+    repo.git("pull", "-q", "--no-edit", how)
+    assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
+    publish(repo, "update ops/db --half root")
+
+
+def test_a_sync_names_the_private_links_that_now_lead_to_another_note(pair):
+    ours, theirs = pair
+    ours.floppy("remember", "See [[db]]", "--name", "mine", "--scope", "private")
+    publish(theirs, "update db --name old", "remember Production --name db")
+    (finding,) = (f for f in ours.floppy("sync", "--json").json["findings"] if f["rule"] == "link-astray")
+    assert finding["path"] == f"{MEMORY}/private/mine.md" and "old.md" in finding["message"]

@@ -120,3 +120,17 @@ def test_a_teammates_identical_edit_outlasts_ours_being_taken_back(repo, world, 
     repo.floppy("update", "wipe", "Wiped on Sunday")
     repo.floppy("wrap")
     assert "Friday" in origin.show(f"{MEMORY}/wipe.md", "main")
+
+
+@pytest.mark.parametrize(
+    "step", ["update cache --name redis", "forget cache --purge", "forget cache", "restore"]
+)
+def test_what_plain_git_undoes_after_a_squash_merge_is_not_pushed(squashed, step):
+    holder, file = holder_of(squashed), squashed.real() / "deploy.md"
+    if step == "restore":
+        file.write_text(file.read_text().replace("Friday is fine too.\n", ""))
+    else:
+        squashed.floppy(*step.split())
+    squashed.floppy("wrap", "--no-push")
+    holder.git("pull", "-q", "--no-rebase", "--no-edit", "-Xours")
+    assert "[mismerged]" in holder.run("git", "push", code=1).err

@@ -79,6 +79,7 @@ def test_duplicates(first, second):
                 ("http", "https"),
                 ("-f", "-F"),
                 ("docker build .", "docker build .."),
+                ("','", "';'"),
                 ("getUser", "getuser"),
                 ("a:\n  b:\n  c:", "a:\n  b:\n    c:"),
                 (">= 2", "<= 2"),

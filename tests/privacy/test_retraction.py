@@ -926,17 +926,55 @@ def test_the_words_around_a_link_tell_nothing_of_what_its_note_once_was(repo, or
     assert "budget" in (sent := everything_in(origin)) and "salary" not in sent and "thousand" not in sent
 
 
-def test_a_wraps_message_does_not_outlast_its_note_through_an_amend(repo, origin):
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["floppy forget salary", "add -A", "commit -q --amend --no-edit"],
+        ["add app.py", "commit -q --amend --no-edit", "floppy forget salary"],
+        ["reset -q --soft HEAD~", "floppy update salary --scope private", "add -A", "commit -qC ORIG_HEAD"],
+        ["add app.py", "commit -q --fixup HEAD", "floppy forget salary"],
+        [
+            "branch old",
+            "reset -q --keep HEAD~",
+            "merge -q --squash old",
+            "floppy forget salary",
+            "add -A",
+            "commit -q --no-edit",
+        ],
+    ],
+    ids=["amended away", "amended with code", "reused", "fixup", "squashed"],
+)
+def test_a_wraps_message_does_not_outlast_its_note(repo, origin, steps):
     repo.floppy("wrap")
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     repo.floppy("wrap", "--no-push", "-m", "The lead earns ninety")
+    repo.write("app.py", "code")
+    for step in steps:
+        repo.git(*step.split())
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "app.py" in origin.files("main") and "ninety" not in everything_in(origin).lower()
+
+
+def test_a_message_that_every_wrap_has_holds_nothing_back(repo, origin):
+    for name in ("salary", "lunch"):
+        repo.floppy("remember", f"About {name}", "--name", name)
+        repo.floppy("wrap", "--no-push", "-m", "Save notes")
     repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    wrap_note(repo, "vpn", "A fact.", "-m", "Save notes")
+    assert origin.git("log", "-1", "--format=%s", "main") == "Save notes"
+
+
+def test_an_amended_wrap_does_not_name_a_focus_that_became_private(repo):
+    repo.floppy("focus", "new", "layoffs", "Plan them")
+    repo.floppy("wrap", "--no-push")
+    (repo / MEMORY / "private").mkdir()
+    (repo / MEMORY / "focus").rename(repo / MEMORY / "private/focus")
     repo.add_note("other")
     repo.git("add", "-A")
     repo.git("commit", "-q", "--amend", "--no-edit")
-    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
-    repo.floppy("wrap", "--squash")
-    assert "other" in everything_in(origin) and "ninety" not in everything_in(origin)
+    assert "[made-private]" in repo.run("git", "push", code=1).err
 
 
 def test_sync_does_not_send_a_wrapped_draft_that_was_deleted_by_hand(layout):

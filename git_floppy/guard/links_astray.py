@@ -1,16 +1,15 @@
-"""What plain git merges without a conflict, and wrongly, because it knows files and not notes."""
+"""Links that plain git has led to another note, as it shows no driver a file that one side wrote."""
 
 from collections.abc import Iterator, Sequence
 
-from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import join
-from git_floppy.base.text import command
 from git_floppy.formats import kinds, markdown
-from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.memory.checkouts import Area, Checkout
-from git_floppy.memory.identity import same_notes, versions_around, versions_in
+from git_floppy.memory.identity import same_notes, versions_around
+from git_floppy.memory.whereabouts import corpora_of
 from git_floppy.views.stored import CommitView
 
 
@@ -43,28 +42,23 @@ def links_astray(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Ite
                 yield Finding("link-astray", ERROR, checkout.typed(path), message, hint, subject=meant)
 
 
-def forgotten_but_live(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
-    """git takes a move onto a name that was free for an edit of that file, and asks no driver."""
-    repo, last = checkout.repo, CommitView(checkout.repo, tip)
-    for commit in commits:
-        if not any(kinds.is_archived(change.path) and change.new for change in commit.changes):
-            continue
-        before, after = versions_around(checkout, commit.changes)
-        for path, area, note in after:
-            if not (kinds.is_archived(path) and is_random(note.uid) and versions_in(checkout, last, [path])):
-                continue
-            live = _holders(area, last, note.uid)
-            # A copy that was there already is a note of its own.
-            if live and any(was.note.uid == note.uid for was in before):
-                live -= _holders(area, CommitView(repo, commit.oid), note.uid)
-            for each in sorted(live):
-                message = f"this was forgotten as {checkout.typed(path)}, while the other side renamed it"
-                hint = f"forget it again, and wrap: git floppy forget {command(checkout.id_at(each))}"
-                yield Finding("conflict", ERROR, checkout.typed(each), message, hint, subject=path)
-
-
-def _holders(area: Area, view: CommitView, uid: str) -> set[str]:
-    return {join(area.folder, path) for path, note in area.corpus(view).notes.items() if note.uid == uid}
+def private_links_astray(checkout: Checkout, old: str, new: str) -> Iterator[Finding]:
+    """Every branch reads the same private notes, so their links cannot follow one. They are named."""
+    repo, layout, area = checkout.repo, checkout.layout, checkout.project
+    differing = [change for change in changes.between(repo, old, new) if checkout.note_at(change.path)]
+    replaced = {change.path for change in differing if change.old and change.new}
+    if not (area and replaced):
+        return
+    pairs = same_notes(*versions_around(checkout, differing))
+    moves = {was.note.path: now.path for was, now in pairs if was.path != now.path and was.path in replaced}
+    shared = area.corpus(CommitView(repo, old))
+    for corpus in corpora_of(layout, private=True) if moves else ():
+        for path, note in corpus.notes.items():
+            for name in dict.fromkeys(markdown.wiki_names(markdown.prose(note.text))):
+                moved_to = moves.get(shared.resolve_wiki_link(name) or "")
+                if moved_to and not corpus.resolve_wiki_link(name):
+                    message = f"[[{name}]] now leads to another note; that one is {checkout.typed(moved_to)}"
+                    yield Finding("link-astray", WARNING, corpus.typed_path(path), message, subject=name)
 
 
 def _new_links(

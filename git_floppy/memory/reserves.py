@@ -1,0 +1,45 @@
+"""Withdrawals in reserve: for words about a note that no commit will tie to it, should it be taken back.
+
+Each file has a line of the records that stand for some notes, and a line of the records for those words.
+"""
+
+import os
+import time
+from collections.abc import Collection, Iterable, Iterator
+
+from git_floppy.base import files
+from git_floppy.memory.transaction import Step
+from git_floppy.memory.withdrawals import Withdrawals
+
+# As long as git keeps a reflog.
+_KEPT_S = 90 * 24 * 3600
+
+
+def reserving(withdrawals: Withdrawals, notes: Iterable[str], words: Iterable[str]) -> Iterator[Step]:
+    """The steps that keep one reserve, and drop those that have expired."""
+    folder, now = _folder(withdrawals), int(time.time())
+    text = f"{' '.join(notes)}\n{' '.join(words)}\n"
+    yield Step(folder, f"{now}-{os.urandom(4).hex()}", None, text.encode(), True)
+    for name in _names(folder):
+        if int(name.partition("-")[0]) < now - _KEPT_S:
+            yield Step(folder, name, files.read_bytes(f"{folder}/{name}", limit=None), None, True)
+
+
+def reserved_for(withdrawals: Withdrawals, notes: Collection[str]) -> list[str]:
+    folder, found = _folder(withdrawals), []
+    for name in _names(folder) if notes else ():
+        own, _, words = (files.read_bytes(f"{folder}/{name}", limit=None) or b"").decode().partition("\n")
+        found += words.split() if any(note in own for note in notes) else []
+    return found
+
+
+def _folder(withdrawals: Withdrawals) -> str:
+    return f"{os.path.dirname(withdrawals.folder)}/reserved"
+
+
+def _names(folder: str) -> list[str]:
+    return (
+        [name for name in os.listdir(folder) if name.partition("-")[0].isdecimal()]
+        if os.path.isdir(folder)
+        else []
+    )
