@@ -8,7 +8,6 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import command, listing, nearest, one_line
 from git_floppy.catalog.catalog import ACTIVE, Catalog
 from git_floppy.catalog.entries import EPISODE, NOTE, Entry
-from git_floppy.layout.scope import PRIVATE
 
 ID_FORMS = "an id, a path, or a file stem, key or name that only one note has"
 
@@ -78,6 +77,9 @@ class Lookup:
 
     def _one(self, given: str, among: list[Entry], noun: str = NOTE) -> Entry:
         found = self._matches(given, among)
+        if len(found) > 1 and len({entry.id for entry in found}) == 1:  # it is in two archives
+            message = f"{one_line(given)} could be {listing(entry.path for entry in found)}"
+            raise UsageError(message, "give the path; `git floppy show PATH` tells them apart")
         if len(found) > 1:
             message = f"{one_line(given)} could be {listing(entry.id for entry in found)}"
             raise UsageError(message, "give the whole id")
@@ -98,8 +100,9 @@ class Lookup:
         folded = _folded(bare)
         # Outside a focus, its facts answer only to their whole id.
         near = [entry for entry in among if self._catalog.focus or not entry.focus]
-        from_path = self._id_of_path(given)
+        from_path, memory = self._id_of_path(given), self._catalog.layout.config.memory_dir
         tests: list[tuple[list[Entry], Callable[[Entry], bool]]] = [
+            (among, lambda entry: entry.archived and entry.path == f"{memory}/{from_path}.md"),
             (among, lambda entry: entry.id == bare),
             (among, lambda entry: entry.id == from_path),
             (near, lambda entry: bare in (entry.stem, entry.key)),
@@ -107,8 +110,7 @@ class Lookup:
         ]
         for entries, test in tests if bare else ():
             if found := list(filter(test, entries)):
-                # If one id is in both archives, the shared note came later, from a teammate.
-                archived = {entry.id: entry for entry in sorted(found, key=lambda e: e.scope != PRIVATE)}
+                archived = {(entry.id, entry.scope): entry for entry in found}
                 return [entry for entry in found if not entry.archived] or list(archived.values())
         return []
 

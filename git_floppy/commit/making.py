@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 
 from git_floppy.commit.message import default_message
 from git_floppy.commit.next_commit import NextCommit
@@ -53,11 +52,8 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     records = set(map(withdrawals.of_message_line, lines))
     # Words that are said anew may go out.
     steps = [Step(withdrawals.folder, record, b"", None, True) for record in records if record in withdrawals]
-    with suppress(OSError):  # a sandbox may deny that folder, and then nothing can be taken back there either
-        apply(
-            [*steps, *(reserving(withdrawals, signs, records) if signs else ())],
-            layout.config.lock_timeout_ms,
-        )
+    steps += reserving(withdrawals, signs, records) if signs else ()
+    apply(steps, layout.config.lock_timeout_ms)
 
 
 def rehearse_commit(next_commit: NextCommit) -> str:

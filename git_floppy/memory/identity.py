@@ -10,7 +10,8 @@ from git_floppy.formats import compose, kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, is_random
-from git_floppy.git.changes import Change
+from git_floppy.git import changes
+from git_floppy.git.changes import Change, History
 from git_floppy.memory.checkouts import Area, Checkout
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View, as_text
@@ -45,11 +46,11 @@ def versions_in(checkout: Checkout, view: View, paths: Iterable[str]) -> list[Ve
     ]
 
 
-def versions_around(checkout: Checkout, changes: Sequence[Change]) -> tuple[list[Version], list[Version]]:
+def versions_around(checkout: Checkout, changed: Sequence[Change]) -> tuple[list[Version], list[Version]]:
     """The notes that some changes concern, as they were before and as they are after."""
-    paths = [change.path for change in changes]
-    old = CommitView(checkout.repo, None, ((change.path, change.old) for change in changes))
-    new = CommitView(checkout.repo, None, ((change.path, change.new) for change in changes))
+    paths = [change.path for change in changed]
+    old = CommitView(checkout.repo, None, ((change.path, change.old) for change in changed))
+    new = CommitView(checkout.repo, None, ((change.path, change.new) for change in changed))
     return versions_in(checkout, old, paths), versions_in(checkout, new, paths)
 
 
@@ -123,17 +124,24 @@ def differs(base: Note, other: Note) -> bool:
 
 
 def may_be_another(base: Note, rewritten: Note) -> bool:
-    """Without a uid: if its description and most of its lines are gone, or half of them and its uid.
+    """Without a uid: if two are gone of its uid, its description and most of its lines.
 
     With the uid: if name, description and text all differ, as it may have had the note as its template.
     """
-    if (base.description and rewritten.description == base.description) or rewritten.body == base.body:
+    is_described_alike = bool(base.description) and rewritten.description == base.description
+    if rewritten.body == base.body or (is_described_alike and (rewritten.uid or not base.uid)):
         return False
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
     lines = _body_lines(base)
-    kept = 2 * len(lines & _body_lines(rewritten))
-    return kept <= len(lines) if base.uid else kept < len(lines)
+    return (bool(base.uid) and not is_described_alike) or 2 * len(lines & _body_lines(rewritten)) < len(lines)
+
+
+def was_once_removed(checkout: Checkout, path: str, blob: str) -> bool:
+    """Whether a commit removed this version of a note. A later file there with no uid may be another."""
+    everything = History(changes.local_tips(checkout.repo), list(checkout.repo.remotes))
+    removals = changes.changes_in(checkout.repo, everything, [path], "--diff-filter=D")
+    return any(change.old and change.old.oid == blob for change in removals)
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:

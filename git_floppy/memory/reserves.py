@@ -8,6 +8,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 
 from git_floppy.base import files
+from git_floppy.base.paths import ancestors
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import Withdrawals
 
@@ -18,6 +19,9 @@ _KEPT_S = 90 * 24 * 3600
 def reserving(withdrawals: Withdrawals, notes: Iterable[str], words: Iterable[str]) -> Iterator[Step]:
     """The steps that keep one reserve, and drop those that have expired."""
     folder, now = _folder(withdrawals), int(time.time())
+    # A sandbox may deny that folder. Nothing can be taken back there either, and all else should work.
+    if not os.access(next(each for each in [*ancestors(folder), "/"] if os.path.isdir(each)), os.W_OK):
+        return
     text = f"{' '.join(notes)}\n{' '.join(words)}\n"
     yield Step(folder, f"{now}-{os.urandom(4).hex()}", None, text.encode(), True)
     for name in _names(folder):

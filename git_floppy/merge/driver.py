@@ -25,6 +25,7 @@ from git_floppy.memory.identity import (
     same_notes,
     versions_around,
     versions_in,
+    was_once_removed,
 )
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
@@ -87,6 +88,8 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
     is_rivalled = any(
         differs(base, other) and _is_rivalled(checkout, sides[0], side)
         for side, other in zip(sides[1:], (theirs, ours), strict=True)
+    ) or (
+        not (ours.uid or theirs.uid) and was_once_removed(checkout, path, write_blob(checkout.repo, sides[0]))
     )
     if is_rivalled or is_doubtful(base, ours, theirs) or is_doubtful(base, theirs, ours):
         return "one side edited this note, and the other may have put another note in its place"

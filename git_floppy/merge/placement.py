@@ -18,6 +18,7 @@ from git_floppy.memory.identity import (
     rivalled_paths,
     same_notes,
     versions_around,
+    was_once_removed,
 )
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
@@ -100,8 +101,14 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
             rivalled.setdefault(path, []).append(side)
     new = _new_notes(arrivals[OURS], arrivals[THEIRS])
     kept = [MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items()]
+    blobs = {change.path: change.old.oid for side in changes.values() for change in side if change.old}
     for note, path in zip(kept, bases, strict=True):
         note.rivalled = rivalled.get(path, [])
+        if all(path in fate for fate in fates.values()):
+            unmarked = [
+                side for side in fates if (v := fates[side][path]) and v.path == path and not v.note.uid
+            ]
+            note.rivalled += unmarked if unmarked and was_once_removed(checkout, path, blobs[path]) else []
     return [*kept, *_apart_in_the_archive(new)]
 
 
@@ -142,7 +149,9 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
     if is_archived(ours) != is_archived(theirs):
         if is_archived(base):  # one side brought it back
             note.take(THEIRS if is_archived(ours) else OURS)
-            return _words(ours if is_archived(ours) else theirs) == _words(base)
+            left = ours if is_archived(ours) else theirs
+            heirs = {each.note.value("superseded_by") for each in (left, base)}
+            return _words(left) == _words(base) and len(heirs) == 1
         side, live = (THEIRS, theirs) if is_archived(ours) else (OURS, ours)
         note.take(OURS if side == THEIRS else THEIRS)
         return live.path == base.path and not is_edited(note, side)

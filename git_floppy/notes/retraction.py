@@ -17,7 +17,6 @@ from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
-from git_floppy.views.stored import CommitView
 
 _MOST_LINES = 100
 
@@ -116,13 +115,14 @@ class Retraction:
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
     def _note_former_name(self, each: NoteChange) -> None:
-        """No commit shows that an uncommitted note had another name, but one may have a link to that."""
+        """A link or a message may have it, in a history that no longer shows whose name it was."""
         old, new = each.was_at, each.is_at
-        if not (old and new and each.after and (repo := old.scope.repo)) or old.scope.is_private:
-            return
-        is_renamed = name_linked(old.path) != name_linked(new.path)
-        if is_renamed and not CommitView(repo, repo.objects.commit("HEAD")).exists(
-            join(old.scope.folder, old.path)
+        if (
+            old
+            and new
+            and each.after
+            and not old.scope.is_private
+            and name_linked(old.path) != name_linked(new.path)
         ):
             own, name = self.withdrawals.of_note(each.after), self.withdrawals.of_name(old.path)
             earlier = reserved_for(self.withdrawals, [self.withdrawals.of_name(old.path)])

@@ -49,10 +49,9 @@ def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
 
 def team_remotes(repo: Repo) -> list[str]:
     """The remotes that a note must have reached to count as published. The last is its home."""
-    homes = ["origin"]
-    if "origin" not in repo.remotes:  # nothing tells the team's remote from a backup
-        defaults = (repo.settings.get(f"branch.{name}.remote") or "" for name in ("main", "master"))
-        homes = [*(name for name in repo.remotes if repo.has_fetched([name])), *defaults]
+    # Without an origin, nothing tells the team's remote from a backup.
+    unknown = () if "origin" in repo.remotes else (name for name in repo.remotes if repo.has_fetched([name]))
+    homes = [*unknown, *(repo.settings.get(f"branch.{name}.remote") for name in ("main", "master")), "origin"]
     tips = (repo.objects.commit(f"refs/remotes/upstream/{name}") for name in ("HEAD", "main", "master"))
     # The source of a fork is where the notes are going, if it has a memory.
     if "upstream" in repo.remotes and any(CommitView(repo, tip).exists(CONFIG_PATH) for tip in tips):

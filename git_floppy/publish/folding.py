@@ -9,6 +9,7 @@ from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import same_notes, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.publish.drafts import bases, drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
@@ -27,16 +28,37 @@ def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> 
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
-    """The commits from the first wrap on, as far as none of the user's own is built on them."""
+    """From the first wrap or deleted draft on, as far as no commit of the user's own is built on them."""
     built_on: set[str] = set()
     for commit in reversed(unpushed):
         if commit.oid in built_on or is_users_own(checkout, commit):
             built_on.update((commit.oid, *commit.parents))
     run: dict[str, Commit] = {}
     for commit in unpushed:
-        if commit.oid not in built_on and (trailer.is_wraps(checkout, commit) or run.keys() & commit.parents):
+        if commit.oid not in built_on and (
+            trailer.is_wraps(checkout, commit)
+            or run.keys() & commit.parents
+            or _brings_what_goes_again(checkout, commit, unpushed[-1].oid)
+        ):
             run[commit.oid] = commit
     return list(run.values()) if len(run) > 1 else []
+
+
+def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bool:
+    """A note that `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
+    if len(commit.parents) != 1 or commit.committer != checkout.repo.own_address():
+        return False
+    if not (
+        brought := {change.path for change in commit.changes if change.new and checkout.note_at(change.path)}
+    ):
+        return False
+    before, after = versions_around(checkout, changes.between(checkout.repo, commit.oid, head))
+    later = {was.path: now.note for was, now in same_notes(before, after)}
+    return any(
+        path not in later or (note.value("key") and later[path].body != note.body)
+        for path, _, note in before
+        if path in brought
+    )
 
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:

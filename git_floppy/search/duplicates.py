@@ -10,7 +10,7 @@ SIMILAR = 0.5
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
 # An option, a path or an identifier.
-_VERBATIM = re.compile(r"^[-$]|[/_]|^[a-z]++[A-Z]")
+_VERBATIM = re.compile(r"^[-$]|[/_%]|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 
@@ -53,7 +53,7 @@ def _has_code_of(text: str, other: str) -> bool:
 def _is_same_word(one: str, other: str, with_endings: bool) -> bool:
     if _VERBATIM.search(one) or _VERBATIM.search(other):
         return one == other
-    if one.lower() == other.lower():
+    if one.lower() == other.lower() or {one.lower(), other.lower()} == {"each", "every"}:
         return True
     # A word with a capital may be a name, which keeps its ending.
     are_plain = not with_endings and all(word.isalpha() and word.islower() for word in (one, other))
@@ -77,7 +77,7 @@ def _split(text: str) -> list[str]:
     words = (chunk.lstrip("\"'`([").rstrip("\"'`)],;:!?") for chunk in chunks)
     bare = (word if word.endswith("/...") else word.rstrip("\"'`)].,;:!?") for word in words)
     # A mark that stands alone may be what the text is about.
-    return [word or chunk for word, chunk in zip(bare, chunks, strict=True) if word != "-"]
+    return [word or chunk for word, chunk in zip(bare, chunks, strict=True)]
 
 
 def _words(text: str) -> list[str]:

@@ -548,3 +548,28 @@ def test_a_sync_names_the_private_links_that_now_lead_to_another_note(pair):
     publish(theirs, "update db --name old", "remember Production --name db")
     (finding,) = (f for f in ours.floppy("sync", "--json").json["findings"] if f["rule"] == "link-astray")
     assert finding["path"] == f"{MEMORY}/private/mine.md" and "old.md" in finding["message"]
+
+
+@pytest.mark.parametrize("way", ["wrap", "pull"])
+def test_an_edit_does_not_land_in_a_like_note_that_was_written_after_a_purge(pair, way):
+    ours, theirs = pair
+    publish(theirs, "forget db --purge")
+    theirs.add_note("db", f"{LINES}Production.", folder=theirs.real(), description="Live")
+    publish(theirs)
+    ours.floppy("update", "db", "--tag", "wipe")
+    ours.floppy("wrap", "--no-push")
+    if way == "wrap":
+        assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+    else:
+        holder_of(ours).git("pull", "-q", "--rebase", code=1)
+
+
+def test_superseding_a_recovered_note_conflicts_with_an_edit_of_it(pair):
+    ours, theirs = pair
+    publish(theirs, "forget db")
+    ours.floppy("sync")
+    publish(theirs, "recover db")
+    publish(theirs, "remember Newer --supersedes db")
+    ours.floppy("recover", "db")
+    ours.floppy("update", "db", "--tag", "wipe")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()

@@ -150,4 +150,17 @@ def test_a_move_is_not_finished_once_git_has_cleared_away_its_first_half(repo):
             break
     repo.git("stash", "-qu")
     repo.floppy("list")
-    assert state(repo) == before
+    assert before.items() <= state(repo).items() and repo.git("status", "--porcelain") == ""
+
+
+def test_a_rename_and_a_worded_wrap_work_where_the_home_folder_is_read_only(repo):
+    fill(repo)
+    folders = [
+        repo.machine.home,
+        *(path for path in repo.machine.home.glob("agents_memory/**") if path.is_dir()),
+    ]
+    for folder in folders:
+        folder.chmod(0o555)
+    for words in (("update", "ops/vpn", "--name", "network"), ("wrap", "-m", "Rename it")):
+        repo.run(*as_a_user(), "git", "floppy", *words)
+    assert f"{MEMORY}/ops/network.md" in repo.files()

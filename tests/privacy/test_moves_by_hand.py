@@ -24,11 +24,11 @@ def test_plain_git_in_a_store_and_its_other_projects_hold_it_back(stored, store)
     stored.floppy("remember", "Ninety thousand", "--name", "salary")
     (clone := holder_of(stored)).commit()
     hide(stored)
+    assert blog.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
     drop_pointer(stored)
     clone.commit()
     assert "[made-private]" in clone.run("git", "push", code=1).err
-    assert blog.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
-    stored.floppy("wrap", "--squash")
+    blog.floppy("wrap")
     assert "thousand" not in everything_in(store)
 
 

@@ -424,8 +424,8 @@ def test_a_note_with_no_uid_of_its_own_is_known_after_a_move_by_hand(layout, wri
         project.floppy("update", "private/salary", "More in May", "--name", "pay", "--description", "Pay")
     project.floppy("index")
     holder_of(project).git("commit", "-qam", "Tidy")
-    project.floppy("wrap", code=3)
-    project.floppy("wrap", "--squash")
+    holder_of(project).git("push", code=1)
+    project.floppy("wrap")
     assert leaked(remote) == []
 
 
@@ -812,7 +812,8 @@ def test_taking_out_a_reference_link_leaves_code_alone(repo):
     assert f"See the plan on {code}" in repo.read(f"{MEMORY}/cli.md")
 
 
-def test_recover_prefers_a_teammates_later_note_to_ones_own_retracted_draft(repo, world, origin):
+@pytest.mark.parametrize(("folder", "text"), [("", "Paid on the 25th"), ("private/", "Ninety thousand")])
+def test_recover_asks_which_of_two_archives_is_meant(repo, world, origin, folder, text):
     repo.floppy("remember", "Ninety thousand", "--name", "pay")
     repo.floppy("forget", "pay")
     other = teammate(world, origin)
@@ -820,8 +821,10 @@ def test_recover_prefers_a_teammates_later_note_to_ones_own_retracted_draft(repo
     other.floppy("forget", "pay")
     other.floppy("wrap")
     repo.floppy("sync")
-    repo.floppy("recover", "pay")
-    assert text_of(repo, "pay") == "Paid on the 25th"
+    path = f"{MEMORY}/{folder}.archive/pay.md"
+    assert path in repo.floppy("recover", "pay", code=2).err
+    repo.floppy("recover", path)
+    assert text_of(repo, "pay") == text
 
 
 def test_a_note_that_was_kept_private_is_recovered_as_private(repo):
@@ -1030,3 +1033,29 @@ def test_a_committed_link_does_not_send_the_first_name_of_a_note_that_never_was(
     repo.floppy("wrap", code=3)
     repo.floppy("wrap", "--squash")
     assert "salary" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_wrap_folds_away_what_the_user_committed_and_then_deleted_or_replaced(repo, origin, is_deleted):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--key", "pay")
+    repo.commit()
+    if is_deleted:
+        repo.git("rm", "-q", f"{MEMORY}/pay.md")
+        repo.floppy("index")
+        repo.commit()
+    else:
+        repo.floppy("remember", "Ask the lead", "--key", "pay", "--replace")
+    wrap_note(repo, "other")
+    assert "other" in everything_in(origin) and "thousand" not in everything_in(origin)
+
+
+def test_an_amended_wrap_does_not_send_a_notes_first_name(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Lunch is at noon", "--name", "lunch")
+    repo.floppy("wrap", "--no-push")
+    for step in ("salary --name pay", "pay --scope private"):
+        repo.floppy("update", *step.split())
+        repo.git("add", "-A")
+        repo.git("commit", "-q", "--amend", "--no-edit")
+    assert "[made-private]" in repo.run("git", "push", code=1).err

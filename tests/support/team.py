@@ -206,7 +206,9 @@ class Team:
             self._note_word(word, run)
 
     def recover(self):
-        archived = self.me.repo.floppy("list", "--archived", "--ids").out.split()
+        archived = [
+            each["path"] for each in self.me.repo.floppy("list", "--archived", "--json").json["notes"]
+        ]
         if archived:
             before = self.me.notes()
             self.floppy("recover", self.random.choice(archived))
