@@ -26,6 +26,22 @@ def waiting_findings(layout: Layout) -> list[Finding]:
     return [Finding("waiting-in-main", WARNING, None, message, hint)]
 
 
+def left_in_main(layout: Layout) -> list[Finding]:
+    """The moves and removals that `--from-main` does not repeat here."""
+    if layout.main_memory is None:
+        return []
+    main, checkout = discover(layout.main_memory), code_checkout(layout)
+    dirty = uncommitted(main, [layout.project.folder])
+    before, after = (
+        versions_in(checkout, v, dirty) for v in (CommitView(main, main.commit()), DiskView(main.top))
+    )
+    stayed = {was.path for was, now in same_notes(before, after) if was.path == now.path}
+    if not (typed := [checkout.typed(was.path) for was in before if was.path not in stayed]):
+        return []
+    message = f"moved, forgotten or superseded in the main checkout, and not here: {listing(typed)}"
+    return [Finding("waiting-in-main", WARNING, None, message, "wrap there, or do the same here")]
+
+
 def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     """What each waiting note would become here; None where it conflicts with this branch's version."""
     if layout.main_memory is None:
@@ -47,7 +63,8 @@ def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     places = _places_here(checkout, commit) if commit and edited else {}
     waiting: dict[str, bytes | None] = {}
     for path in dirty:
-        was = edited.get(path)
+        if (was := edited.get(path)) not in (None, path):
+            continue  # its new text without its move would be half a change
         here = places.get(was, was) if was else path
         theirs, ours = read_file(f"{main.top}/{path}"), here and read_file(f"{layout.repo.top}/{here}")
         if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):

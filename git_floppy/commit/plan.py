@@ -9,7 +9,7 @@ from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import count, listing
 from git_floppy.commit.companions import take_companions
-from git_floppy.commit.main_checkout import waiting_findings
+from git_floppy.commit.main_checkout import left_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
@@ -61,8 +61,7 @@ class Plan:
                 *next_commit.unseen(),
                 *_left_alone(next_commit),
             ]
-        if not request.from_main:
-            said += waiting_findings(layout)
+        said += left_in_main(layout) if request.from_main else waiting_findings(layout)
         self.remarks = [item for item in said if isinstance(item, str)]
         self.findings = list(dict.fromkeys(item for item in said if isinstance(item, Finding)))
 

@@ -3,6 +3,8 @@
 By line alone, a rename on one side would conflict with a new description on the next line.
 """
 
+import re
+
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.text_merge import merge_lines
@@ -10,6 +12,7 @@ from git_floppy.git.text_merge import merge_lines
 _OPENING, _CLOSING, _BODY = "opening.", "closing.", "body."
 _METADATA, _UID = "metadata", "metadata.uid"
 _DATES = ("metadata.as_of", "as_of", f"metadata.{ARCHIVED}")
+_DATE = re.compile(rf"(?:(?<=as_of: )|(?<={ARCHIVED}: ))\d{{4}}-\d\d-\d\d")
 
 
 def merge_note(base: str, ours: str, theirs: str, favour: str | None = None) -> str:
@@ -45,7 +48,13 @@ def _merged(key: str, base: str, ours: str, theirs: str, favour: str | None) -> 
         return theirs
     if theirs == base:
         return ours
-    return max(ours, theirs) if key in _DATES else _by_line(base, ours, theirs, favour)
+    sides = base, ours, theirs
+    if key in _DATES and not any("#" in side for side in sides):
+        return max(ours, theirs)
+    # With the later date on every side, only their comments are left to merge.
+    if key in _DATES and (dates := _DATE.findall(ours + theirs)):
+        base, ours, theirs = (_DATE.sub(max(dates), side) for side in sides)
+    return _by_line(base, ours, theirs, favour)
 
 
 def _by_line(base: str, ours: str, theirs: str, favour: str | None) -> str:

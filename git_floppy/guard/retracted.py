@@ -12,7 +12,7 @@ from git_floppy.formats.index import Index
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
-from git_floppy.guard.listing import listed_paths
+from git_floppy.guard.listing import listed_paths, without_listing
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
 from git_floppy.memory import focus
@@ -25,6 +25,7 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
+_NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
 
 
 class Retracted:
@@ -116,11 +117,20 @@ class Retracted:
         missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
         return list(filter(self._withdrawals.may_have_name, missing))
 
+    def names_in(self, words: str) -> list[str]:
+        """Of notes that were taken back. A plain word counts only as a link, a file or code."""
+        spelled = _NAME.findall(words) if self._withdrawals else []
+        names = (name for groups in spelled for name in groups if name and self._withdrawals.has_name(name))
+        return [name for name in names if not self.whereabouts.is_shared_name(name)]
+
     def harmless_message(self, message: str) -> str:
-        """Without the lines that were given to `wrap -m` for a note which was then taken back."""
+        """A wrap's, without the lines that name a note which was taken back, or were written for one."""
         if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
             return message
-        rest = self._withdrawals.without_withdrawn_lines(message)
+        lines = self._withdrawals.without_withdrawn_lines(message).split("\n")
+        # The lines that list files are judged by those files.
+        own = without_listing(message).split("\n")
+        rest = "\n".join(line for line in lines if not (line in own and self.names_in(line)))
         return (
             rest
             if rest.partition("\n")[0] == message.partition("\n")[0]

@@ -141,9 +141,9 @@ def _still_to_take(steps: Sequence["_Staged"]) -> list["_Staged"]:
     taken = set(steps).difference(waiting)
     if all(step.is_removal or os.path.lexists(step.target) for step in taken):
         return waiting
-    # What is already removed lives on only in the files that wait.
-    has_removed = any(step.is_removal for step in taken)
-    return [step for step in waiting if has_removed and not step.is_removal]
+    # What is already removed or replaced may live on only in the files that wait.
+    has_displaced = any(os.path.exists(f"{step.staged}.old") for step in taken)
+    return [step for step in waiting if has_displaced and not step.is_removal]
 
 
 def _undo(name: str, roots: Sequence[str], done: Sequence["_Staged"], cause: OSError) -> None:

@@ -55,6 +55,9 @@ class Whereabouts:
     def private_namesakes(self, path: str) -> list[Note]:
         return self._private_by_name.get(name_linked(path), [])
 
+    def is_shared_name(self, name: str) -> bool:
+        return any(name_linked(name) in names_of(note) for note in self._shared_notes)
+
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if quotes(line, note.summary)]
 
@@ -105,10 +108,12 @@ class Whereabouts:
         return _by_keys(self._private_notes, _marks_of)
 
     @cached_property
+    def _shared_notes(self) -> list[Note]:
+        return _notes_in(corpora_of(self._layout, private=False))
+
+    @cached_property
     def _shared_marks(self) -> set[Hashable]:
-        return {
-            mark for note in _notes_in(corpora_of(self._layout, private=False)) for mark in _marks_of(note)
-        }
+        return {mark for note in self._shared_notes for mark in _marks_of(note)}
 
 
 def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:

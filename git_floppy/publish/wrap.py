@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
-from git_floppy.base.text import count
+from git_floppy.base.text import count, listing
 from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
 from git_floppy.commit.plan import Plan, Request
 from git_floppy.config.layers import load_config
@@ -128,10 +128,19 @@ def _commit_all(
                 f"{count(len(errors), 'error')}, so nothing {'more ' if round_number else ''}was committed"
             )
             raise FloppyError(summary, None, condensed(plan.findings))
+        if message:
+            _refuse_withdrawn_names(plan, message)
         if round_number == 0:
             said += [*condensed(plan.findings), *plan.remarks]
         if _commit(plan, message, made):
             return
+
+
+def _refuse_withdrawn_names(plan: Plan, message: str) -> None:
+    shared = (each for each in plan.commits if not (each.checkout.store and each.checkout.store.private))
+    if any(each.taken for each in shared) and (names := plan.retracted.names_in(message)):
+        cause = f"the message names what was taken back before it was published: {listing(names)}"
+        raise FloppyError(cause, "reword it, or leave out -m")
 
 
 def _commit(plan: Plan, message: str | None, made: dict[Checkout, _Commits]) -> bool:

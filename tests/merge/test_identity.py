@@ -573,3 +573,11 @@ def test_superseding_a_recovered_note_conflicts_with_an_edit_of_it(pair):
     ours.floppy("recover", "db")
     ours.floppy("update", "db", "--tag", "wipe")
     assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+
+
+def test_what_was_moved_in_the_main_checkout_is_named_and_not_half_copied(repo):
+    publish(repo, "remember Postgres --name db")
+    worktree = repo.worktree("feature")
+    repo.floppy("update", "db", "--name", "old")
+    assert "db.md" in worktree.floppy("wrap", "--from-main").err
+    assert "name: db" in worktree.read(f"{MEMORY}/db.md")

@@ -1,5 +1,6 @@
 """A change is whole or not at all: on a read-only folder, on a full disk, and after a kill."""
 
+import bisect
 import itertools
 import os
 import re
@@ -12,7 +13,7 @@ from support.disks import filled, small_disk
 from support.kills import KILLED, killed_at
 from support.ledger import files_below
 from support.sandbox import MEMORY, STATUS
-from support.scenes import INDEX, as_a_user, pointer_targets
+from support.scenes import INDEX, as_a_user, pointer_targets, teammate
 
 CHANGES = {
     "to another scope": ("update", "ops/vpn", "--scope", "private"),
@@ -164,3 +165,36 @@ def test_a_rename_and_a_worded_wrap_work_where_the_home_folder_is_read_only(repo
     for words in (("update", "ops/vpn", "--name", "network"), ("wrap", "-m", "Rename it")):
         repo.run(*as_a_user(), "git", "floppy", *words)
     assert f"{MEMORY}/ops/network.md" in repo.files()
+
+
+def test_an_edit_that_only_a_waiting_file_has_is_written_though_git_cleared_up(repo, world, origin):
+    for name in ("db", "web"):
+        repo.floppy("remember", f"About {name}", "--name", name)
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    for step in (
+        "update db --name spare",
+        "update web --name db",
+        "update spare --name web",
+        "remember New",
+        "wrap",
+    ):
+        other.floppy(*step.split())
+    repo.git("fetch", "-q")
+    repo.append(f"{MEMORY}/db.md", "Never wipe it.\n")
+    home = repo.machine.home
+    copy = shutil.copytree(home, home.with_name("copy"), symlinks=True)
+
+    def has_edit():
+        return any("Never wipe" in file.read_text() for file in (repo / MEMORY).glob("*.md"))
+
+    # The steps are many, and the window comes after all of those that leave the files alone.
+    def is_touched(step):
+        restore(home, copy)
+        killed_at(repo, step, "sync")
+        return "About web" in repo.read(f"{MEMORY}/db.md")
+
+    assert is_touched(bisect.bisect(range(256), False, key=is_touched)) and not has_edit()
+    repo.git("stash", "-qu")
+    repo.floppy("sync", code=None)
+    assert has_edit()

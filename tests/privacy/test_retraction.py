@@ -1059,3 +1059,26 @@ def test_an_amended_wrap_does_not_send_a_notes_first_name(repo):
         repo.git("add", "-A")
         repo.git("commit", "-q", "--amend", "--no-edit")
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("words", ["See [[lead-pay]]", "Follows lead-pay.", "Cf. .agent-memory/lead-pay.md"])
+def test_no_wraps_message_names_a_note_that_was_taken_back(repo, origin, words):
+    repo.floppy("remember", "Ninety thousand", "--name", "lead-pay")
+    repo.floppy("wrap", "--no-push")
+    wrap_note(repo, "lunch", "At noon.", "--no-push", "-m", words)
+    repo.floppy("update", "lead-pay", "--scope", "private")
+    assert "lead-pay" in repo.floppy("wrap", "-m", words, code=1).err
+    repo.floppy("wrap", "-m", "Pay the lead")
+    assert "lunch" in everything_in(origin) and "lead-pay" not in everything_in(origin)
+
+
+def test_a_wraps_list_of_files_is_known_under_another_subject(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("forget", "salary")
+    repo.write("app.py", "code")
+    repo.commit(f"Add the app\n\n{repo.git('log', '-1', '--format=%b')}", "--amend")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "Add the app" in everything_in(origin) and "salary" not in everything_in(origin)
