@@ -146,8 +146,9 @@ class NextCommit:
 
     def unsettled(self) -> Iterator[Finding]:
         """After a `git stash pop`, a file that one side removed has no markers to show its conflict."""
-        for path in (path for path, content in self.taken.items() if content is not None):
-            if self.codes.get(path) in ("DU", "UD"):
+        unmerged = (path for path, code in self.codes.items() if code in ("DU", "UD"))
+        for path in (path for path in unmerged if path in self.taken or self.checkout.is_memory(path)):
+            if self.taken and os.path.lexists(f"{self.repo.top}/{path}"):
                 git, spec = command(*self.checkout.git_command), command(f":(top,literal){path}")
                 hint = f"keep it with `{git} add {spec}`, or drop it with `{git} rm {spec}`"
                 message = "git has an open conflict here: one side changed this, and the other removed it"

@@ -104,8 +104,10 @@ def _taken_back(
                 yield finding._replace(subject=path)
     if found and kinds.is_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
-    if found and focus_of(found[1]) and not earlier.texts_at(path):
-        yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+    if found and focus_of(found[1]):
+        yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
+        if not earlier.texts_at(path):
+            yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 
 
 def _is_being_removed(checkout: Checkout, version: Version) -> bool:

@@ -153,6 +153,17 @@ class Retracted:
                 message = "a commit's message names this note, which was taken back before it was published"
                 yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
 
+    def in_instructions(self, typed: str, path: str, text: str, earlier: list[str]) -> Iterator[Finding]:
+        """A focus has no uid. Once it has left, the new lines that a private one has are that one's."""
+        name = focus.focus_of(path)
+        if path != focus.instructions_of(name) or (
+            focus.locate(self._layout, name) and not focus.is_private(self._layout, name)
+        ):
+            return
+        news = text_lines(Note("", text)).difference(*(text_lines(Note("", each)) for each in earlier))
+        if any(news & text_lines(Note("", each)) for each in self.whereabouts.private_instructions):
+            yield self.finding(typed, [])._replace(subject=path)
+
     def private_focus(self, typed: str, path: str, corpus: Corpus) -> Iterator[Finding]:
         """For a new file. A focus that was shared before may go on being filled."""
         name = focus.focus_of(path)

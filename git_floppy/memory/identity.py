@@ -101,26 +101,34 @@ def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
     return may_be_another(base, rewritten) and differs(base, other)
 
 
-def rivalled_paths(pairs: Iterable[tuple[Version, Version]], after: Sequence[Version]) -> Iterator[str]:
-    """Of the notes that changed while another file got what they were known by. Either may be the note."""
+def rivalled_paths(before: Sequence[Version], after: Sequence[Version]) -> Iterator[str]:
+    """Of the notes whose later file may be another note, or which may be another file now."""
+    pairs = same_notes(before, after)
+    paired = {was.path for was, _ in pairs}
+    vanished = [each.note for each in before if each.path not in paired]
     groups = {mark: _grouped(after, mark) for mark in (_words, _description, _uid)}
     for was, now in (pair for pair in pairs if _words(pair[0]) != _words(pair[1])):
         is_known = now.note.uid or _description(was) == _description(now)
         marks = (_words, _uid) if is_known else (_words, _description, _uid)
         rivals = [each for mark in marks for each in groups[mark].get(mark(was), ()) if each.path != now.path]
-        if (
-            not now.note.uid
-            and (lines := _body_lines(was.note))
-            and 2 * len(lines & _body_lines(now.note)) <= len(lines)
-        ):
+        lines, later = _body_lines(was.note), text_lines(now.note)
+        if lines and not now.note.uid and 2 * len(lines & _body_lines(now.note)) <= len(lines):
             rivals += (each for each in after if each.path != now.path and lines <= _body_lines(each.note))
-        if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals):
+        # A note that is gone, and that the file is more like, may have been moved onto it.
+        movers = (each for each in vanished if not is_random(now.note.uid) or each.uid in ("", now.note.uid))
+        if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals) or any(
+            len(later & text_lines(each)) > len(later & text_lines(was.note)) for each in movers
+        ):
             yield was.path
 
 
 def differs(base: Note, other: Note) -> bool:
     was, now = (compose.without_fields(each.text, "name", "uid", "as_of") for each in (base, other))
     return was != now
+
+
+def is_edited_or_moved(base: Note, other: Note) -> bool:
+    return differs(base, other) or (base.path, base.name) != (other.path, other.name)
 
 
 def may_be_another(base: Note, rewritten: Note) -> bool:

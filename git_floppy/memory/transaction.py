@@ -19,6 +19,7 @@ from git_floppy.formats.file_merge import NOTE, TEXT, Preferences, merge_bytes, 
 from git_floppy.formats.keyed_merge import BOTH, Conflict
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import contained
+from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import STAGING
 
 # The endings of a plan's name, before and after the commit.
@@ -235,9 +236,10 @@ class _Staged:
     def _with_edit(self, old: bytes, edited: bytes, new: bytes) -> bytes:
         """Both changes or, where they clash, the other writer's; ours then stands beside it."""
         kind = merge_kind(self._path)
-        uids = {Note("", each.decode(errors="replace")).uid for each in (edited, new)} - {""}
+        was, mine, other = (Note("", each.decode(errors="replace")) for each in (old, edited, new))
+        is_another = kind == NOTE and (may_be_another(was, other) or may_be_another(was, mine))
         with suppress(Conflict):
-            if len(uids) < 2:
+            if len({mine.uid, other.uid} - {""}) < 2 and not is_another:
                 return merge_bytes(
                     kind, (old, edited, new), Preferences(None if kind in (NOTE, TEXT) else BOTH)
                 )

@@ -62,6 +62,12 @@ class Whereabouts:
         return [note for note in self._private_notes if quotes(line, note.summary)]
 
     @cached_property
+    def private_instructions(self) -> list[str]:
+        """Of the private focuses."""
+        files = ((corpus, path) for corpus in self._private_corpora for path in corpus.files)
+        return [corpus.text(path) or "" for corpus, path in files if path.endswith(f"/{kinds.FOCUS_FILE}")]
+
+    @cached_property
     def has_private_notes(self) -> bool:
         """Or a private focus."""
         paths = (path for corpus in self._private_corpora for path in corpus.files)

@@ -21,6 +21,7 @@ from git_floppy.memory.identity import (
     Version,
     differs,
     is_doubtful,
+    is_edited_or_moved,
     rivalled_paths,
     same_notes,
     versions_around,
@@ -86,7 +87,7 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
         ):
             return "git has paired two different notes, and would put the edit of one into the other"
     is_rivalled = any(
-        differs(base, other) and _is_rivalled(checkout, sides[0], side)
+        is_edited_or_moved(base, other) and _is_rivalled(checkout, sides[0], side)
         for side, other in zip(sides[1:], (theirs, ours), strict=True)
     ) or (
         not (ours.uid or theirs.uid) and was_once_removed(checkout, path, write_blob(checkout.repo, sides[0]))
@@ -100,8 +101,8 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
 
 def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
     """Whether the commit that has one side's text has the note of the base in another file."""
-    pairs, _ = _fate(checkout, base, side)
-    return bool(pairs) and all(now.note.text != files.decode(side, "") for _, now in pairs)
+    later = [now for was, now in same_notes(*_fate(checkout, base, side)) if _has(was, base)]
+    return bool(later) and not any(_has(now, side) for now in later)
 
 
 def _is_untracked_now(checkout: Checkout, was: Version, now: Version, stashed: bytes) -> bool:
@@ -118,24 +119,30 @@ def _is_untracked_now(checkout: Checkout, was: Version, now: Version, stashed: b
         )
     after = [*others, now]
     pairs = same_notes([was], after)
-    return any(new is not now for _, new in pairs) or any(rivalled_paths(pairs, after))
+    return any(new is not now for _, new in pairs) or any(rivalled_paths([was], after))
 
 
 def _is_rivalled(checkout: Checkout, base: bytes, side: bytes) -> bool:
-    return any(rivalled_paths(*_fate(checkout, base, side)))
+    before, after = _fate(checkout, base, side)
+    return not {was.path for was in before if _has(was, base)}.isdisjoint(rivalled_paths(before, after))
 
 
-def _fate(
-    checkout: Checkout, base: bytes, side: bytes
-) -> tuple[list[tuple[Version, Version]], list[Version]]:
-    """What became of the base's note up to the commit that has one side's text, and all that changed."""
+def _fate(checkout: Checkout, base: bytes, side: bytes) -> tuple[list[Version], list[Version]]:
+    """The notes that changed from the last commit with the base's text up to the one with a side's."""
     before, after = (_commits_with(checkout, data) for data in (base, side))
     if not (before and after):
         return [], []
-    old, new = versions_around(checkout, changes.between(checkout.repo, before[0], after[0]))
-    pairs = same_notes(old, new)
-    own = [(was, now) for was, now in pairs if was.note.text == files.decode(base, "")]
-    return own, new
+    repo = checkout.repo
+    ending = (f"{oid}^" for oid in reversed(before[1:]) if repo.is_ancestor(oid, after[0]))
+    for start in (*ending, before[0]):
+        old, new = versions_around(checkout, changes.between(repo, start, after[0]))
+        if any(_has(was, base) for was in old):
+            break
+    return old, new
+
+
+def _has(version: Version, data: bytes) -> bool:
+    return version.note.text == files.decode(data, "")
 
 
 def _commits_with(checkout: Checkout, data: bytes) -> list[str]:

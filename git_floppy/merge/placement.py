@@ -13,8 +13,8 @@ from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import (
     Version,
-    differs,
     is_doubtful,
+    is_edited_or_moved,
     rivalled_paths,
     same_notes,
     versions_around,
@@ -97,7 +97,7 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
         fates[side] = {was.path: later.get(was.path) for was in before}
         matched = {now.path for now in later.values()}
         arrivals[side] = {now.path: now for now in after if now.path not in matched}
-        for path in rivalled_paths(pairs, after):
+        for path in rivalled_paths(before, after):
             rivalled.setdefault(path, []).append(side)
     new = _new_notes(arrivals[OURS], arrivals[THEIRS])
     kept = [MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items()]
@@ -191,7 +191,9 @@ def _may_be_two(note: MergedNote) -> bool:
     return (
         is_doubtful(base.note, ours.note, theirs.note)
         or is_doubtful(base.note, theirs.note, ours.note)
-        or any(differs(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled)
+        or any(
+            is_edited_or_moved(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled
+        )
     )
 
 

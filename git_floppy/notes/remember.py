@@ -89,7 +89,9 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         return Captured(CREATED, _create(change, draft))
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
-        return Captured(REPLACED, edit.edit(change, entry, draft.text, draft.fields))
+        ref = edit.edit(change, entry, draft.text, draft.fields)
+        change.retraction.withdraw_value(ref, change.read(ref), draft.text)
+        return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
         return (
             Captured(CREATED, _create(change, draft), holder)

@@ -1,7 +1,7 @@
 """What the team's remote has of a note, and which of its versions exist only on this machine."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below
@@ -12,7 +12,7 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, lookalikes, versions_around, versions_in
-from git_floppy.privacy.audience import already_has, team_remotes
+from git_floppy.privacy.audience import team_histories
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import View
@@ -34,10 +34,12 @@ class Unpublished:
         self.checkout = checkout
         self._repo = checkout.repo
         self._head = self._repo.commit()
+        self._view = cache(partial(CommitView, self._repo))
         self._indexes: dict[str, list[Index]] = {}
         tips = [*filter(None, [self._head]), *(changes.local_tips(self._repo) if everywhere else ())]
-        audiences = [already_has(self._repo, remote) for remote in team_remotes(self._repo)] or [History()]
-        self._commits = {c.oid: c for known in audiences for c in changes.commits(self._repo, tips, known)}
+        self._audiences = team_histories(self._repo, checkout.config.network_timeout_s)
+        lacking = (changes.commits(self._repo, tips, known) for known in self._audiences or [History()])
+        self._commits = {commit.oid: commit for commits in lacking for commit in commits}
 
     def past_of(self, version: Version) -> Past:
         """`version` is the note as it is on disk or, if it was removed by hand, in the last commit."""
@@ -75,15 +77,21 @@ class Unpublished:
         return [version for versions in brought for version in versions]
 
     def published_in(self, path: str, text: str) -> CommitView | None:
-        return next((commit for commit in self._published if commit.text(path) == text), None)
+        """A pushed commit here that has it or, as after a squash, a tip, if every remote has such a one."""
+
+        def holder(commits: Iterable[str | None]) -> CommitView | None:
+            views = (self._view(oid) for oid in dict.fromkeys(commits) if oid and oid not in self._commits)
+            return next((view for view in views if view.text(path) == text), None)
+
+        if found := holder([self._head, *(p for commit in self._commits.values() for p in commit.parents)]):
+            return found
+        holders = list(map(holder, self._tips))
+        return holders[0] if holders and all(holders) else None
 
     @cached_property
-    def _published(self) -> list[CommitView]:
-        """The last commits here that the remote has, and then the branches of `origin`, for squashes."""
-        reached = [self._head, *(parent for commit in self._commits.values() for parent in commit.parents)]
-        reached += changes.remote_tips(self._repo, team_remotes(self._repo)[-1:])
+    def _tips(self) -> list[list[str]]:
         return [
-            CommitView(self._repo, oid) for oid in dict.fromkeys(reached) if oid and oid not in self._commits
+            [*known.commits, *changes.remote_tips(self._repo, known.remotes)] for known in self._audiences
         ]
 
     @cached_property

@@ -5,6 +5,7 @@ from contextlib import suppress
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import History
 from git_floppy.git.repo import Repo
+from git_floppy.git.run import GitError
 from git_floppy.layout import urls
 from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
 from git_floppy.views.stored import CommitView
@@ -48,7 +49,7 @@ def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
 
 
 def team_remotes(repo: Repo) -> list[str]:
-    """The remotes that a note must have reached to count as published. The last is its home."""
+    """The remotes that a note must have reached to count as published."""
     # Without an origin, nothing tells the team's remote from a backup.
     unknown = () if "origin" in repo.remotes else (name for name in repo.remotes if repo.has_fetched([name]))
     homes = [*unknown, *(repo.settings.get(f"branch.{name}.remote") for name in ("main", "master")), "origin"]
@@ -56,8 +57,21 @@ def team_remotes(repo: Repo) -> list[str]:
     # The source of a fork is where the notes are going, if it has a memory.
     if "upstream" in repo.remotes and any(CommitView(repo, tip).exists(CONFIG_PATH) for tip in tips):
         homes.append("upstream")
-    names = reversed(dict.fromkeys(reversed([repo.push_remote(repo.branch()), *homes])))
+    names = dict.fromkeys([repo.push_remote(repo.branch()), *homes])
     return [name for name in names if name and name in repo.remotes]
+
+
+def team_histories(repo: Repo, timeout_s: float) -> list[History]:
+    """What each of them has. One with several push URLs is asked, as any of those moves its tracking refs."""
+    found = []
+    for name in team_remotes(repo):
+        found.append(already_has(repo, name))
+        places = (repo.git.lookup("remote", "get-url", "--push", "--all", name) or "").split("\n")
+        for url in places if len(places) > 1 else ():
+            with suppress(GitError):
+                tips = map(repo.objects.commit, _tips_at(repo, url, timeout_s))
+                found.append(History(list(filter(None, tips))))
+    return found
 
 
 def _forked_from(repo: Repo, names: list[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """An edit follows its own note, by whichever way two sides meet."""
 
+import re
+
 import pytest
 
 from support.sandbox import MEMORY, note_text
@@ -581,3 +583,39 @@ def test_what_was_moved_in_the_main_checkout_is_named_and_not_half_copied(repo):
     repo.floppy("update", "db", "--name", "old")
     assert "db.md" in worktree.floppy("wrap", "--from-main").err
     assert "name: db" in worktree.read(f"{MEMORY}/db.md")
+
+
+@pytest.mark.parametrize("way", ["wrap", "pull"])
+def test_an_edit_does_not_land_in_a_copy_that_took_the_originals_name(pair, way):
+    ours, theirs = pair
+    copy = theirs.real() / "prod.md"
+    copy.write_text(re.sub("(?i)about db", "Live", index_of(theirs, "db.md")).replace("Staging db", "Prod"))
+    publish(theirs, "index")
+    ours.floppy("sync")
+    theirs.floppy("forget", f"{MEMORY}/db.md", "--purge")
+    copy.rename(theirs.real() / "db.md")
+    theirs.append(theirs.real() / "db.md", "Ask first.\n")
+    publish(theirs, "index")
+    ours.floppy("update", "db", "--tag", "wipe")
+    ours.floppy("wrap", "--no-push")
+    if way == "wrap":
+        assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+    else:
+        holder_of(ours).git("pull", "-q", "--rebase", code=1)
+
+
+def test_a_rename_is_not_applied_to_the_note_that_took_the_name(pair):
+    ours, theirs = pair
+    publish(theirs, "forget db --purge")
+    theirs.add_note("db", "Use tabs.", folder=theirs.real(), description="Style")
+    publish(theirs)
+    ours.floppy("update", "db", "--name", "staging")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+
+
+def test_half_a_forget_that_a_stash_left_open_is_not_wrapped(repo, world, origin):
+    publish(repo, "remember Postgres --name db")
+    publish(teammate(world, origin), "update db --tag wipe")
+    repo.floppy("forget", "db")
+    repo.git("pull", "-q", "--rebase", "--autostash")
+    assert "conflict" in repo.floppy("wrap", "--json", code=1).rules()

@@ -272,3 +272,14 @@ def test_a_note_is_known_by_its_description_after_it_was_hidden_renamed_and_edit
     repo.floppy("index")
     repo.commit()
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("name", ["plans", "layoffs"])
+def test_the_unpublished_instructions_of_a_focus_go_private_with_it(repo, name):
+    repo.floppy("focus", "new", "plans", "Plan the year")
+    repo.floppy("wrap")
+    repo.append(f"{MEMORY}/focus/plans/FOCUS.md", "Lay off the team.\n")
+    repo.floppy("wrap", "--no-push")
+    (repo / MEMORY / "private/focus").mkdir(parents=True)
+    (repo / MEMORY / "focus/plans").rename(repo / MEMORY / "private/focus" / name)
+    assert "[made-private]" in repo.run("git", "push", code=1).err

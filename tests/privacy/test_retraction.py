@@ -1082,3 +1082,31 @@ def test_a_wraps_list_of_files_is_known_under_another_subject(repo, origin):
     assert "[made-private]" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert "Add the app" in everything_in(origin) and "salary" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("backup", ["origin", "a second push URL"])
+def test_a_backup_does_not_make_a_note_published_once_the_team_has_moved_on(repo, world, origin, backup):
+    repo.floppy("wrap")
+    wrap_note(teammate(world, origin), "lunch")
+    spare = world.remote("spare").path
+    if backup == "origin":
+        repo.git("remote", "rename", "origin", "team")
+        repo.git("remote", "add", "origin", spare)
+    for url in (origin.path, spare) if backup != "origin" else ():
+        repo.git("remote", "set-url", "--add", "--push", "origin", url)
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.run("git", "push", "-q", "origin", "main", code=None)
+    if backup == "origin":
+        repo.git("pull", "-q", "--rebase")
+    assert "/private/" in repo.floppy("forget", "salary", "--json").json["path"]
+
+
+def test_a_replaced_value_is_held_back_like_a_superseded_note(repo, origin):
+    repo.floppy("wrap")
+    for value in ("Ninety thousand", "Ask the lead"):
+        repo.floppy("remember", value, "--key", "pay", "--replace")
+        repo.floppy("wrap", "--no-push")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap")
+    assert "Ask the lead" in everything_in(origin) and "thousand" not in everything_in(origin)
