@@ -1,11 +1,16 @@
 """Notes that plain git merged with no conflict, and wrongly, because it knows files and asked no driver."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
+from git_floppy.formats import compose
+from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
@@ -15,27 +20,32 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.views.stored import CommitView
 
+_SQUASHED = re.compile(r"^Squashed commit of the following:\n\ncommit (\w+)", re.MULTILINE)
+
 
 def mismerged_notes(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
-    """Each holds until its file changes again."""
+    """Each holds until its file, or the wrong line in it, changes again."""
+    last = CommitView(checkout.repo, tip)
     for join in _joins(checkout, commits):
-        for paths, message in (*join.doubled(), *join.swapped(), *join.undone()):
-            views = join.result, CommitView(checkout.repo, tip)
-            if all(views[0].entry(path) == views[1].entry(path) for path in paths):
-                git = command(*checkout.git_command)
-                sides = " and ".join(side[:9] for side in join.sides)
-                hint = f"move, edit or forget it as is right, and wrap; `{git} show` has the sides, {sides}"
-                message = f"{message} (commit {join.commit.title})"
-                yield Finding("mismerged", ERROR, checkout.typed(paths[0]), message, hint, subject=paths[0])
+        whole = (*join.doubled(), *join.swapped(), *join.undone())
+        standing = [each for each in whole if all(join.result.entry(p) == last.entry(p) for p in each[0])]
+        for paths, message in (*standing, *join.lines_undone(last)):
+            git, sides = command(*checkout.git_command), " and ".join(side[:9] for side in join.sides)
+            hint = f"move, edit or forget it as is right, and wrap; `{git} show` has the sides, {sides}"
+            message = f"{message} (commit {join.commit.title})"
+            yield Finding("mismerged", ERROR, checkout.typed(paths[0]), message, hint, subject=paths[0])
 
 
 def _joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["_Join"]:
-    """A rebased commit joins its original with its new parent."""
+    """A rebased commit joins its original with its new parent, and a squash its branch with its parent."""
     plain = [c for c in commits if len(c.parents) == 1 and any(checkout.note_at(x.path) for x in c.changes)]
     originals = changes.as_first_made(checkout.repo, plain) if plain else {}
     for commit in commits:
         if len(commit.parents) == 2 and commit.subject != OUR_MERGE:
             yield _Join(checkout, commit, commit.parents, ())
+        squashed = _SQUASHED.search(commit.message) if len(commit.parents) == 1 else None
+        if squashed and checkout.repo.objects.commit(squashed[1]):
+            yield _Join(checkout, commit, (commit.parents[0], squashed[1]), ())
         earlier = (oid for oid in reversed(originals.get(commit.oid, ())) if oid != commit.oid)
         # One with the same parent was only amended.
         if original := next(
@@ -76,20 +86,44 @@ class _Join:
 
     def undone(self) -> Iterator[tuple[list[str], str]]:
         """After a squash merge both sides have a change. git does not see that one has taken it back."""
-        if not ((ours := self._written(0)) and (common := ours & self._written(1))):
-            return
-        base = CommitView(self._repo, next(iter(self._repo.merge_bases(*self.sides)), None))
-        for path in sorted({path for path, entry in common if entry != base.entry(path)}):
-            was, now = base.entry(path), self.result.entry(path)
+        for path in self._landed:
+            was, now = self._base.entry(path), self.result.entry(path)
             if now != was and any(CommitView(self._repo, side).entry(path) == was for side in self.sides):
                 yield [path], "one side renamed, removed or corrected this, and git has undone that"
 
-    def _written(self, side: int) -> set[tuple[str, TreeEntry | None]]:
+    def lines_undone(self, last: CommitView) -> Iterator[tuple[list[str], str]]:
+        """The same within a note: where merging from what both sides had gives other lines than git's."""
+        for path, entry in self._landed.items():
+            landed = CommitView(self._repo, None, [(path, entry)])
+            views = (self._base, landed, *(CommitView(self._repo, side) for side in self.sides), last)
+            texts = [text for view in views if isinstance(text := view.text(path), str)]
+            if len(texts) < len(views):
+                continue
+            with suppress(Conflict):  # someone has then seen it
+                wrong, right = (_lines(merge_note(base, texts[2], texts[3])) for base in texts[:2])
+                now = _lines(texts[4])
+                if lines := sorted(
+                    ((wrong - right) & now) | (right - wrong - now if wrong <= right else set())
+                ):
+                    yield [path], f"git has undone one side's correction of this line: {lines[0]}"
+
+    @cached_property
+    def _base(self) -> CommitView:
+        return CommitView(self._repo, next(iter(self._repo.merge_bases(*self.sides)), None))
+
+    @cached_property
+    def _landed(self) -> dict[str, TreeEntry | None]:
+        """The last version of each note that both sides have come to since they parted."""
+        theirs = set(self._written(1)) if (ours := self._written(0)) else set()
+        common = dict(each for each in ours if each in theirs)
+        return {path: entry for path, entry in common.items() if entry != self._base.entry(path)}
+
+    def _written(self, side: int) -> list[tuple[str, TreeEntry | None]]:
         checkout = self._checkout
         within = checkout.project.folder if checkout.is_code and checkout.project else None
         own = changes.commits(self._repo, [self.sides[side]], History([self.sides[1 - side]]), within)
         written = (change for commit in own if commit.oid not in self._copies for change in commit.changes)
-        return {(change.path, change.new) for change in written if checkout.note_at(change.path)}
+        return [(change.path, change.new) for change in written if checkout.note_at(change.path)]
 
     @cached_property
     def _uids(self) -> list[list[dict[str, str]]]:
@@ -102,3 +136,7 @@ class _Join:
             [{each.path: each.note.uid for each in end if is_random(each.note.uid)} for end in around]
             for around in arounds
         ]
+
+
+def _lines(text: str) -> set[str]:
+    return set(compose.without_fields(text, "as_of", "uid").split("\n")) - {""}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
@@ -127,15 +128,30 @@ class Retracted:
         """A wrap's, without the lines that name a note which was taken back, or were written for one."""
         if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
             return message
-        lines = self._withdrawals.without_withdrawn_lines(message).split("\n")
         # The lines that list files are judged by those files.
-        own = without_listing(message).split("\n")
-        rest = "\n".join(line for line in lines if not (line in own and self.names_in(line)))
+        own = set(without_listing(message).split("\n")) - {*trailer.trailers(message), ""}
+        rest = "\n".join(line for line in message.split("\n") if not (line in own and self._tells(line)))
         return (
             rest
             if rest.partition("\n")[0] == message.partition("\n")[0]
             else f"Update files\n\n{rest.strip()}\n"
         )
+
+    def _tells(self, line: str) -> bool:
+        record = self._withdrawals.of_message_line(line)
+        return record in self._withdrawals or record in self._said_of_hand_moves or bool(self.names_in(line))
+
+    @cached_property
+    def _said_of_hand_moves(self) -> set[str]:
+        """A move by hand withdraws nothing if git has no version of the file by then."""
+        if not self.whereabouts.has_private_notes:
+            return set()
+        from git_floppy.memory.reserves import last_said_of
+
+        withdrawals, whereabouts = self._withdrawals, self.whereabouts
+        notes = list(filter(whereabouts.is_private_now, whereabouts.placed_by_hand))
+        texts = [*(note.text for note in notes), *whereabouts.private_instructions]
+        return last_said_of(withdrawals, [*map(withdrawals.of_note, notes), *map(withdrawals.of_text, texts)])
 
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
         """The words of a wrap, wherever git has carried them."""
@@ -147,9 +163,9 @@ class Retracted:
             message = "a commit's message was written for a note that was taken back before it was published"
             yield self.finding(checkout.config.memory_dir, list(records))._replace(message=message)
         for path in (path for path in listed_paths(commit.message) if path not in changed):
-            if (found := checkout.area_of(path)) and not found[0].is_private and not view.exists(path):
-                yield from self.private_focus(checkout.typed(path), found[1], found[0].corpus(view))
-            if checkout.note_at(path) and withdrawals.has_name(path) and not view.exists(path):
+            is_focus = path.endswith(f"/{kinds.FOCUS_FILE}") and bool(self.whereabouts.private_instructions)
+            is_note = checkout.note_at(path) and withdrawals.may_have_name(path)
+            if (is_note or is_focus) and not (view.exists(path) or path.startswith("private/")):
                 message = "a commit's message names this note, which was taken back before it was published"
                 yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
 

@@ -11,7 +11,7 @@ from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import changes
-from git_floppy.git.changes import Change, History
+from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Area, Checkout
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View, as_text
@@ -145,11 +145,14 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
     return (bool(base.uid) and not is_described_alike) or 2 * len(lines & _body_lines(rewritten)) < len(lines)
 
 
-def was_once_removed(checkout: Checkout, path: str, blob: str) -> bool:
-    """Whether a commit removed this version of a note. A later file there with no uid may be another."""
-    everything = History(changes.local_tips(checkout.repo), list(checkout.repo.remotes))
-    removals = changes.changes_in(checkout.repo, everything, [path], "--diff-filter=D")
-    return any(change.old and change.old.oid == blob for change in removals)
+def was_once_removed(checkout: Checkout, path: str, blob: str, moved_to: Iterable[str] = ()) -> bool:
+    """Whether a commit removed this version of a note, other than by a move that is known.
+
+    A later file there with no uid may then be another note.
+    """
+    repo, places = checkout.repo, {path, *moved_to}
+    views = (CommitView(repo, commit) for commit in changes.commits_with(repo, blob, (), [path]))
+    return any(not any(map(view.exists, places)) for view in views)
 
 
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:

@@ -67,10 +67,6 @@ class Withdrawals:
         words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)
         return _digest(f"message\0{words}")
 
-    def without_withdrawn_lines(self, message: str) -> str:
-        lines = message.split("\n") if self else [message]
-        return "\n".join(line for line in lines if self.of_message_line(line) not in self)
-
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self
 

@@ -100,9 +100,9 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
 
 
 def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
-    """Whether the commit that has one side's text has the note of the base in another file."""
-    later = [now for was, now in same_notes(*_fate(checkout, base, side)) if _has(was, base)]
-    return bool(later) and not any(_has(now, side) for now in later)
+    """Whether the commit that has one side's text has the base's note in another file, or another in this."""
+    pairs = [(_has(was, base), _has(now, side)) for was, now in same_notes(*_fate(checkout, base, side))]
+    return (True, True) not in pairs and any(map(any, pairs))
 
 
 def _is_untracked_now(checkout: Checkout, was: Version, now: Version, stashed: bytes) -> bool:

@@ -108,7 +108,9 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
             unmarked = [
                 side for side in fates if (v := fates[side][path]) and v.path == path and not v.note.uid
             ]
-            note.rivalled += unmarked if unmarked and was_once_removed(checkout, path, blobs[path]) else []
+            places = [version.path for version in (note.ours, note.theirs) if version]
+            if unmarked and was_once_removed(checkout, path, blobs[path], places):
+                note.rivalled += unmarked
     return [*kept, *_apart_in_the_archive(new)]
 
 

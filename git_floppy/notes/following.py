@@ -103,6 +103,8 @@ class Followers:
         if followed or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
         self._place_pointers(notes, left, lines)
+        for scope in dict.fromkeys(ref.scope for ref in (*left, *unnamed, *moves)):
+            self._keep_listed(scope)
         for scope in dict.fromkeys(ref.scope for ref in retraction.drafts):
             drafts = [note for ref, each in retraction.drafts.items() if ref.scope == scope for note in each]
             self.indexes(scope).stop_quoting(drafts, self._staged.after(scope).notes)
@@ -272,6 +274,15 @@ class Followers:
                 self.indexes(ref.scope).renew(
                     *(Note(ref.path, text or "") for text in texts), is_rewritten=False
                 )
+
+    def _keep_listed(self, scope: Scope) -> None:
+        """A note whose only link was in another's pointer gets one of its own when that goes."""
+        editor, before, after = self.indexes(scope), self._staged.before(scope), self._staged.after(scope)
+        listed = {path for index in editor.indexes.values() for path in index.mentions}
+        if lost := sorted(set(filter(kinds.is_note, before.mentioned - listed)).intersection(after.files)):
+            pointers = (pointer for index in before.indexes.values() for pointer in index.pointers)
+            editor.replaced += (each.text.strip() for each in pointers if set(each.targets) & set(lost))
+            editor.add_notes(after.notes[path] for path in lost if path in after.notes)
 
     def _write_indexes(self, scope: Scope, editor: IndexEditor) -> None:
         for path, text in editor.changed.items():

@@ -10,7 +10,7 @@ SIMILAR = 0.5
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
 # An option, a path or an identifier.
-_VERBATIM = re.compile(r"^[-$]|[/_%]|^[a-z]++[A-Z]")
+_VERBATIM = re.compile(r"^[-$]|[/_%=]|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 

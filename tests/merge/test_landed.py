@@ -134,3 +134,31 @@ def test_what_plain_git_undoes_after_a_squash_merge_is_not_pushed(squashed, step
     squashed.floppy("wrap", "--no-push")
     holder.git("pull", "-q", "--no-rebase", "--no-edit", "-Xours")
     assert "[mismerged]" in holder.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("way", ["merge", "squash"])
+def test_a_correction_that_git_undid_is_held_through_other_edits(repo, way):
+    repo.add_note("db", "Port 5432.\n\nOne.\nTwo.\n\nAsk Dana.")
+    repo.floppy("wrap")
+
+    def edit(old, new):
+        repo.write(f"{MEMORY}/db.md", repo.read(f"{MEMORY}/db.md").replace(old, new))
+        repo.commit()
+
+    def join(*options):
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", *options, "--no-commit", "feature")
+        repo.git("commit", "-q", "--no-edit")
+
+    repo.git("switch", "-qc", "feature")
+    edit("5432", "1")
+    join("--squash")
+    repo.git("push", "-q")
+    repo.git("switch", "-q", "feature")
+    edit("Port 1", "Port 5432")
+    edit("Dana", "Kim")
+    join(*["--squash"] * (way == "squash"))
+    edit("Two", "Three")
+    assert "Port 1. (commit" in repo.run("git", "push", code=1).err
+    edit("Port 1", "Port 5432")
+    repo.git("push", "-q")

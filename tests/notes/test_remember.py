@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 import yaml
 
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, note_text
 
 FACT = "Staging is wiped each Monday at 03:00 UTC"
 TOKEN = "ghp_" + "x7Qm2LpR9sTv4WbN8cJd5FhK1gZy6AeU3oXi"
@@ -189,3 +189,11 @@ def test_a_note_that_git_ignores_does_not_stand_in_for_a_fact(repo):
     repo.write(".gitignore", "*.local.md\n")
     repo.add_note("mine.local", FACT)
     assert remember(repo, FACT)["action"] == "created"
+
+
+def test_a_note_that_shared_a_line_of_the_index_with_a_forgotten_one_keeps_a_pointer(repo):
+    for name in ("db", "web"):
+        repo.write(f"{MEMORY}/{name}.md", note_text(name))
+    repo.append(f"{MEMORY}/MEMORY.md", "- [db](db.md) — Postgres; [web](web.md) — behind nginx\n")
+    assert "behind nginx" in repo.floppy("forget", "db", "--purge").err
+    assert "(web.md)" in repo.read(f"{MEMORY}/MEMORY.md")

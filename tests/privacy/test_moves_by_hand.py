@@ -283,3 +283,20 @@ def test_the_unpublished_instructions_of_a_focus_go_private_with_it(repo, name):
     (repo / MEMORY / "private/focus").mkdir(parents=True)
     (repo / MEMORY / "focus/plans").rename(repo / MEMORY / "private/focus" / name)
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("options", [[], ["-m", "The lead earns ninety"]])
+@pytest.mark.parametrize("made", ["salary.md", "focus"])
+def test_a_wraps_message_does_not_outlast_what_was_amended_out_and_then_hidden(repo, origin, made, options):
+    repo.floppy("wrap")
+    repo.floppy(*("focus new salary Ninety" if made == "focus" else "remember Ninety --name salary").split())
+    repo.add_note("lunch")
+    repo.floppy("wrap", "--no-push", *options)
+    repo.git("rm", "-rq", "--cached", f"{MEMORY}/{made}")
+    drop_pointer(repo)
+    repo.git("commit", "-qa", "--amend", "--no-edit")
+    (repo / MEMORY / "private").mkdir()
+    (repo / MEMORY / made).rename(repo / MEMORY / "private" / made)
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash")
+    assert "lunch" in (sent := everything_in(origin)) and "salary" not in sent and "ninety" not in sent
