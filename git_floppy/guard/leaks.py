@@ -82,8 +82,7 @@ def _taken_back(
     is_wraps: bool,
 ) -> Iterator[Finding]:
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
-    # Any file may be a copy of a note, as the `pay.md.bak` of an editor is.
-    note = Note(place[1] if place else re.sub(r"(?<=\.md)[^/]*$", "", path), text)
+    note = Note(place[1] if place else _original_of(path), text)
     records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
     is_taken_by_hand = False
     if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
@@ -130,7 +129,7 @@ def _names(
     corpus = area.corpus(view)
     is_archived = kinds.is_archived(found[1] if found else path)
     # A verb archives here only what the remote has.
-    if kinds.is_markdown(path) and not (is_archived and Note(path, text).value(ARCHIVED)):
+    if kinds.is_markdown(_original_of(path)) and not (is_archived and Note(path, text).value(ARCHIVED)):
         for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
             texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
@@ -139,6 +138,11 @@ def _names(
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
         message = "this has the id of a note that was taken back before it was published"
         yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)
+
+
+def _original_of(path: str) -> str:
+    """Any file may be a copy of a note or an index, as the `pay.md.bak` of an editor is."""
+    return re.sub(r"(?<=\.md)[^/]*$", "", path)
 
 
 def _whole(view: View, path: str, content: Content) -> bytes | None:

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
-from git_floppy.formats import compose
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.note import Note
 from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
@@ -17,7 +18,7 @@ from git_floppy.git.changes import Commit, History
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard.trailer import OUR_MERGE
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import versions_around
+from git_floppy.memory.identity import same_notes, versions_around
 from git_floppy.views.stored import CommitView
 
 _SQUASHED = re.compile(r"^Squashed commit of the following:\n\ncommit (\w+)", re.MULTILINE)
@@ -29,7 +30,7 @@ def mismerged_notes(checkout: Checkout, commits: Sequence[Commit], tip: str) -> 
     for join in _joins(checkout, commits):
         whole = (*join.doubled(), *join.swapped(), *join.undone())
         standing = [each for each in whole if all(join.result.entry(p) == last.entry(p) for p in each[0])]
-        for paths, message in (*standing, *join.lines_undone(last)):
+        for paths, message in (*standing, *join.lines_undone(tip)):
             git, sides = command(*checkout.git_command), " and ".join(side[:9] for side in join.sides)
             hint = f"move, edit or forget it as is right, and wrap; `{git} show` has the sides, {sides}"
             message = f"{message} (commit {join.commit.title})"
@@ -86,26 +87,39 @@ class _Join:
 
     def undone(self) -> Iterator[tuple[list[str], str]]:
         """After a squash merge both sides have a change. git does not see that one has taken it back."""
-        for path in self._landed:
+        for path, entry in self._landed.items():
             was, now = self._base.entry(path), self.result.entry(path)
-            if now != was and any(CommitView(self._repo, side).entry(path) == was for side in self.sides):
-                yield [path], "one side renamed, removed or corrected this, and git has undone that"
+            is_taken_back = any(CommitView(self._repo, side).entry(path) == was for side in self.sides)
+            if now != was and is_taken_back and not (was and entry and now):
+                yield [path], "one side renamed, removed or recovered this, and git has undone that"
 
-    def lines_undone(self, last: CommitView) -> Iterator[tuple[list[str], str]]:
+    def lines_undone(self, tip: str) -> Iterator[tuple[list[str], str]]:
         """The same within a note: where merging from what both sides had gives other lines than git's."""
         for path, entry in self._landed.items():
-            landed = CommitView(self._repo, None, [(path, entry)])
-            views = (self._base, landed, *(CommitView(self._repo, side) for side in self.sides), last)
-            texts = [text for view in views if isinstance(text := view.text(path), str)]
-            if len(texts) < len(views):
+            base, landed = self._text(path, self._base.entry(path)), self._text(path, entry)
+            sides = [self._text(path, CommitView(self._repo, side).entry(path)) for side in self.sides]
+            if not (base and landed and all(sides) and (last := self._followed(path, tip))):
                 continue
             with suppress(Conflict):  # someone has then seen it
-                wrong, right = (_lines(merge_note(base, texts[2], texts[3])) for base in texts[:2])
-                now = _lines(texts[4])
-                if lines := sorted(
-                    ((wrong - right) & now) | (right - wrong - now if wrong <= right else set())
-                ):
-                    yield [path], f"git has undone one side's correction of this line: {lines[0]}"
+                wrong, right = (_lines(merge_note(each, sides[0], sides[1])) for each in (base, landed))
+                lines = (wrong - right) & _lines(last[1])
+                # A line that is missing may have been put back in other words.
+                if wrong <= right and set(Note("", last[1]).body.split("\n")) - {""} <= wrong:
+                    lines = right - wrong - _lines(last[1])
+                if lines:
+                    yield [last[0]], f"git has undone one side's correction of this line: {min(lines)}"
+
+    def _followed(self, path: str, tip: str) -> tuple[str, str] | None:
+        """Where a note of the result is at `tip`, and its text."""
+        before, after = versions_around(self._checkout, changes.between(self._repo, self.commit.oid, tip))
+        if all(was.path != path for was in before):
+            return path, self._text(path, self.result.entry(path))
+        later = (now for was, now in same_notes(before, after) if was.path == path)
+        return next(((now.path, now.note.text) for now in later if not kinds.is_archived(now.path)), None)
+
+    def _text(self, path: str, entry: TreeEntry | None) -> str:
+        text = CommitView(self._repo, None, [(path, entry)]).text(path)
+        return text if isinstance(text, str) else ""
 
     @cached_property
     def _base(self) -> CommitView:
@@ -113,10 +127,25 @@ class _Join:
 
     @cached_property
     def _landed(self) -> dict[str, TreeEntry | None]:
-        """The last version of each note that both sides have come to since they parted."""
-        theirs = set(self._written(1)) if (ours := self._written(0)) else set()
-        common = dict(each for each in ours if each in theirs)
-        return {path: entry for path, entry in common.items() if entry != self._base.entry(path)}
+        """The last version of each note whose changes both sides have come to have since they parted."""
+        theirs: dict[str, list[TreeEntry | None]] = {}
+        for path, entry in self._written(1) if (ours := self._written(0)) else ():
+            theirs.setdefault(path, []).append(entry)
+        landed = {}
+        for path, mine in ours:
+            for other in theirs.get(path, ()):
+                for part, whole in ((mine, other), (other, mine)):
+                    if part != self._base.entry(path) and self._has_all_of(path, whole, part):
+                        landed[path] = part
+        return landed
+
+    def _has_all_of(self, path: str, whole: TreeEntry | None, part: TreeEntry | None) -> bool:
+        base, ours, theirs = (self._text(path, each) for each in (self._base.entry(path), part, whole))
+        with suppress(Conflict):
+            return whole == part or bool(
+                base and ours and theirs and merge_note(base, ours, theirs) == theirs
+            )
+        return False
 
     def _written(self, side: int) -> list[tuple[str, TreeEntry | None]]:
         checkout = self._checkout

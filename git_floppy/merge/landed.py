@@ -26,14 +26,20 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
     within = checkout.project.folder if checkout.is_code and checkout.project else None
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), within)
     changed = [(commit, {change.path for change in commit.changes}) for commit in theirs]
-    start, end = 0, len(ours)
-    while end > start:
-        paths = _notes_changed(checkout, ours[start:end])
+
+    def is_taken(run: Sequence[Commit], *, with_more: bool) -> bool:
+        paths = _notes_changed(checkout, run)
         takers = (commit for commit, its in changed if paths and paths <= its)
-        if any(_is_made_of(checkout, commit, ours[start:end]) for commit in takers):
-            start, end = end, len(ours)
-        else:
-            end -= 1
+        return any(_is_made_of(checkout, commit, run, with_more) for commit in takers)
+
+    start = 0
+    while ends := range(start + 1, len(ours) + 1):
+        exact = (end for end in reversed(ends) if is_taken(ours[start:end], with_more=False))
+        # The shortest, as a later commit that undoes a part would pass for a part of it too.
+        amended = (end for end in ends if is_taken(ours[start:end], with_more=True))
+        if not (end := next(exact, 0) or next(amended, 0)):
+            break
+        start = end
     return start
 
 
@@ -46,14 +52,15 @@ def _notes_changed(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
     return {path for path in first if first[path] != last[path] and checkout.note_at(path)}
 
 
-def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit]) -> bool:
-    """Whether a commit is just what `run` makes of its parent, and came after it."""
+def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
+    """Whether a later commit is just what `run` makes of its parent or, `with_more`, has all of that."""
     repo = checkout.repo
     if not commit.parents or commit.committed_at < run[-1].written_at:
         return False
     if trailer.is_wraps(checkout, commit) and _is_a_coincidence(checkout, commit, run):
         return False
-    base, ours, theirs = (tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0]))
+    onto = commit.oid if with_more else commit.parents[0]
+    base, ours, theirs = (tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, onto))
     with suppress(Unmerged):
         return merged_tree(checkout, base, ours, theirs, None) == (tree_of(repo, commit.oid), [])
     return False

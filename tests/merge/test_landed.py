@@ -3,7 +3,7 @@
 import pytest
 
 from support.sandbox import MEMORY
-from support.scenes import holder_of, teammate, text_of
+from support.scenes import holder_of, publish_past_hooks, teammate, text_of
 
 
 def squash_merge(repo, world, remote, amended=None):
@@ -152,6 +152,8 @@ def test_a_correction_that_git_undid_is_held_through_other_edits(repo, way):
 
     repo.git("switch", "-qc", "feature")
     edit("5432", "1")
+    repo.git("switch", "-q", "main")
+    edit("One", "First")
     join("--squash")
     repo.git("push", "-q")
     repo.git("switch", "-q", "feature")
@@ -162,3 +164,19 @@ def test_a_correction_that_git_undid_is_held_through_other_edits(repo, way):
     assert "Port 1. (commit" in repo.run("git", "push", code=1).err
     edit("Port 1", "Port 5432")
     repo.git("push", "-q")
+
+
+@pytest.mark.parametrize("amended", ["app.py", f"{MEMORY}/deploy.md"])
+def test_a_wrap_that_was_squashed_with_a_reviewers_commit_is_not_merged_again(repo, world, origin, amended):
+    repo.write("app.py", "code\n")
+    repo.add_note("deploy", "On Tuesday.\n\nAsk first.")
+    publish_past_hooks(repo)
+    file = f"{MEMORY}/deploy.md"
+    repo.write(file, repo.read(file).replace("Tuesday", "Friday"))
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin, amended)
+    other = teammate(world, origin)
+    other.write(file, other.read(file).replace("Friday", "Tuesday"))
+    other.floppy("wrap")
+    repo.floppy("sync")
+    assert "Tuesday" in origin.show(file, "main") and "Tuesday" in text_of(repo, "deploy")

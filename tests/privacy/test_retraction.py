@@ -1110,3 +1110,11 @@ def test_a_replaced_value_is_held_back_like_a_superseded_note(repo, origin):
     assert "[made-private]" in repo.run("git", "push", code=1).err
     repo.floppy("wrap")
     assert "Ask the lead" in everything_in(origin) and "thousand" not in everything_in(origin)
+
+
+def test_an_editors_copy_of_the_index_does_not_send_the_pointer(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.write(f"{MEMORY}/MEMORY.md.bak", repo.read(f"{MEMORY}/MEMORY.md"))
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.git("add", "-A")
+    assert "MEMORY.md.bak" in repo.run("git", "commit", "-m", "Work", code=1).err
