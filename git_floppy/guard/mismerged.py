@@ -10,7 +10,6 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.keyed_merge import Conflict
-from git_floppy.formats.note import Note
 from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
@@ -102,12 +101,13 @@ class _Join:
                 continue
             with suppress(Conflict):  # someone has then seen it
                 wrong, right = (_lines(merge_note(each, sides[0], sides[1])) for each in (base, landed))
-                lines = (wrong - right) & _lines(last[1])
-                # A line that is missing may have been put back in other words.
-                if wrong <= right and set(Note("", last[1]).body.split("\n")) - {""} <= wrong:
-                    lines = right - wrong - _lines(last[1])
-                if lines:
-                    yield [last[0]], f"git has undone one side's correction of this line: {min(lines)}"
+                if kept := (wrong - right) & _lines(last[1]):
+                    yield [last[0]], f"git has undone one side's correction of this line: {min(kept)}"
+                elif wrong <= right and (lost := right - wrong - _lines(last[1])):
+                    yield (
+                        [last[0]],
+                        f"git has dropped a line that one side restored; put it back: {min(lost)}",
+                    )
 
     def _followed(self, path: str, tip: str) -> tuple[str, str] | None:
         """Where a note of the result is at `tip`, and its text."""
@@ -131,10 +131,13 @@ class _Join:
         theirs: dict[str, list[TreeEntry | None]] = {}
         for path, entry in self._written(1) if (ours := self._written(0)) else ():
             theirs.setdefault(path, []).append(entry)
-        landed = {}
+        landed: dict[str, TreeEntry | None] = {}
         for path, mine in ours:
             for other in theirs.get(path, ()):
                 for part, whole in ((mine, other), (other, mine)):
+                    # A version that takes a part of it back is within the other side's too.
+                    if path in landed and self._has_all_of(path, landed[path], part):
+                        continue
                     if part != self._base.entry(path) and self._has_all_of(path, whole, part):
                         landed[path] = part
         return landed

@@ -163,8 +163,8 @@ class Retracted:
             message = "a commit's message was written for a note that was taken back before it was published"
             yield self.finding(checkout.config.memory_dir, list(records))._replace(message=message)
         for path in (path for path in listed_paths(commit.message) if path not in changed):
-            name = focus.focus_of(found[1]) if (found := checkout.area_of(path)) else ""
-            is_focus = name and focus.is_private(self._layout, name)
+            # It may have any name there.
+            is_focus = path.endswith(f"/{kinds.FOCUS_FILE}") and bool(self.whereabouts.private_instructions)
             is_note = checkout.note_at(path) and withdrawals.may_have_name(path)
             if (is_note or is_focus) and not (view.exists(path) or path.startswith("private/")):
                 message = "a commit's message names this note, which was taken back before it was published"

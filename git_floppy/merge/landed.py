@@ -57,20 +57,26 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     repo = checkout.repo
     if not commit.parents or commit.committed_at < run[-1].written_at:
         return False
-    if trailer.is_wraps(checkout, commit) and _is_a_coincidence(checkout, commit, run):
+    if trailer.is_wraps(checkout, commit) and _is_a_coincidence(checkout, commit, run, with_more):
         return False
-    onto = commit.oid if with_more else commit.parents[0]
-    base, ours, theirs = (tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, onto))
-    with suppress(Unmerged):
-        return merged_tree(checkout, base, ours, theirs, None) == (tree_of(repo, commit.oid), [])
-    return False
+    base, ours, parent, result = (
+        tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0], commit.oid)
+    )
+
+    def onto(theirs: str) -> str | None:
+        with suppress(Unmerged):
+            tree, warnings = merged_tree(checkout, base, ours, theirs, None)
+            return None if warnings else tree
+        return None
+
+    return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
 
 
-def _is_a_coincidence(checkout: Checkout, wrap: Commit, run: Sequence[Commit]) -> bool:
+def _is_a_coincidence(checkout: Checkout, wrap: Commit, run: Sequence[Commit], with_more: bool) -> bool:
     """Someone else may have wrapped the same edit, but cannot have drawn the same uid."""
     before, after = ({v.note.uid for v in each} for each in versions_around(checkout, wrap.changes))
     ours, theirs = (changes.authors(checkout.repo, [c.oid for c in side]) for side in (run, [wrap]))
-    return set(ours).isdisjoint(theirs) and not any(map(is_random, after - before))
+    return set(ours).isdisjoint(theirs) and (with_more or not any(map(is_random, after - before)))
 
 
 def returning_notes(

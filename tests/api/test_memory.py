@@ -71,7 +71,7 @@ def test_it_sees_what_changed_between_calls(repo, world, origin):
     repo.commit()
     repo.floppy("forget", "pay")
     assert [hit.id for hit in memory.recall("zebra")] == ["theirs"]
-    assert "made-private" in {finding.rule for finding in memory.wrap().findings}
+    assert "made-private" in {finding.rule for finding in memory.sync().findings}
 
 
 def test_threads_lose_nothing_and_leave_nothing_open(layout):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, note_text
 from support.scenes import holder_of, publish_past_hooks, teammate, text_of
 
 
@@ -180,3 +180,39 @@ def test_a_wrap_that_was_squashed_with_a_reviewers_commit_is_not_merged_again(re
     other.floppy("wrap")
     repo.floppy("sync")
     assert "Tuesday" in origin.show(file, "main") and "Tuesday" in text_of(repo, "deploy")
+
+
+def test_a_correction_is_not_taken_for_landed_by_a_commit_from_before_the_squash(repo, world, origin):
+    file = f"{MEMORY}/deploy.md"
+    repo.add_note("deploy", "On Tuesday.\n\nAsk first.")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    for old, new in (("Tuesday", "Friday"), ("Friday", "Tuesday")):
+        repo.write(file, repo.read(file).replace(old, new))
+        repo.floppy("wrap", "--no-push")
+    repo.git("push", "-q", "origin", "HEAD^:refs/heads/notes")
+    other.append(file, "Or Dana.\n")
+    publish_past_hooks(other)
+    other.git("fetch", "-q")
+    other.git("merge", "-q", "--squash", "origin/notes")
+    publish_past_hooks(other)
+    repo.floppy("sync")
+    assert "Tuesday" in origin.show(file, "main")
+
+
+@pytest.mark.parametrize("corrected", ["Port 5432.\n\nAsk Kim.", "Port 1.\n\nAsk Dana."])
+def test_a_part_of_a_squashed_edit_that_was_taken_back_is_held(repo, corrected):
+    def write(text):
+        repo.write(f"{MEMORY}/db.md", note_text("db", text))
+        repo.commit("Edit")
+
+    repo.add_note("db", "Port 5432.\n\nAsk Dana.")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    write("Port 1.\n\nAsk Kim.")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "feature")
+    publish_past_hooks(repo)
+    write(corrected)
+    repo.git("merge", "-q", "--no-edit", "feature")
+    assert "[mismerged]" in repo.run("git", "push", code=1).err

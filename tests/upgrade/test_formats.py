@@ -101,8 +101,8 @@ def test_usage_counts_once_after_a_move(old, move):
 @pytest.mark.parametrize("version", [1])
 def test_a_note_of_an_unpushed_wrap_is_taken_back_with_its_other_wordings(old):
     old.floppy("update", "supplier", "--scope", "private")
-    assert old.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
-    old.floppy("wrap", "--squash")
+    assert old.floppy("sync", "--json", code=3).rules() == ["made-private", "unpublished"]
+    old.floppy("wrap")
     assert "upplier" not in notes_remote(old).git("log", "--patch")
 
 
