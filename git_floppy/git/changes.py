@@ -169,12 +169,25 @@ def authors(repo: Repo, commits: Sequence[str]) -> list[str]:
 
 
 def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
-    """For each commit, those in the reflog that it may be a rebased copy of, earliest first."""
+    """For each commit, those in the reflog that it may be a rebased copy of, earliest first.
+
+    A copy keeps its date and subject. Commits that share both are told apart by their order.
+    """
     listed = repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "--format=%at %s", "HEAD", "--") or ""
-    entries: dict[str, list[str]] = {}
+    entries: dict[str, dict[str, None]] = {}
     for oid, words in reversed(re.findall(r"(?m)^commit (\w+)\n(?:Reflog.*\n)*(\d.*)", listed)):
-        entries.setdefault(words, []).append(oid)
-    return {c.oid: entries.get(f"{c.written_at} {c.subject}", []) for c in commits}
+        entries.setdefault(words, {})[oid] = None
+    alike: dict[str, list[str]] = {}
+    for commit in commits:
+        alike.setdefault(f"{commit.written_at} {commit.subject}", []).append(commit.oid)
+    found: dict[str, list[str]] = {}
+    for words, oids in alike.items():
+        others = [
+            oid for oid in entries.get(words, ()) if oid not in oids and not repo.is_ancestor(oid, oids[-1])
+        ]
+        step = 1 if len(others) % len(oids) else len(oids)
+        found |= {oid: others[number % step :: step] for number, oid in enumerate(oids)}
+    return found
 
 
 def commits_with(repo: Repo, blob: str, more_tips: Sequence[str], paths: Sequence[str]) -> list[str]:

@@ -216,3 +216,41 @@ def test_a_part_of_a_squashed_edit_that_was_taken_back_is_held(repo, corrected):
     write(corrected)
     repo.git("merge", "-q", "--no-edit", "feature")
     assert "[mismerged]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("renamed", ["before the squash", "after it"])
+def test_a_correction_that_git_undid_is_held_in_a_renamed_note(repo, renamed):
+    repo.floppy("remember", "One.\n\nPort 5432.\n\nAsk Dana.", "--name", "db", "--description", "Storage")
+    repo.floppy("wrap")
+
+    def edit(name, old, new, new_name):
+        repo.write(f"{MEMORY}/{name}.md", repo.read(f"{MEMORY}/{name}.md").replace(old, new))
+        repo.floppy("update", name, "--name", new_name)
+        repo.commit("Edit")
+
+    name = "pg" if renamed == "before the squash" else "db"
+    repo.git("switch", "-qc", "feature")
+    edit("db", "5432", "1", name)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "feature")
+    publish_past_hooks(repo)
+    repo.git("switch", "-q", "feature")
+    edit(name, "Port 1", "Port 5432", "pg")
+    repo.git("merge", "-q", "--no-edit", "main")
+    assert "Port 1. (commit" in repo.run("git", "push", "origin", "feature", code=1).err
+
+
+def test_a_removal_that_a_merge_overruled_is_not_taken_for_a_squash(repo, world, origin):
+    repo.floppy("remember", "Postgres", "--name", "db")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.floppy("forget", "db", "--purge")
+    other.floppy("wrap", "--no-push")
+    repo.floppy("update", "db", "--tag", "wipe")
+    repo.floppy("wrap")
+    other.floppy("sync", "--keep", "theirs", f"{MEMORY}/db.md")
+    repo.floppy("forget", "db", "--purge")
+    repo.floppy("wrap", "--no-push")
+    repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    repo.git("push", "-q")
+    assert origin.head("main") == repo.head()
