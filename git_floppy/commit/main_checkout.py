@@ -11,7 +11,7 @@ from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.identity import is_doubtful, same_notes, versions_in
+from git_floppy.memory.identity import may_be_two, same_notes, versions_in
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
@@ -65,10 +65,10 @@ def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
     for path in dirty:
         if (was := edited.get(path)) not in (None, path):
             continue  # its new text without its move would be half a change
-        here = places.get(was, was) if was else path
+        here = places.get(path, path) if was else path
         theirs, ours = read_file(f"{main.top}/{path}"), here and read_file(f"{layout.repo.top}/{here}")
         if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):
-            base = committed.read(was) if was else None
+            base = committed.read(path) if was else None
             merged = (
                 None if here is None else _merged(base, ours, theirs) if isinstance(ours, bytes) else theirs
             )
@@ -106,7 +106,7 @@ def _merged(base: Content, ours: bytes, theirs: bytes) -> bytes | None:
         Note("", text if isinstance(text, str) else "") for text in map(as_text, (base, ours, theirs))
     )
     are_one = mine.uid == other.uid if not was.text else len({mine.uid, other.uid} - {""}) < 2
-    if not are_one or (was.text and (is_doubtful(was, mine, other) or is_doubtful(was, other, mine))):
+    if not are_one or (was.text and may_be_two(was, mine, other)):
         return None
     try:
         return merge_bytes(NOTE, (base if isinstance(base, bytes) else b"", ours, theirs))

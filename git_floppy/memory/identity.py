@@ -96,9 +96,18 @@ def names_of(note: Note) -> set[str]:
     return {name_linked(note.path), name_linked(note.name)} - {""} if is_named else set()
 
 
-def is_doubtful(base: Note, rewritten: Note, other: Note) -> bool:
-    """Whether one side edited a note that the other may have replaced with another."""
-    return may_be_another(base, rewritten) and differs(base, other)
+def may_be_two(
+    base: Note, ours: Note, theirs: Note, is_rivalled: Callable[[int], bool] = lambda _: False
+) -> bool:
+    """Whether one side changed a note that the other may have replaced with another.
+
+    `is_rivalled` says whether on a side, 0 for ours, another file may just as well be the note.
+    """
+    return any(
+        (may_be_another(base, own) and differs(base, other))
+        or (_is_edited_or_moved(base, other) and is_rivalled(side))
+        for side, (own, other) in enumerate(((ours, theirs), (theirs, ours)))
+    )
 
 
 def rivalled_paths(before: Sequence[Version], after: Sequence[Version]) -> Iterator[str]:
@@ -127,7 +136,7 @@ def differs(base: Note, other: Note) -> bool:
     return was != now
 
 
-def is_edited_or_moved(base: Note, other: Note) -> bool:
+def _is_edited_or_moved(base: Note, other: Note) -> bool:
     return differs(base, other) or (base.path, base.name) != (other.path, other.name)
 
 

@@ -20,8 +20,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import (
     Version,
     differs,
-    is_doubtful,
-    is_edited_or_moved,
+    may_be_two,
     rivalled_paths,
     same_notes,
     versions_around,
@@ -86,13 +85,9 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
             or (differs(base, ours) and _is_untracked_now(checkout, was[-1], now[1][-1], sides[2]))
         ):
             return "git has paired two different notes, and would put the edit of one into the other"
-    is_rivalled = any(
-        is_edited_or_moved(base, other) and _is_rivalled(checkout, sides[0], side)
-        for side, other in zip(sides[1:], (theirs, ours), strict=True)
-    ) or (
+    if may_be_two(base, ours, theirs, lambda side: _is_rivalled(checkout, sides[0], sides[1 + side])) or (
         not (ours.uid or theirs.uid) and was_once_removed(checkout, path, write_blob(checkout.repo, sides[0]))
-    )
-    if is_rivalled or is_doubtful(base, ours, theirs) or is_doubtful(base, theirs, ours):
+    ):
         return "one side edited this note, and the other may have put another note in its place"
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"

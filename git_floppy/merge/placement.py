@@ -13,8 +13,7 @@ from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import (
     Version,
-    is_doubtful,
-    is_edited_or_moved,
+    may_be_two,
     rivalled_paths,
     same_notes,
     versions_around,
@@ -139,8 +138,10 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
         side = OURS if ours else THEIRS
         if not (left := ours or theirs) or not base:
             note.take(side)
-        elif is_archived(left):  # one side forgot what the other removed; only new words are worth keeping
-            note.path = left.path if _words(left) != _words(base) else None
+        elif is_archived(left):
+            # One side forgot what the other removed. Ours comes later and has its way, unless words would go.
+            is_forgotten_here = side == OURS and not is_archived(base)
+            note.path = left.path if is_forgotten_here or _words(left) != _words(base) else None
         else:
             return left.path == base.path and not is_edited(note, side)
         return True
@@ -187,16 +188,9 @@ def place_as_chosen(note: MergedNote, keep: str) -> list[MergedNote]:
 
 
 def _may_be_two(note: MergedNote) -> bool:
-    """Whether one side edited a note that the other may have put another in place of."""
     base, ours, theirs = note.base, note.ours, note.theirs
     assert base and ours and theirs
-    return (
-        is_doubtful(base.note, ours.note, theirs.note)
-        or is_doubtful(base.note, theirs.note, ours.note)
-        or any(
-            is_edited_or_moved(base.note, (theirs if side == OURS else ours).note) for side in note.rivalled
-        )
-    )
+    return may_be_two(base.note, ours.note, theirs.note, lambda side: (OURS, THEIRS)[side] in note.rivalled)
 
 
 def give_way(

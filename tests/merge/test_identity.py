@@ -31,6 +31,15 @@ def publish(repo, *steps):
     repo.floppy("wrap")
 
 
+def assert_an_edit_conflicts(ours, way):
+    ours.floppy("update", "db", "--tag", "wipe")
+    ours.floppy("wrap", "--no-push")
+    if way == "wrap":
+        assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+    else:
+        holder_of(ours).git("pull", "-q", "--rebase", code=1)
+
+
 def archive_by_hand(repo, name):
     (repo.real() / ".archive").mkdir(exist_ok=True)
     (repo.real() / f"{name}.md").rename(repo.real() / f".archive/{name}.md")
@@ -558,12 +567,7 @@ def test_an_edit_does_not_land_in_a_like_note_that_was_written_after_a_purge(pai
     publish(theirs, "forget db --purge")
     theirs.add_note("db", f"{LINES}Production.", folder=theirs.real(), description="Live")
     publish(theirs)
-    ours.floppy("update", "db", "--tag", "wipe")
-    ours.floppy("wrap", "--no-push")
-    if way == "wrap":
-        assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
-    else:
-        holder_of(ours).git("pull", "-q", "--rebase", code=1)
+    assert_an_edit_conflicts(ours, way)
 
 
 def test_superseding_a_recovered_note_conflicts_with_an_edit_of_it(pair):
@@ -596,12 +600,7 @@ def test_an_edit_does_not_land_in_a_copy_that_took_the_originals_name(pair, way)
     copy.rename(theirs.real() / "db.md")
     theirs.append(theirs.real() / "db.md", "Ask first.\n")
     publish(theirs, "index")
-    ours.floppy("update", "db", "--tag", "wipe")
-    ours.floppy("wrap", "--no-push")
-    if way == "wrap":
-        assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
-    else:
-        holder_of(ours).git("pull", "-q", "--rebase", code=1)
+    assert_an_edit_conflicts(ours, way)
 
 
 def test_a_rename_is_not_applied_to_the_note_that_took_the_name(pair):
@@ -619,3 +618,46 @@ def test_half_a_forget_that_a_stash_left_open_is_not_wrapped(repo, world, origin
     repo.floppy("forget", "db")
     repo.git("pull", "-q", "--rebase", "--autostash")
     assert "conflict" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_patch_that_went_into_the_note_that_took_the_name_is_not_pushed(repo, world, origin):
+    for name in ("db", "web"):
+        repo.floppy("remember", f"About {name}.\n{LINES}", "--name", name)
+    repo.floppy("wrap")
+    publish(teammate(world, origin), "update db --name x", "update web --name db", "update x --name web")
+    repo.append(f"{MEMORY}/db.md", "Safe to wipe.\n")
+    repo.commit("Edit")
+    repo.git("fetch", "-q")
+    repo.git("rebase", "-q", "--apply", "origin/main")
+    assert "a line of .agent-memory/web.md" in repo.run("git", "push", code=1).err
+    repo.write(f"{MEMORY}/db.md", repo.read(f"{MEMORY}/db.md").replace("Safe to wipe.\n", ""))
+    repo.append(f"{MEMORY}/web.md", "Safe to wipe.\n")
+    publish(repo)
+
+
+def test_a_reworded_pointer_that_plain_git_gave_to_another_note_is_not_pushed(repo, world, origin):
+    publish(repo, "remember Postgres --name db --description Storage")
+    publish(teammate(world, origin), "update db --name old", "remember MySQL --name db --description Storage")
+    repo.write(f"{MEMORY}/MEMORY.md", repo.read(f"{MEMORY}/MEMORY.md").replace("Storage", "Vacuum it weekly"))
+    repo.commit("Reword")
+    repo.git("pull", "-q", "--rebase")
+    assert "[link-astray]" in repo.run("git", "push", code=1).err
+
+
+def test_two_commits_of_one_second_and_subject_are_no_rebase(repo, origin):
+    publish(repo, "remember Postgres --name db", "remember Nginx --name web")
+    for old, new in (("db", "x"), ("web", "db"), ("x", "web"), (None, None)) * 2:
+        if old:
+            repo.git("mv", f"{MEMORY}/{old}.md", f"{MEMORY}/{new}.md")
+        else:
+            repo.git("commit", "-qm", "Swap", "--date", "2026-01-01T12:00:00")
+    repo.git("push", "-q")
+    assert origin.head("main") == repo.head()
+
+
+def test_a_forget_keeps_its_archive_when_the_remote_has_removed_the_note(pair):
+    ours, theirs = pair
+    publish(theirs, "update db --tag wipe", "forget db")
+    publish(ours, "forget db")
+    ours.floppy("recover", "db")
+    assert "Staging db" in text_of(ours, "db")
