@@ -102,6 +102,13 @@ def permissions(path: str) -> int | None:
     return stat.S_IMODE(os.stat(path).st_mode) if os.path.isfile(path) else None
 
 
+def nearest_folder(path: str) -> str:
+    """An absolute path itself or, if that is no folder, the closest one above it."""
+    while not os.path.isdir(path):
+        path = os.path.dirname(path)
+    return path
+
+
 def make_folder(path: str, *, private: bool = False) -> None:
     """Like `mkdir -p`; every folder that a private call creates is closed to other users."""
     if os.path.isfile(path):

@@ -8,7 +8,6 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 
 from git_floppy.base import files
-from git_floppy.base.paths import ancestors
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import Withdrawals
 
@@ -20,7 +19,7 @@ def reserving(withdrawals: Withdrawals, notes: Iterable[str], words: Iterable[st
     """The steps that keep one reserve, and drop those that have expired."""
     folder, now = _folder(withdrawals), time.time_ns()
     # A sandbox may deny that folder. Nothing can be taken back there either, and all else should work.
-    if not os.access(next(each for each in [*ancestors(folder), "/"] if os.path.isdir(each)), os.W_OK):
+    if not os.access(files.nearest_folder(folder), os.W_OK):
         return
     text = f"{' '.join(notes)}\n{' '.join(words)}\n"
     yield Step(folder, f"{now}-{os.urandom(4).hex()}", None, text.encode(), True)

@@ -78,9 +78,7 @@ def finish(root: str, timeout_ms: int) -> None:
 
 def _check_writable(step: Step) -> None:
     target = contained(step.root, step.path, f"{step.root}/{step.path}")
-    folder = os.path.dirname(target)
-    while not os.path.isdir(folder):
-        folder = os.path.dirname(folder)
+    folder = files.nearest_folder(os.path.dirname(target))
     if not os.access(folder, os.W_OK | os.X_OK):
         raise PermissionError(errno.EACCES, "this folder cannot be written", folder)
 

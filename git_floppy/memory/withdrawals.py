@@ -49,7 +49,7 @@ class Withdrawals:
         return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
 
     def of_lines(self, note: Note, lines: Iterable[str]) -> list[str]:
-        """For this note alone: by its uid or, if it has none of its own, by its name."""
+        """For this note alone. Unlike `of_note`, these stored digests take a uid as it is."""
         key = note.uid if is_random(note.uid) else self.of_name(note.path)
         return [_digest(f"line\0{key}\0{line}") for line in lines]
 

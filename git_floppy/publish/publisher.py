@@ -193,7 +193,7 @@ class Publisher(ABC):
     def _needs_judging_again(self, commit: Commit) -> bool:
         """If it may bury an edit in the archive, or a note was taken back while the fetch ran."""
         notes = {c.path: c for c in commit.changes if c.new and self.checkout.note_at(c.path)}
-        if any(c.old and f"/{kinds.ARCHIVE_FOLDER}/" in f"/{path}" for path, c in notes.items()):
+        if any(c.old and kinds.is_archived(path) for path, c in notes.items()):
             return True
         is_asked = self._actions.is_real and notes
         return bool(is_asked and notes.keys() & changes.uncommitted(self._repo, self.checkout.places))
