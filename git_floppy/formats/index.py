@@ -15,6 +15,8 @@ LIFTED_HEADINGS = ("Hard rules", "Oft-told")
 _COMFORTABLE_LINE = 150
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d++[.)])\s")
 
+# What follows a link that has words of its own.
+_HOOK = r"\s*+[—–:(-]++\s*+[^\[]"
 _BARE_NAME = re.compile(r"(?<![\w./(-])[\w./-]+?\.md\b")
 
 
@@ -33,9 +35,7 @@ class Pointer(NamedTuple):
     @property
     def subject(self) -> str | None:
         """The one file that it is about, though its hook may refer to others."""
-        has_hook = self.starts_with_its_link and re.match(
-            r"\s*+[—–:(-]++\s*+[^\[]", split_pointer(self.text)[1]
-        )
+        has_hook = self.starts_with_its_link and re.match(_HOOK, split_pointer(self.text)[1])
         return self.targets[0] if len(self.targets) == 1 or has_hook else None
 
     @property
@@ -176,6 +176,17 @@ class Index:
     def points_to(self, target: str) -> bool:
         own = (p for p in self.pointers if p.starts_with_its_link and target in p.targets)
         return any(p.subject in (target, None) for p in own)
+
+    def has_second_hook(self, pointer: Pointer, target: str) -> bool:
+        """Whether another file's pointer goes on with a link to this one, and words for it."""
+        link, rest = split_pointer(pointer.text)
+        while pointer.subject != target and target in pointer.targets[1:] and rest:
+            link, rest = split_pointer(rest)
+            if any(each.target == target for each in markdown.links(link, self.path)) and re.match(
+                _HOOK, rest
+            ):
+                return True
+        return False
 
     def lines_naming(self, target: str) -> list[int]:
         """The lines that name a file, in any way, with what is indented below. They count from 0.

@@ -71,6 +71,12 @@ def links(prose: str, source: str | None = None) -> Iterator[Link]:
             yield Link(target if source is None else resolve(source, target), line)
 
 
+def paths_below(text: str, folder: str) -> Iterator[Link]:
+    """The Markdown files in a folder that a text spells out, also in code or as the end of a forge's URL."""
+    pattern = re.compile(rf"{re.escape(folder)}/[\w./-]*\.md\b")
+    return (Link(match[0], line) for match, line in _numbered(pattern, text))
+
+
 def wiki_links(prose: str) -> Iterator[Link]:
     return (Link(match[1].strip(), line) for match, line in _numbered(_WIKI_LINK, prose, "["))
 

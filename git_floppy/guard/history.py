@@ -1,4 +1,4 @@
-"""Judging the commits that a push would send, with a fixed number of git processes."""
+"""Judging the commits that a push would send, in one walk of the history."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -89,11 +89,13 @@ class HistoryJudge:
     def _change_behind(self, commit: Commit, finding: Finding) -> Change:
         checkout = self._checkout(commit.oid)
         own = (c for c in commit.changes if finding.path in (c.path, checkout.typed(c.path)))
-        return next(own, Change(finding.subject, None, None))  # only its message names this one
+        return next(own, Change(finding.subject, None, None))
 
     def _is_in(self, finding: Finding, change: Change, blobs: set[str]) -> bool:
         if change.new and change.new.oid in blobs:
             return True
+        if not (change.old or change.new):  # only its message has this path
+            return bool(blobs)
         contents = filter(None, self._repo.objects.read_many(sorted(blobs), limits.NOTE_BYTES))
         if finding.rule == USER_NOTE:
             return any(is_personal(change.path, content) for content in contents)

@@ -101,7 +101,7 @@ def _taken_back(
             # git cannot have put back a file that it never had, so that is a copy.
             if isinstance(view, CommitView) or checkout.repo.is_tracked(path):
                 yield finding._replace(subject=path)
-    if found and kinds.is_index(found[1]):
+    if found and _may_be_an_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]):
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
@@ -129,7 +129,8 @@ def _names(
     corpus = area.corpus(view)
     is_archived = kinds.is_archived(found[1] if found else path)
     # A verb archives here only what the remote has.
-    if kinds.is_markdown(_original_of(path)) and not (is_archived and Note(path, text).value(ARCHIVED)):
+    has_links = kinds.is_markdown(_original_of(path)) or (found and _may_be_an_index(found[1]))
+    if has_links and not (is_archived and Note(path, text).value(ARCHIVED)):
         for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
             texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
@@ -143,6 +144,11 @@ def _names(
 def _original_of(path: str) -> str:
     """Any file may be a copy of a note or an index, as the `pay.md.bak` of an editor is."""
     return re.sub(r"(?<=\.md)[^/]*$", "", path)
+
+
+def _may_be_an_index(path: str) -> bool:
+    """Or a copy of one, by whatever name."""
+    return kinds.is_index(path) or not (kinds.is_markdown(path) or f"/{kinds.USAGE_FOLDER}/" in f"/{path}")
 
 
 def _whole(view: View, path: str, content: Content) -> bytes | None:

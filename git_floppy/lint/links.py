@@ -45,10 +45,12 @@ class Links:
 
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name."""
-        if not (self._closed and ("]" in text or "href=" in text) and withdrawals.has_names):
+        corpus = self._corpus
+        has_links = "]" in text or "href=" in text or f"{corpus.typed}/" in text
+        if not (self._closed and has_links and withdrawals.has_names):
             return
         # A comment goes out too.
-        prose, corpus = markdown.prose(text.replace("<!--", "")), self._corpus
+        prose = markdown.prose(text.replace("<!--", ""))
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)
@@ -56,7 +58,10 @@ class Links:
 
         missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
         found = [link for link in missing if is_telling(link.target) and not self.is_closed_name(link.target)]
-        for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
+        spelled = (
+            each for each in markdown.paths_below(text, corpus.typed) if withdrawals.has_name(each.target)
+        )
+        for link in {*markdown.links(prose, typed), *markdown.links(prose, ""), *spelled}:
             path = below(link.target.lstrip("/"), corpus.typed)
             is_open = path and not self._is_closed_path(typed, link.target)
             if path and is_open and path not in corpus.files and is_telling(path):

@@ -121,7 +121,7 @@ class IndexEditor:
         return {*(note.title for note in self._corpus.notes.values()), *map(kinds.stem, self._corpus.files)}
 
     def leftovers(self, target: str, note: Note) -> set[str]:
-        """The lines besides its pointer that may be a note's entry, as they read before and by now."""
+        """The lines besides its own that may have a note's entry, as they read before and by now."""
         before = self._corpus.indexes
         has_pointer = any(index.points_to(target) for index in before.values())
         found: set[str] = set()
@@ -131,6 +131,9 @@ class IndexEditor:
                 now = self.indexes[path]
                 pointers = {pointer.text for pointer in now.pointers if pointer.starts_with_its_link}
                 found |= named | ({*now.lines} - {*was.lines} - pointers)
+            for shared in (each for each in was.pointers if was.has_second_hook(each, target)):
+                own = (each for each in self.indexes[path].pointers if each.targets[0] == shared.targets[0])
+                found |= {shared.text, *(each.text for each in own)}
         return {line for line in found if line.strip()}
 
     def stop_quoting(self, drafts: Collection[Note], notes: Mapping[str, Note]) -> None:

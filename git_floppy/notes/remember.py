@@ -10,6 +10,7 @@ from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog, where
 from git_floppy.catalog.entries import MAIN, NOTE, Entry
 from git_floppy.catalog.lookup import Lookup
+from git_floppy.catalog.terms import COMMON, terms_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
@@ -89,8 +90,10 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         return Captured(CREATED, _create(change, draft))
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
-        ref = edit.edit(change, entry, draft.text, draft.fields)
-        change.retraction.withdraw_value(ref, change.read(ref), draft.text)
+        fields = _renewed_description(change, entry, draft) | draft.fields
+        ref = edit.edit(change, entry, draft.text, fields)
+        old = change.read(ref)
+        change.retraction.withdraw_value(ref, old, Note(ref.path, edit.edited(old, draft.text, fields)))
         return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
         return (
@@ -100,6 +103,21 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         )
     hint = f"see it with `git floppy show {command(holder.id)}`; to change it, add --replace"
     raise FloppyError(f"the key {key} already has another value", hint)
+
+
+def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[str, Value]:
+    """One that has words of the old value would go on telling it."""
+    old = change.read(change.catalog.ref(entry))
+    told, was, stays = (
+        set(terms_of(text)) for text in (old.description, old.body, f"{entry.key} {draft.text}")
+    )
+    if "description" in draft.fields or not any(term[0] != COMMON for term in told & was - stays):
+        return {}
+    if old.description != naming.described(old.body):
+        change.warnings.append(
+            one_line(f"this description gave way, as it tells of the old value: {old.description}")
+        )
+    return {"description": naming.described(draft.text)}
 
 
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:

@@ -114,12 +114,12 @@ class Retraction:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
-    def withdraw_value(self, ref: NoteRef, note: Note, value: str) -> None:
+    def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
-        known = {line for each, _ in past.published for line in lines_of(each)} | lines_of(Note("", value))
+        known = {line for each, _ in past.published for line in lines_of(each)} | lines_of(successor)
         for draft in past.drafts:
-            lines = (line for line in lines_of(draft) - known if line in draft.body)
+            lines = lines_of(draft) - known
             self.withdrawals.staged |= dict.fromkeys(self.withdrawals.of_lines(draft, lines), True)
 
     def _note_former_name(self, each: NoteChange) -> None:

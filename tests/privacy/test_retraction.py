@@ -1112,9 +1112,51 @@ def test_a_replaced_value_is_held_back_like_a_superseded_note(repo, origin):
     assert "Ask the lead" in everything_in(origin) and "thousand" not in everything_in(origin)
 
 
-def test_an_editors_copy_of_the_index_does_not_send_the_pointer(repo):
+@pytest.mark.parametrize("copy", ["MEMORY.md.bak", "MEMORY.bak"])
+def test_an_editors_copy_of_the_index_does_not_send_the_pointer(repo, copy):
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
-    repo.write(f"{MEMORY}/MEMORY.md.bak", repo.read(f"{MEMORY}/MEMORY.md"))
+    repo.write(f"{MEMORY}/{copy}", repo.read(f"{MEMORY}/MEMORY.md"))
     repo.floppy("update", "salary", "--scope", "private")
     repo.git("add", "-A")
-    assert "MEMORY.md.bak" in repo.run("git", "commit", "-m", "Work", code=1).err
+    assert copy in repo.run("git", "commit", "-m", "Work", code=1).err
+
+
+@pytest.mark.parametrize("mention", ["https://example.com/o/r/blob/main/{}", "`{}`"])
+def test_its_path_does_not_leave_in_a_url_or_as_code(repo, mention):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", f"Budgets.\n\nSee {mention.format(f'{MEMORY}/salary.md')}", "--name", "budget")
+    repo.floppy("forget", "salary")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_its_words_on_the_line_of_another_pointer_are_refused(repo):
+    repo.floppy("remember", "Use make", "--name", "make")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.write(
+        f"{MEMORY}/MEMORY.md", "- [make](make.md) — how to build; [pay](salary.md) — the lead earns most\n"
+    )
+    repo.floppy("update", "salary", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize(("description", "stays"), [("Zebra charges 12k", False), ("Whom we buy from", True)])
+def test_a_description_that_tells_of_a_replaced_value_goes_with_it(repo, origin, description, stays):
+    repo.floppy("remember", "It is Zebra, at 12k", "--key", "supplier", "--description", description)
+    repo.floppy("wrap", "--no-push")
+    reply = repo.floppy("remember", "Ask purchasing", "--key", "supplier", "--replace")
+    repo.floppy("wrap")
+    assert (description in everything_in(origin)) == stays != (description in reply.err)
+
+
+def test_a_squash_may_list_a_focus_that_the_remote_has_had(repo, origin):
+    repo.floppy("focus", "new", "mine", "My own", "--scope", "private")
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("focus", "new", "billing", "Invoices")
+    repo.floppy("wrap")
+    repo.git("rm", "-rq", f"{MEMORY}/focus/billing")
+    wrap_note(repo, "make")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "feature")
+    repo.git("commit", "-q", "--no-edit")
+    repo.git("push", "-q")
+    assert origin.head("main") == repo.head()
