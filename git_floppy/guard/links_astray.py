@@ -64,15 +64,10 @@ def private_links_astray(checkout: Checkout, old: str, new: str) -> Iterator[Fin
 def _new_links(
     checkout: Checkout, commits: Sequence[Commit], last: CommitView
 ) -> Iterator[tuple[Commit, Area, str, str]]:
-    """The lines with a link that a commit adds to the memory, and `last` still has."""
+    """The lines with a link that a commit adds to a note or the status file, and `last` still has."""
     for commit in commits:
         for path, old, new in commit.changes:
-            found = (
-                checkout.any_area_of(path)
-                if kinds.is_index(path.rpartition("/")[2])
-                else checkout.note_at(path)
-            )
-            area = checkout.project if path == checkout.status else found and found[0]
+            area = checkout.project if path == checkout.status else (checkout.note_at(path) or [None])[0]
             if area and new and not kinds.is_archived(path):
                 was, now = (CommitView(checkout.repo, None, [(path, entry)]) for entry in (old, new))
                 if added := _lines(now, path):

@@ -121,8 +121,10 @@ def rivalled_paths(before: Sequence[Version], after: Sequence[Version]) -> Itera
         marks = (_words, _uid) if is_known else (_words, _description, _uid)
         rivals = [each for mark in marks for each in groups[mark].get(mark(was), ()) if each.path != now.path]
         lines, later = _body_lines(was.note), text_lines(now.note)
-        if lines and not now.note.uid and 2 * len(lines & _body_lines(now.note)) <= len(lines):
-            rivals += (each for each in after if each.path != now.path and lines <= _body_lines(each.note))
+        kept = len(lines & _body_lines(now.note))
+        if lines and not now.note.uid and not (is_known and 2 * kept > len(lines)):
+            shares = ((each, len(lines & _body_lines(each.note))) for each in after if each.path != now.path)
+            rivals += (each for each, share in shares if share >= kept and 2 * share > len(lines))
         # A note that is gone, and that the file is more like, may have been moved onto it.
         movers = (each for each in vanished if not is_random(now.note.uid) or each.uid in ("", now.note.uid))
         if any(not is_random(each.note.uid) or each.note.uid == was.note.uid for each in rivals) or any(

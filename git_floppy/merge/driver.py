@@ -9,7 +9,8 @@ import os
 from git_floppy.base import files
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.formats import kinds
-from git_floppy.formats.file_merge import NOTE, Preferences, merge_bytes
+from git_floppy.formats.file_merge import INDEX, NOTE, Preferences, merge_bytes
+from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git import changes
@@ -49,7 +50,8 @@ def merge_for_git(
         # The published one keeps its uid, and a rebase calls that ours.
         files.write_bytes(ours, mine if checkout.repo.operation_under_way() == "rebase" else other)
         return True, []
-    cause = _mismatch(checkout, path, sides) if kind == NOTE else None
+    check = {NOTE: _mismatch, INDEX: _unseen_move}.get(kind)
+    cause = check and check(checkout, path, sides)
     try:
         if cause:
             raise Conflict
@@ -94,6 +96,33 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
     return None
 
 
+def _unseen_move(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
+    """git sees no move from or to a name that is in use before and after, and may ask about neither note.
+
+    But what the other side did to such a note shows in its pointer.
+    """
+    base, *indexes = (Index(path, files.decode(side, path)) for side in sides)
+    touched = [
+        {target for target in base.line_by_target if base.words_about(target) != each.words_about(target)}
+        for each in indexes
+    ]
+    if not any(touched):
+        return None
+    fates = [_fate(checkout, sides[0], side) for side in sides[1:]]
+    ends = [{was.path: now.path for was, now in same_notes(*fate)} for fate in fates]
+    for own, other in ((0, 1), (1, 0)):
+        before, after = ({each.path for each in versions} for versions in fates[own])
+        for target in sorted(touched[other] & before):
+            end = ends[own].get(target)
+            is_unseen = end != target and (target in after or end in before)
+            is_alike = any(was.path == target for was in fates[other][0]) and ends[other].get(target) == end
+            if is_unseen and not is_alike:
+                return (
+                    f"one side reused a note's name, so git may misplace a change to {checkout.typed(target)}"
+                )
+    return None
+
+
 def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:
     """Whether the commit that has one side's text has the base's note in another file, or another in this."""
     pairs = [(_has(was, base), _has(now, side)) for was, now in same_notes(*_fate(checkout, base, side))]
@@ -129,11 +158,12 @@ def _fate(checkout: Checkout, base: bytes, side: bytes) -> tuple[list[Version], 
         return [], []
     repo = checkout.repo
     ending = (f"{oid}^" for oid in reversed(before[1:]) if repo.is_ancestor(oid, after[0]))
+    blob = write_blob(repo, base)
     for start in (*ending, before[0]):
-        old, new = versions_around(checkout, changes.between(repo, start, after[0]))
-        if any(_has(was, base) for was in old):
+        differing = changes.between(repo, start, after[0])
+        if any(change.old and change.old.oid == blob for change in differing):
             break
-    return old, new
+    return versions_around(checkout, differing)
 
 
 def _has(version: Version, data: bytes) -> bool:

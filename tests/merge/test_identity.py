@@ -40,6 +40,10 @@ def assert_an_edit_conflicts(ours, way):
         holder_of(ours).git("pull", "-q", "--rebase", code=1)
 
 
+def pull_with_no_driver(repo, how):
+    repo.git("-c", "merge.floppy.driver=git merge-file --ours %A %O %B", "pull", "-q", "--no-edit", how)
+
+
 def archive_by_hand(repo, name):
     (repo.real() / ".archive").mkdir(exist_ok=True)
     (repo.real() / f"{name}.md").rename(repo.real() / f".archive/{name}.md")
@@ -495,7 +499,7 @@ def test_plain_git_does_not_undo_a_forget_unnoticed(repo, world, origin, how):
     publish(teammate(world, origin), "forget db", "update web --name db")
     repo.floppy("forget", "web")
     repo.floppy("wrap", "--no-push")
-    repo.git("pull", "-q", "--no-edit", how)
+    pull_with_no_driver(repo, how)
     assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
     publish(repo, "forget db")
     assert repo.floppy("list", "--ids").out == ""
@@ -548,7 +552,7 @@ def test_plain_git_does_not_move_the_note_that_took_the_name_unnoticed(repo, wor
     publish(teammate(world, origin), "update db --name old", "remember Production --name db")
     repo.floppy("update", "db", "--half", "ops")
     repo.floppy("wrap", "--no-push")
-    repo.git("pull", "-q", "--no-edit", how)
+    pull_with_no_driver(repo, how)
     assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
     publish(repo, "update ops/db --half root")
 
@@ -635,13 +639,40 @@ def test_a_patch_that_went_into_the_note_that_took_the_name_is_not_pushed(repo, 
     publish(repo)
 
 
-def test_a_reworded_pointer_that_plain_git_gave_to_another_note_is_not_pushed(repo, world, origin):
-    publish(repo, "remember Postgres --name db --description Storage")
-    publish(teammate(world, origin), "update db --name old", "remember MySQL --name db --description Storage")
-    repo.write(f"{MEMORY}/MEMORY.md", repo.read(f"{MEMORY}/MEMORY.md").replace("Storage", "Vacuum it weekly"))
-    repo.commit("Reword")
-    repo.git("pull", "-q", "--rebase")
-    assert "[link-astray]" in repo.run("git", "push", code=1).err
+@pytest.mark.parametrize("how", ["--no-rebase", "--autostash"])
+@pytest.mark.parametrize(
+    ("reuse", "step"),
+    [
+        (["update db --name old", "remember MySQL --name db"], "update db --half ops"),
+        (["update db --name old", "remember MySQL --name db"], "a line below the pointer"),
+        (["forget web --purge", "update db --name web"], "update db --scope private"),
+        (["forget web --purge", "update db --name web"], "forget db"),
+    ],
+)
+def test_a_change_to_a_note_whose_move_git_cannot_see_is_a_conflict(pair, reuse, step, how):
+    ours, theirs = pair
+    publish(theirs, *reuse)
+    if step.startswith("a line"):
+        index = re.sub(r"(?m)\(db.md\).*$", r"\g<0>\n  - on staging only", index_of(ours, "MEMORY.md"))
+        (ours.real() / "MEMORY.md").write_text(index)
+    else:
+        ours.floppy(*step.split())
+    holder = holder_of(ours)
+    holder.git("add", "-A") if how == "--autostash" else ours.floppy("wrap", "--no-push")
+    pull = holder.run("git", "pull", "--no-edit", "--rebase", how, code=None)
+    assert "<<<<<<<" in index_of(ours, "MEMORY.md")
+    assert "reused a note's name" in pull.err or how == "--autostash"  # git then shows nothing of a driver's
+
+
+def test_an_edit_does_not_land_in_a_like_note_that_took_the_name_of_a_reworded_one(repo, world, origin):
+    repo.add_note("deploy", f"Build.\n{LINES}", description="Deploy the web")
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    theirs.add_note("web", f"Build the web.\n{LINES}", description="Deploy the web app")
+    theirs.write(f"{MEMORY}/deploy.md", note_text("deploy", f"Sign.\n{LINES}", description="Deploy the app"))
+    publish(theirs)
+    repo.append(f"{MEMORY}/deploy.md", "Purge the CDN.\n")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
 
 
 def test_two_commits_of_one_second_and_subject_are_no_rebase(repo, origin):
