@@ -9,6 +9,7 @@ from git_floppy.catalog.terms import COMMON, terms_of
 SIMILAR = 0.5
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
+_AFTERTHOUGHTS = ("please", "really", "also", "actually", "indeed")
 # An option, a path or an identifier.
 _VERBATIM = re.compile(r"^[-$]|[/_%=]|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
@@ -81,10 +82,12 @@ def _split(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """In capitals, a filler is a name: `GET`, `IT`, plan `A`."""
-    has_case = not text.isupper()
+    """A filler is a name in capitals, as in `GET`, `IT` or plan `A`. So are most when they come last."""
+    has_case, words = not text.isupper(), _split(text)
     return [
         word
-        for at, word in enumerate(_split(text))
-        if word.lower() not in FILLERS or (has_case and word.isupper() and (at or len(word) > 1))
+        for at, word in enumerate(words)
+        if word.lower() not in FILLERS
+        or (has_case and word.isupper() and (at or len(word) > 1))
+        or (at == len(words) - 1 and word.lower() not in _AFTERTHOUGHTS)
     ]
