@@ -102,7 +102,8 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     unique: dict[tuple[object, ...], Finding] = {}
     for finding in sorted(findings, key=lambda finding: finding.severity != ERROR):
         unique.setdefault((finding.rule, finding.path, finding.line, finding.subject), finding)
-    return list(unique.values())
+    closed = {(f.path, f.line) for f in errors_in(unique.values()) if f.rule == "private-link"}
+    return [f for f in unique.values() if f.rule != MADE_PRIVATE or (f.path, f.line) not in closed]
 
 
 def _readings(befores: Sequence[State], after: State) -> list[State]:

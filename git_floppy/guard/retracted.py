@@ -10,6 +10,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
@@ -124,10 +125,10 @@ class Retracted:
         names = (name for groups in spelled for name in groups if name and self._withdrawals.has_name(name))
         return [name for name in names if not self.whereabouts.is_shared_name(name)]
 
-    def harmless_message(self, message: str) -> str:
-        """A wrap's, without the lines that name a note which was taken back, or were written for one."""
+    def harmless_message(self, commit: Commit, message: str) -> str:
+        """A wrap's loses the lines that name a note which was taken back, or were written for one."""
         if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
-            return message
+            return self._without_names(commit, message)
         # The lines that list files are judged by those files.
         own = set(without_listing(message).split("\n")) - {*trailer.trailers(message), ""}
         rest = "\n".join(line for line in message.split("\n") if not (line in own and self._tells(line)))
@@ -136,6 +137,19 @@ class Retracted:
             if rest.partition("\n")[0] == message.partition("\n")[0]
             else f"Update files\n\n{rest.strip()}\n"
         )
+
+    def _without_names(self, commit: Commit, message: str) -> str:
+        """In a user's message a name may mean anything, unless it is a link or the commit has that file."""
+        folders = (f"{self._layout.config.memory_dir}/", "public/")
+        memory = (c.path for c in commit.changes if kinds.is_markdown(c.path) and c.path.startswith(folders))
+        own = set(map(name_linked, memory))
+
+        def harmless(match: re.Match[str]) -> str:
+            name = match[match.lastindex or 0]
+            is_meant = (match[1] or name_linked(name) in own) and self.names_in(f"`{name}`")
+            return match[0].replace(name, "…") if is_meant else match[0]
+
+        return _NAME.sub(harmless, message) if self._withdrawals else message
 
     def _tells(self, line: str) -> bool:
         record = self._withdrawals.of_message_line(line)
@@ -156,7 +170,7 @@ class Retracted:
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
         """The words of a wrap, wherever git has carried them."""
         withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
-        if self.harmless_message(commit.message) != commit.message:
+        if self.harmless_message(commit, commit.message) != commit.message:
             records = (
                 r for r in map(withdrawals.of_message_line, commit.message.split("\n")) if r in withdrawals
             )

@@ -44,7 +44,7 @@ class Links:
             yield Finding("private-link", ERROR, typed, message, hint, line, target)
 
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
-        """A link that leads nowhere would still publish the name."""
+        """A link that leads nowhere would still publish the name. So would one that lint does not read."""
         corpus = self._corpus
         has_links = "]" in text or "href=" in text or f"{corpus.typed}/" in text
         if not (self._closed and has_links and withdrawals.has_names):
@@ -57,14 +57,13 @@ class Links:
             return withdrawals.may_have_name(path) or bool(name and focus.is_private(self._layout, name))
 
         missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
-        found = [link for link in missing if is_telling(link.target) and not self.is_closed_name(link.target)]
+        found = [link for link in missing if is_telling(link.target)]
         spelled = (
             each for each in markdown.paths_below(text, corpus.typed) if withdrawals.has_name(each.target)
         )
         for link in {*markdown.links(prose, typed), *markdown.links(prose, ""), *spelled}:
             path = below(link.target.lstrip("/"), corpus.typed)
-            is_open = path and not self._is_closed_path(typed, link.target)
-            if path and is_open and path not in corpus.files and is_telling(path):
+            if path and path not in corpus.files and is_telling(path):
                 found.append(link)
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"

@@ -118,9 +118,14 @@ class Retraction:
         """A key's value supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
         known = {line for each, _ in past.published for line in lines_of(each)} | lines_of(successor)
+        values = {each.body.strip() for each in (successor, *(note for note, _ in past.published))}
         for draft in past.drafts:
-            lines = lines_of(draft) - known
-            self.withdrawals.staged |= dict.fromkeys(self.withdrawals.of_lines(draft, lines), True)
+            records = self.withdrawals.of_lines(draft, lines_of(draft) - known)
+            is_gone = draft.body.strip() not in values
+            self.withdrawals.staged |= dict.fromkeys(records, True) | {
+                self.withdrawals.of_text(draft.text): is_gone
+            }
+        self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
 
     def _note_former_name(self, each: NoteChange) -> None:
         """A link or a message may have it, in a history that no longer shows whose name it was."""

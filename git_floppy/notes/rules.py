@@ -44,8 +44,9 @@ def faults(
         hint = "remove them or, if they are an example, put them in a code fence"
         yield Finding("conflict-markers", ERROR, typed, "these are conflict markers", hint, line)
     if links:
-        yield from links.into_closed_scopes(typed, text)
-        yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
+        yield from (closed := list(links.into_closed_scopes(typed, text)))
+        withdrawn = links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
+        yield from (each for each in withdrawn if all(each.line != other.line for other in closed))
 
 
 def refuse(typed: str, findings: Sequence[Finding]) -> None:

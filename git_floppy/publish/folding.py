@@ -1,8 +1,10 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
+import re
 from collections.abc import Sequence
 
 from git_floppy.commit.message import default_message, is_default
+from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.committing import copy_commit
@@ -11,8 +13,9 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_around
 from git_floppy.merge.landed import landed
-from git_floppy.publish.drafts import bases, drafts_in
+from git_floppy.publish.drafts import DraftFile, bases, drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
+from git_floppy.views.stored import CommitView
 
 
 def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
@@ -78,18 +81,34 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
     written = [commit for commit in run if not (is_default(commit.message) or commit.is_merge)]
     if len(parents) == 1 and not net:
         return parents[0], not written
-    # A message may be about the draft that its commit has, or about the note that it takes back.
-    unpublished = {draft.path for draft in drafts}
-    telling = {draft.commit.oid for draft in drafts}
-    telling |= {c.oid for c in run for change in c.changes if not change.new and change.path in unpublished}
-    telling |= {c.oid for c in written if retracted.harmless_message(c.message) != c.message}
-    kept = [commit.message for commit in written if commit.oid not in telling]
+    last = CommitView(repo, head)
+    kept = [
+        commit.message
+        for commit in written
+        if not _may_tell_of(commit, drafts, last)
+        and retracted.harmless_message(commit, commit.message) == commit.message
+    ]
     authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
     message = _message(default_message(checkout, net), kept, run, authors)
     words = trailer.stamped(checkout, message, net)
     return copy_commit(repo, run[0].oid, repo.objects.root_tree(head), parents, words), len(kept) == len(
         written
     )
+
+
+def _may_tell_of(commit: Commit, drafts: Sequence[DraftFile], last: CommitView) -> bool:
+    """Whether a commit has a draft or removes one, or its message has the name of one that is gone."""
+    removed, said = {change.path for change in commit.changes if not change.new}, _spaced(commit.message)
+    return any(
+        draft.commit.oid == commit.oid
+        or draft.path in removed
+        or (_spaced(kinds.stem(draft.path)) in said and not last.exists(draft.path))
+        for draft in drafts
+    )
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
 
 
 def _message(default: str, written: Sequence[str], run: Sequence[Commit], authors: Sequence[str]) -> str:

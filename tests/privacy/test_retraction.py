@@ -1160,3 +1160,58 @@ def test_a_squash_may_list_a_focus_that_the_remote_has_had(repo, origin):
     repo.git("commit", "-q", "--no-edit")
     repo.git("push", "-q")
     assert origin.head("main") == repo.head()
+
+
+@pytest.mark.parametrize(
+    ("path", "link"),
+    [
+        ("AGENTS.md", "[[salary]]"),
+        ("AGENTS.md", f"[it]({MEMORY}/private/salary.md)"),
+        (f"{MEMORY}/make.md", "<!-- [[salary]] -->"),
+    ],
+)
+def test_a_link_that_lint_does_not_read_is_refused_while_the_note_is_private(repo, path, link):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append(path, f"See {link}\n")
+    repo.floppy("update", "salary", "--scope", "private")
+    assert repo.floppy("wrap", "--all", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_link_in_an_earlier_commit_is_refused_while_the_note_is_private(repo):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append(f"{MEMORY}/make.md", "See [[salary]]\n")
+    repo.git("commit", "-qam", "Link")
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.commit("Unlink")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_short_value_is_held_back_until_it_is_given_again(repo):
+    repo.floppy("remember", "90k", "--key", "pay")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("remember", "Ask HR", "--key", "pay", "--replace")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("remember", "90k", "--key", "pay", "--replace")
+    repo.git("push", "-q")
+
+
+@pytest.mark.parametrize("named", ["[[lead-salary]]", "lead-salary"])
+def test_a_squash_takes_its_name_out_of_a_users_message(repo, origin, named):
+    repo.floppy("remember", "Ninety thousand", "--name", "lead-salary")
+    repo.write("payroll.py", "code\n")
+    repo.commit(f"Add the pay-run, see {named}")
+    repo.floppy("update", "lead-salary", "--scope", "private")
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == [] and "Add the pay-run, see" in everything_in(origin)
+
+
+def test_a_fold_drops_the_message_of_another_wrap_that_has_its_name(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("remember", "Use make", "--name", "make")
+    repo.floppy("wrap", "--no-push", "-m", "Build notes; the salary is settled")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
