@@ -19,6 +19,7 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import fates, new_notes, versions_around
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.audience import already_has, team_remotes
 from git_floppy.privacy.secrets import secrets_in_file
@@ -67,6 +68,8 @@ class HistoryJudge:
         found = [
             (commit, finding) for commit in self.commits.values() for finding in self._faults[commit.oid][0]
         ]
+        refused = {(commit.oid, finding.subject) for commit, finding in found}
+        found += (each for each in self._removed_again(tips) if (each[0].oid, each[1].subject) not in refused)
         team = team_remotes(self._repo) if any(each[1].rule == MADE_PRIVATE for each in found) else []
         if team and self._answered not in team:
             # What the team has cannot be taken back, and may go to a backup or a new home too.
@@ -85,6 +88,32 @@ class HistoryJudge:
             for each, change in pairs
             if not self._is_in(each[1], change, published.get(change.path, set()))
         ]
+
+    def _removed_again(self, tips: Sequence[str]) -> Iterator[tuple[Commit, Finding]]:
+        """Our own notes that came and went by hand. A deletion may be a move to a private file."""
+        commits = self.commits.values()
+        removed = (change.path for commit in commits for change in commit.changes if not change.new)
+        # In a repository that was never pushed, every past note would count.
+        if not (any(map(self._current.note_at, removed)) and all(commit.parents for commit in commits)):
+            return
+        own, histories = (
+            self._repo.own_address(),
+            {tip: {c.oid for c in self._leading_to(tip)} for tip in tips},
+        )
+        for commit in (each for each in commits if each.committer == own and not each.is_merge):
+            checkout = self._checkout(commit.oid)
+            ends = [tip for tip in tips if commit.oid in histories[tip]]
+            if (commit.oid in self._unconfigured and checkout.is_code) or any(
+                self._checkout(t) is not checkout for t in ends
+            ):
+                continue
+            new = new_notes(*versions_around(checkout, commit.changes)) if ends else []
+            gone = {each.path for each in new if not each.area.is_private}
+            for tip in ends if gone else ():
+                gone &= {path for path, now in fates(checkout, commit.oid, tip).items() if not now}
+            for path in sorted(gone):
+                message = "this was removed before it was published"
+                yield commit, Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
 
     def _change_behind(self, commit: Commit, finding: Finding) -> Change:
         checkout = self._checkout(commit.oid)

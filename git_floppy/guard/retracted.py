@@ -10,7 +10,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
-from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.markdown import name_linked, wiki_names
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
@@ -28,6 +28,9 @@ from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
 _NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
+_TALK_OF_NOTES = re.compile(
+    r"\b(?:private|forg[eo]t|purg|supersed|retract|remov|delet|drop|note\b)", re.IGNORECASE
+)
 
 
 class Retracted:
@@ -120,9 +123,12 @@ class Retracted:
         return list(filter(self._withdrawals.may_have_name, missing))
 
     def names_in(self, words: str) -> list[str]:
-        """Of notes that were taken back. A plain word counts only as a link, a file or code."""
-        spelled = _NAME.findall(words) if self._withdrawals else []
-        names = (name for groups in spelled for name in groups if name and self._withdrawals.has_name(name))
+        """Of notes that were taken back. A plain word counts in a link, as code, or in talk of notes."""
+        spelled = [name for groups in _NAME.findall(words) for name in groups if name]
+        spelled += (
+            re.findall(r"(?<![\w.-])[^\W_]++(?![.-]?\w)", words) if _TALK_OF_NOTES.search(words) else ()
+        )
+        names = filter(self._withdrawals.has_name, dict.fromkeys(spelled))
         return [name for name in names if not self.whereabouts.is_shared_name(name)]
 
     def harmless_message(self, commit: Commit, message: str) -> str:
@@ -144,12 +150,11 @@ class Retracted:
         memory = (c.path for c in commit.changes if kinds.is_markdown(c.path) and c.path.startswith(folders))
         own = set(map(name_linked, memory))
 
-        def harmless(match: re.Match[str]) -> str:
-            name = match[match.lastindex or 0]
-            is_meant = (match[1] or name_linked(name) in own) and self.names_in(f"`{name}`")
-            return match[0].replace(name, "…") if is_meant else match[0]
-
-        return _NAME.sub(harmless, message) if self._withdrawals else message
+        for name in {*own, *map(name_linked, wiki_names(message))} if self._withdrawals else ():
+            if self.names_in(f"`{name}`"):
+                spelled = "[-_ ]".join(map(re.escape, name.split("-")))
+                message = re.sub(rf"(?i)(?<![\w-]){spelled}(?![\w-])", "…", message)
+        return message
 
     def _tells(self, line: str) -> bool:
         record = self._withdrawals.of_message_line(line)

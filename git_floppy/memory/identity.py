@@ -75,6 +75,19 @@ def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tupl
     return pairs
 
 
+def new_notes(before: Sequence[Version], after: Sequence[Version]) -> list[Version]:
+    known = {now.path for _, now in same_notes(before, after)}
+    return [each for each in after if each.path not in known]
+
+
+def fates(checkout: Checkout, start: str, end: str) -> dict[str, Version | None]:
+    """What each note that changes between two commits becomes, by its first path. None if it goes."""
+    before, after = versions_around(checkout, changes.between(checkout.repo, start, end))
+    return dict.fromkeys(was.path for was in before) | {
+        was.path: now for was, now in same_notes(before, after)
+    }
+
+
 def lookalikes(before: Sequence[Version], after: Sequence[Version]) -> Iterator[tuple[Version, Version]]:
     """As `same_notes`, and those that may have been moved and edited by hand. Good only for holding back."""
     yield from (pairs := same_notes(before, after))

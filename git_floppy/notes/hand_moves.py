@@ -136,10 +136,10 @@ class HandMoves:
                         self._retraction.withdraw(ref, version.note, everywhere=True, may_unlink=False)
 
     def _withdraw_doubtful(self, gone: Collection[Note], corpus_of: Callable[[Scope], Corpus]) -> None:
-        for scope, checkout in self._shared_checkouts() if gone else ():
-            corpus = corpus_of(scope)
-            last = corpus.seen_in(CommitView(checkout.repo, checkout.repo.commit())).indexes.values()
-            known = {line for index in last for line in index.lines}
+        for scope, _ in self._shared_checkouts() if gone else ():
+            corpus, work = corpus_of(scope), self._retraction.unpublished(scope, everywhere=False)
+            pushed = (corpus.seen_in(view) for view in (work.last_pushed if work else ()))
+            known = {line for each in pushed for index in each.indexes.values() for line in index.lines}
             for index in corpus.indexes.values():
                 for pointer in doubtful_pointers(corpus, index, known, lambda: gone):
                     lines = (line for line in index.lines_of(pointer) if line not in known)

@@ -83,10 +83,16 @@ class Unpublished:
             views = (self._view(oid) for oid in dict.fromkeys(commits) if oid and oid not in self._commits)
             return next((view for view in views if view.text(path) == text), None)
 
-        if found := holder([self._head, *(p for commit in self._commits.values() for p in commit.parents)]):
+        if found := next((view for view in self.last_pushed if view.text(path) == text), None):
             return found
         holders = list(map(holder, self._tips))
         return holders[0] if holders and all(holders) else None
+
+    @cached_property
+    def last_pushed(self) -> list[CommitView]:
+        """The commits that this work is built on."""
+        oids = dict.fromkeys([self._head, *(p for commit in self._commits.values() for p in commit.parents)])
+        return [self._view(oid) for oid in oids if oid and oid not in self._commits]
 
     @cached_property
     def _tips(self) -> list[list[str]]:

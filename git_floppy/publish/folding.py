@@ -11,7 +11,7 @@ from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import same_notes, versions_around
+from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.publish.drafts import DraftFile, bases, drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
@@ -51,16 +51,11 @@ def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bo
     """A note that `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
     if len(commit.parents) != 1 or commit.committer != checkout.repo.own_address():
         return False
-    if not (
-        brought := {change.path for change in commit.changes if change.new and checkout.note_at(change.path)}
-    ):
-        return False
-    before, after = versions_around(checkout, changes.between(checkout.repo, commit.oid, head))
-    later = {was.path: now.note for was, now in same_notes(before, after)}
+    _, brought = versions_around(checkout, commit.changes)
+    later = fates(checkout, commit.oid, head) if brought else {}
     return any(
-        path not in later or (note.value("key") and later[path].body != note.body)
-        for path, _, note in before
-        if path in brought
+        not (now := later.get(was.path, was)) or (was.note.value("key") and now.note.body != was.note.body)
+        for was in brought
     )
 
 

@@ -1215,3 +1215,32 @@ def test_a_fold_drops_the_message_of_another_wrap_that_has_its_name(repo, origin
     repo.floppy("forget", "salary")
     repo.floppy("wrap")
     assert leaked(origin) == []
+
+
+def test_its_name_does_not_stay_in_an_unpushed_pointer_that_is_out_of_date(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Budget in May, see [[salary]]", "--name", "budget")
+    repo.floppy("wrap", "--no-push")
+    repo.write(f"{MEMORY}/budget.md", repo.read(f"{MEMORY}/budget.md").replace("May", "June"))
+    repo.floppy("forget", "salary")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+    assert leaked(origin) == []
+
+
+def test_a_message_about_taking_it_back_may_not_have_its_name(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Use make", "--name", "make")
+    repo.floppy("forget", "salary")
+    assert "salary" in repo.floppy("wrap", "-m", "Forget salary", code=1).err
+
+
+def test_a_note_that_came_and_went_by_hand_is_not_pushed(repo, origin):
+    repo.add_note("salary", "Ninety thousand")
+    repo.write("app.py", "code\n")
+    repo.commit("Add the app, and what the salary is")
+    repo.git("rm", "-q", f"{MEMORY}/salary.md")
+    repo.floppy("index")
+    repo.commit("Tidy")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "thousand" not in everything_in(origin) and "app.py" in everything_in(origin)
