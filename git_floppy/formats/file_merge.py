@@ -76,11 +76,28 @@ def merge_bytes(
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences)
-        was, mine, other = map(Version, texts, _keys(kind, texts))
+        keys = _keys(kind, texts)
+        was, mine, other = map(Version, texts, keys)
+        for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
+            if not keep:
+                raise Conflict
+            (mine if keep == THEIRS else other).tokens.remove((key,))
         merged = merge_keyed(was, mine, other, settle, keep)
         if kind == INDEX and not keep and _has_a_stray_line(texts, merged):
             raise Conflict
     return files.encode_like(merged, sides[1])
+
+
+def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
+    """The lines that the two sides took from their section to different ones."""
+    sections = [_sections(text) for text in texts]
+    was, mine, other = (
+        {key: places[line] for line, key in own.items()}
+        for own, places in zip(keys, (_named_as_before(sections[0], each) for each in sections), strict=True)
+    )
+    return [
+        key for key in was.keys() & mine.keys() & other.keys() if len({was[key], mine[key], other[key]}) == 3
+    ]
 
 
 def _has_a_stray_line(texts: list[str], merged: str) -> bool:

@@ -4,6 +4,7 @@ A text merge calls two additions at one place a conflict, and a union merge brin
 Here each keyed line is settled by its key alone, and the diff decides only where it stands.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -113,16 +114,23 @@ def _drop_prose(hunk: _Hunk) -> None:
 
 
 def _side_by_side(first: list[_Token], second: list[_Token]) -> list[_Token]:
-    """Two insertions at one place. Items that continue the list above come before any new section."""
+    """Two insertions at one place. Neither may come under a heading of the other."""
     if not first or not second:
         return first or second
     shared = [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))]
     if not any(shared) and first != second:
         shared = []
     first, second = first[len(shared) :], second[len(shared) :]
-    a, b = (len(list(takewhile(_continues_a_list, tokens))) for tokens in (first, second))
-    return shared + first[:a] + second[:b] + first[a:] + second[b:]
+    parts = zip(_in_parts(first), _in_parts(second), strict=True)
+    return shared + [token for pair in parts for part in pair for token in part]
 
 
-def _continues_a_list(token: _Token) -> bool:
-    return not isinstance(token, str) or token[:1].isspace()
+def _in_parts(tokens: list[_Token]) -> list[list[_Token]]:
+    """What continues the list above, the rest of that section, and new sections with the gap above them."""
+    listed = len(
+        list(takewhile(lambda t: not isinstance(t, str) or re.match(r"\s|[-*+] |\d+[.)] ", t), tokens))
+    )
+    end = len(list(takewhile(lambda t: not (isinstance(t, str) and re.match(r"#{1,6} ", t)), tokens)))
+    while listed < end < len(tokens) and tokens[end - 1] == "":
+        end -= 1
+    return [tokens[:listed], tokens[listed:end], tokens[end:]]

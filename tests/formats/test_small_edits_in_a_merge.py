@@ -2,7 +2,7 @@
 
 import pytest
 
-from git_floppy.formats.file_merge import INDEX, NOTE, TASKS, merge_bytes
+from git_floppy.formats.file_merge import INDEX, NOTE, STATUS, TASKS, Preferences, merge_bytes
 from git_floppy.formats.keyed_merge import Conflict
 
 
@@ -29,3 +29,20 @@ def test_words_that_continue_a_shortened_pointer_are_an_edit():
     hooks = ("Deploys go…", "Deploys go out, never on Friday", "About deploys")
     with pytest.raises(Conflict):
         merge_bytes(INDEX, tuple(f"- [db](db.md) — {hook}\n".encode() for hook in hooks))
+
+
+@pytest.mark.parametrize("added", [b"- b\n", b"\nMore soon.\n"])
+def test_a_line_does_not_come_under_the_other_sides_new_heading(added):
+    base, section = b"## Ready\n- a\n", b"\n## Blocked\n- c\n"
+    for sides in ((base + added, base + section), (base + section, base + added)):
+        assert merge_bytes(STATUS, (base, *sides)) == base + added + section
+
+
+def test_a_pointer_that_each_side_took_to_another_section_conflicts():
+    def index(section):
+        return "".join(f"## {each}\n\n" + "- [x](x.md) — y\n" * (each == section) for each in "ABC").encode()
+
+    sides = tuple(map(index, "ABC"))
+    with pytest.raises(Conflict):
+        merge_bytes(INDEX, sides)
+    assert merge_bytes(INDEX, sides, Preferences("theirs")) == index("C")
