@@ -69,7 +69,7 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
     pointers = IndexEditor(
         Corpus(DiskView(layout.main_memory or layout.project.root), "", layout.project.typed)
     )
-    for name, content in waiting_notes(layout).items():
+    for name, (content, record) in waiting_notes(layout).items():
         typed = layout.project.typed_path(name)
         if content is None:
             message = (
@@ -79,6 +79,7 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
             next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))
             continue
         change.files.write_bytes(typed, content)
+        change.records.append(record)
         next_commit.remarks.append(f"copying {typed} from the main checkout")
         brought.append(path := join(layout.project.folder, name))
         next_commit.take_staged(path, content)

@@ -1,20 +1,33 @@
 """Notes that an agent in a linked worktree wrote to the main checkout, where this wrap would miss them."""
 
+from functools import cached_property
+from typing import NamedTuple
+
+from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import below
+from git_floppy.base.paths import below, fingerprint
 from git_floppy.base.text import count, listing
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import between, uncommitted
 from git_floppy.git.repo import Repo, discover
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
-from git_floppy.memory.checkouts import Checkout, code_checkout
+from git_floppy.memory.checkouts import code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.identity import may_be_two, same_notes, versions_in
+from git_floppy.memory.identity import Version, may_be_two, same_notes, versions_in
+from git_floppy.memory.transaction import Step
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
+
+
+class Waiting(NamedTuple):
+    # What the note would become here; None if it conflicts with this branch's version.
+    content: bytes | None
+    # Keeps the main checkout's version, as the base for the next copy.
+    record: Step
 
 
 def waiting_findings(layout: Layout) -> list[Finding]:
@@ -30,65 +43,120 @@ def left_in_main(layout: Layout) -> list[Finding]:
     """The moves and removals that `--from-main` does not repeat here."""
     if layout.main_memory is None:
         return []
-    main, checkout = discover(layout.main_memory), code_checkout(layout)
-    dirty = uncommitted(main, [layout.project.folder])
-    before, after = (
-        versions_in(checkout, v, dirty) for v in (CommitView(main, main.commit()), DiskView(main.top))
-    )
-    stayed = {was.path for was, now in same_notes(before, after) if was.path == now.path}
-    if not (typed := [checkout.typed(was.path) for was in before if was.path not in stayed]):
+    main = _MainCheckout(layout, layout.main_memory)
+    stayed = {was.path for was, now in main.pairs if was.path == now.path}
+    if not (typed := [main.here.typed(was.path) for was in main.before if was.path not in stayed]):
         return []
     message = f"moved, forgotten or superseded in the main checkout, and not here: {listing(typed)}"
     return [Finding("waiting-in-main", WARNING, None, message, "wrap there, or do the same here")]
 
 
-def waiting_notes(layout: Layout) -> dict[str, bytes | None]:
-    """What each waiting note would become here; None where it conflicts with this branch's version."""
+def waiting_notes(layout: Layout) -> dict[str, Waiting]:
+    """By their paths in this worktree's scope."""
     if layout.main_memory is None:
         return {}
-    main = discover(layout.main_memory)
-    folder = layout.project.folder
+    main, folder = _MainCheckout(layout, layout.main_memory), layout.project.folder
     excluded = tuple(f"{name}/" for name in excluded_from(layout, layout.project))
-    dirty = [
-        path
-        for path in uncommitted(main, [folder])
-        if kinds.is_note(name := below(path, folder) or "") and not f"{name}/".startswith(excluded)
-    ]
-    if not dirty:
-        return {}
-    checkout, commit = code_checkout(layout), main.commit()
-    committed = CommitView(main, commit)
-    pairs = same_notes(*(versions_in(checkout, view, dirty) for view in (committed, DiskView(main.top))))
-    edited = {now.path: was.path for was, now in pairs}
-    places = _places_here(checkout, commit) if commit and edited else {}
-    waiting: dict[str, bytes | None] = {}
-    for path in dirty:
-        if (was := edited.get(path)) not in (None, path):
-            continue  # its new text without its move would be half a change
-        here = places.get(path, path) if was else path
-        theirs, ours = read_file(f"{main.top}/{path}"), here and read_file(f"{layout.repo.top}/{here}")
-        if isinstance(theirs, bytes) and theirs != ours and not _was_brought(layout.repo, main, path):
-            base = committed.read(path) if was else None
-            merged = (
-                None if here is None else _merged(base, ours, theirs) if isinstance(ours, bytes) else theirs
+    # The new text of a note without its move would be half a change.
+    moved = {now.path for was, now in main.pairs if was.path != now.path}
+    found: dict[str, Waiting] = {}
+    for path in (each for each in main.dirty if each not in moved):
+        is_note = kinds.is_note(name := below(path, folder) or "") and not f"{name}/".startswith(excluded)
+        if is_note and (arrival := main.arrival(path)):
+            name, waiting = below(arrival[0], folder) or "", arrival[1]
+            found[name] = waiting._replace(content=None) if name in found else waiting
+    return found
+
+
+class _MainCheckout:
+    """Its uncommitted notes, beside those of the worktree `here`."""
+
+    def __init__(self, layout: Layout, memory: str) -> None:
+        self.here, self._main = code_checkout(layout), discover(memory)
+        self.dirty = list(uncommitted(self._main, [layout.project.folder]))
+        self._committed = CommitView(self._main, self._main.commit() if self.dirty else None)
+        self._disk = DiskView(self._main.top)
+        self.before, self._after = (
+            versions_in(self.here, v, self.dirty) for v in (self._committed, self._disk)
+        )
+        self.pairs = same_notes(self.before, self._after)
+
+    def arrival(self, path: str) -> tuple[str, Waiting] | None:
+        """Where a note goes here, and as what. None if it has nothing new."""
+        repo, theirs = self.here.repo, self._disk.read(path)
+        is_edit = any(now.path == path for _, now in self.pairs)
+        base = self._committed.read(path) if is_edit else None
+        record = self._record(path, base)
+        if not isinstance(theirs, bytes) or theirs in (record.old, read_file(f"{repo.top}/{path}")):
+            return None
+        if record.old is None and _was_brought(repo, self._main, path):
+            return None
+        place = self._places.get(path, path) if is_edit else self._place_of_new(path, record.old)
+        ours = place and read_file(f"{repo.top}/{place}")
+        base, brought, renamed = (self._renamed(path, each) for each in (base, record.old, theirs))
+        merged = (
+            _merged_since(base, brought, ours, renamed or b"")
+            if isinstance(ours, bytes)
+            else place and renamed
+        )
+        if merged and merged == ours:
+            return None
+        return place if place and merged else path, Waiting(merged or None, record._replace(new=theirs))
+
+    def _record(self, path: str, base: Content) -> Step:
+        """It lapses on another branch, and once the main checkout has committed that note."""
+        repo = self.here.repo
+        folder, name = f"{repo.git_dir}/floppy-brought", fingerprint(f"{repo.branch()}\0{path}\0{base!r}")
+        return Step(folder, name, files.read_bytes(f"{folder}/{name}", limit=None), None, private=True)
+
+    def _place_of_new(self, path: str, brought: bytes | None) -> str | None:
+        """An earlier copy may have been moved here, or removed."""
+        version = next((each for each in self._after if each.path == path), None)
+        if version and (brought or is_random(version.note.uid)):
+            copied = (
+                version._replace(note=Note(version.note.path, files.decode(brought, path)))
+                if brought
+                else version
             )
-            if merged is None or merged != ours:
-                name = below(here if here and merged else path, folder) or ""
-                waiting[name] = None if name in waiting else merged
-    return waiting
+            known = {now.path for _, now in same_notes(*self._since_main)}
+            for _, now in same_notes(
+                [copied], [each for each in self._since_main[1] if each.path not in known]
+            ):
+                return None if kinds.is_archived(now.path) else now.path
+        return None if brought else path
 
+    @cached_property
+    def _since_main(self) -> tuple[list[Version], list[Version]]:
+        """The notes that differ, in the main checkout's commit and in this worktree."""
+        repo, main, head = self.here.repo, self._committed.commit, self.here.repo.commit()
+        changed = [change.path for change in between(repo, main, head)] if head else []
+        paths = list(dict.fromkeys([*changed, *uncommitted(repo, self.here.places)]))
+        return versions_in(self.here, CommitView(repo, main), paths), versions_in(
+            self.here, DiskView(repo.top), paths
+        )
 
-def _places_here(checkout: Checkout, main: str) -> dict[str, str | None]:
-    """Where the notes of the main checkout's commit are in this worktree; None if they left it."""
-    repo, head = checkout.repo, checkout.repo.commit()
-    changed = [change.path for change in between(repo, main, head)] if head else []
-    paths = list(dict.fromkeys([*changed, *uncommitted(repo, checkout.places)]))
-    before = versions_in(checkout, CommitView(repo, main), paths)
-    shared = CommitView(repo, next(iter(repo.merge_bases(main, head)), None) if head else None)
-    places: dict[str, str | None] = {was.path: None for was in before if shared.exists(was.path)}
-    for was, now in same_notes(before, versions_in(checkout, DiskView(repo.top), paths)):
-        places[was.path] = None if kinds.is_archived(now.note.path) else now.path
-    return places
+    @cached_property
+    def _places(self) -> dict[str, str | None]:
+        """Where the notes of the main checkout's commit are in this worktree; None if they left it."""
+        repo, main, head = self.here.repo, self._committed.commit, self.here.repo.commit()
+        shared = CommitView(repo, next(iter(repo.merge_bases(main, head)), None) if main and head else None)
+        places: dict[str, str | None] = {
+            was.path: None for was in self._since_main[0] if shared.exists(was.path)
+        }
+        for was, now in same_notes(*self._since_main):
+            places[was.path] = None if kinds.is_archived(now.note.path) else now.path
+        return places
+
+    def _renamed(self, path: str, content: Content) -> bytes | None:
+        """With its links following the notes that this branch has moved."""
+        if not isinstance(content, bytes):
+            return None
+        if b"]" not in content:
+            return content
+        from git_floppy.merge.renaming import Renaming
+
+        places = ((was, self._places.get(was.path, was.path)) for was in self._since_main[0])
+        return Renaming(self.here, self._disk, places).of(path, content)
 
 
 def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
@@ -98,7 +166,20 @@ def _was_brought(repo: Repo, main: Repo, path: str) -> bool:
     return objects is not None and main.git.text("hash-object", "--", path) in objects.split()
 
 
-def _merged(base: Content, ours: bytes, theirs: bytes) -> bytes | None:
+def _merged_since(base: bytes | None, brought: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:
+    """From the version that was `brought` here, unless the main checkout may since have discarded that."""
+    afresh = _merged(base, ours, theirs)
+    if brought is None:
+        return afresh
+    onward = _merged(brought, ours, theirs)
+    return (
+        onward
+        if base is None or afresh in (None, onward) or _merged(base, brought, theirs) == theirs
+        else None
+    )
+
+
+def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:
     from git_floppy.formats.file_merge import NOTE, merge_bytes
     from git_floppy.formats.keyed_merge import Conflict
 
@@ -109,6 +190,6 @@ def _merged(base: Content, ours: bytes, theirs: bytes) -> bytes | None:
     if not are_one or (was.text and may_be_two(was, mine, other)):
         return None
     try:
-        return merge_bytes(NOTE, (base if isinstance(base, bytes) else b"", ours, theirs))
+        return merge_bytes(NOTE, (base or b"", ours, theirs))
     except Conflict:
         return None

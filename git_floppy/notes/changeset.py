@@ -47,6 +47,8 @@ class Changeset:
         self.retraction = Retraction(catalog, self.files)
         self.hand_moves = HandMoves(self.files, self.retraction)
         self.warnings: list[Finding | str] = []
+        # Files outside the memory that stand or fall with this change.
+        self.records: list[transaction.Step] = []
         self._notes: list[NoteChange] = []
         self._implied: dict[Scope, set[str]] = {}
         self._is_settled = False
@@ -122,12 +124,12 @@ class Changeset:
 
     def record_withdrawals(self) -> None:
         """With none of what follows from them, for a hook, which may change no file of the user's."""
-        transaction.apply(self._records(), self.layout.config.lock_timeout_ms)
+        transaction.apply(self._withdrawals(), self.layout.config.lock_timeout_ms)
 
     def _steps(self) -> list[transaction.Step]:
-        return [*self.files.steps, *self._records(), *self.retraction.reserves]
+        return [*self.files.steps, *self._withdrawals(), *self.retraction.reserves, *self.records]
 
-    def _records(self) -> list[transaction.Step]:
+    def _withdrawals(self) -> list[transaction.Step]:
         withdrawals = self.retraction.withdrawals
         return [
             transaction.Step(withdrawals.folder, name, None if stays else b"", b"" if stays else None, True)
