@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from git_floppy.base.findings import ERROR, WARNING, Finding
+from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import join
 from git_floppy.formats import kinds, markdown
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.memory.checkouts import Area, Checkout
 from git_floppy.memory.identity import same_notes, versions_around
-from git_floppy.memory.whereabouts import corpora_of
 from git_floppy.views.stored import CommitView
 
 
@@ -40,25 +39,6 @@ def links_astray(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Ite
                 message = f"a link here was written for what is now {checkout.typed(moved_to)}"
                 hint = f"another note has taken that name, so change this line: {line.strip()}"
                 yield Finding("link-astray", ERROR, checkout.typed(path), message, hint, subject=meant)
-
-
-def private_links_astray(checkout: Checkout, old: str, new: str) -> Iterator[Finding]:
-    """Every branch reads the same private notes, so their links cannot follow one. They are named."""
-    repo, layout, area = checkout.repo, checkout.layout, checkout.project
-    differing = [change for change in changes.between(repo, old, new) if checkout.note_at(change.path)]
-    replaced = {change.path for change in differing if change.old and change.new}
-    if not (area and replaced):
-        return
-    pairs = same_notes(*versions_around(checkout, differing))
-    moves = {was.note.path: now.path for was, now in pairs if was.path != now.path and was.path in replaced}
-    shared = area.corpus(CommitView(repo, old))
-    for corpus in corpora_of(layout, private=True) if moves else ():
-        for path, note in corpus.notes.items():
-            for name in dict.fromkeys(markdown.wiki_names(markdown.prose(note.text))):
-                moved_to = moves.get(shared.resolve_wiki_link(name) or "")
-                if moved_to and not corpus.resolve_wiki_link(name):
-                    message = f"[[{name}]] now leads to another note; that one is {checkout.typed(moved_to)}"
-                    yield Finding("link-astray", WARNING, corpus.typed_path(path), message, subject=name)
 
 
 def _new_links(

@@ -68,6 +68,8 @@ class Publisher(ABC):
         self.remarks: list[str] = []
         # The commit that each fold or squash put in place of another.
         self.replaced: dict[str, str] = {}
+        # From which commit to which the files went.
+        self.brought_in: list[tuple[str, str]] = []
 
     def run(self) -> None:
         """Hold the repository's lock."""
@@ -274,18 +276,21 @@ class Publisher(ABC):
         tip, self._merge_warnings = rejoin(self.checkout, head, upstream, self.choices)
         self._judge(tip, destination.remote, upstream)
         self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
-        self._actions.check_out(head, tip)
+        self._check_out(head, tip)
         return _Push(head, tip, 1)
+
+    def _check_out(self, head: str | None, tip: str) -> None:
+        self._actions.check_out(head, tip)
+        if head:
+            self.brought_in.append((head, tip))
 
     def _report(self, destination: Destination, push: _Push, is_pushed: bool) -> None:
         if self._actions.is_real:
             self.choices.forget()
         self.findings += self._merge_warnings
         if destination.local and push.head and push.tip != push.head:
-            from git_floppy.guard.links_astray import private_links_astray
             from git_floppy.merge.landed import returning_notes
 
-            self.findings += private_links_astray(self.checkout, push.head, push.tip)
             self.findings += returning_notes(
                 self.checkout, push.joined, push.head, push.tip, self._retracted.has_uid
             )
@@ -339,7 +344,7 @@ class _CodePublisher(Publisher):
     def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
         if destination.local and push.tip != push.head:
             # Pushed first, commits that were replayed would be replayed again.
-            self._actions.check_out(push.head, push.tip)
+            self._check_out(push.head, push.tip)
         if is_pushing and not self._actions.push(destination, push.tip):
             return False
         self._report(destination, push, is_pushing)
@@ -371,7 +376,7 @@ class _StorePublisher(Publisher):
 
     def _catch_up(self, head: str | None, tip: str) -> None:
         try:
-            self._actions.check_out(head, tip)
+            self._check_out(head, tip)
         except Blocked as error:
             self.findings.append(self._finding("behind", ERROR if self._options.bring_in else WARNING, error))
             self.summary = f"{self.summary}, but " if self.is_published else ""

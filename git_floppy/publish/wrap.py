@@ -180,6 +180,10 @@ def _publish_all(
             with locked_repositories([checkout], layout.config.lock_timeout_ms):
                 _update_merge_driver(checkout)
                 publisher.run()
+                for old, new in publisher.brought_in:
+                    from git_floppy.publish.private_links import follow_in_private_notes
+
+                    publisher.findings += follow_in_private_notes(checkout, old, new)
         except (FloppyError, OSError) as error:
             publisher.fail(as_failure(error))
     publishers, records = [by_checkout[checkout] for checkout in made], []
