@@ -27,13 +27,17 @@ def joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
     for commit in commits:
         if len(commit.parents) == 2 and commit.subject != OUR_MERGE:
             yield Join(checkout, commit, commit.parents, ())
-        squashed = _SQUASHED.search(commit.message) if len(commit.parents) == 1 else None
-        if squashed and repo.objects.commit(squashed[1]):
-            yield Join(checkout, commit, (commit.parents[0], squashed[1]), ())
+        yield from squash_in(checkout, commit)
         earlier = reversed(originals.get(commit.oid, ()))
         # One with the same parent was only amended.
         if original := next((o for o in earlier if repo.objects.commit(f"{o}^") != commit.parents[0]), None):
             yield Join(checkout, commit, (original, commit.parents[0]), {each.oid for each in commits})
+
+
+def squash_in(checkout: Checkout, commit: Commit) -> Iterator["Join"]:
+    squashed = _SQUASHED.search(commit.message) if len(commit.parents) == 1 else None
+    if squashed and checkout.repo.objects.commit(squashed[1]):
+        yield Join(checkout, commit, (commit.parents[0], squashed[1]), ())
 
 
 class Join:

@@ -12,7 +12,7 @@ from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
-from git_floppy.guard.joins import Join, joins
+from git_floppy.guard.joins import Join, joins, squash_in
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, text_lines, versions_around
 
@@ -21,19 +21,29 @@ _Fault = tuple[list[str], str]
 
 
 def mismerged_notes(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
-    """Each holds until its file, or the wrong line in it, changes again."""
     for join in joins(checkout, commits):
-        whole = (*_doubled(join), *_swapped(join), *_undone(join))
-        standing = [
-            each
-            for each in whole
-            if all(join.entry(join.commit.oid, p) == join.entry(tip, p) for p in each[0])
-        ]
-        for paths, message in (*standing, *_lines_misplaced(join, tip), *_lines_undone(join, tip)):
-            git, sides = command(*checkout.git_command), " and ".join(side[:9] for side in join.sides)
-            hint = f"move, edit or forget it as is right, and wrap; `{git} show` has the sides, {sides}"
-            message = f"{message} (commit {join.commit.title})"
-            yield Finding("mismerged", ERROR, checkout.typed(paths[0]), message, hint, subject=paths[0])
+        for finding in _findings(join, tip):
+            yield finding._replace(message=f"{finding.message} (commit {join.commit.title})")
+
+
+def mismerged_in_squash(checkout: Checkout, head: str, message: str) -> Iterator[Finding]:
+    """For the index. Only git's own `message` says what was squashed, and the commit may get another."""
+    git = checkout.repo.git
+    staged = git.text("commit-tree", "--no-gpg-sign", "-m", "Staged", git.text("write-tree"))
+    for join in squash_in(checkout, Commit(staged, (head,), "", message, [], 0, 0)):
+        yield from _findings(join, staged)
+
+
+def _findings(join: Join, tip: str) -> Iterator[Finding]:
+    """Each holds until its file, or the wrong line in it, changes again."""
+    whole = (*_doubled(join), *_swapped(join), *_undone(join))
+    standing = [
+        each for each in whole if all(join.entry(join.commit.oid, p) == join.entry(tip, p) for p in each[0])
+    ]
+    for paths, message in (*standing, *_lines_misplaced(join, tip), *_lines_undone(join, tip)):
+        git, sides = command(*join.checkout.git_command), " and ".join(side[:9] for side in join.sides)
+        hint = f"move, edit or forget it as is right, and commit that; `{git} show` has the sides, {sides}"
+        yield Finding("mismerged", ERROR, join.checkout.typed(paths[0]), message, hint, subject=paths[0])
 
 
 def _doubled(join: Join) -> Iterator[_Fault]:

@@ -64,6 +64,10 @@ def judge_staged(checkout: Checkout) -> Verdict:
     changed = list(dict.fromkeys([*changed, *amendments]))
     findings = judge_change(checkout, parents, view, changed, Retracted(checkout.layout))
     findings = judged_by_owners(checkout, parents, view, changed, findings)
+    if head and (squashed := files.read_text(os.path.join(repo.git_dir, "SQUASH_MSG"))):
+        from git_floppy.guard.mismerged import mismerged_in_squash
+
+        findings += mismerged_in_squash(checkout, head, squashed)
     owners = [checkout, *other_owners(checkout, removed)] if any(map(checkout.note_at, removed)) else []
     return Verdict(findings, amendments, remarks, owners)
 

@@ -165,8 +165,10 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
         return False
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
-    lines = _body_lines(base)
-    return (bool(base.uid) and not is_described_alike) or 2 * len(lines & _body_lines(rewritten)) < len(lines)
+    lines, later = _body_lines(base), _body_lines(rewritten)
+    prose = {line for line in lines if not line.startswith("#")}  # notes of one template share their headings
+    is_rewritten = any(2 * len(each & later) < len(each) for each in (lines, prose))
+    return (bool(base.uid) and not is_described_alike) or is_rewritten
 
 
 def was_once_removed(checkout: Checkout, path: str, blob: str, moved_to: Iterable[str] = ()) -> bool:

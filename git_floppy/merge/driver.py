@@ -73,7 +73,12 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
     """Why these may not be merged as three versions of one note."""
     base, ours, theirs = notes = [Note("", files.decode(side, path)) for side in sides]
     if not base.text:
-        return None if ours.uid == theirs.uid else "each side wrote another note of this name"
+        # With no base, a field that one side removed would pass for one that the other added.
+        return (
+            "each side has its own version of this"
+            if ours.uid == theirs.uid
+            else "each side wrote another note of this name"
+        )
     if not (base.uid and base.uid == ours.uid == theirs.uid):
         was, *now = (_versions(checkout, path, data, note) for data, note in zip(sides, notes, strict=True))
         # A text that has been at two paths was moved as it is, and is the note that it started as.

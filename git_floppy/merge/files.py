@@ -68,7 +68,7 @@ class _Merge:
             side: changes.between(self._repo, trees[_BASE], trees[side]) for side in (OURS, THEIRS)
         }
         self._choices = choices
-        self._notes = placement.changed_notes(checkout, self._changes)
+        self._notes = placement.changed_notes(checkout, self._views[_BASE], self._changes)
         self._note_paths = {v.path for n in self._notes for v in (n.base, n.ours, n.theirs) if v}
         self._renamings: dict[str, Renaming] = {}
         # Each pointer line that gave way, with its index.

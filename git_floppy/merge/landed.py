@@ -14,6 +14,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.trees import merged_tree
+from git_floppy.views.stored import CommitView
 
 
 def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> int:
@@ -57,7 +58,7 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     repo = checkout.repo
     if not commit.parents or commit.committed_at < run[-1].written_at:
         return False
-    if trailer.is_wraps(checkout, commit) and _is_a_coincidence(checkout, commit, run, with_more):
+    if _is_a_coincidence(checkout, commit, run, with_more):
         return False
     base, ours, parent, result = (
         tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0], commit.oid)
@@ -72,11 +73,21 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
 
 
-def _is_a_coincidence(checkout: Checkout, wrap: Commit, run: Sequence[Commit], with_more: bool) -> bool:
-    """Someone else may have wrapped the same edit, but cannot have drawn the same uid."""
-    before, after = ({v.note.uid for v in each} for each in versions_around(checkout, wrap.changes))
-    ours, theirs = (changes.authors(checkout.repo, [c.oid for c in side]) for side in (run, [wrap]))
-    return set(ours).isdisjoint(theirs) and (with_more or not any(map(is_random, after - before)))
+def _is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
+    """Someone else may have made the same edit, but cannot have drawn the same uid."""
+    repo, last = checkout.repo, run[-1].oid
+    ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
+    if not set(ours).isdisjoint(theirs):
+        return False
+    before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
+    has_new_uid = any(map(is_random, after - before))
+    if trailer.is_wraps(checkout, commit):
+        return with_more or not has_new_uid
+    # Whoever squashed our commits must have had them, and a forge then names their author.
+    is_credited = any(author in commit.message for author in ours)
+    return not (has_new_uid or is_credited) and bool(
+        changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
+    )
 
 
 def returning_notes(
@@ -88,10 +99,13 @@ def returning_notes(
         before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
         created |= set(filter(is_random, after - before))
     had, has = versions_around(checkout, changes.between(checkout.repo, head, tip))
-    for uid, path in {each.note.uid: each.path for each in has}.items():
+    for uid, (path, area, _) in {each.note.uid: each for each in has}.items():
         ref = checkout.layout.scope_of(checkout.typed(path))
         is_new = ref and not ref.is_archived and all(uid != each.note.uid for each in had)
-        if ref and is_new and (uid in created or is_withdrawn(uid)):
+        if not (ref and is_new and (uid in created or is_withdrawn(uid))):
+            continue
+        # If not, it is a copy of a note that we still have.
+        if all(uid != each.uid for each in area.corpus(CommitView(checkout.repo, head)).notes.values()):
             message = "you took this back, but the remote had it already, so it is here again"
             hint = f"to remove it there too, wrap after: git floppy forget {command(ref.id)}"
             yield Finding("published-already", ERROR, ref.typed, message, hint)

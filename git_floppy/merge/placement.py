@@ -19,6 +19,7 @@ from git_floppy.memory.identity import (
     versions_around,
     was_once_removed,
 )
+from git_floppy.views.view import View
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
 
@@ -72,7 +73,9 @@ def are_twins(one: str, other: str) -> bool:
     return compose.without_fields(one, *_INCIDENTAL) == compose.without_fields(other, *_INCIDENTAL)
 
 
-def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -> list[MergedNote]:
+def changed_notes(
+    checkout: Checkout, base: View, changes: Mapping[str, Sequence[Change]]
+) -> list[MergedNote]:
     """The notes that either side added, changed, moved or removed. `changes` are from the base, by side."""
     around = {side: versions_around(checkout, changes[side]) for side in (OURS, THEIRS)}
     readable = {(side, end): {v.path for v in around[side][end]} for side in around for end in (0, 1)}
@@ -98,7 +101,7 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
         arrivals[side] = {now.path: now for now in after if now.path not in matched}
         for path in rivalled_paths(before, after):
             rivalled.setdefault(path, []).append(side)
-    new = _new_notes(arrivals[OURS], arrivals[THEIRS])
+    new = _new_notes(base, arrivals[OURS], arrivals[THEIRS])
     kept = [MergedNote(was, fates[OURS].get(p, was), fates[THEIRS].get(p, was)) for p, was in bases.items()]
     blobs = {change.path: change.old.oid for side in changes.values() for change in side if change.old}
     for note, path in zip(kept, bases, strict=True):
@@ -113,12 +116,17 @@ def changed_notes(checkout: Checkout, changes: Mapping[str, Sequence[Change]]) -
     return [*kept, *_apart_in_the_archive(new)]
 
 
-def _new_notes(ours: dict[str, Version], theirs: dict[str, Version]) -> Iterator[MergedNote]:
-    """Both sides bring one uid if a commit was copied, as by a cherry-pick or an amended squash."""
+def _new_notes(base: View, ours: dict[str, Version], theirs: dict[str, Version]) -> Iterator[MergedNote]:
+    """Both sides bring one uid if a commit was copied, as by a cherry-pick or an amended squash.
+
+    If the base has that uid, each has used that note as a template.
+    """
     by_uid = {v.note.uid: v for v in theirs.values() if is_random(v.note.uid) and not is_archived(v)}
     for version in list(ours.values()):
         if not is_archived(version) and (other := by_uid.pop(version.note.uid, None)):
-            yield MergedNote(None, ours.pop(version.path), theirs.pop(other.path))
+            is_copy = any(each.uid == version.note.uid for each in version.area.corpus(base).notes.values())
+            if not is_copy:
+                yield MergedNote(None, ours.pop(version.path), theirs.pop(other.path))
     yield from (MergedNote(None, ours.get(path), theirs.get(path)) for path in ours | theirs)
 
 

@@ -692,3 +692,82 @@ def test_a_forget_keeps_its_archive_when_the_remote_has_removed_the_note(pair):
     publish(ours, "forget db")
     ours.floppy("recover", "db")
     assert "Staging db" in text_of(ours, "db")
+
+
+def test_a_private_link_follows_a_move_that_a_sync_brings(pair):
+    ours, theirs = pair
+    ours.floppy("remember", "See [[db]]", "--name", "mine", "--scope", "private")
+    publish(theirs, "update db --name old")
+    ours.floppy("sync")
+    assert "[[old]]" in text_of(ours, "private/mine")
+
+
+def test_two_notes_from_one_template_stay_two(repo, world, origin):
+    publish(repo, "remember Postgres --name db")
+    for machine, name in ((teammate(world, origin), "eu"), (repo, "us")):
+        machine.write(
+            f"{MEMORY}/{name}.md", machine.read(f"{MEMORY}/db.md").replace("name: db", f"name: {name}")
+        )
+        publish(machine, "index")
+    assert sorted(repo.floppy("list", "--ids").out.split()) == ["db", "eu", "us"]
+
+
+def test_shared_headings_do_not_make_two_notes_one(repo, world, origin):
+    repo.add_note("rule", "## Rule\nUse pnpm.\n\n## Why\nIt is fast.", description="Packages")
+    repo.floppy("wrap")
+    theirs = teammate(world, origin)
+    theirs.write(
+        f"{MEMORY}/rule.md",
+        note_text("rule", "## Rule\nUse Redis.\n\n## Why\nIt is there.", description="Cache"),
+    )
+    publish(theirs)
+    repo.floppy("update", "rule", "--tag", "pnpm")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+
+
+def edit(repo, name, old, new):
+    repo.write(f"{MEMORY}/{name}.md", repo.read(f"{MEMORY}/{name}.md").replace(old, new))
+
+
+def test_a_second_copy_from_the_main_checkout_keeps_the_branchs_correction(repo):
+    repo.add_note("db", LINES)
+    repo.floppy("wrap")
+    worktree = repo.worktree("feature")
+    edit(repo, "db", "Line 1", "Wrong")
+    worktree.floppy("wrap", "--from-main")
+    edit(worktree, "db", "Wrong", "Line 1")
+    edit(repo, "db", "Line 6", "Later")
+    worktree.floppy("wrap", "--from-main")
+    assert "Later" in text_of(worktree, "db") and "Wrong" not in text_of(worktree, "db")
+
+
+def test_an_edit_that_the_main_checkout_discarded_is_not_taken_from_the_branch(repo):
+    repo.add_note("db", LINES)
+    repo.floppy("wrap")
+    worktree = repo.worktree("feature")
+    edit(repo, "db", "Line 1", "First")
+    worktree.floppy("wrap", "--from-main")
+    repo.git("restore", MEMORY)
+    edit(repo, "db", "Line 6", "Later")
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+
+
+@pytest.mark.parametrize("step", ["update db --name pg", "forget db"])
+def test_a_second_copy_from_the_main_checkout_follows_the_first(repo, step):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", LINES, "--name", "db")
+    worktree.floppy("wrap", "--from-main")
+    publish(worktree, step)
+    edit(repo, "db", "Line 6", "Later")
+    worktree.floppy("wrap", "--from-main", code=int(step == "forget db"))
+    assert not (worktree.real() / "db.md").exists()
+    assert step == "forget db" or "Later" in text_of(worktree, "pg")
+
+
+def test_a_link_from_the_main_checkout_follows_the_branchs_move(repo):
+    publish(repo, "remember Postgres --name db")
+    worktree = repo.worktree("feature")
+    publish(worktree, "update db --name old", "remember MySQL --name db")
+    repo.floppy("remember", "See [[db]]", "--name", "web")
+    worktree.floppy("wrap", "--from-main")
+    assert "[[old]]" in text_of(worktree, "web")

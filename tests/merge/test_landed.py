@@ -148,7 +148,7 @@ def test_a_correction_that_git_undid_is_held_through_other_edits(repo, way):
     def join(*options):
         repo.git("switch", "-q", "main")
         repo.git("merge", "-q", *options, "--no-commit", "feature")
-        repo.git("commit", "-q", "--no-edit")
+        repo.git("commit", "-q", "--no-edit", "--no-verify")
 
     repo.git("switch", "-qc", "feature")
     edit("5432", "1")
@@ -254,3 +254,42 @@ def test_a_removal_that_a_merge_overruled_is_not_taken_for_a_squash(repo, world,
     repo.git("pull", "-q", "--no-rebase", "--no-edit")
     repo.git("push", "-q")
     assert origin.head("main") == repo.head()
+
+
+def test_a_second_squash_that_drops_a_correction_is_not_committed(repo):
+    repo.add_note("db", "Port 5432.")
+    repo.floppy("wrap")
+    repo.git("branch", "feature")
+    for port, other in (("1", "web"), ("5432", "cache")):
+        repo.git("switch", "-q", "feature")
+        repo.write(f"{MEMORY}/db.md", note_text("db", f"Port {port}."))
+        repo.write(f"{MEMORY}/{other}.md", note_text(other, other))
+        repo.commit(f"Port {port}")
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", "--squash", "feature")
+        commit = repo.run("git", "commit", "-qm", "A pull request", code=int(port == "5432"))
+    assert "Port 1. [mismerged]" in commit.err
+
+
+def test_a_field_that_was_removed_after_a_squash_merge_does_not_come_back(repo, world, origin):
+    repo.floppy("remember", "Postgres", "--name", "db", "--tag", "wrong")
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin)
+    repo.floppy("update", "db", "--tag", "")
+    repo.floppy("wrap", "--no-push")
+    assert "own version" in repo.run("git", "merge", "origin/main", code=1).err
+
+
+def test_an_edit_that_never_left_is_not_taken_for_someone_elses_commit(repo, world, origin):
+    repo.add_note("db", "Port 5432.")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.git("config", "user.email", "other@example.com")
+    for machine in (repo, other):
+        machine.write(f"{MEMORY}/db.md", note_text("db", "Port 1."))
+    repo.floppy("wrap", "--no-push")
+    other.commit("Change the port")
+    other.git("revert", "--no-edit", "HEAD")
+    other.git("push", "-q")
+    repo.floppy("wrap")
+    assert "Port 1." in origin.show(f"{MEMORY}/db.md", "main")
