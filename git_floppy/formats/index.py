@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from git_floppy.base.text import shorten, utf16_length
 from git_floppy.formats import frontmatter, kinds, markdown
+from git_floppy.formats.note import Note
 from git_floppy.formats.outline import headings
 
 # Sections that `start` lifts by default. They are curated, so no new pointer lands in one.
@@ -309,6 +310,11 @@ def quotes(line: str, description: str) -> bool:
     _, hook = split_pointer(line)
     _, words = split_pointer(pointer_line("", "", "", description))
     return bool(hook) and (hook == words or (hook.endswith("…") and words.startswith(hook[:-1])))
+
+
+def describes(line: str, note: Note) -> bool:
+    """Whether a pointer has a note's description as its hook, or its name as its title."""
+    return quotes(line, note.summary) or bool(note.name and f"[{note.name}](" in split_pointer(line)[0])
 
 
 def pointer_line(index_path: str, target: str, title: str, hook: str, limit: int | None = None) -> str:

@@ -12,14 +12,14 @@ from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
-from git_floppy.guard.leaks import USER_NOTE, is_personal, leaks
+from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks
 from git_floppy.guard.links_astray import links_astray
 from git_floppy.guard.mismerged import mismerged_notes
+from git_floppy.guard.removed import came_and_went, may_remove
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import fates, new_notes, versions_around
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.audience import already_has, team_remotes
 from git_floppy.privacy.secrets import secrets_in_file
@@ -90,30 +90,24 @@ class HistoryJudge:
         ]
 
     def _removed_again(self, tips: Sequence[str]) -> Iterator[tuple[Commit, Finding]]:
-        """Our own notes that came and went by hand. A deletion may be a move to a private file."""
-        commits = self.commits.values()
-        removed = (change.path for commit in commits for change in commit.changes if not change.new)
+        """In our own commits to a shared memory, while that stays where it is."""
+        commits, message = self.commits.values(), "this was removed before it was published"
         # In a repository that was never pushed, every past note would count.
-        if not (any(map(self._current.note_at, removed)) and all(commit.parents for commit in commits)):
+        if not (any(may_remove(self._current, each) for each in commits) and all(c.parents for c in commits)):
             return
-        own, histories = (
-            self._repo.own_address(),
-            {tip: {c.oid for c in self._leading_to(tip)} for tip in tips},
-        )
+        own = self._repo.own_address()
+        histories = {tip: {each.oid for each in self._leading_to(tip)} for tip in tips}
         for commit in (each for each in commits if each.committer == own and not each.is_merge):
             checkout = self._checkout(commit.oid)
             ends = [tip for tip in tips if commit.oid in histories[tip]]
-            if (commit.oid in self._unconfigured and checkout.is_code) or any(
-                self._checkout(t) is not checkout for t in ends
-            ):
-                continue
-            new = new_notes(*versions_around(checkout, commit.changes)) if ends else []
-            gone = {each.path for each in new if not each.area.is_private}
-            for tip in ends if gone else ():
-                gone &= {path for path, now in fates(checkout, commit.oid, tip).items() if not now}
-            for path in sorted(gone):
-                message = "this was removed before it was published"
-                yield commit, Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
+            is_adopted = not (checkout.is_code and commit.oid in self._unconfigured)
+            if ends and is_adopted and all(self._checkout(tip) is checkout for tip in ends):
+                for path in sorted(set.intersection(*(came_and_went(checkout, commit, tip) for tip in ends))):
+                    if is_shared_memory(checkout, path):
+                        yield (
+                            commit,
+                            Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path),
+                        )
 
     def _change_behind(self, commit: Commit, finding: Finding) -> Change:
         checkout = self._checkout(commit.oid)

@@ -58,12 +58,14 @@ def leaks(
         else:
             for finding in secrets_in_file(content, typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
-            holder = next((each for each in checkouts if _is_shared_memory(each, path)), None)
+            holder = next((each for each in checkouts if is_shared_memory(each, path)), None)
             if holder and is_personal(path, content) and not earlier.had_personal(path, content):
                 yield _user_note(after.checkout, path)
-            if isinstance(text := as_text(content), str):
+            if holder and retracted.is_named_after_one(path) and not earlier.had_file(path):
+                yield retracted.finding(typed, [])._replace(subject=path)
+            elif isinstance(text := as_text(content), str):
                 if holder:
-                    yield from _taken_back(holder, after.view, path, text, earlier, retracted, is_wraps)
+                    yield from _taken_back(holder, after.view, path, text, earlier, retracted)
                 elif (place := after.checkout.note_at(path)) and _is_being_removed(
                     after.checkout, Version(path, place[0], Note(place[1], text))
                 ):  # a private note, purged since its last wrap
@@ -79,7 +81,6 @@ def _taken_back(
     text: str,
     earlier: "_Earlier",
     retracted: Retracted,
-    is_wraps: bool,
 ) -> Iterator[Finding]:
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
     note = Note(place[1] if place else _original_of(path), text)
@@ -87,7 +88,7 @@ def _taken_back(
     is_taken_by_hand = False
     if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
         version = Version(path, place[0], note)
-        may_be_deleted = not found or (is_wraps and not earlier.had_note(version))
+        may_be_deleted = not (found and earlier.had_note(version))
         is_taken_by_hand = bool(found and retracted.whereabouts.is_private_now(note)) or (
             may_be_deleted and _is_being_removed(checkout, version)
         )
@@ -112,7 +113,7 @@ def _taken_back(
 def _is_being_removed(checkout: Checkout, version: Version) -> bool:
     """Whether it is gone from its scope since the last commit. Only a wrap of that scope can fold it away."""
     repo, disk = checkout.repo, DiskView(checkout.repo.top)
-    if disk.exists(version.path) or not CommitView(repo, repo.commit()).exists(version.path):
+    if disk.exists(version.path) or not CommitView(repo, repo.objects.commit("HEAD")).exists(version.path):
         return False
     paths = (join(version.area.folder, path) for path in version.area.corpus(disk).files)
     return not same_notes([version], versions_in(checkout, disk, paths))
@@ -185,7 +186,7 @@ def _user_note(checkout: Checkout, path: str) -> Finding:
     return Finding(USER_NOTE, ERROR, checkout.typed(path), message, hint, subject=path)
 
 
-def _is_shared_memory(checkout: Checkout, path: str) -> bool:
+def is_shared_memory(checkout: Checkout, path: str) -> bool:
     if found := checkout.any_area_of(path):
         return not found[0].is_private
     return path == checkout.status or (checkout.is_store and is_within(path, "public"))
@@ -209,13 +210,14 @@ class _Earlier:
 
     @cached_property
     def indexes(self) -> list[str]:
-        shared = (
-            data for c, path, data in self._files if kinds.is_index(path) and _is_shared_memory(c, path)
-        )
+        shared = (data for c, path, data in self._files if kinds.is_index(path) and is_shared_memory(c, path))
         return [text for text in map(as_text, shared) if isinstance(text, str)]
 
     def texts_at(self, path: str) -> list[str]:
         return [text for before in self._befores if isinstance(text := before.view.text(path), str)]
+
+    def had_file(self, path: str) -> bool:
+        return any(before.view.exists(path) for before in self._befores)
 
     def had_note(self, version: Version) -> bool:
         versions = (versions_in(each.checkout, each.view, self._paths) for each in self._befores)
@@ -229,7 +231,7 @@ class _Earlier:
 
     @cached_property
     def _personal(self) -> list[tuple[str, bytes]]:
-        shared = ((path, data) for checkout, path, data in self._files if _is_shared_memory(checkout, path))
+        shared = ((path, data) for checkout, path, data in self._files if is_shared_memory(checkout, path))
         return [(path, data) for path, data in shared if is_personal(path, data)]
 
     @cached_property

@@ -10,7 +10,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
-from git_floppy.formats.markdown import name_linked, wiki_names
+from git_floppy.formats.markdown import name_linked, paths_below, wiki_names
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
@@ -96,6 +96,14 @@ class Retracted:
             hint = "if it is, delete it and run: git floppy index\nif not, add its words to the note"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
 
+    def is_named_after_one(self, path: str) -> bool:
+        """As an editor's `.pay.md.swp` is, whatever it holds."""
+        match = re.fullmatch(r"[.#]*(.+\.md).+", path.rpartition("/")[2])
+        name = match[1] if match and not kinds.is_markdown(path) and kinds.is_note(match[1]) else ""
+        return (
+            bool(name) and self._withdrawals.may_have_name(name) and not self.whereabouts.is_shared_name(name)
+        )
+
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals
 
@@ -145,12 +153,15 @@ class Retracted:
         )
 
     def _without_names(self, commit: Commit, message: str) -> str:
-        """In a user's message a name may mean anything, unless it is a link or the commit has that file."""
+        """In a user's message a name counts as a link or a path, or if the commit has that file."""
         folders = (f"{self._layout.config.memory_dir}/", "public/")
         memory = (c.path for c in commit.changes if kinds.is_markdown(c.path) and c.path.startswith(folders))
         own = set(map(name_linked, memory))
 
-        for name in {*own, *map(name_linked, wiki_names(message))} if self._withdrawals else ():
+        spelled_out = (each.target for each in paths_below(message, self._layout.config.memory_dir))
+        for name in (
+            own.union(map(name_linked, (*wiki_names(message), *spelled_out))) if self._withdrawals else ()
+        ):
             if self.names_in(f"`{name}`"):
                 spelled = "[-_ ]".join(map(re.escape, name.split("-")))
                 message = re.sub(rf"(?i)(?<![\w-]){spelled}(?![\w-])", "…", message)

@@ -54,7 +54,13 @@ class Links:
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)
-            return withdrawals.may_have_name(path) or bool(name and focus.is_private(self._layout, name))
+            # A focus that is nowhere may be a private one under another name.
+            may_be_private = name and (
+                focus.is_private(self._layout, name) or not focus.locate(self._layout, name)
+            )
+            return withdrawals.may_have_name(path) or bool(
+                may_be_private and withdrawals.whereabouts.private_instructions
+            )
 
         missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
         found = [link for link in missing if is_telling(link.target)]

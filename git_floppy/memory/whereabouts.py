@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from git_floppy.formats import kinds
-from git_floppy.formats.index import quotes
+from git_floppy.formats.index import describes, quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
@@ -59,7 +59,7 @@ class Whereabouts:
         return any(name_linked(name) in names_of(note) for note in self._shared_notes)
 
     def private_notes_described_in(self, line: str) -> list[Note]:
-        return [note for note in self._private_notes if quotes(line, note.summary)]
+        return [note for note in self._private_notes if describes(line, note)]
 
     @cached_property
     def private_instructions(self) -> list[str]:

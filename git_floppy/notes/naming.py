@@ -35,7 +35,13 @@ def slug(text: str, most_words: int | None = _SLUG_WORDS) -> str:
 
 def stem_from(description: str) -> str:
     """Not from its links, which would keep the name of a note that is made private later."""
-    return slug(re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", " ", description))
+    return slug(
+        re.sub(
+            r"\[\[[^\[\]]*+\]\]|\[(?:[^\[\]\\]|\\.)*+\](?:\([^()]*+\)|\[[^\[\]]*+\]|: *+\S++)",
+            " ",
+            description,
+        )
+    )
 
 
 def stem_for(name: str) -> str:

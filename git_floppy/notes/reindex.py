@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from git_floppy.base.paths import below, join
 from git_floppy.formats import markdown
-from git_floppy.formats.index import quotes
+from git_floppy.formats.index import describes, quotes
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.layout.scope import NoteRef, Scope
@@ -44,7 +44,7 @@ def follow_earlier_moves(change: Changeset, scope: Scope) -> None:
 
 
 def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str]) -> None:
-    """No commit shows the move of a new note, but it keeps its `name` or the name of its file.
+    """No commit shows the move of a new note, but it keeps its `name`, file name or description.
 
     A pointer with a private note's description is not given to a namesake. The guard judges the others.
     """
@@ -54,8 +54,9 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
         committed
     ):
         name = markdown.name_linked(target)
-        found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
         lines = [line for index in corpus.indexes.values() if (line := index.line_by_target.get(target))]
+        found = [note for note in strays if name in map(markdown.name_linked, (note.name, note.path))]
+        found = found or [note for note in strays if any(describes(line, note) for line in lines)]
         if len(found) == 1 and (
             scope.is_private
             or all(

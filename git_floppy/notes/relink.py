@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below, is_within, join
@@ -56,8 +57,8 @@ class Relinker:
         self._gone = gone
         self._drafts = drafts or {}
         self._withdrawn = withdrawn
-        # In the text at hand, the labels of the link definitions that were taken out.
-        self._undefined: list[str] = []
+        # In the text at hand, the labels of the link definitions that were taken out, with their targets.
+        self._undefined: dict[str, str] = {}
         # In the line at hand, the notes whose links were taken out.
         self._withheld: list[str] = []
         # The files in which a link became plain text, because their readers could not follow it.
@@ -69,8 +70,8 @@ class Relinker:
         is_arriving = moved_to is not None or typed in self._moves
         self._undefined.clear()
         text = _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
-        for reference in self._undefined:
-            text = _without_uses(text, reference)
+        for reference, target in self._undefined.items():
+            text = _without_uses(text, reference, partial(self._harmless_label, target=target))
         return text
 
     def _line(self, line: str, prose: str, file: Move, is_arriving: bool) -> str:
@@ -99,7 +100,7 @@ class Relinker:
         if not may_name(self._corpus(file.new).scope, self._corpus(target.new).scope):
             return self._as_words(match, old, file.new)
         # A link that goes to the successor of a withdrawn note may not keep that note's name as its label.
-        is_telling = old in self._gone and self._harmless_label(match, old) != _label(match)
+        is_telling = old in self._gone and self._harmless_label(_label(match), old) != _label(match)
         # Nor does the old name outlast a rename as a label.
         is_telling |= _label(match) == kinds.stem(old) != kinds.stem(target.new)
         if not match["name"]:
@@ -123,12 +124,13 @@ class Relinker:
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
         self._withheld.append(target)
-        self._undefined += filter(None, [match["reference"]])
-        return "" if match["definition"] else self._harmless_label(match, target) or WITHHELD
+        if match["reference"]:
+            self._undefined[match["reference"]] = target
+        return "" if match["definition"] else self._harmless_label(_label(match), target) or WITHHELD
 
-    def _harmless_label(self, match: re.Match[str], target: str) -> str:
+    def _harmless_label(self, label: str, target: str) -> str:
         """A link's label without any name or description that the note has had, and no quotation from it."""
-        label, versions = _label(match), self._versions(target)
+        versions = self._versions(target)
         words = markdown.folded_name(label)
         known_as = (each for note in versions for each in (note.summary, note.path, note.name))
         names = list(filter(None, dict.fromkeys(map(markdown.name_linked, known_as))))
@@ -189,12 +191,14 @@ def _in_prose(text: str, rewrite: Callable[[str, str], str]) -> str:
     return "\n".join(lines)
 
 
-def _without_uses(text: str, reference: str) -> str:
+def _without_uses(text: str, reference: str, harmless: Callable[[str], str]) -> str:
     """Each `[label][reference]` as its label. Code stays, and so does a subscript such as `argv[1]`."""
     use = rf"(?<![\w\])])(?P<use>(?:\[(?P<label>[^\[\]\n]++)\])?\[{re.escape(reference)}\](?:\[\])?)(?![(\[])"
     pattern = re.compile(f"{markdown.CODE_SPAN.pattern}|{use}", re.IGNORECASE)
     return "\n".join(
-        pattern.sub(lambda match: (match["label"] or WITHHELD) if match["use"] else match[0], line)
+        pattern.sub(
+            lambda match: (harmless(match["label"] or "") or WITHHELD) if match["use"] else match[0], line
+        )
         if "]" in prose
         else line
         for line, prose in zip(text.split("\n"), markdown.prose(text).split("\n"), strict=True)

@@ -9,6 +9,7 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
+from git_floppy.guard.removed import came_and_went
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
@@ -48,12 +49,12 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
 
 
 def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bool:
-    """A note that `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
+    """What `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
     if len(commit.parents) != 1 or commit.committer != checkout.repo.own_address():
         return False
     _, brought = versions_around(checkout, commit.changes)
     later = fates(checkout, commit.oid, head) if brought else {}
-    return any(
+    return bool(came_and_went(checkout, commit, head)) or any(
         not (now := later.get(was.path, was)) or (was.note.value("key") and now.note.body != was.note.body)
         for was in brought
     )

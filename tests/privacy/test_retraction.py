@@ -1244,3 +1244,43 @@ def test_a_note_that_came_and_went_by_hand_is_not_pushed(repo, origin):
     assert "[made-private]" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert "thousand" not in everything_in(origin) and "app.py" in everything_in(origin)
+
+
+def test_the_label_of_a_reference_link_does_not_keep_its_name(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Budgets.\n\nSee [salary][1].\n\n[1]: salary.md", "--name", "budget")
+    repo.floppy("remember", r"Read [the \[x\] one](salary.md) first")
+    repo.floppy("update", "salary", "--scope", "private")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_an_editors_swap_file_of_it_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    (repo.real() / ".salary.md.swp").write_bytes(b"\0\xff\0Ninety thousand")
+    repo.floppy("forget", "salary")
+    repo.git("add", "-A")
+    assert "[made-private]" in repo.run("git", "commit", "-m", "Work", code=1).err
+
+
+@pytest.mark.parametrize("way", ["by hand", "by the verb"])
+def test_a_link_does_not_keep_the_first_name_of_a_note_that_was_never_committed(repo, origin, way):
+    repo.write(f"{MEMORY}/salary.md", note_text("Lead pay", "Ninety thousand", description="What he gets"))
+    repo.append(f"{MEMORY}/MEMORY.md", "- [Lead pay](salary.md) — in other words\n")
+    repo.floppy("remember", "Budgets.\n\nSee [[salary]].", "--name", "budget")
+    folder = repo.real(f"{MEMORY}/private") if way == "by hand" else repo.real()
+    folder.mkdir(parents=True, exist_ok=True)
+    (repo.real() / "salary.md").rename(folder / "mine.md")
+    repo.floppy("index")
+    if way == "by the verb":
+        repo.floppy("update", "mine", "--scope", "private")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_a_focus_that_came_and_went_by_hand_is_not_published(repo, origin):
+    repo.floppy("focus", "new", "salary", "Ninety thousand")
+    repo.commit("Plan")
+    repo.git("rm", "-rq", f"{MEMORY}/focus/salary")
+    wrap_note(repo, "make")
+    assert leaked(origin) == []
