@@ -1,7 +1,8 @@
 """Notes that an agent in a linked worktree wrote to the main checkout, where this wrap would miss them."""
 
+import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
@@ -16,11 +17,14 @@ from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.identity import Version, may_be_two, same_notes, versions_in
+from git_floppy.memory.identity import Version, may_be_two, new_notes, same_notes, versions_in
 from git_floppy.memory.transaction import Step
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
+
+if TYPE_CHECKING:
+    from git_floppy.merge.renaming import Renaming
 
 
 class Waiting(NamedTuple):
@@ -104,9 +108,9 @@ class _MainCheckout:
         return place if place and merged else path, Waiting(merged or None, record._replace(new=theirs))
 
     def _record(self, path: str, base: Content) -> Step:
-        """It lapses on another branch, and once the main checkout has committed that note."""
+        """It lapses on another branch, after a reset, and once the main checkout has committed that note."""
         repo = self.here.repo
-        folder, name = f"{repo.git_dir}/floppy-brought", fingerprint(f"{repo.branch()}\0{path}\0{base!r}")
+        folder, name = f"{repo.git_dir}/floppy-brought", fingerprint(f"{self._branch}\0{path}\0{base!r}")
         return Step(folder, name, files.read_bytes(f"{folder}/{name}", limit=None), None, private=True)
 
     def _place_of_new(self, path: str, brought: bytes | None) -> str | None:
@@ -124,6 +128,15 @@ class _MainCheckout:
             ):
                 return None if kinds.is_archived(now.path) else now.path
         return None if brought else path
+
+    @cached_property
+    def _branch(self) -> tuple[str | None, int]:
+        """Its name, and how often it was set to another commit by hand."""
+        repo = self.here.repo
+        log = repo.git.lookup(
+            "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", repo.branch() or "HEAD", "--"
+        )
+        return repo.branch(), len(re.findall(r"(?m)^(?:reset|branch): ", log or ""))
 
     @cached_property
     def _since_main(self) -> tuple[list[Version], list[Version]]:
@@ -144,19 +157,25 @@ class _MainCheckout:
             was.path: None for was in self._since_main[0] if shared.exists(was.path)
         }
         for was, now in same_notes(*self._since_main):
-            places[was.path] = None if kinds.is_archived(now.note.path) else now.path
+            # Without a uid, two notes that came after the branches parted may share only their name.
+            is_known = shared.exists(was.path) or is_random(now.note.uid) or was.note.body == now.note.body
+            places[was.path] = now.path if is_known and not kinds.is_archived(now.note.path) else None
         return places
 
     def _renamed(self, path: str, content: Content) -> bytes | None:
         """With its links following the notes that this branch has moved."""
         if not isinstance(content, bytes):
             return None
-        if b"]" not in content:
-            return content
+        return self._renaming.of(path, content) if b"]" in content else content
+
+    @cached_property
+    def _renaming(self) -> "Renaming":
         from git_floppy.merge.renaming import Renaming
 
-        places = ((was, self._places.get(was.path, was.path)) for was in self._since_main[0])
-        return Renaming(self.here, self._disk, places).of(path, content)
+        places = [(was, self._places.get(was.path, was.path)) for was in self._since_main[0]]
+        for new in new_notes(self.before, self._after):
+            places.append((new, self._place_of_new(new.path, self._record(new.path, None).old)))
+        return Renaming(self.here, self._disk, places)
 
 
 def _was_brought(repo: Repo, main: Repo, path: str) -> bool:

@@ -11,6 +11,7 @@ from git_floppy.git.changes import Change, Commit, History, changes_in, commit_i
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
+from git_floppy.guard.joins import joins
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks
 from git_floppy.guard.links_astray import links_astray
@@ -28,8 +29,11 @@ from git_floppy.views.stored import CommitView
 
 def faults_of_plain_git(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
     """What a merge or a rebase got wrong with no conflict, and `tip` still has."""
-    for rule in (buried_edits, links_astray, mismerged_notes):
-        yield from rule(checkout, commits, tip)
+    yield from buried_edits(checkout, commits, tip)
+    for join in joins(checkout, commits):
+        yield from links_astray(join, tip)
+        for finding in mismerged_notes(join, tip):
+            yield finding._replace(message=f"{finding.message} (commit {join.commit.title})")
 
 
 class HistoryJudge:

@@ -22,7 +22,12 @@ _SQUASHED = re.compile(r"^Squashed commit of the following:\n\ncommit (\w+)", re
 def joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
     """A rebased commit joins its original with its new parent, and a squash its branch with its parent."""
     repo = checkout.repo
-    plain = [c for c in commits if len(c.parents) == 1 and any(checkout.note_at(x.path) for x in c.changes)]
+    plain = [
+        c
+        for c in commits
+        if len(c.parents) == 1
+        and any(checkout.note_at(x.path) or x.path == checkout.status for x in c.changes)
+    ]
     originals = changes.as_first_made(repo, plain) if plain else {}
     for commit in commits:
         if len(commit.parents) == 2 and commit.subject != OUR_MERGE:

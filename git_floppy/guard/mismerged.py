@@ -12,7 +12,8 @@ from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
-from git_floppy.guard.joins import Join, joins, squash_in
+from git_floppy.guard.joins import Join, squash_in
+from git_floppy.guard.links_astray import links_astray
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, text_lines, versions_around
 
@@ -20,21 +21,15 @@ from git_floppy.memory.identity import Version, same_notes, text_lines, versions
 _Fault = tuple[list[str], str]
 
 
-def mismerged_notes(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
-    for join in joins(checkout, commits):
-        for finding in _findings(join, tip):
-            yield finding._replace(message=f"{finding.message} (commit {join.commit.title})")
-
-
 def mismerged_in_squash(checkout: Checkout, head: str, message: str) -> Iterator[Finding]:
     """For the index. Only git's own `message` says what was squashed, and the commit may get another."""
     git = checkout.repo.git
     staged = git.text("commit-tree", "--no-gpg-sign", "-m", "Staged", git.text("write-tree"))
     for join in squash_in(checkout, Commit(staged, (head,), "", message, [], 0, 0)):
-        yield from _findings(join, staged)
+        yield from (*mismerged_notes(join, staged), *links_astray(join, staged))
 
 
-def _findings(join: Join, tip: str) -> Iterator[Finding]:
+def mismerged_notes(join: Join, tip: str) -> Iterator[Finding]:
     """Each holds until its file, or the wrong line in it, changes again."""
     whole = (*_doubled(join), *_swapped(join), *_undone(join))
     standing = [

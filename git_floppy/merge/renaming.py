@@ -54,8 +54,10 @@ class Renaming:
                 for old, new in self._moves.items()
                 if below(old, area.folder) and below(new, area.folder)
             }
+            # No link may lead out of a shared scope.
+            left = [old for old in self._moves if below(old, area.folder) and old not in inside]
             corpus = area._replace(typed=area.folder).corpus(self._view)
-            self._relinkers[area.folder] = Relinker([corpus], inside, area.folder)
+            self._relinkers[area.folder] = Relinker([corpus], inside, area.folder, left)
         return self._relinkers[area.folder]
 
     def _selection(self, text: str) -> str:

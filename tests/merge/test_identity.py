@@ -771,3 +771,33 @@ def test_a_link_from_the_main_checkout_follows_the_branchs_move(repo):
     repo.floppy("remember", "See [[db]]", "--name", "web")
     worktree.floppy("wrap", "--from-main")
     assert "[[old]]" in text_of(worktree, "web")
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_our_reuse_of_a_name_does_not_take_the_other_sides_new_link(pair, how):
+    ours, theirs = pair
+    theirs.append(theirs.real() / "web.md", "See [[db]].\n")
+    publish(theirs)
+    ours.floppy("update", "db", "--name", "old")
+    ours.floppy("remember", "Production", "--name", "db")
+    ours.floppy("wrap", "--no-push")
+    holder_of(ours).git("pull", "-q", "--no-edit", how)
+    assert "[link-astray]" in holder_of(ours).run("git", "push", code=1).err
+
+
+def test_a_reset_makes_the_notes_of_the_main_checkout_wait_again(repo):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "Postgres", "--name", "db")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    worktree.git("reset", "-q", "--hard", "HEAD^")
+    worktree.floppy("wrap", "--from-main")
+    assert "Postgres" in text_of(worktree, "db")
+
+
+def test_an_edit_in_the_main_checkout_does_not_go_into_the_branchs_own_namesake(repo):
+    worktree = repo.worktree("feature")
+    for checkout, service in ((repo, "Billing"), (worktree, "Search")):
+        checkout.add_note("runbook", f"{service}.\n{LINES}")
+        checkout.floppy("wrap")
+    edit(repo, "runbook", "Line 6", "Ask billing")
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
