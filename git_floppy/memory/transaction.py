@@ -17,6 +17,7 @@ from git_floppy.base.locks import locked_folders
 from git_floppy.base.paths import ancestors
 from git_floppy.formats.file_merge import NOTE, TEXT, Preferences, merge_bytes, merge_kind
 from git_floppy.formats.keyed_merge import BOTH, Conflict
+from git_floppy.formats.kinds import is_archived
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import contained
 from git_floppy.memory.identity import may_be_another
@@ -121,7 +122,7 @@ def _play(name: str, roots: Sequence[str], *, may_undo: bool) -> None:
         _rename_plans(name, roots, _PREPARED, _COMMITTED)
         steps = _in_order([step for root in roots for step in _read_plan(root, name)[1]])
         for step in _still_to_take(steps):
-            if step.take():
+            if step.take() or step.hand_edit_over(steps):
                 done.append(step)
         for folder in filter(os.path.isdir, {os.path.dirname(step.target) for step in done}):
             files.flush_to_disk(folder)
@@ -209,6 +210,27 @@ class _Staged:
         else:
             self._replace(old or b"", new or b"")
         return True
+
+    def hand_edit_over(self, steps: Sequence["_Staged"]) -> bool:
+        """A note that was edited in the middle of its move goes too, once its new file has the edit."""
+        old, edited = _content(f"{self.staged}.old"), _content(self.target)
+        if not (old and edited and merge_kind(self._path) == NOTE):
+            return False
+        was, mine = (Note("", each.decode(errors="replace")) for each in (old, edited))
+        for step in steps:
+            is_arrival = not (
+                step.is_removal or is_archived(step.target) or os.path.exists(f"{step.staged}.old")
+            )
+            moved = (_content(step.target) if is_arrival else None) or b""
+            now = Note("", moved.decode(errors="replace"))
+            is_same = now.uid == was.uid if was.uid else now.uid and now.body == was.body
+            if is_same and mine.uid in ("", was.uid) and not may_be_another(was, mine):
+                with suppress(Conflict):
+                    merged = merge_bytes(NOTE, (old, edited, moved))
+                    files.write_bytes(step.target, merged)
+                    files.write_bytes(f"{self.staged}.old", edited)
+                    return self.take()
+        return False
 
     def take_back(self) -> None:
         if not self.is_removal:

@@ -71,7 +71,9 @@ def test_what_is_edited_after_a_kill_is_kept_when_the_change_is_finished(repo):
     repo.append(f"{MEMORY}/ops/vpn.md", "And a key.\n")
     repo.floppy("list")
     assert pointer_targets(repo.read(INDEX)) == ["ops/network.md", "release.md", "late.md"]
-    assert "And a key." in repo.read(f"{MEMORY}/ops/vpn.md") and (repo / MEMORY / "ops/network.md").exists()
+    assert (
+        "And a key." in repo.read(f"{MEMORY}/ops/network.md") and not (repo / MEMORY / "ops/vpn.md").exists()
+    )
 
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
