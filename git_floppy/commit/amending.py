@@ -57,9 +57,9 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
 def withdraw_made_private(checkout: Checkout) -> None:
     """For a commit of the user's that removes notes: other branches may have those that are private now."""
     change, repo = Changeset(open_catalog(checkout.layout)), checkout.repo
-    change.hand_moves.withdraw_removed(
-        checkout, *versions_around(checkout, changes.staged(repo, repo.commit()))
-    )
+    before, after = versions_around(checkout, changes.staged(repo, repo.commit()))
+    change.hand_moves.withdraw_removed(checkout, before, after)
+    change.hand_moves.withdraw_deleted_names(checkout, before, after)
     change.record_withdrawals()
 
 

@@ -223,9 +223,7 @@ class Index:
     @property
     def wrapped_lines(self) -> set[tuple[str, str]]:
         """Each further line of a pointer, with the pointer's target."""
-        return {
-            (self.lines[number], p.targets[0]) for p in self.pointers for number in self._span(p.line)[1:]
-        }
+        return {(line, p.targets[0]) for p in self.pointers for line in self.lines_of(p)[1:] if line.strip()}
 
     def has_rule_about(self, target: str) -> bool:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
@@ -237,12 +235,15 @@ class Index:
             is_item = _BULLET.match(self.lines[number])
             if number in self._mentions_by_line and (is_item or "](" in self.lines[number]):
                 depth = _indent(self.lines[number])
-                number = next((n for n in range(number + 1, end) if _indent(self.lines[n]) <= depth), end)
-            elif _indent(self.lines[number]) <= _indent(self.lines[line - 1]):
+                later = (n for n in range(number + 1, end) if self.lines[n].strip())
+                number = next((n for n in later if _indent(self.lines[n]) <= depth), end)
+            elif self.lines[number].strip() and _indent(self.lines[number]) <= _indent(self.lines[line - 1]):
                 break
             else:
                 span.append(number)
                 number += 1
+        while not self.lines[span[-1]].strip():
+            span.pop()
         return span
 
     @cached_property
@@ -284,8 +285,12 @@ class Index:
         return [] if self.lines and _BULLET.match(self.lines[-1]) else gap
 
     def end_of_item(self, number: int) -> int:
-        while number < len(self.lines) and self.lines[number][:1].isspace() and self.lines[number].strip():
-            number += 1
+        """An item goes on after a blank line, if what follows is indented."""
+        for at in range(number, len(self.lines)):
+            if (line := self.lines[at]).strip():
+                if not line[0].isspace():
+                    break
+                number = at + 1
         return number
 
     def _unlinked(self, line: str, targets: Collection[str], may_name: bool) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
@@ -29,8 +30,9 @@ from git_floppy.views.view import View
 _TAKEN_BACK = "this was made private, forgotten or purged before it was published"
 _NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
 _TALK_OF_NOTES = re.compile(
-    r"\b(?:private|forg[eo]t|purg|supersed|retract|remov|delet|drop|note\b)", re.IGNORECASE
+    r"\b(?:private|forg[eo]t|purg|supersed|retract|focus|remov|delet|drop|note\b)", re.IGNORECASE
 )
+_NAME_WORDS = 6
 
 
 class Retracted:
@@ -131,16 +133,24 @@ class Retracted:
         return list(filter(self._withdrawals.may_have_name, missing))
 
     def names_in(self, words: str) -> list[str]:
-        """Of notes that were taken back. A plain word counts in a link, as code, or in talk of notes."""
+        """Of private focuses, and notes that were taken back. Plain words count beside talk of notes."""
         spelled = [name for groups in _NAME.findall(words) for name in groups if name]
-        spelled += (
-            re.findall(r"(?<![\w.-])[^\W_]++(?![.-]?\w)", words) if _TALK_OF_NOTES.search(words) else ()
-        )
-        names = filter(self._withdrawals.has_name, dict.fromkeys(spelled))
-        return [name for name in names if not self.whereabouts.is_shared_name(name)]
+        plain = re.findall(r"[\w.-]*\w", words)
+        for at in (at for at, word in enumerate(plain) if _TALK_OF_NOTES.match(word)):
+            for gap, length in product((0, 1), range(1, _NAME_WORDS + 1)):
+                before, after = plain[: max(at - gap, 0)], plain[at + 1 + gap :]
+                spelled += (" ".join(each) for each in (before[-length:], after[:length]) if each)
+        return [
+            name
+            for name in dict.fromkeys(spelled)
+            if (self._withdrawals.has_name(name) or name_linked(name) in self.whereabouts.private_focus_names)
+            and not self.whereabouts.is_shared_name(name)
+        ]
 
-    def harmless_message(self, commit: Commit, message: str) -> str:
+    def harmless_message(self, checkout: Checkout, commit: Commit, message: str) -> str:
         """A wrap's loses the lines that name a note which was taken back, or were written for one."""
+        if checkout.store and checkout.store.private:
+            return message
         if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
             return self._without_names(commit, message)
         # The lines that list files are judged by those files.
@@ -186,7 +196,7 @@ class Retracted:
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
         """The words of a wrap, wherever git has carried them."""
         withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
-        if self.harmless_message(commit, commit.message) != commit.message:
+        if self.harmless_message(checkout, commit, commit.message) != commit.message:
             records = (
                 r for r in map(withdrawals.of_message_line, commit.message.split("\n")) if r in withdrawals
             )

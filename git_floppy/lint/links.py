@@ -54,13 +54,10 @@ class Links:
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)
+            if withdrawals.may_have_name(path) or (name and focus.is_private(self._layout, name)):
+                return True
             # A focus that is nowhere may be a private one under another name.
-            may_be_private = name and (
-                focus.is_private(self._layout, name) or not focus.locate(self._layout, name)
-            )
-            return withdrawals.may_have_name(path) or bool(
-                may_be_private and withdrawals.whereabouts.private_instructions
-            )
+            return path == focus.instructions_of(name) and bool(withdrawals.whereabouts.private_instructions)
 
         missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
         found = [link for link in missing if is_telling(link.target)]

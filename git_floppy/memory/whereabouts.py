@@ -68,6 +68,19 @@ class Whereabouts:
         return [corpus.text(path) or "" for corpus, path in files if path.endswith(f"/{kinds.FOCUS_FILE}")]
 
     @cached_property
+    def private_focus_names(self) -> set[str]:
+        """As links are folded, and without those that a shared focus has too."""
+
+        def names(corpora: Iterable[Corpus]) -> set[str]:
+            paths = (
+                path for corpus in corpora for path in corpus.files if path.endswith(f"/{kinds.FOCUS_FILE}")
+            )
+            return {name_linked(os.path.dirname(path)) for path in paths}
+
+        private = names(self._private_corpora)
+        return private and private - names(corpora_of(self._layout, private=False))
+
+    @cached_property
     def has_private_notes(self) -> bool:
         """Or a private focus."""
         paths = (path for corpus in self._private_corpora for path in corpus.files)

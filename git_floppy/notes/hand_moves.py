@@ -64,6 +64,16 @@ class HandMoves:
                     may_unlink=is_private or not may_have_moved,
                 )
 
+    def withdraw_deleted_names(
+        self, checkout: Checkout, before: Sequence[Version], after: Sequence[Version]
+    ) -> None:
+        """For a commit of the user's. The note itself may be on its way to another branch."""
+        staying = {was.path for was, _ in same_notes(before, after)}
+        for was in (each for each in before if each.path not in staying and _is_shared_here(checkout, each)):
+            self._retraction.withdraw_names(
+                NoteRef(self._layout.scopes[was.area.scope], was.note.path), was.note
+            )
+
     def withdraw_if_private(self, ref: NoteRef) -> None:
         """For a shared note that is missing. Even if no commit here has it, another worktree may."""
         repo = ref.scope.repo

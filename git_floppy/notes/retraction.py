@@ -107,12 +107,14 @@ class Retraction:
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
         records += reserved_for(self.withdrawals, signs)
         if with_names:
-            known = {name for published, _ in past.published for name in names_of(published)}
-            names = {name for draft in past.drafts for name in names_of(draft)} - known
-            records += map(self.withdrawals.of_name, names)
-            if may_unlink and name_linked(ref.path) in names and not ref.is_archived:
+            records += map(self.withdrawals.of_name, past.unpublished_names)
+            if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
+
+    def withdraw_names(self, ref: NoteRef, note: Note) -> None:
+        names = self._past(ref, note, everywhere=False).unpublished_names
+        self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_name, names), True)
 
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""

@@ -11,7 +11,7 @@ from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, lookalikes, versions_around, versions_in
+from git_floppy.memory.identity import Version, lookalikes, names_of, versions_around, versions_in
 from git_floppy.privacy.audience import team_histories
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
@@ -25,6 +25,11 @@ class Past(NamedTuple):
     # The versions that the remote has, latest first, each with a commit that holds it.
     published: list[tuple[Note, CommitView]]
     drafts: list[Note]
+
+    @property
+    def unpublished_names(self) -> set[str]:
+        known = {name for note, _ in self.published for name in names_of(note)}
+        return {name for draft in self.drafts for name in names_of(draft)} - known
 
 
 class Unpublished:

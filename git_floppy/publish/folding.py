@@ -82,7 +82,7 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
         commit.message
         for commit in written
         if not _may_tell_of(commit, drafts, last)
-        and retracted.harmless_message(commit, commit.message) == commit.message
+        and retracted.harmless_message(checkout, commit, commit.message) == commit.message
     ]
     authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
     message = _message(default_message(checkout, net), kept, run, authors)
@@ -98,7 +98,10 @@ def _may_tell_of(commit: Commit, drafts: Sequence[DraftFile], last: CommitView) 
     return any(
         draft.commit.oid == commit.oid
         or draft.path in removed
-        or (_spaced(kinds.stem(draft.path)) in said and not last.exists(draft.path))
+        or (
+            _spaced(kinds.stem(draft.path.replace(f"/{kinds.FOCUS_FILE}", ".md"))) in said
+            and not last.exists(draft.path)
+        )
         for draft in drafts
     )
 

@@ -1231,7 +1231,8 @@ def test_a_message_about_taking_it_back_may_not_have_its_name(repo):
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     repo.floppy("remember", "Use make", "--name", "make")
     repo.floppy("forget", "salary")
-    assert "salary" in repo.floppy("wrap", "-m", "Forget salary", code=1).err
+    assert "salary" in repo.floppy("wrap", "-m", "Forget the salary", code=1).err
+    repo.floppy("wrap", "-m", "Note how to build the app that pays a salary")
 
 
 def test_a_note_that_came_and_went_by_hand_is_not_pushed(repo, origin):
@@ -1283,4 +1284,32 @@ def test_a_focus_that_came_and_went_by_hand_is_not_published(repo, origin):
     repo.commit("Plan")
     repo.git("rm", "-rq", f"{MEMORY}/focus/salary")
     wrap_note(repo, "make")
+    assert leaked(origin) == []
+
+
+def test_a_wraps_message_does_not_name_a_private_focus(repo):
+    repo.floppy("focus", "new", "lead-salary", "Ninety thousand", "--scope", "private")
+    repo.floppy("remember", "Use make", "--name", "make")
+    assert "lead-salary" in repo.floppy("wrap", "-m", "Learned in lead-salary", code=1).err
+
+
+def test_what_is_nested_below_its_pointer_after_a_blank_line_goes_with_it(repo, origin):
+    wrap_note(repo, "make")
+    repo.floppy("remember", "The pay", "--name", "salary")
+    repo.append(f"{MEMORY}/MEMORY.md", "\n  - Ninety thousand\n")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+    repo.floppy("recover", "salary")
+    assert "\n  - Ninety thousand\n" in repo.read(f"{MEMORY}/MEMORY.md")
+
+
+def test_a_link_does_not_outlast_a_note_that_a_users_commit_deleted(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Budgets.\n\nSee [[salary]].", "--name", "budget")
+    repo.floppy("wrap", "--no-push")
+    repo.git("rm", "-q", f"{MEMORY}/salary.md")
+    repo.write(f"{MEMORY}/MEMORY.md", "- [budget](budget.md) — Budgets.\n")
+    repo.git("commit", "-qam", "Tidy")
+    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
     assert leaked(origin) == []
