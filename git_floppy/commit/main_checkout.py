@@ -17,7 +17,14 @@ from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import code_checkout
 from git_floppy.memory.corpus import excluded_from
-from git_floppy.memory.identity import Version, may_be_two, new_notes, same_notes, versions_in
+from git_floppy.memory.identity import (
+    Version,
+    may_be_two,
+    new_notes,
+    same_notes,
+    versions_in,
+    was_once_removed,
+)
 from git_floppy.memory.transaction import Step
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
@@ -159,6 +166,9 @@ class _MainCheckout:
         for was, now in same_notes(*self._since_main):
             # Without a uid, two notes that came after the branches parted may share only their name.
             is_known = shared.exists(was.path) or is_random(now.note.uid) or was.note.body == now.note.body
+            if was.path in self.dirty and was.path == now.path and not now.note.uid:
+                entry = self._committed.entry(was.path)
+                is_known &= not (entry and was_once_removed(self.here, was.path, entry.oid))
             places[was.path] = now.path if is_known and not kinds.is_archived(now.note.path) else None
         return places
 

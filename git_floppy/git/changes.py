@@ -192,9 +192,17 @@ def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]
 
 def commits_with(repo: Repo, blob: str, more_tips: Sequence[str], paths: Sequence[str]) -> list[str]:
     """The commits of any branch that bring in or take out a file's content, earliest first. No stash."""
+    return _commits_anywhere(repo, paths, f"--find-object={blob}", *more_tips)
+
+
+def commits_removing(repo: Repo, path: str) -> list[str]:
+    return _commits_anywhere(repo, [path], "--diff-filter=D", "--no-renames")
+
+
+def _commits_anywhere(repo: Repo, paths: Sequence[str], *arguments: str) -> list[str]:
     log = ("log", "--format=%H", "--no-show-signature", "--full-history", "--diff-merges=first-parent", "-s")
-    tips = ("--topo-order", "--reverse", "--ignore-missing", "--branches", "--remotes", "HEAD", *more_tips)
-    return repo.git.text(*log, f"--find-object={blob}", *tips, "--", *literal(paths)).split()
+    tips = ("--topo-order", "--reverse", "--ignore-missing", "--branches", "--remotes", "HEAD")
+    return repo.git.text("-c", "log.follow=false", *log, *tips, *arguments, "--", *literal(paths)).split()
 
 
 def remote_tips(repo: Repo, remotes: Sequence[str]) -> list[str]:

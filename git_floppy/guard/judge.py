@@ -9,6 +9,7 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
 from git_floppy.guard.buried import archived_by_hand
 from git_floppy.guard.leaks import ALREADY_THERE, leaks
+from git_floppy.guard.put_back import put_back
 from git_floppy.guard.regressions import dropped_rows, ratchet
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import Identity, State
@@ -37,6 +38,7 @@ def judge_change(
         findings = [excused_by_merging(finding) for finding in findings]
     leaked = leaks(befores, after, changed, retracted, is_wraps=is_wraps)
     undone = [*regressions(befores, after, changed), *archived_by_hand(befores, after, changed)]
+    undone += put_back(befores[0], after, changed, retracted.whereabouts) if len(befores) == 1 else ()
     return distinct([*map(_with_way_out, leaked), *undone, *findings])
 
 

@@ -172,12 +172,14 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
 
 
 def was_once_removed(checkout: Checkout, path: str, blob: str, moved_to: Iterable[str] = ()) -> bool:
-    """Whether a commit removed this version of a note, other than by a move that is known.
+    """Whether a commit removed this version of a note or a later one, other than by a move that is known.
 
     A later file there with no uid may then be another note.
     """
     repo, places = checkout.repo, {path, *moved_to}
-    views = (CommitView(repo, commit) for commit in changes.commits_with(repo, blob, (), [path]))
+    removals = changes.commits_removing(repo, path)
+    first = changes.commits_with(repo, blob, (), [path])[:1] if removals else []
+    views = (CommitView(repo, each) for each in removals if first and repo.is_ancestor(first[0], each))
     return any(not any(map(view.exists, places)) for view in views)
 
 

@@ -55,6 +55,9 @@ class Whereabouts:
     def private_namesakes(self, path: str) -> list[Note]:
         return self._private_by_name.get(name_linked(path), [])
 
+    def private_notes_with(self, uid: str) -> list[Note]:
+        return [note for note in self._private_notes if note.uid == uid]
+
     def is_shared_name(self, name: str) -> bool:
         return any(name_linked(name) in names_of(note) for note in self._shared_notes)
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.findings import Finding
+from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below, join
 from git_floppy.base.text import count as counted
 from git_floppy.config.layers import CONFIG_PATH
@@ -57,7 +57,7 @@ def merged_memory(
             raise Unmerged(message, None, sorted(merge.conflicts, key=lambda each: each.path or ""))
         tree = merged.write(merge.edits)
         repairs = dict(merge.pointer_repairs(tree))
-        return merged.write(repairs) if repairs else tree, merge.warnings
+        return merged.write(repairs) if repairs else tree, merge.warnings + merge.lost_links()
 
 
 class _Merge:
@@ -134,6 +134,15 @@ class _Merge:
                 data = files.encode_like(text, original if isinstance(original, bytes) else None)
                 yield path, TreeEntry(FILE, write_blob(self._repo, data))
         self.warnings += [dropped_pointer(self._checkout.typed(path), line) for path, line in self._dropped]
+
+    def lost_links(self) -> list[Finding]:
+        """Those that the base had too were taken out by the side that moved their note."""
+        base, ours, theirs = (self._renamings[side].unlinked for side in (_BASE, OURS, THEIRS))
+        message = "a link was taken out, as the other side moved its note to another scope"
+        return [
+            Finding("link-astray", WARNING, self._checkout.typed(p), message)
+            for p in sorted((ours | theirs) - base)
+        ]
 
     def _edit_test(self) -> Callable[[MergedNote, str], bool]:
         """Links that only followed a side's own moves are no edit."""

@@ -33,6 +33,11 @@ class Renaming:
         self._replaced &= set(self._moves.values())
         self._relinkers: dict[str, Relinker] = {}
 
+    @property
+    def unlinked(self) -> set[str]:
+        """The files that have so far lost a link."""
+        return {path for relinker in self._relinkers.values() for path in relinker.unlinked}
+
     def of(self, path: str, data: bytes) -> bytes:
         found = self._checkout.any_area_of(path)
         area = found[0] if found else self._checkout.project if path == self._checkout.status else None

@@ -801,3 +801,30 @@ def test_an_edit_in_the_main_checkout_does_not_go_into_the_branchs_own_namesake(
         checkout.floppy("wrap")
     edit(repo, "runbook", "Line 6", "Ask billing")
     assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+
+
+@pytest.mark.parametrize("step", ["update db --name pg", "forget db", "update db --scope private"])
+def test_a_note_that_a_pull_put_back_is_not_wrapped_twice(pair, step):
+    ours, theirs = pair
+    publish(theirs, "update db --tag wipe")
+    ours.floppy(*step.split())
+    holder_of(ours).git("pull", "-q")
+    assert ours.floppy("wrap", "--json", code=1).rules().count("mismerged") == 1
+
+
+@pytest.mark.parametrize("way", ["wrap", "from main"])
+def test_an_edit_does_not_land_in_the_note_that_came_after_an_edit_and_a_purge(repo, world, origin, way):
+    repo.add_note("db", LINES)
+    repo.floppy("wrap")
+    other = teammate(world, origin) if way == "wrap" else repo.worktree("feature")
+    publish(other, "update db --tag old")
+    publish(other, "forget db --purge")
+    other.add_note("db", "Production.")
+    publish(other)
+    repo.floppy("update", "db", "--evidence", "read")
+    run = (
+        repo.floppy("wrap", "--json", code=3)
+        if way == "wrap"
+        else other.floppy("wrap", "--from-main", "--json", code=1)
+    )
+    assert "conflict" in run.rules()
