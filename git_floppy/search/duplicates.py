@@ -76,7 +76,7 @@ def _split(text: str) -> list[str]:
     """Symbols stay with their word: `C++`, `-f`, `>=` and `1.2` are not `C`, `f`, `<=` and `1,2`."""
     chunks = unicodedata.normalize("NFC", text).translate(_SENTENCE_MARKS).split()
     words = (chunk.lstrip("\"'`([").rstrip("\"'`)],;:!?") for chunk in chunks)
-    bare = (word if word.endswith("/...") else word.rstrip("\"'`)].,;:!?") for word in words)
+    bare = (word if word.endswith("..") else word.rstrip("\"'`)].,;:!?") for word in words)
     # A mark that stands alone may be what the text is about.
     return [word or chunk for word, chunk in zip(bare, chunks, strict=True)]
 

@@ -135,6 +135,7 @@ def test_one_changed_word_is_similar_in_the_shortest_text(repo):
     ("first", "second"),
     [
         ("It accepts requests from the VPN", "It accepts GET requests from the VPN"),
+        ("Compare with main..", "Compare with main..."),
         ("The method is get", "The method is note"),
         ("Test with `go test ./`", "Test with `go test ./...`"),
         ("The separator is `:`", "The separator is `;`"),
