@@ -145,7 +145,13 @@ class NextCommit:
             del self.taken[path]
 
     def unsettled(self) -> Iterator[Finding]:
-        """After a `git stash pop`, a file that one side removed has no markers to show its conflict."""
+        """What git has half done: `rm --cached`, or a `stash pop` whose conflict no marker shows."""
+        ignored = [path.rstrip("/") for path, code in self.codes.items() if code == IGNORED]
+        for path in filter(self.checkout.is_memory, ignored):
+            if self.before.entry(path):
+                message = "this was taken out of git's index, but is still in the last commit"
+                hint = "delete its pointer and commit both with git, or add it again"
+                yield Finding("ignored", ERROR, self.checkout.typed(path), message, hint)
         unmerged = (path for path, code in self.codes.items() if code in ("DU", "UD"))
         for path in (path for path in unmerged if path in self.taken or self.checkout.is_memory(path)):
             if self.taken and os.path.lexists(f"{self.repo.top}/{path}"):

@@ -10,7 +10,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index
+from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, paths_below, wiki_names
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
@@ -27,11 +27,12 @@ from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
-_TAKEN_BACK = "this was made private, forgotten or purged before it was published"
+_TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
 _NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
 _TALK_OF_NOTES = re.compile(
     r"\b(?:private|forg[eo]t|purg|supersed|retract|focus|remov|delet|drop|note\b)", re.IGNORECASE
 )
+_WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _NAME_WORDS = 6
 
 
@@ -93,6 +94,16 @@ class Retracted:
                 message = "this line may be about a note that was taken back or is private"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)
+        for pointer in (each for each in index.pointers if withdrawals and each.text not in known):
+            # A description's link is a plain word in its pointer, and stays when the link is taken out.
+            own = pointer.subject and corpus.text(pointer.subject)
+            extra = (
+                set(_WORD.findall(split_pointer(pointer.text)[1])) - set(_WORD.findall(own)) if own else ()
+            )
+            if name := next((word for word in sorted(extra) if self.names_in(f"`{word}`")), None):
+                message = f"this pointer names {name}, which is private or was taken back"
+                hint = "take that word out, or delete the pointer and run: git floppy index"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, name)
         for pointer in doubtful_pointers(corpus, index, known, lambda: self.whereabouts.placed_by_hand):
             message = f"this pointer says more than {pointer.subject} does, and may be about a private note"
             hint = "if it is, delete it and run: git floppy index\nif not, add its words to the note"
@@ -135,7 +146,7 @@ class Retracted:
     def names_in(self, words: str) -> list[str]:
         """Of private focuses, and notes that were taken back. Plain words count beside talk of notes."""
         spelled = [name for groups in _NAME.findall(words) for name in groups if name]
-        plain = re.findall(r"[\w.-]*\w", words)
+        plain = _WORD.findall(words)
         for at in (at for at, word in enumerate(plain) if _TALK_OF_NOTES.match(word)):
             for gap, length in product((0, 1), range(1, _NAME_WORDS + 1)):
                 before, after = plain[: max(at - gap, 0)], plain[at + 1 + gap :]

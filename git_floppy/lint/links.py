@@ -1,5 +1,6 @@
 """Rules about links: none leads from shared memory to a scope that its readers may not have."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -68,6 +69,12 @@ class Links:
             path = below(link.target.lstrip("/"), corpus.typed)
             if path and path not in corpus.files and is_telling(path):
                 found.append(link)
+        for link in markdown.links(prose):  # as when it was pasted from a file in another folder
+            is_suspect = kinds.is_markdown(link.target) and withdrawals.has_name(link.target)
+            if is_suspect and not corpus.resolve_wiki_link(kinds.stem(link.target)):
+                readings = (markdown.resolve(typed, link.target), link.target.lstrip("/"))
+                is_dead = not any(os.path.exists(self._layout.real_path(each)) for each in readings)
+                found += [link] if is_dead and all(link.line != each.line for each in found) else []
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"
             hint = "remove the link, or write a note of that name first"

@@ -1313,3 +1313,34 @@ def test_a_link_does_not_outlast_a_note_that_a_users_commit_deleted(repo, origin
     repo.git("commit", "-qam", "Tidy")
     assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
     assert leaked(origin) == []
+
+
+def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo):
+    wrap_note(repo, "make")
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    worktree.floppy("remember", "Budgets, see [[salary]]", "--name", "budget")
+    repo.floppy("forget", "salary")
+    worktree.write(
+        f"{MEMORY}/budget.md", worktree.read(f"{MEMORY}/budget.md").replace(", see [[salary]]", "")
+    )
+    assert worktree.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_link_that_was_pasted_from_another_folder_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append(STATUS, "See [why](salary.md).\n")
+    repo.floppy("forget", "salary")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_note_that_was_taken_out_of_git_is_not_published(repo, origin):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.git("rm", "-q", "--cached", f"{MEMORY}/salary.md")
+    repo.append(".git/info/exclude", "salary.md\n")
+    assert "ignored" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.write(f"{MEMORY}/MEMORY.md", "# Memory index\n")
+    repo.git("commit", "-qam", "Keep it here")
+    wrap_note(repo, "make")
+    assert leaked(origin) == []
