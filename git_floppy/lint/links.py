@@ -73,7 +73,7 @@ class Links:
             is_suspect = kinds.is_markdown(link.target) and withdrawals.has_name(link.target)
             if is_suspect and not corpus.resolve_wiki_link(kinds.stem(link.target)):
                 readings = (markdown.resolve(typed, link.target), link.target.lstrip("/"))
-                is_dead = not any(os.path.exists(self._layout.real_path(each)) for each in readings)
+                is_dead = not any(os.path.exists(f"{self._layout.repo.top}/{each}") for each in readings)
                 found += [link] if is_dead and all(link.line != each.line for each in found) else []
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"
