@@ -152,6 +152,25 @@ pushed_ids() {
     done
 }
 
+# Sets $tracked to git's option for the refs of the remote $1, unless it was cloned from another URL than $2.
+find_tracked() {
+    tracked=--remotes=$1 first=''
+    log=${state%/*}/logs/refs/remotes/$1/HEAD
+    [ ! -f "$log" ] || read -r first <"$log"
+    case $first in *'clone: from '*) first=${first#*clone: from } ;; *) return ;; esac
+    # The log leaves out a user's name.
+    case $2 in *"${first#*://}") ;; *) tracked='' ;; esac
+}
+
+# Runs git on the outgoing commits. The first argument is the command, and any after `--` are paths.
+about_outgoing() {
+    verb=$1
+    shift
+    pushed_ids '' ^ | GIT_LITERAL_PATHSPECS=0 GIT_GLOB_PATHSPECS=0 GIT_NOGLOB_PATHSPECS=0 \
+        git --no-replace-objects "$verb" --max-count=1 --ignore-missing --stdin \
+        --not ${tracked:+"$tracked"} "$@" 2>/dev/null
+}
+
 push_is_involved() {
     [ -n "$refs" ] || return 1
     # Unless an outgoing commit changes the configuration, they all have that of their tip.
@@ -160,12 +179,18 @@ push_is_involved() {
     read_settings "$settings"
     read_checkout
     read_the_rest
+    find_tracked "$1" "$2"
     found=$(pushed_ids '' ^ | about_watched rev-list --max-count=1 --full-history \
-        --ignore-missing --stdin --not --remotes="$1") || return 0
+        --ignore-missing --stdin --not ${tracked:+"$tracked"}) || return 0
     [ -z "$found$unsure" ] || return 0
     # A wrap that was amended or squashed may have kept only its message, which names notes.
-    found=$(pushed_ids '' ^ | git --no-replace-objects rev-list --max-count=1 --grep=Floppy-Wrap: \
-        --ignore-missing --stdin --not --remotes="$1" 2>/dev/null) || return 0
+    found=$(about_outgoing rev-list --grep=Floppy-Wrap:) || return 0
+    [ -z "$found" ] || return 0
+    # So may a link in any Markdown file, or in an editor's copy of one.
+    naming='\[\['
+    for path in $watched; do naming="$naming|$path/"; done
+    found=$(about_outgoing log --format=%H --no-show-signature --no-textconv --no-follow --full-history \
+        -G"$naming" -- '*.md*') || return 0
     [ -n "$found" ]
 }
 
@@ -176,7 +201,7 @@ is_involved() {
     case $state in */.git/floppy) [ -d .git ] || main=${state%/.git/floppy} ;; esac
     if [ "$hook" = pre-push ]; then
         refs=$(command -p cat)
-        push_is_involved "$1"
+        push_is_involved "$1" "${2-}"
     else
         commit_is_involved
     fi

@@ -129,10 +129,7 @@ class _MainCheckout:
                 if brought
                 else version
             )
-            known = {now.path for _, now in same_notes(*self._since_main)}
-            for _, now in same_notes(
-                [copied], [each for each in self._since_main[1] if each.path not in known]
-            ):
+            for _, now in same_notes([copied], self._new_here):
                 return None if kinds.is_archived(now.path) else now.path
         return None if brought else path
 
@@ -154,6 +151,10 @@ class _MainCheckout:
         return versions_in(self.here, CommitView(repo, main), paths), versions_in(
             self.here, DiskView(repo.top), paths
         )
+
+    @cached_property
+    def _new_here(self) -> list[Version]:
+        return new_notes(*self._since_main)
 
     @cached_property
     def _places(self) -> dict[str, str | None]:

@@ -14,7 +14,6 @@ from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.tree_merge import edited_tree, set_index_entries, write_blob
 from git_floppy.guard import trailer
 from git_floppy.memory.identity import versions_in
-from git_floppy.memory.reserves import reserving
 from git_floppy.memory.transaction import Step, apply
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.stored import CommitView
@@ -57,7 +56,7 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     records = set(map(withdrawals.of_message_line, lines))
     # Words that are said anew may go out.
     steps = [Step(withdrawals.folder, record, b"", None, True) for record in records if record in withdrawals]
-    steps += reserving(withdrawals, signs, records)
+    steps += withdrawals.reserves.keeping(signs, records)
     apply(steps, layout.config.lock_timeout_ms)
 
 

@@ -98,3 +98,10 @@ def half(path: str) -> str:
 
 def stem(path: str) -> str:
     return path.rpartition("/")[2][:-3]
+
+
+def original_of(path: str) -> str:
+    """Any file may be a copy of a Markdown file, as the `pay.md.bak` of an editor is."""
+    folder, slash, name = path.rpartition("/")
+    stem, ending, _ = name.partition(".md")
+    return path if is_markdown(path) else folder + slash + stem + ending

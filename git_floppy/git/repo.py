@@ -118,6 +118,11 @@ class Repo:
         names = [*map(self.settings.get, keys), "origin", *(self.remotes if len(self.remotes) == 1 else ())]
         return next((name for name in names if name in self.remotes), None)
 
+    def cloned_from(self, remote: str) -> str | None:
+        """For the remote that `git clone` made, as long as the reflog tells."""
+        log = files.read_bytes(f"{self.common_dir}/logs/refs/remotes/{remote}/HEAD", limit=None) or b""
+        return os.fsdecode(log).partition("\n")[0].partition("\tclone: from ")[2] or None
+
     def own_address(self) -> str:
         """The e-mail address that git would commit with."""
         return (self.git.lookup("var", "GIT_COMMITTER_IDENT") or "").partition("<")[2].partition(">")[0]

@@ -9,7 +9,7 @@ from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.memory.identity import new_notes, versions_in
 from git_floppy.views.stored import CommitView
 
 
@@ -22,8 +22,8 @@ def archived_by_hand(befores: Sequence[State], after: State, changed: Sequence[s
         return
     earlier = [each for before in befores for each in versions_in(checkout, before.view, archived)]
     later = versions_in(checkout, after.view, archived)
-    known = {each.path for each in earlier} | {now.path for _, now in same_notes(earlier, later)}
-    for path, area, note in later:
+    known = {each.path for each in earlier}
+    for path, area, note in new_notes(earlier, later):
         is_by_a_verb = any(map(note.value, (ARCHIVED, "superseded_by", "imported")))
         if is_by_a_verb or area.is_private or path in known:
             continue

@@ -232,7 +232,11 @@ class HistoryJudge:
         if self._current.store and not self._is_own(finding.path or ""):
             hint = "this is another project's; there, run: git floppy wrap --squash"
             return finding._replace(message=f"{finding.message} (commit {commit.title})", hint=hint)
-        if is_here:
+        checkout = self._checkout(commit.oid)
+        is_code = any(c.path == finding.path and not checkout.is_guarded(c.path) for c in commit.changes)
+        if is_code and not trailer.is_wraps(checkout, commit):
+            lines = [f"that file is yours, so edit its commit with {rebase}"]
+        elif is_here:
             lines = [
                 "take it out of the files if it is still there, then out of the history:",
                 f"run `git floppy wrap --squash`, or edit that commit with {rebase}",

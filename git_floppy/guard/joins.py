@@ -80,6 +80,11 @@ class Join:
         ]
 
     @cached_property
+    def pairs(self) -> list[list[tuple[Version, Version]]]:
+        """Of those, each side's version with the result's."""
+        return [same_notes(*each) for each in self.differences]
+
+    @cached_property
     def written(self) -> list[list[tuple[str, TreeEntry | None]]]:
         """For each side: the versions of notes that its own commits made, earliest first."""
         checkout, found = self.checkout, []

@@ -1,6 +1,5 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -39,12 +38,15 @@ def leaks(
 ) -> Iterator[Finding]:
     """A path counts if this configuration or a parent's guards it, so moving the memory hides nothing.
 
-    Where a commit `is_wraps`, its other files are scanned for secrets and withdrawn names too.
+    Where a commit `is_wraps`, its other files are scanned for secrets and withdrawn names too. In the user's
+    own commits, other Markdown files are scanned for those names.
     """
     checkouts = list({s.checkout.locations: s.checkout for s in (*befores, after)}.values())
     guarded = {path for path in changed if any(checkout.is_guarded(path) for checkout in checkouts)}
     paths = [path for path in changed if is_wraps or path in guarded]
     earlier = _Earlier(befores, paths)
+    if not is_wraps and after.checkout.is_code:
+        yield from _names_in_documents(befores, after, [p for p in changed if p not in guarded], retracted)
     for path, content in zip(paths, after.view.read_many(paths), strict=True):
         typed = after.checkout.typed(path)
         if path not in guarded:
@@ -83,7 +85,7 @@ def _taken_back(
     retracted: Retracted,
 ) -> Iterator[Finding]:
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
-    note = Note(place[1] if place else _original_of(path), text)
+    note = Note(place[1] if place else kinds.original_of(path), text)
     records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
     is_taken_by_hand = False
     if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
@@ -130,7 +132,7 @@ def _names(
     corpus = area.corpus(view)
     is_archived = kinds.is_archived(found[1] if found else path)
     # A verb archives here only what the remote has.
-    has_links = kinds.is_markdown(_original_of(path)) or (found and _may_be_an_index(found[1]))
+    has_links = kinds.is_markdown(kinds.original_of(path)) or (found and _may_be_an_index(found[1]))
     if has_links and not (is_archived and Note(path, text).value(ARCHIVED)):
         for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
             texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)
@@ -142,9 +144,20 @@ def _names(
         yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)
 
 
-def _original_of(path: str) -> str:
-    """Any file may be a copy of a note or an index, as the `pay.md.bak` of an editor is."""
-    return re.sub(r"(?<=\.md)[^/]*$", "", path)
+def _names_in_documents(
+    befores: Sequence[State], after: State, paths: Sequence[str], retracted: Retracted
+) -> Iterator[Finding]:
+    """There a `[[link]]` may well mean another document, unless the file is a copy of the status file."""
+    checkout, documents = after.checkout, [p for p in paths if kinds.is_markdown(kinds.original_of(p))]
+    if not (documents and retracted.has_names):
+        return
+    earlier = _Earlier(befores, documents)
+    for path, text in zip(documents, map(as_text, after.view.read_many(documents)), strict=True):
+        if isinstance(text, str):
+            is_status = kinds.original_of(path) == checkout.config.statuses_now
+            for spelled, finding in retracted.in_document(path, text, with_wiki_links=is_status):
+                if not earlier.had(spelled):
+                    yield finding
 
 
 def _may_be_an_index(path: str) -> bool:

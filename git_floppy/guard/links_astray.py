@@ -8,15 +8,15 @@ from git_floppy.formats import kinds, markdown
 from git_floppy.git import changes
 from git_floppy.guard.joins import Join
 from git_floppy.memory.checkouts import Area
-from git_floppy.memory.identity import fates, same_notes
+from git_floppy.memory.identity import fates
 from git_floppy.views.stored import CommitView
 
 
 def links_astray(join: Join, tip: str) -> Iterator[Finding]:
     """One side's new links to a note that the other has moved, while `tip` has another of that name."""
     checkout, last = join.checkout, CommitView(join.checkout.repo, tip)
-    for side, other, differences in zip(join.sides, join.sides[::-1], join.differences, strict=True):
-        moved = {was.path for was, now in same_notes(*differences) if was.path != now.path}
+    for side, other, pairs in zip(join.sides, join.sides[::-1], join.pairs, strict=True):
+        moved = {was.path for was, now in pairs if was.path != now.path}
         if not (linking := list(_new_links(join, side, other)) if moved else []):
             continue
         ends = {old: now.path for old, now in fates(checkout, side, tip).items() if now}

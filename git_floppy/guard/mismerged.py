@@ -76,7 +76,7 @@ def _undone(join: Join) -> Iterator[_Fault]:
 
 def _lines_misplaced(join: Join, tip: str) -> Iterator[_Fault]:
     """A patch, as of `rebase --apply`, goes to a path. So does a merge with no driver."""
-    pairs = [same_notes(*each) for each in join.differences]
+    pairs = join.pairs
     gained = [{now.path: text_lines(now.note) - text_lines(was.note) for was, now in each} for each in pairs]
     results = {now.path: now for _, now in pairs[0]}
     for path, result in results.items():
@@ -111,10 +111,11 @@ def _lines_undone(join: Join, tip: str) -> Iterator[_Fault]:
 
 
 def _at_the_base(join: Join, version: Version) -> Version | None:
+    if in_place := join.version(version.path, join.entry(join.base, version.path)):
+        return in_place
     checkout = join.checkout
     before, _ = versions_around(checkout, changes.between(checkout.repo, join.base, join.commit.oid))
-    renamed = (was for was, _ in same_notes(before, [version]))
-    return join.version(version.path, join.entry(join.base, version.path)) or next(renamed, None)
+    return next((was for was, _ in same_notes(before, [version])), None)
 
 
 def _uids(versions: Sequence[Version]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from git_floppy.guard.history import HistoryJudge
 from git_floppy.guard.owners import other_owners, with_owners_findings
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.audience import already_has
+from git_floppy.privacy.audience import already_has, has_at_new_url
 
 
 def judge_push(checkout: Checkout, remote: str, url: str, ref_lines: str) -> list[Finding]:
@@ -49,6 +49,8 @@ def judge_outgoing(
     `present` is its answer, if it has just been asked.
     """
     repo = checkout.repo
+    if may_ask and not present:
+        present = has_at_new_url(repo, remote, checkout.config.network_timeout_s)
 
     def known(**asking: float) -> History:
         history = present or already_has(repo, remote, **asking)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
 from itertools import product
 
 from git_floppy.base.errors import FloppyError
@@ -11,7 +10,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import name_linked, paths_below, wiki_names
+from git_floppy.formats.markdown import name_linked, paths_below, wiki_links, wiki_names
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
@@ -100,7 +99,7 @@ class Retracted:
             extra = (
                 set(_WORD.findall(split_pointer(pointer.text)[1])) - set(_WORD.findall(own)) if own else ()
             )
-            if name := next((word for word in sorted(extra) if self.names_in(f"`{word}`")), None):
+            if name := next((word for word in sorted(extra) if self._is_held(word)), None):
                 message = f"this pointer names {name}, which is private or was taken back"
                 hint = "take that word out, or delete the pointer and run: git floppy index"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, name)
@@ -111,11 +110,29 @@ class Retracted:
 
     def is_named_after_one(self, path: str) -> bool:
         """As an editor's `.pay.md.swp` is, whatever it holds."""
-        match = re.fullmatch(r"[.#]*(.+\.md).+", path.rpartition("/")[2])
-        name = match[1] if match and not kinds.is_markdown(path) and kinds.is_note(match[1]) else ""
-        return (
-            bool(name) and self._withdrawals.may_have_name(name) and not self.whereabouts.is_shared_name(name)
-        )
+        name = kinds.original_of(path).rpartition("/")[2].lstrip(".#")
+        return not kinds.is_markdown(path) and kinds.is_note(name) and self._may_give_away(name)
+
+    @property
+    def has_names(self) -> bool:
+        return self._withdrawals.has_names
+
+    def in_document(self, path: str, text: str, *, with_wiki_links: bool) -> Iterator[tuple[str, Finding]]:
+        """For a file of the code: each spelling of such a note's shared path, with its finding."""
+        config = self._layout.config
+        private = f"{config.memory_dir}/{config.memory_private_dir}/"
+        links = [each for each in paths_below(text, config.memory_dir) if not each.target.startswith(private)]
+        for target, line in (*links, *(wiki_links(text) if with_wiki_links else ())):
+            if kinds.is_note(f"{target.rpartition('/')[2].removesuffix('.md')}.md") and self._may_give_away(
+                target
+            ):
+                record = self._withdrawals.of_name(target)
+                finding = self.finding(path, [record] if record in self._withdrawals else [])
+                message = f"line {line} names a note that was taken back before it was published"
+                yield target, finding._replace(message=message, subject=record)
+
+    def _may_give_away(self, name: str) -> bool:
+        return self._withdrawals.may_have_name(name) and not self.whereabouts.is_shared_name(name)
 
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals
@@ -151,12 +168,13 @@ class Retracted:
             for gap, length in product((0, 1), range(1, _NAME_WORDS + 1)):
                 before, after = plain[: max(at - gap, 0)], plain[at + 1 + gap :]
                 spelled += (" ".join(each) for each in (before[-length:], after[:length]) if each)
-        return [
-            name
-            for name in dict.fromkeys(spelled)
-            if (self._withdrawals.has_name(name) or name_linked(name) in self.whereabouts.private_focus_names)
-            and not self.whereabouts.is_shared_name(name)
-        ]
+        return list(filter(self._is_held, dict.fromkeys(spelled)))
+
+    def _is_held(self, name: str) -> bool:
+        is_private = (
+            self._withdrawals.has_name(name) or name_linked(name) in self.whereabouts.private_focus_names
+        )
+        return is_private and not self.whereabouts.is_shared_name(name)
 
     def harmless_message(self, checkout: Checkout, commit: Commit, message: str) -> str:
         """A wrap's loses the lines that name a note which was taken back, or were written for one."""
@@ -183,26 +201,18 @@ class Retracted:
         for name in (
             own.union(map(name_linked, (*wiki_names(message), *spelled_out))) if self._withdrawals else ()
         ):
-            if self.names_in(f"`{name}`"):
+            if self._is_held(name):
                 spelled = "[-_ ]".join(map(re.escape, name.split("-")))
                 message = re.sub(rf"(?i)(?<![\w-]){spelled}(?![\w-])", "…", message)
         return message
 
     def _tells(self, line: str) -> bool:
         record = self._withdrawals.of_message_line(line)
-        return record in self._withdrawals or record in self._said_of_hand_moves or bool(self.names_in(line))
-
-    @cached_property
-    def _said_of_hand_moves(self) -> set[str]:
-        """A move by hand withdraws nothing if git has no version of the file by then."""
-        if not self.whereabouts.has_private_notes:
-            return set()
-        from git_floppy.memory.reserves import last_said_of
-
-        withdrawals, whereabouts = self._withdrawals, self.whereabouts
-        notes = list(filter(whereabouts.is_private_now, whereabouts.placed_by_hand))
-        texts = [*(note.text for note in notes), *whereabouts.private_instructions]
-        return last_said_of(withdrawals, [*map(withdrawals.of_note, notes), *map(withdrawals.of_text, texts)])
+        return (
+            record in self._withdrawals
+            or record in self._withdrawals.of_hand_moves
+            or bool(self.names_in(line))
+        )
 
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
         """The words of a wrap, wherever git has carried them."""

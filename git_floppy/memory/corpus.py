@@ -112,6 +112,9 @@ class Corpus:
         text = self.view.text(join(self.folder, kinds.QUOTA_FILE))
         return None if text is None else Quota(text)
 
+    def has_uid(self, uid: str) -> bool:
+        return any(note.uid == uid for note in self.notes.values())
+
     def resolve_wiki_link(self, target: str) -> str | None:
         """The note that `[[target]]` means, by id, file name or `name`, however loosely it is spelled."""
         if path := self._by_exact_stem.get(target):

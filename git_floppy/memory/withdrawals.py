@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
@@ -15,6 +16,9 @@ from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.whereabouts import Whereabouts
+
+if TYPE_CHECKING:
+    from git_floppy.memory.reserves import Reserves
 
 MADE_PRIVATE = "made-private"
 _TELLING_LETTERS = 6
@@ -71,8 +75,26 @@ class Withdrawals:
         return bool(self) and self.of_name(link_target) in self
 
     def may_have_name(self, link_target: str) -> bool:
-        """Or a private note has it, as after a move by hand. That is ground to refuse, not to edit."""
-        return self.has_name(link_target) or bool(self.whereabouts.private_namesakes(link_target))
+        """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
+        if self.has_name(link_target) or self.whereabouts.private_namesakes(link_target):
+            return True
+        return bool(self.of_hand_moves) and self.of_name(link_target) in self.of_hand_moves
+
+    @cached_property
+    def of_hand_moves(self) -> set[str]:
+        """What is in reserve for them. A move by hand withdraws nothing if git has no version of the file."""
+        whereabouts = self.whereabouts
+        if not whereabouts.has_private_notes:
+            return set()
+        notes = list(filter(whereabouts.is_private_now, whereabouts.placed_by_hand))
+        texts = [*(note.text for note in notes), *whereabouts.private_instructions]
+        return self.reserves.last_said_of([*map(self.of_note, notes), *map(self.of_text, texts)])
+
+    @cached_property
+    def reserves(self) -> "Reserves":
+        from git_floppy.memory.reserves import Reserves
+
+        return Reserves(f"{os.path.dirname(self.folder)}/reserved")
 
     @property
     def has_names(self) -> bool:

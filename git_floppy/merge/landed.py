@@ -105,7 +105,7 @@ def returning_notes(
         if not (ref and is_new and (uid in created or is_withdrawn(uid))):
             continue
         # If not, it is a copy of a note that we still have.
-        if all(uid != each.uid for each in area.corpus(CommitView(checkout.repo, head)).notes.values()):
+        if not area.corpus(CommitView(checkout.repo, head)).has_uid(uid):
             message = "you took this back, but the remote had it already, so it is here again"
             hint = f"to remove it there too, wrap after: git floppy forget {command(ref.id)}"
             yield Finding("published-already", ERROR, ref.typed, message, hint)

@@ -123,10 +123,9 @@ def _new_notes(base: View, ours: dict[str, Version], theirs: dict[str, Version])
     """
     by_uid = {v.note.uid: v for v in theirs.values() if is_random(v.note.uid) and not is_archived(v)}
     for version in list(ours.values()):
-        if not is_archived(version) and (other := by_uid.pop(version.note.uid, None)):
-            is_copy = any(each.uid == version.note.uid for each in version.area.corpus(base).notes.values())
-            if not is_copy:
-                yield MergedNote(None, ours.pop(version.path), theirs.pop(other.path))
+        other = None if is_archived(version) else by_uid.pop(version.note.uid, None)
+        if other and not version.area.corpus(base).has_uid(version.note.uid):
+            yield MergedNote(None, ours.pop(version.path), theirs.pop(other.path))
     yield from (MergedNote(None, ours.get(path), theirs.get(path)) for path in ours | theirs)
 
 

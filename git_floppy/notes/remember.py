@@ -206,5 +206,6 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
     edit.check_focus_limits(catalog, path, Note(path, text), instead_of)
     if change.followers.indexes(scope).line_for(path):  # its last note may have been renamed by hand
         follow_earlier_moves(change, scope)
-    change.create(NoteRef(scope, path), text)
-    return NoteRef(scope, path)
+    change.create(ref := NoteRef(scope, path), text)
+    change.retraction.note_first_name(ref, Note(path, text))
+    return ref

@@ -10,7 +10,6 @@ from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
-from git_floppy.memory.reserves import reserved_for, reserving
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import counting
@@ -105,7 +104,7 @@ class Retraction:
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
-        records += reserved_for(self.withdrawals, signs)
+        records += self.withdrawals.reserves.said_of(signs)
         if with_names:
             records += map(self.withdrawals.of_name, past.unpublished_names)
             if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
@@ -129,6 +128,12 @@ class Retraction:
             }
         self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
 
+    def note_first_name(self, ref: NoteRef, note: Note) -> None:
+        """A link may keep it after a rename by hand, of which git has no trace before the first commit."""
+        if not ref.scope.is_private:
+            own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
+            self.reserves += self.withdrawals.reserves.keeping([own], [name])
+
     def _note_former_name(self, each: NoteChange) -> None:
         """A link or a message may have it, in a history that no longer shows whose name it was."""
         old, new = each.was_at, each.is_at
@@ -140,8 +145,8 @@ class Retraction:
             and name_linked(old.path) != name_linked(new.path)
         ):
             own, name = self.withdrawals.of_note(each.after), self.withdrawals.of_name(old.path)
-            earlier = reserved_for(self.withdrawals, [self.withdrawals.of_name(old.path)])
-            self.reserves += reserving(self.withdrawals, [own], [name, *earlier])
+            earlier = self.withdrawals.reserves.said_of([self.withdrawals.of_name(old.path)])
+            self.reserves += self.withdrawals.reserves.keeping([own], [name, *earlier])
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
@@ -178,7 +183,7 @@ class Retraction:
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
             records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
-            records += reserved_for(self.withdrawals, [self.withdrawals.of_note(note)])
+            records += self.withdrawals.reserves.said_of([self.withdrawals.of_note(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:

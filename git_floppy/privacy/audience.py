@@ -22,8 +22,8 @@ def already_has(repo: Repo, remote: str, *, ask_within_s: float | None = None) -
     Without `ask_within_s` that is as of the last fetch or push, which misses a push from a single-branch
     clone or to a URL. What only other remotes have is not public, but a fork's readers have its origin.
     """
-    place = urls.canonical(urls.absolute(repo.remotes.get(remote, remote), repo.top))
-    names = [n for n, url in repo.remotes.items() if urls.canonical(urls.absolute(url, repo.top)) == place]
+    place = _place(repo, repo.remotes.get(remote, remote))
+    names = [name for name, url in repo.remotes.items() if _place(repo, url) == place]
     tips = [] if ask_within_s is None else _tips_at(repo, remote, ask_within_s)
     origins = _forked_from(repo, names)
     # An empty repository is nobody's fork yet.
@@ -48,6 +48,15 @@ def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
     return History(list(dict.fromkeys(filter(None, tips))), others)
 
 
+def has_at_new_url(repo: Repo, remote: str, timeout_s: float) -> History | None:
+    """For a remote that began with the tracking refs of another URL. None for any other, or if it is away."""
+    first = repo.cloned_from(remote) if remote in repo.remotes else None
+    if first and _place(repo, first) != _place(repo, repo.remotes[remote]):
+        with suppress(GitError):
+            return has_now(repo, remote, timeout_s)
+    return None
+
+
 def team_remotes(repo: Repo) -> list[str]:
     """The remotes that a note must have reached to count as published."""
     # Without an origin, nothing tells the team's remote from a backup.
@@ -65,13 +74,17 @@ def team_histories(repo: Repo, timeout_s: float) -> list[History]:
     """What each of them has. One with several push URLs is asked, as any of those moves its tracking refs."""
     found = []
     for name in team_remotes(repo):
-        found.append(already_has(repo, name))
+        found.append(has_at_new_url(repo, name, timeout_s) or already_has(repo, name))
         places = (repo.git.lookup("remote", "get-url", "--push", "--all", name) or "").split("\n")
         for url in places if len(places) > 1 else ():
             with suppress(GitError):
                 tips = map(repo.objects.commit, _tips_at(repo, url, timeout_s))
                 found.append(History(list(filter(None, tips))))
     return found
+
+
+def _place(repo: Repo, url: str) -> str:
+    return urls.canonical(urls.absolute(url, repo.top))
 
 
 def _forked_from(repo: Repo, names: list[str]) -> list[str]:

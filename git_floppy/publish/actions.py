@@ -5,7 +5,7 @@ from collections.abc import Collection
 from git_floppy.git.changes import History
 from git_floppy.git.locking import move_head
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.audience import already_has, has_now
+from git_floppy.privacy.audience import already_has, has_at_new_url, has_now
 from git_floppy.publish import remote
 from git_floppy.publish.checkout import check_out, plan_update
 from git_floppy.publish.outgoing import push_policy
@@ -32,7 +32,13 @@ class Actions:
 
     def known_to(self, name: str) -> History:
         """Asked afresh, since what follows is a rewrite."""
-        return already_has(self.checkout.repo, name, ask_within_s=self._timeout_s)
+        repo, timeout_s = self.checkout.repo, self._timeout_s
+        return has_at_new_url(repo, name, timeout_s) or already_has(repo, name, ask_within_s=timeout_s)
+
+    def last_known_to(self, name: str) -> History:
+        """Not asked, if its tracking refs are its own."""
+        repo = self.checkout.repo
+        return has_at_new_url(repo, name, self._timeout_s) or already_has(repo, name)
 
     def present_at(self, name: str) -> History:
         return has_now(self.checkout.repo, name, self._timeout_s)
@@ -71,7 +77,7 @@ class Rehearsal(Actions):
     def known_to(self, name: str) -> History:
         return already_has(self.checkout.repo, name)
 
-    present_at = known_to
+    present_at = last_known_to = known_to
 
     def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
         return destination, destination.last_seen()

@@ -18,7 +18,6 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.merge.choices import Choices
-from git_floppy.privacy.audience import already_has
 from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
@@ -232,7 +231,7 @@ class Publisher(ABC):
         if not head:
             return
         # The remote is asked only if there is something to rewrite.
-        known = already_has(self._repo, remote) if remote else History()
+        known = self._actions.last_known_to(remote) if remote else History()
         tip = squashed(self.checkout, head, known, self._retracted)
         if remote and tip != head:
             tip = squashed(self.checkout, head, self._actions.known_to(remote), self._retracted)

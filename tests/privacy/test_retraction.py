@@ -1344,3 +1344,67 @@ def test_a_note_that_was_taken_out_of_git_is_not_published(repo, origin):
     repo.git("commit", "-qam", "Keep it here")
     wrap_note(repo, "make")
     assert leaked(origin) == []
+
+
+@pytest.mark.parametrize("way", ["wrap", "git"])
+def test_a_note_is_not_published_for_being_at_the_url_that_was_cloned(repo, origin, way):
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "task")
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    agent = repo.machine.clone(repo, "agent")
+    agent.git("remote", "set-url", "origin", origin.path)
+    agent.floppy("init")
+    agent.floppy("hooks", "install")
+    assert "/private/" in agent.floppy("forget", "salary", "--json").json["path"]
+    agent.floppy("remember", "A fact", "--name", "fact")
+    if way == "git":
+        assert "[made-private]" in agent.run("git", "push", "origin", "HEAD:other", code=1).err
+        agent.floppy("wrap", "--squash", "--no-push")
+        agent.git("push", "-q", "origin", "HEAD:other")
+    else:
+        agent.floppy("wrap", "--branch", "other")
+    assert leaked(origin) == [] and f"{MEMORY}/fact.md" in origin.files("other")
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "link"),
+    [
+        ("repo", "docs/plan.md", f"[pay](../{MEMORY}/salary.md)"),
+        ("stored", "docs/plan.md", f"`{MEMORY}/salary.md`"),
+        ("repo", f"{STATUS}.bak", "[[salary]]"),
+    ],
+)
+def test_a_link_to_it_in_a_document_of_ones_own_is_not_pushed(request, origin, kind, path, link):
+    project = request.getfixturevalue(kind)
+    project.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    project.write(path, f"See {link}.\n")
+    project.git("add", path)
+    project.git("commit", "-qm", "Plan")
+    project.floppy("forget", "salary")
+    refusal = project.run("git", "push", code=1).err
+    assert "[made-private]" in refusal and "that file is yours" in refusal and leaked(origin) == []
+
+
+def test_other_links_in_a_document_of_ones_own_are_pushed(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Short answers", "--name", "style", "--scope", "private")
+    repo.write("docs/plan.md", f"See [[style]], {MEMORY}/private/style.md and {MEMORY}/MEMORY.md.\n")
+    repo.commit("Plan")
+    repo.git("push", "-q")
+    assert "docs/plan.md" in origin.files("main")
+
+
+@pytest.mark.parametrize("way", ["forgotten", "made private by hand"])
+def test_its_first_name_is_held_back_after_a_rename_by_hand_before_any_commit(layout, way):
+    project, remote = layout
+    project.floppy("remember", "Ninety", "--name", "wages")
+    project.floppy("remember", "Budgets are set in May, see [[wages]]", "--name", "budget")
+    first, index = project.real() / "wages.md", project.real() / "MEMORY.md"
+    project.write(project.real() / "salary.md", first.read_text().replace("wages", "salary"))
+    first.unlink()
+    index.write_text("".join(x for x in index.read_text().splitlines(True) if "(wages.md)" not in x))
+    WAYS[way](project)
+    if (refused := project.floppy("wrap", code=None)).code:
+        assert "budget.md" in refused.err and "[made-private]" in refused.err
+    assert leaked(remote) == []
