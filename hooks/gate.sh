@@ -186,11 +186,19 @@ push_is_involved() {
     # A wrap that was amended or squashed may have kept only its message, which names notes.
     found=$(about_outgoing rev-list --grep=Floppy-Wrap:) || return 0
     [ -z "$found" ] || return 0
-    # So may a link in any Markdown file, or in an editor's copy of one.
-    naming='\[\['
-    for path in $watched; do naming="$naming|$path/"; done
+    may_name_a_note && optional=yes
+}
+
+# In a message, a Markdown file or an editor's copy of one. Python knows which notes were taken back.
+may_name_a_note() {
+    [ ! -d "$state/named-in-messages" ] || return 0
+    link='\[\['
+    for path in $watched; do link="$link|$path/"; done
+    talk='(^|[^a-z])(private|forg[eo]t|purg|supersed|retract|focus|note([^a-z]|$))'
+    found=$(about_outgoing rev-list -E -i --grep="$link|$talk") || return 0
+    [ -z "$found" ] || return 0
     found=$(about_outgoing log --format=%H --no-show-signature --no-textconv --no-follow --full-history \
-        -G"$naming" -- '*.md*') || return 0
+        -G"$link" -- '*.md*') || return 0
     [ -n "$found" ]
 }
 
@@ -213,6 +221,8 @@ judge() {
     printf '%s' "${refs:+$refs$newline}" | run_program git-hook "$hook" "$@"
     verdict=$?
     if [ $verdict -eq 126 ] || [ $verdict -eq 127 ]; then
+        verdict=0
+        [ -z "$optional" ] || return
         echo "error: this ${hook#pre-} involves the memory, and git-floppy is not there to check it"
         echo "  hint: install git-floppy again, then run: git floppy hooks install"
         echo "        to go on unchecked, add --no-verify"
@@ -220,7 +230,7 @@ judge() {
     fi >&2
 }
 
-refs='' verdict=0
+refs='' optional='' verdict=0
 set -f
 IFS=$newline
 if is_involved "$@"; then judge "$@"; fi

@@ -142,3 +142,9 @@ def folded_name(name: str) -> str:
 def name_linked(target: str) -> str:
     """The folded file name in a link's target."""
     return folded_name(target.rpartition("/")[2])
+
+
+def name_pattern(name: str) -> re.Pattern[str]:
+    """Finds a note's name in a text, in any of those spellings."""
+    spelled = "[-_ ]".join(map(re.escape, name_linked(name).split("-")))
+    return re.compile(rf"(?<![\w-]){spelled}(?![\w-])", re.IGNORECASE)

@@ -1,20 +1,18 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import product
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import name_linked, paths_below, wiki_links, wiki_names
+from git_floppy.formats.markdown import paths_below, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
-from git_floppy.guard import trailer
-from git_floppy.guard.listing import listed_paths, without_listing
+from git_floppy.guard.listing import listed_paths
+from git_floppy.guard.messages import WORD, Messages
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.links import Links
 from git_floppy.memory import focus
@@ -27,12 +25,6 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
-_NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
-_TALK_OF_NOTES = re.compile(
-    r"\b(?:private|forg[eo]t|purg|supersed|retract|focus|remov|delet|drop|note\b)", re.IGNORECASE
-)
-_WORD = re.compile(r"\w(?:[\w.-]*\w)?")
-_NAME_WORDS = 6
 
 
 class Retracted:
@@ -40,6 +32,7 @@ class Retracted:
         self._layout = layout
         self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
         self.whereabouts = self._withdrawals.whereabouts
+        self.messages = Messages(layout, self._withdrawals)
 
     def in_file(self, text: str) -> list[str]:
         """The records that hold back a file of the shared memory."""
@@ -96,10 +89,8 @@ class Retracted:
         for pointer in (each for each in index.pointers if withdrawals and each.text not in known):
             # A description's link is a plain word in its pointer, and stays when the link is taken out.
             own = pointer.subject and corpus.text(pointer.subject)
-            extra = (
-                set(_WORD.findall(split_pointer(pointer.text)[1])) - set(_WORD.findall(own)) if own else ()
-            )
-            if name := next((word for word in sorted(extra) if self._is_held(word)), None):
+            extra = set(WORD.findall(split_pointer(pointer.text)[1])) - set(WORD.findall(own)) if own else ()
+            if name := next((word for word in sorted(extra) if withdrawals.holds_name(word)), None):
                 message = f"this pointer names {name}, which is private or was taken back"
                 hint = "take that word out, or delete the pointer and run: git floppy index"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, name)
@@ -160,64 +151,10 @@ class Retracted:
         missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
         return list(filter(self._withdrawals.may_have_name, missing))
 
-    def names_in(self, words: str) -> list[str]:
-        """Of private focuses, and notes that were taken back. Plain words count beside talk of notes."""
-        spelled = [name for groups in _NAME.findall(words) for name in groups if name]
-        plain = _WORD.findall(words)
-        for at in (at for at, word in enumerate(plain) if _TALK_OF_NOTES.match(word)):
-            for gap, length in product((0, 1), range(1, _NAME_WORDS + 1)):
-                before, after = plain[: max(at - gap, 0)], plain[at + 1 + gap :]
-                spelled += (" ".join(each) for each in (before[-length:], after[:length]) if each)
-        return list(filter(self._is_held, dict.fromkeys(spelled)))
-
-    def _is_held(self, name: str) -> bool:
-        is_private = (
-            self._withdrawals.has_name(name) or name_linked(name) in self.whereabouts.private_focus_names
-        )
-        return is_private and not self.whereabouts.is_shared_name(name)
-
-    def harmless_message(self, checkout: Checkout, commit: Commit, message: str) -> str:
-        """A wrap's loses the lines that name a note which was taken back, or were written for one."""
-        if checkout.store and checkout.store.private:
-            return message
-        if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
-            return self._without_names(commit, message)
-        # The lines that list files are judged by those files.
-        own = set(without_listing(message).split("\n")) - {*trailer.trailers(message), ""}
-        rest = "\n".join(line for line in message.split("\n") if not (line in own and self._tells(line)))
-        return (
-            rest
-            if rest.partition("\n")[0] == message.partition("\n")[0]
-            else f"Update files\n\n{rest.strip()}\n"
-        )
-
-    def _without_names(self, commit: Commit, message: str) -> str:
-        """In a user's message a name counts as a link or a path, or if the commit has that file."""
-        folders = (f"{self._layout.config.memory_dir}/", "public/")
-        memory = (c.path for c in commit.changes if kinds.is_markdown(c.path) and c.path.startswith(folders))
-        own = set(map(name_linked, memory))
-
-        spelled_out = (each.target for each in paths_below(message, self._layout.config.memory_dir))
-        for name in (
-            own.union(map(name_linked, (*wiki_names(message), *spelled_out))) if self._withdrawals else ()
-        ):
-            if self._is_held(name):
-                spelled = "[-_ ]".join(map(re.escape, name.split("-")))
-                message = re.sub(rf"(?i)(?<![\w-]){spelled}(?![\w-])", "…", message)
-        return message
-
-    def _tells(self, line: str) -> bool:
-        record = self._withdrawals.of_message_line(line)
-        return (
-            record in self._withdrawals
-            or record in self._withdrawals.of_hand_moves
-            or bool(self.names_in(line))
-        )
-
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
-        """The words of a wrap, wherever git has carried them."""
+        """The words of a wrap, wherever git has carried them, and a name in anyone's."""
         withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
-        if self.harmless_message(checkout, commit, commit.message) != commit.message:
+        if self.messages.harmless(checkout, commit, commit.message) != commit.message:
             records = (
                 r for r in map(withdrawals.of_message_line, commit.message.split("\n")) if r in withdrawals
             )

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -50,8 +51,8 @@ class Links:
         has_links = "]" in text or "href=" in text or f"{corpus.typed}/" in text
         if not (self._closed and has_links and withdrawals.has_names):
             return
-        # A comment goes out too.
-        prose = markdown.prose(text.replace("<!--", ""))
+        # A comment goes out too, and so does a link that is set as code.
+        prose = markdown.prose(re.sub(r"<!--|`(\[\[[^`\[\]]++\]\])`", r"\1", text))
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)

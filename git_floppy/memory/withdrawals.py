@@ -76,9 +76,15 @@ class Withdrawals:
 
     def may_have_name(self, link_target: str) -> bool:
         """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
-        if self.has_name(link_target) or self.whereabouts.private_namesakes(link_target):
-            return True
-        return bool(self.of_hand_moves) and self.of_name(link_target) in self.of_hand_moves
+        return self._was_shared_as(link_target) or bool(self.whereabouts.private_namesakes(link_target))
+
+    def holds_name(self, name: str) -> bool:
+        """Whether a word is surely the name of a private focus, or of a note that was taken back."""
+        is_private = self._was_shared_as(name) or name_linked(name) in self.whereabouts.private_focus_names
+        return is_private and not self.whereabouts.is_shared_name(name)
+
+    def _was_shared_as(self, name: str) -> bool:
+        return self.has_name(name) or (bool(self.of_hand_moves) and self.of_name(name) in self.of_hand_moves)
 
     @cached_property
     def of_hand_moves(self) -> set[str]:

@@ -131,10 +131,11 @@ class Changeset:
 
     def _withdrawals(self) -> list[transaction.Step]:
         withdrawals = self.retraction.withdrawals
-        return [
+        records = (
             transaction.Step(withdrawals.folder, name, None if stays else b"", b"" if stays else None, True)
             for name, stays in withdrawals.changes.items()
-        ]
+        )
+        return [*records, *self.retraction.signs.values()]
 
     def _uid_for(self, ref: NoteRef) -> str:
         """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""

@@ -1,5 +1,7 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
+import os
+
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose
@@ -28,6 +30,8 @@ class Retraction:
         self._unpublished: dict[tuple[str, bool], Unpublished] = {}
         self.withdrawals = Withdrawals(self._layout)
         self.reserves: list[Step] = []
+        # For each clone, the file that has its gate start Python for a push of code alone.
+        self.signs: dict[str, Step] = {}
         # The notes whose very name the remote does not have.
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
@@ -106,14 +110,13 @@ class Retraction:
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
         records += self.withdrawals.reserves.said_of(signs)
         if with_names:
-            records += map(self.withdrawals.of_name, past.unpublished_names)
+            self._withdraw_names(ref, past, everywhere=everywhere or not past.published)
             if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
     def withdraw_names(self, ref: NoteRef, note: Note) -> None:
-        names = self._past(ref, note, everywhere=False).unpublished_names
-        self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_name, names), True)
+        self._withdraw_names(ref, self._past(ref, note, everywhere=False), everywhere=False)
 
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
@@ -127,6 +130,14 @@ class Retraction:
                 self.withdrawals.of_text(draft.text): is_gone
             }
         self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
+
+    def _withdraw_names(self, ref: NoteRef, past: Past, *, everywhere: bool) -> None:
+        """An amend or a squash may part a message from the note, and leave pre-push no other sign of it."""
+        names, work = past.unpublished_names, self.unpublished(ref.scope, everywhere=everywhere)
+        lines = list(map(self.withdrawals.of_message_line, work.lines_naming(names))) if work else []
+        self.withdrawals.staged |= dict.fromkeys([*map(self.withdrawals.of_name, names), *lines], True)
+        if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
+            self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
 
     def note_first_name(self, ref: NoteRef, note: Note) -> None:
         """A link may keep it after a rename by hand, of which git has no trace before the first commit."""

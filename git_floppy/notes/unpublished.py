@@ -1,12 +1,13 @@
 """What the team's remote has of a note, and which of its versions exist only on this machine."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
+from git_floppy.formats.markdown import name_linked, name_pattern
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
@@ -80,6 +81,13 @@ class Unpublished:
         """Of the notes that the unpushed commits bring."""
         brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
         return [version for versions in brought for version in versions]
+
+    def lines_naming(self, names: Collection[str]) -> Iterator[str]:
+        """Of the messages of the unpushed commits that have a note of such a name."""
+        for commit in self._commits.values():
+            notes = {name_linked(c.path) for c in commit.changes if self.checkout.note_at(c.path)}
+            for name in notes.intersection(names):
+                yield from filter(name_pattern(name).search, commit.message.split("\n"))
 
     def published_in(self, path: str, text: str) -> CommitView | None:
         """A pushed commit here that has it or, as after a squash, a tip, if every remote has such a one."""

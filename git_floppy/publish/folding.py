@@ -82,7 +82,7 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
         commit.message
         for commit in written
         if not _may_tell_of(commit, drafts, last)
-        and retracted.harmless_message(checkout, commit, commit.message) == commit.message
+        and retracted.messages.harmless(checkout, commit, commit.message) == commit.message
     ]
     authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
     message = _message(default_message(checkout, net), kept, run, authors)

@@ -132,7 +132,7 @@ class _Rewriter:
             self.copies[commit.oid] = next(iter(latest), None)
             return
         # A commit that was amended or squashed from a wrap still names the notes.
-        words = self._retracted.harmless_message(checkout, commit, without_listing(commit.message))
+        words = self._retracted.messages.harmless(checkout, commit, without_listing(commit.message))
         message = None if words == commit.message else words
         self.copies[commit.oid] = copy_commit(repo, commit.oid, tree, parents, message)
 

@@ -138,7 +138,7 @@ def _commit_all(
 
 def _refuse_withdrawn_names(plan: Plan, message: str) -> None:
     shared = (each for each in plan.commits if not (each.checkout.store and each.checkout.store.private))
-    if any(each.taken for each in shared) and (names := plan.retracted.names_in(message)):
+    if any(each.taken for each in shared) and (names := plan.retracted.messages.names_in(message)):
         cause = f"the message names what was taken back before it was published: {listing(names)}"
         raise FloppyError(cause, "reword it, or leave out -m")
 

@@ -271,6 +271,7 @@ def test_without_the_program_only_memory_is_refused(hooked, spy, breakage):
         spy.program.unlink()
     env = bare_path(hooked.machine)
     commit(hooked, env=env)
+    hooked.git("commit", "-q", "--allow-empty", "-m", "Make a method private")
     push(hooked, env=env)
     assert "git floppy hooks install" in commit(hooked, STATUS, env=env, code=1).err
     hooked.commit()

@@ -30,10 +30,12 @@ def fill(repo):
 
 
 def state(repo):
-    """Without the random part of a new note."""
+    """Without the random parts of a new note and its reserve."""
     folders = (repo / MEMORY, repo.machine.home / "agents_memory", repo / "docs")
     files = {path: text for folder in folders for path, text in files_below(folder).items()}
-    return {path: [line for line in text.split("\n") if "uid:" not in line] for path, text in files.items()}
+    reserves = [files.pop(path) for path in list(files) if path.parent.name == "reserved"]
+    kept = {path: [line for line in text.split("\n") if "uid:" not in line] for path, text in files.items()}
+    return kept, len(reserves)
 
 
 def restore(home, copy):

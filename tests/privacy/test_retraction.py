@@ -1408,3 +1408,55 @@ def test_its_first_name_is_held_back_after_a_rename_by_hand_before_any_commit(la
     if (refused := project.floppy("wrap", code=None)).code:
         assert "budget.md" in refused.err and "[made-private]" in refused.err
     assert leaked(remote) == []
+
+
+@pytest.mark.parametrize("take_back", WAYS.values(), ids=WAYS)
+@pytest.mark.parametrize("message", ["Freeze hiring, see [[salary]]", "Keep the salary private"])
+def test_a_commit_of_code_alone_may_not_name_it(layout, origin, take_back, message):
+    project, _ = layout
+    project.floppy("remember", "Ninety", "--name", "salary")
+    project.append("app.py", "more\n")
+    project.git("commit", "-qm", message, "app.py")
+    take_back(project)
+    assert "[made-private]" in project.run("git", "push", code=1).err and leaked(origin) == []
+
+
+@pytest.mark.parametrize("way", ["made private", "made private by hand", "forgotten"])
+def test_a_users_message_does_not_outlast_the_note_that_was_amended_out(repo, origin, way):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety", "--name", "salary")
+    repo.append("app.py", "more\n")
+    repo.commit("Record the salary")
+    WAYS[way](repo)
+    repo.git("checkout", "origin/main", "--", f"{MEMORY}/MEMORY.md")
+    repo.git("commit", "-qa", "--amend", "--no-edit")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == [] and "Record the …" in everything_in(origin)
+
+
+def test_a_commit_of_code_may_share_its_name(repo, origin):
+    repo.floppy("remember", "Ninety", "--name", "salary")
+    repo.floppy("forget", "salary")
+    repo.append("app.py", "more\n")
+    repo.commit("Remove the salary column\n\nNote that it is unused.")
+    repo.git("push", "-q")
+    assert "Remove the salary column" in everything_in(origin)
+
+
+def test_a_squash_takes_a_private_focus_out_of_a_users_message(repo, origin):
+    repo.floppy("wrap")
+    repo.write(f"{MEMORY}/focus/salary/FOCUS.md", "Go through the figures.\n")
+    repo.append("app.py", "more\n")
+    repo.commit("Start on salary")
+    (private := repo.real(f"{MEMORY}/private") / "focus").mkdir(parents=True)
+    (repo / MEMORY / "focus/salary").rename(private / "salary")
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert leaked(origin) == [] and "Start on …" in everything_in(origin)
+
+
+def test_a_link_to_it_that_is_set_as_code_is_refused(repo):
+    repo.floppy("remember", "Ninety", "--name", "salary")
+    repo.floppy("remember", "Budgets follow `[[salary]]`", "--name", "budget")
+    repo.floppy("forget", "salary")
+    assert "[made-private]" in repo.floppy("wrap", code=1).err

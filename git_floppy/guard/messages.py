@@ -1,0 +1,91 @@
+"""Keeping the names of private focuses, and of notes that were taken back, out of commit messages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from git_floppy.formats import kinds
+from git_floppy.formats.markdown import name_linked, name_pattern, paths_below, wiki_names
+from git_floppy.git.changes import Commit
+from git_floppy.guard import trailer
+from git_floppy.guard.listing import without_listing
+from git_floppy.layout.resolver import Layout
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.withdrawals import Withdrawals
+
+WORD = re.compile(r"\w(?:[\w.-]*\w)?")
+_NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
+# gate.sh has these words too.
+_TALK_OF_NOTES = r"private|forg[eo]t|purg|supersed|retract|focus|note\b"
+# In the user's commits, what is removed is mostly code.
+_TALK_IN_A_WRAP = f"{_TALK_OF_NOTES}|remov|delet|drop"
+_NAME_WORDS = 6
+
+
+class Messages:
+    def __init__(self, layout: Layout, withdrawals: Withdrawals) -> None:
+        self._memory = layout.config.memory_dir
+        self._withdrawals = withdrawals
+
+    def names_in(self, words: str) -> list[str]:
+        """Of a wrap's message. Plain words count beside talk of notes."""
+        spelled = (name for groups in _NAME.findall(words) for name in groups if name)
+        return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)])
+
+    def harmless(self, checkout: Checkout, commit: Commit, message: str) -> str:
+        """A wrap's loses the lines that have such a name, or were written for such a note."""
+        if checkout.store and checkout.store.private:
+            return message
+        if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
+            return self._without_names(commit, message)
+        # The lines that list files are judged by those files.
+        own = set(without_listing(message).split("\n")) - {*trailer.trailers(message), ""}
+        rest = "\n".join(line for line in message.split("\n") if not (line in own and self._tells(line)))
+        has_subject = rest.partition("\n")[0] == message.partition("\n")[0]
+        return rest if has_subject else f"Update files\n\n{rest.strip()}\n"
+
+    def _without_names(self, commit: Commit, message: str) -> str:
+        """The user's is mostly about code, which may share a note's name. So it takes a sign of the note."""
+        withdrawals = self._withdrawals
+        if not withdrawals.has_names:
+            return message
+        paths = (c.path for c in commit.changes if c.path.startswith((f"{self._memory}/", "public/")))
+        names = [
+            *(_name_of(path) for path in paths if kinds.is_markdown(path)),
+            *(_name_of(each.target) for each in paths_below(message, self._memory)),
+            *wiki_names(message),
+        ]
+        for line in message.split("\n"):
+            names += _phrases(line) if withdrawals.of_message_line(line) in withdrawals else ()
+            names += _beside(_TALK_OF_NOTES, line)
+        for name in self._held(names):
+            message = name_pattern(name).sub("…", message)
+        return message
+
+    def _tells(self, line: str) -> bool:
+        record = self._withdrawals.of_message_line(line)
+        return (
+            record in self._withdrawals
+            or record in self._withdrawals.of_hand_moves
+            or bool(self.names_in(line))
+        )
+
+    def _held(self, names: Iterable[str]) -> list[str]:
+        return list(filter(self._withdrawals.holds_name, dict.fromkeys(names)))
+
+
+def _name_of(path: str) -> str:
+    return name_linked(path.removesuffix(f"/{kinds.FOCUS_FILE}"))
+
+
+def _beside(talk: str, text: str) -> Iterator[str]:
+    words = WORD.findall(text)
+    for at in (at for at, word in enumerate(words) if re.match(talk, word, re.IGNORECASE)):
+        for gap, length in product((0, 1), range(1, _NAME_WORDS + 1)):
+            before, after = words[: max(at - gap, 0)], words[at + 1 + gap :]
+            yield from (" ".join(each) for each in (before[-length:], after[:length]) if each)
+
+
+def _phrases(line: str) -> Iterator[str]:
+    words = WORD.findall(line)
+    return (" ".join(words[at : at + n + 1]) for at, n in product(range(len(words)), range(_NAME_WORDS)))
