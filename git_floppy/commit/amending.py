@@ -12,6 +12,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import (
@@ -33,6 +34,10 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         checkout, views = next_commit.checkout, (next_commit.before, DiskView(next_commit.repo.top))
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
         change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
+        committed = {was.path: was.note for was in before if was.path in next_commit.taken}
+        for now in (each for each in after if each.path in committed and each.area in checkout.areas):
+            place = NoteRef(layout.scopes[now.area.scope], now.note.path)
+            change.tell_from_purged(place, committed[now.path], now.note)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     commits[0].remarks += change.followers.remarks

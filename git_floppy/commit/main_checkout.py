@@ -19,6 +19,7 @@ from git_floppy.memory.checkouts import code_checkout
 from git_floppy.memory.corpus import excluded_from
 from git_floppy.memory.identity import (
     Version,
+    may_be_another,
     may_be_two,
     new_notes,
     same_notes,
@@ -201,6 +202,8 @@ def _merged_since(base: bytes | None, brought: bytes | None, ours: bytes, theirs
     afresh = _merged(base, ours, theirs)
     if brought is None:
         return afresh
+    if base is None and may_be_another(_note(brought), _note(theirs)):
+        return None  # no published commit would keep the first one's words
     onward = _merged(brought, ours, theirs)
     return (
         onward
@@ -213,9 +216,7 @@ def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:
     from git_floppy.formats.file_merge import NOTE, merge_bytes
     from git_floppy.formats.keyed_merge import Conflict
 
-    was, mine, other = (
-        Note("", text if isinstance(text, str) else "") for text in map(as_text, (base, ours, theirs))
-    )
+    was, mine, other = map(_note, (base, ours, theirs))
     are_one = mine.uid == other.uid if not was.text else len({mine.uid, other.uid} - {""}) < 2
     if not are_one or (was.text and may_be_two(was, mine, other)):
         return None
@@ -223,3 +224,7 @@ def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:
         return merge_bytes(NOTE, (base or b"", ours, theirs))
     except Conflict:
         return None
+
+
+def _note(content: bytes | None) -> Note:
+    return Note("", text if isinstance(text := as_text(content), str) else "")

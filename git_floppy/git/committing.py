@@ -69,11 +69,19 @@ def commit_tree(repo: Repo, tree: str, parents: Sequence[str], message: bytes, a
 
 
 def copy_commit(
-    repo: Repo, original: str, tree: str, parents: Sequence[str], message: str | None = None
+    repo: Repo,
+    original: str,
+    tree: str,
+    parents: Sequence[str],
+    message: str | None = None,
+    written_at: int = 0,
 ) -> str:
-    """With its author and, unless another is given, its message."""
+    """With its author and, unless others are given, its message and date."""
     headers, _, own = repo.objects.read(original).partition(b"\n\n")
     author = next(line for line in headers.split(b"\n") if line.startswith(b"author "))
+    if written_at:
+        person, _, zone = author.rsplit(b" ", 2)
+        author = b"%s %d %s" % (person, written_at, zone)
     words = own if message is None else os.fsencode(message)
     return commit_tree(repo, tree, parents, words, author.removeprefix(b"author "))
 

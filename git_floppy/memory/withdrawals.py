@@ -66,6 +66,10 @@ class Withdrawals:
         """By its uid or, if it has none of its own, by its name."""
         return self.of_uid(note.uid) if is_random(note.uid) else self.of_name(note.path)
 
+    def of_purge(self, path: str, text: str) -> str:
+        """This holds nothing back. It says that a later file at that path is another note."""
+        return _digest(f"purge\0{self.of_name(path)}\0{text}")
+
     def of_message_line(self, line: str) -> str:
         """The same wherever a squash, a revert or a fixup has quoted it."""
         words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)

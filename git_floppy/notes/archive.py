@@ -94,4 +94,7 @@ def _make_way(change: Changeset, ref: NoteRef) -> None:
             for each in numbered
             if not (os.path.lexists(each.real) or change.catalog.find(id=each.id, archived=True))
         )
-        change.move(ref, next(free), change.read(ref).text)
+        change.move(ref, new := next(free), change.read(ref).text)
+        change.warnings.append(
+            f"an earlier note of this name stays in the archive, as {kinds.stem(new.path)}"
+        )

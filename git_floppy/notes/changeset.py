@@ -16,7 +16,7 @@ from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
-from git_floppy.memory.identity import may_be_another
+from git_floppy.memory.identity import may_be_another, text_lines
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
 from git_floppy.notes.following import Followers, NoteChange
@@ -90,6 +90,20 @@ class Changeset:
 
     def remove(self, ref: NoteRef) -> None:
         self._notes.append(NoteChange(ref, self.read(ref), None, None))
+        if not ref.is_archived and (committed := _committed(ref)):
+            withdrawals = self.retraction.withdrawals
+            withdrawals.staged[withdrawals.of_purge(ref.path, committed)] = True
+
+    def tell_from_purged(self, ref: NoteRef, committed: Note, now: Note) -> None:
+        """A file with no uid, at the path of a note that was purged since the last commit, is given one."""
+        if not now.uid and self._follows_a_purge(committed, now):
+            self.files.write(ref.typed, compose.with_fields(now.text, {"uid": new_uid()}))
+
+    def _follows_a_purge(self, committed: Note, now: Note) -> bool:
+        """Not if git has restored the purged note."""
+        withdrawals = self.retraction.withdrawals
+        is_purged = bool(withdrawals) and withdrawals.of_purge(now.path, committed.text) in withdrawals
+        return is_purged and not text_lines(committed) <= text_lines(now)
 
     def created(self) -> list[tuple[NoteRef, Note]]:
         """What this change has so far brought, and the catalog does not know yet."""
@@ -139,12 +153,11 @@ class Changeset:
 
     def _uid_for(self, ref: NoteRef) -> str:
         """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""
-        repo, uid = ref.scope.repo, implied_uid(ref.scope.name, ref.path)
-        if repo and kinds.has_identity(ref.path):
-            committed = CommitView(repo, repo.objects.commit("HEAD")).text(join(ref.scope.folder, ref.path))
-            dropped = Note("", committed).uid if isinstance(committed, str) else ""
-            if dropped and not self.catalog.find(uid=dropped):
-                return dropped
+        uid, committed = implied_uid(ref.scope.name, ref.path), _committed(ref)
+        if committed and self._follows_a_purge(Note("", committed), self.read(ref)):
+            return new_uid()
+        if (dropped := Note("", committed).uid) and not self.catalog.find(uid=dropped):
+            return dropped
         # An earlier note may have left this path with it.
         holders = self.catalog.find(uid=uid, source=ref.scope.name)
         is_taken = any(entry.within != ref.path for entry in holders)
@@ -157,3 +170,9 @@ class Changeset:
             lines = lines_lately_changed(scope.repo, "uid: p", scope.folder, archive) if scope.repo else []
             self._implied[scope] = {line.split()[-1] for line in lines}
         return self._implied[scope]
+
+
+def _committed(ref: NoteRef) -> str:
+    repo = ref.scope.repo if kinds.has_identity(ref.path) else None
+    text = repo and CommitView(repo, repo.objects.commit("HEAD")).text(join(ref.scope.folder, ref.path))
+    return text if isinstance(text, str) else ""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit, History
+from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
 from git_floppy.guard.removed import came_and_went
@@ -87,9 +87,9 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
     authors = changes.authors(repo, [commit.oid for commit in run if not commit.is_merge])[1:]
     message = _message(default_message(checkout, net), kept, run, authors)
     words = trailer.stamped(checkout, message, net)
-    return copy_commit(repo, run[0].oid, repo.objects.root_tree(head), parents, words), len(kept) == len(
-        written
-    )
+    # With an earlier date, an older commit of the remote's could pass for its squash.
+    tip = copy_commit(repo, run[0].oid, tree_of(repo, head), parents, words, run[-1].written_at)
+    return tip, len(kept) == len(written)
 
 
 def _may_tell_of(commit: Commit, drafts: Sequence[DraftFile], last: CommitView) -> bool:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.sandbox import MEMORY, note_text
-from support.scenes import holder_of, pointer_targets, teammate, text_of
+from support.scenes import holder_of, pointer_targets, teammate, text_of, wrap_note
 
 LINES = "".join(f"Line {number} of the runbook.\n" for number in range(8))
 
@@ -729,24 +729,25 @@ def edit(repo, name, old, new):
     repo.write(f"{MEMORY}/{name}.md", repo.read(f"{MEMORY}/{name}.md").replace(old, new))
 
 
-def test_a_second_copy_from_the_main_checkout_keeps_the_branchs_correction(repo):
+@pytest.fixture
+def worktree(repo):
+    """It has copied an edit that is uncommitted in the main checkout."""
     repo.add_note("db", LINES)
     repo.floppy("wrap")
     worktree = repo.worktree("feature")
     edit(repo, "db", "Line 1", "Wrong")
     worktree.floppy("wrap", "--from-main")
+    return worktree
+
+
+def test_a_second_copy_from_the_main_checkout_keeps_the_branchs_correction(repo, worktree):
     edit(worktree, "db", "Wrong", "Line 1")
     edit(repo, "db", "Line 6", "Later")
     worktree.floppy("wrap", "--from-main")
     assert "Later" in text_of(worktree, "db") and "Wrong" not in text_of(worktree, "db")
 
 
-def test_an_edit_that_the_main_checkout_discarded_is_not_taken_from_the_branch(repo):
-    repo.add_note("db", LINES)
-    repo.floppy("wrap")
-    worktree = repo.worktree("feature")
-    edit(repo, "db", "Line 1", "First")
-    worktree.floppy("wrap", "--from-main")
+def test_an_edit_that_the_main_checkout_discarded_is_not_taken_from_the_branch(repo, worktree):
     repo.git("restore", MEMORY)
     edit(repo, "db", "Line 6", "Later")
     assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
@@ -828,3 +829,26 @@ def test_an_edit_does_not_land_in_the_note_that_came_after_an_edit_and_a_purge(r
         else other.floppy("wrap", "--from-main", "--json", code=1)
     )
     assert "conflict" in run.rules()
+
+
+def test_a_copy_from_the_main_checkout_is_not_replaced_by_the_next_note_of_its_name(repo):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "The login test is flaky", "--name", "gotchas")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    repo.write(f"{MEMORY}/gotchas.md", note_text("gotchas", "Redis needs a password", description="Redis"))
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+    assert "flaky" in text_of(worktree, "gotchas")
+
+
+@pytest.mark.parametrize("then", [(), ("update", "db", "--name", "redis")])
+def test_an_edit_of_a_purged_note_does_not_land_in_the_file_that_took_its_path(layout, world, origin, then):
+    project, _ = layout
+    wrap_note(project, "db", "Postgres fails over.\nAsk the platform team first.")
+    other = teammate(world, origin)
+    project.floppy("forget", "db", "--purge")
+    project.add_note("db", "Redis evicts keys.\nAsk the platform team first.", folder=project.real())
+    if then:
+        project.floppy(*then)
+    project.floppy("wrap")
+    other.append(other.real() / "db.md", "The replica lags.\n")
+    assert "conflict" in other.floppy("wrap", "--json", code=3).rules()

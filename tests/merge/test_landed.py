@@ -293,3 +293,20 @@ def test_an_edit_that_never_left_is_not_taken_for_someone_elses_commit(repo, wor
     other.git("push", "-q")
     repo.floppy("wrap")
     assert "Port 1." in origin.show(f"{MEMORY}/db.md", "main")
+
+
+def test_a_folded_edit_is_not_taken_for_an_older_commit_that_made_the_same(repo, world, origin):
+    def wrap_value(project, value, day, *options, code=0):
+        project.floppy("update", "retries", f"Retries are {value}")
+        dates = {f"GIT_{who}_DATE": f"2026-03-0{day}T12:00:00Z" for who in ("AUTHOR", "COMMITTER")}
+        return project.floppy("wrap", *options, env=dates, code=code)
+
+    repo.floppy("remember", "Retries are 3", "--name", "retries")
+    repo.floppy("wrap")
+    desktop = teammate(world, origin)
+    for key in ("user.name", "user.email"):
+        desktop.git("config", key, repo.git("config", key))
+    wrap_value(repo, 4, 1, "--no-push")
+    wrap_value(desktop, 5, 2)
+    wrap_value(desktop, 7, 3)
+    assert "[conflict]" in wrap_value(repo, 5, 4, code=3).err
