@@ -39,7 +39,7 @@ PROMPT_WORDS = frozenset(
 
 # Words that can come and go without changing a fact.
 FILLERS = frozenset(
-    """a an the is are be gets get that it its please note remember really also very
+    """a an the is are be that it its please note remember really also very
     actually indeed""".split()  # noqa: SIM905
 )
 MONTHS = (

@@ -8,14 +8,15 @@ from git_floppy.catalog.catalog import open_catalog
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.formats import kinds
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import new_uid
 from git_floppy.git import changes
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import (
+    Version,
     versions_around,
     versions_in,
 )
@@ -34,10 +35,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         checkout, views = next_commit.checkout, (next_commit.before, DiskView(next_commit.repo.top))
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
         change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
-        committed = {was.path: was.note for was in before if was.path in next_commit.taken}
-        for now in (each for each in after if each.path in committed and each.area in checkout.areas):
-            place = NoteRef(layout.scopes[now.area.scope], now.note.path)
-            change.tell_from_purged(place, committed[now.path], now.note)
+        _tell_from_purged(change, next_commit, before, after)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     commits[0].remarks += change.followers.remarks
@@ -66,6 +64,18 @@ def withdraw_made_private(checkout: Checkout) -> None:
     change.hand_moves.withdraw_removed(checkout, before, after)
     change.hand_moves.withdraw_deleted_names(checkout, before, after)
     change.record_withdrawals()
+
+
+def _tell_from_purged(
+    change: Changeset, next_commit: NextCommit, before: Sequence[Version], after: Sequence[Version]
+) -> None:
+    """Without a uid of its own, the file would pass for the purged note in a merge."""
+    committed = {was.path: was.note for was in before if was.path in next_commit.taken}
+    for path, area, note in after:
+        is_ours = path in committed and area in next_commit.checkout.areas
+        if is_ours and change.retraction.withdrawals.follows_a_purge(committed[path], note):
+            text = compose.with_fields(note.text, {"uid": new_uid()})
+            change.files.write(next_commit.checkout.typed(path), text)
 
 
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:

@@ -20,6 +20,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import may_be_another, same_notes, versions_in
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.store.health import wiring_findings
 
 if TYPE_CHECKING:
@@ -153,7 +154,8 @@ def _may_remove_a_note(next_commit: NextCommit) -> bool:
     checkout, paths = next_commit.checkout, next_commit.taken
     before = versions_in(checkout, next_commit.before, paths)
     pairs = same_notes(before, versions_in(checkout, next_commit.after, paths)) if before else []
-    return sum(not may_be_another(was.note, now.note) for was, now in pairs) < len(before)
+    tests = may_be_another, Withdrawals(checkout.layout).follows_a_purge
+    return sum(not any(test(was.note, now.note) for test in tests) for was, now in pairs) < len(before)
 
 
 def _covers(checkout: Checkout, path: str) -> bool:

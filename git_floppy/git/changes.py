@@ -1,5 +1,6 @@
 """What differs between commits, the index and the working tree."""
 
+import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -154,11 +155,14 @@ def is_deleted_elsewhere(repo: Repo, path: str) -> bool:
     )
 
 
-def branches_apart(repo: Repo, head: str) -> list[str]:
-    """The tips of the local branches that have commits which `head` lacks."""
-    return repo.git.text(
-        "for-each-ref", "--format=%(objectname)", f"--no-merged={head}", "refs/heads"
-    ).split()
+def other_heads(repo: Repo) -> dict[str, str]:
+    """The commit of each other local branch, and of each other worktree that is on none, by name or path."""
+    listed = repo.git.text("for-each-ref", "--format=%(HEAD)%(refname:lstrip=2) %(objectname)", "refs/heads")
+    found = dict(re.findall(r"(?m)^ (\S+) (\w+)$", listed))
+    if os.path.isdir(f"{repo.common_dir}/worktrees"):
+        listed = repo.git.text("worktree", "list", "--porcelain")
+        found |= dict(re.findall(r"(?m)^worktree (.*)\nHEAD (\w+)\ndetached$", listed))
+    return {name: oid for name, oid in found.items() if name != repo.top}
 
 
 def authors(repo: Repo, commits: Sequence[str]) -> list[str]:

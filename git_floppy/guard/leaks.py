@@ -147,15 +147,13 @@ def _names(
 def _names_in_documents(
     befores: Sequence[State], after: State, paths: Sequence[str], retracted: Retracted
 ) -> Iterator[Finding]:
-    """There a `[[link]]` may well mean another document, unless the file is a copy of the status file."""
-    checkout, documents = after.checkout, [p for p in paths if kinds.is_markdown(kinds.original_of(p))]
+    documents = [path for path in paths if kinds.is_markdown(kinds.original_of(path))]
     if not (documents and retracted.has_names):
         return
     earlier = _Earlier(befores, documents)
     for path, text in zip(documents, map(as_text, after.view.read_many(documents)), strict=True):
         if isinstance(text, str):
-            is_status = kinds.original_of(path) == checkout.config.statuses_now
-            for spelled, finding in retracted.in_document(path, text, with_wiki_links=is_status):
+            for spelled, finding in retracted.in_document(after.view, path, text):
                 if not earlier.had(spelled):
                     yield finding
 

@@ -56,6 +56,7 @@ class Messages:
             *wiki_names(message),
         ]
         for line in message.split("\n"):
+            message = message.replace(line, "…") if withdrawals.of_quotation(line) in withdrawals else message
             names += _phrases(line) if withdrawals.of_message_line(line) in withdrawals else ()
             names += _beside(_TALK_OF_NOTES, line)
         for name in self._held(names):
@@ -63,6 +64,8 @@ class Messages:
         return message
 
     def _tells(self, line: str) -> bool:
+        if self._withdrawals.of_quotation(line) in self._withdrawals:
+            return True
         record = self._withdrawals.of_message_line(line)
         return (
             record in self._withdrawals

@@ -77,9 +77,12 @@ def _undone(join: Join) -> Iterator[_Fault]:
 def _lines_misplaced(join: Join, tip: str) -> Iterator[_Fault]:
     """A patch, as of `rebase --apply`, goes to a path. So does a merge with no driver."""
     pairs = join.pairs
-    gained = [{now.path: text_lines(now.note) - text_lines(was.note) for was, now in each} for each in pairs]
-    results = {now.path: now for _, now in pairs[0]}
-    for path, result in results.items():
+    gained = [
+        {now.path: text_lines(now.note) for now in after}
+        | {now.path: text_lines(now.note) - text_lines(was.note) for was, now in each}
+        for (_, after), each in zip(join.differences, pairs, strict=True)
+    ]
+    for path, result in {now.path: now for now in join.differences[0][1]}.items():
         if not (strange := gained[0][path] & gained[1].get(path, set())):
             continue
         last = join.followed(result, join.commit.oid, tip)

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import paths_below, wiki_links
+from git_floppy.formats.markdown import name_linked, paths_below, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard.listing import listed_paths
@@ -108,19 +109,26 @@ class Retracted:
     def has_names(self) -> bool:
         return self._withdrawals.has_names
 
-    def in_document(self, path: str, text: str, *, with_wiki_links: bool) -> Iterator[tuple[str, Finding]]:
-        """For a file of the code: each spelling of such a note's shared path, with its finding."""
-        config = self._layout.config
+    def in_document(self, view: View, path: str, text: str) -> Iterator[tuple[str, Finding]]:
+        """For a file of the code: each link to such a note or spelling of its path, with the finding."""
+        withdrawals, config = self._withdrawals, self._layout.config
         private = f"{config.memory_dir}/{config.memory_private_dir}/"
-        links = [each for each in paths_below(text, config.memory_dir) if not each.target.startswith(private)]
-        for target, line in (*links, *(wiki_links(text) if with_wiki_links else ())):
-            if kinds.is_note(f"{target.rpartition('/')[2].removesuffix('.md')}.md") and self._may_give_away(
-                target
-            ):
-                record = self._withdrawals.of_name(target)
-                finding = self.finding(path, [record] if record in self._withdrawals else [])
-                message = f"line {line} names a note that was taken back before it was published"
-                yield target, finding._replace(message=message, subject=record)
+        found = [
+            each
+            for each in paths_below(text, config.memory_dir)
+            if kinds.is_note(each.target.rpartition("/")[2])
+            and not each.target.startswith(private)
+            and self._may_give_away(each.target)
+        ]
+        if links := [each for each in wiki_links(text) if withdrawals.holds_name(each.target)]:
+            others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
+            documents = set(map(name_linked, filter(kinds.is_markdown, others)))
+            found += (each for each in links if name_linked(each.target) not in documents)
+        for target, line in found:
+            record = withdrawals.of_name(target)
+            finding = self.finding(path, [record] if record in withdrawals else [])
+            message = f"line {line} names a note that was taken back before it was published"
+            yield target, finding._replace(message=message, subject=record)
 
     def _may_give_away(self, name: str) -> bool:
         return self._withdrawals.may_have_name(name) and not self.whereabouts.is_shared_name(name)
@@ -155,11 +163,12 @@ class Retracted:
         """The words of a wrap, wherever git has carried them, and a name in anyone's."""
         withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
         if self.messages.harmless(checkout, commit, commit.message) != commit.message:
-            records = (
-                r for r in map(withdrawals.of_message_line, commit.message.split("\n")) if r in withdrawals
-            )
+            signs = withdrawals.of_message_line, withdrawals.of_quotation
+            records = [sign(line) for line in commit.message.split("\n") for sign in signs]
             message = "a commit's message was written for a note that was taken back before it was published"
-            yield self.finding(checkout.config.memory_dir, list(records))._replace(message=message)
+            yield self.finding(checkout.config.memory_dir, [r for r in records if r in withdrawals])._replace(
+                message=message
+            )
         for path in (path for path in listed_paths(commit.message) if path not in changed):
             # It may have any name there.
             is_focus = path.endswith(f"/{kinds.FOCUS_FILE}") and bool(self.whereabouts.private_instructions)

@@ -1,13 +1,14 @@
 """The trailer by which `wrap` knows its own commits.
 
-Its value is "memory", or a digest of the other files in the commit. A commit that someone amended with
-more, or squashed with their code, thus still has a trailer but is theirs.
+Its value is "memory", or a digest of the other files and the changed settings in the commit. A commit that
+someone amended with more, or squashed with their code, thus still has a trailer but is theirs.
 """
 
 import re
 from collections.abc import Iterable
 
 from git_floppy.base.paths import fingerprint
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import Change, Commit
 from git_floppy.memory.checkouts import Checkout
 
@@ -38,5 +39,6 @@ def with_trailers(message: str, lines: list[str]) -> str:
 
 
 def _value(checkout: Checkout, changes: Iterable[Change]) -> str:
-    others = sorted(f"{c.path}\0{c.new and c.new.oid}" for c in changes if checkout.is_code_path(c.path))
+    beside = (c for c in changes if checkout.is_code_path(c.path) or (c.path == CONFIG_PATH and c.old))
+    others = sorted(f"{c.path}\0{c.new and c.new.oid}" for c in beside)
     return fingerprint("\0".join(others)) if others else "memory"

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -51,8 +50,8 @@ class Links:
         has_links = "]" in text or "href=" in text or f"{corpus.typed}/" in text
         if not (self._closed and has_links and withdrawals.has_names):
             return
-        # A comment goes out too, and so does a link that is set as code.
-        prose = markdown.prose(re.sub(r"<!--|`(\[\[[^`\[\]]++\]\])`", r"\1", text))
+        # A comment goes out too.
+        prose = markdown.prose(text.replace("<!--", ""))
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)
@@ -63,6 +62,12 @@ class Links:
 
         missing = [link for link in markdown.wiki_links(prose) if not corpus.resolve_wiki_link(link.target)]
         found = [link for link in missing if is_telling(link.target)]
+        in_code = set(markdown.wiki_links(text)) - set(markdown.wiki_links(prose))
+        found += (
+            link
+            for link in in_code
+            if withdrawals.holds_name(link.target) and not corpus.resolve_wiki_link(link.target)
+        )
         spelled = (
             each for each in markdown.paths_below(text, corpus.typed) if withdrawals.has_name(each.target)
         )

@@ -15,6 +15,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory.identity import text_lines
 from git_floppy.memory.whereabouts import Whereabouts
 
 if TYPE_CHECKING:
@@ -74,6 +75,15 @@ class Withdrawals:
         """The same wherever a squash, a revert or a fixup has quoted it."""
         words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)
         return _digest(f"message\0{words}")
+
+    def of_quotation(self, line: str) -> str:
+        """A line of a message that has a line of a note."""
+        return _digest(f"quotation\0{self.of_message_line(line)}")
+
+    def follows_a_purge(self, committed: Note, now: Note) -> bool:
+        """Whether a file with no uid has the path of a purged note, and is not that one restored."""
+        is_purged = not now.uid and bool(self) and self.of_purge(now.path, committed.text) in self
+        return is_purged and not text_lines(committed) <= text_lines(now)
 
     def has_name(self, link_target: str) -> bool:
         return bool(self) and self.of_name(link_target) in self

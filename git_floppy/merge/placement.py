@@ -146,9 +146,8 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
         if not (left := ours or theirs) or not base:
             note.take(side)
         elif is_archived(left):
-            # One side forgot what the other removed. Ours comes later and has its way, unless words would go.
-            is_forgotten_here = side == OURS and not is_archived(base)
-            note.path = left.path if is_forgotten_here or _words(left) != _words(base) else None
+            # A removal may be a `forget` too, whose archive is private.
+            note.path = left.path if not is_archived(base) or _words(left) != _words(base) else None
         else:
             return left.path == base.path and not is_edited(note, side)
         return True

@@ -16,7 +16,7 @@ from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
-from git_floppy.memory.identity import may_be_another, text_lines
+from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
 from git_floppy.notes.following import Followers, NoteChange
@@ -94,17 +94,6 @@ class Changeset:
             withdrawals = self.retraction.withdrawals
             withdrawals.staged[withdrawals.of_purge(ref.path, committed)] = True
 
-    def tell_from_purged(self, ref: NoteRef, committed: Note, now: Note) -> None:
-        """A file with no uid, at the path of a note that was purged since the last commit, is given one."""
-        if not now.uid and self._follows_a_purge(committed, now):
-            self.files.write(ref.typed, compose.with_fields(now.text, {"uid": new_uid()}))
-
-    def _follows_a_purge(self, committed: Note, now: Note) -> bool:
-        """Not if git has restored the purged note."""
-        withdrawals = self.retraction.withdrawals
-        is_purged = bool(withdrawals) and withdrawals.of_purge(now.path, committed.text) in withdrawals
-        return is_purged and not text_lines(committed) <= text_lines(now)
-
     def created(self) -> list[tuple[NoteRef, Note]]:
         """What this change has so far brought, and the catalog does not know yet."""
         return [(each.new, each.after) for each in self._notes if each.new and each.after and not each.old]
@@ -154,7 +143,7 @@ class Changeset:
     def _uid_for(self, ref: NoteRef) -> str:
         """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""
         uid, committed = implied_uid(ref.scope.name, ref.path), _committed(ref)
-        if committed and self._follows_a_purge(Note("", committed), self.read(ref)):
+        if committed and self.retraction.withdrawals.follows_a_purge(Note("", committed), self.read(ref)):
             return new_uid()
         if (dropped := Note("", committed).uid) and not self.catalog.find(uid=dropped):
             return dropped

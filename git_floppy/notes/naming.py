@@ -34,10 +34,11 @@ def slug(text: str, most_words: int | None = _SLUG_WORDS) -> str:
 
 
 def stem_from(description: str) -> str:
-    """Not from its links, which would keep the name of a note that is made private later."""
+    """Not from links and paths, which would keep the name of a note that is made private later."""
     return slug(
         re.sub(
-            r"\[\[[^\[\]]*+\]\]|\[(?:[^\[\]\\]|\\.)*+\](?:\([^()]*+\)|\[[^\[\]]*+\]|: *+\S++)",
+            r"\[\[[^\[\]]*+\]\]|\[(?:[^\[\]\\]|\\.)*+\](?:\([^()]*+\)|\[[^\[\]]*+\]|: *+\S++)"
+            r"|\S*/[^\s/]+\.md\b",
             " ",
             description,
         )

@@ -6,7 +6,7 @@ from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose
 from git_floppy.formats.index import quotes, split_pointer
-from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.markdown import name_linked, name_pattern
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
@@ -132,10 +132,16 @@ class Retraction:
         self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
 
     def _withdraw_names(self, ref: NoteRef, past: Past, *, everywhere: bool) -> None:
-        """An amend or a squash may part a message from the note, and leave pre-push no other sign of it."""
-        names, work = past.unpublished_names, self.unpublished(ref.scope, everywhere=everywhere)
-        lines = list(map(self.withdrawals.of_message_line, work.lines_naming(names))) if work else []
-        self.withdrawals.staged |= dict.fromkeys([*map(self.withdrawals.of_name, names), *lines], True)
+        """Also in messages. An amend or a squash may part one from the note, and leave no other sign."""
+        withdrawals, names = self.withdrawals, past.unpublished_names
+        work = self.unpublished(ref.scope, everywhere=everywhere)
+        said = work.said_with({name for each in past.drafts for name in names_of(each)}) if work else []
+        named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
+        quoted = [withdrawals.of_quotation(line) for line in said if past.is_quoted_in(line)]
+        lines = [*map(withdrawals.of_message_line, named), *quoted]
+        withdrawals.staged |= dict.fromkeys([*map(withdrawals.of_name, names), *lines], True)
+        if quoted:  # for `recover` to release
+            self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
         if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
             self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
-from git_floppy.formats.markdown import name_linked, name_pattern
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, lookalikes, names_of, versions_around, versions_in
+from git_floppy.memory.identity import Version, lookalikes, names_of, text_lines, versions_around, versions_in
 from git_floppy.privacy.audience import team_histories
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
@@ -20,6 +20,7 @@ from git_floppy.views.view import View
 
 # A version's path and text.
 _Key = tuple[str, str]
+_QUOTED_WORDS = 4
 
 
 class Past(NamedTuple):
@@ -31,6 +32,14 @@ class Past(NamedTuple):
     def unpublished_names(self) -> set[str]:
         known = {name for note, _ in self.published for name in names_of(note)}
         return {name for draft in self.drafts for name in names_of(draft)} - known
+
+    def is_quoted_in(self, words: str) -> bool:
+        """Whether they have a whole line that only the drafts have. A short one may be there by chance."""
+        known = {line for note, _ in self.published for line in text_lines(note)}
+        lines = {line.rstrip(".") for draft in self.drafts for line in text_lines(draft) - known}
+        return any(
+            len(line.split()) >= _QUOTED_WORDS and line.casefold() in words.casefold() for line in lines
+        )
 
 
 class Unpublished:
@@ -82,12 +91,14 @@ class Unpublished:
         brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
         return [version for versions in brought for version in versions]
 
-    def lines_naming(self, names: Collection[str]) -> Iterator[str]:
-        """Of the messages of the unpushed commits that have a note of such a name."""
-        for commit in self._commits.values():
-            notes = {name_linked(c.path) for c in commit.changes if self.checkout.note_at(c.path)}
-            for name in notes.intersection(names):
-                yield from filter(name_pattern(name).search, commit.message.split("\n"))
+    def said_with(self, names: Collection[str]) -> list[str]:
+        """The lines of the messages of the unpushed commits that have a note of such a name."""
+        return [
+            line
+            for commit in self._commits.values()
+            if any(name_linked(c.path) in names and self.checkout.note_at(c.path) for c in commit.changes)
+            for line in commit.message.split("\n")
+        ]
 
     def published_in(self, path: str, text: str) -> CommitView | None:
         """A pushed commit here that has it or, as after a squash, a tip, if every remote has such a one."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, History, other_heads
 from git_floppy.guard.trailer import is_wraps
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.stored import CommitView
@@ -22,6 +22,12 @@ def bases(checkout: Checkout, commits: Sequence[Commit]) -> list[str]:
     inside = {commit.oid for commit in commits}
     parents = (parent for commit in commits for parent in commit.parents if parent not in inside)
     return checkout.repo.newest_of(list(dict.fromkeys(parents)))
+
+
+def with_other_branches(checkout: Checkout, head: str, known: History) -> History:
+    """All that a rewrite would leave standing elsewhere. A branch at `head` has the corrections too."""
+    others = (oid for oid in other_heads(checkout.repo).values() if oid != head)
+    return known._replace(commits=[*known.commits, *others])
 
 
 def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[DraftFile]:

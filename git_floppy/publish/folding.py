@@ -14,19 +14,18 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
-from git_floppy.publish.drafts import DraftFile, bases, drafts_in
+from git_floppy.publish.drafts import DraftFile, bases, drafts_in, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
 def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
-    """The commits that nothing else has: not the remote, even squashed, and no branch that builds on them.
+    """The commits that nothing else has: not the remote, even squashed, and no other branch.
 
     Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
     """
     repo, head = checkout.repo, pending[-1].oid
-    builders = changes.branches_apart(repo, head)
-    lacking = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *builders]))
+    lacking = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
     rest = [commit for commit in pending if commit.oid in lacking]
     return rest[landed(checkout, rest, [*known.commits, *changes.remote_tips(repo, known.remotes)]) :]
 

@@ -9,7 +9,7 @@ from git_floppy.commit.message import is_default
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.guard.trailer import is_wraps
+from git_floppy.guard.trailer import KEY, is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
@@ -50,9 +50,8 @@ def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     if checkout.is_store:
         return False
     changes_settings = any(change.path == CONFIG_PATH and change.old for change in commit.changes)
-    return not (commit.is_merge or is_default(commit.message)) and (
-        changes_settings or paths <= {CONFIG_PATH}
-    )
+    is_unmarked_wrap = is_default(commit.message) and KEY not in commit.message  # as 0.1.0 made them
+    return not (commit.is_merge or is_unmarked_wrap) and (changes_settings or paths <= {CONFIG_PATH})
 
 
 def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:

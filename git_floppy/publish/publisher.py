@@ -225,7 +225,7 @@ class Publisher(ABC):
         return self._replace(head, tip, "fold the unpushed memory")
 
     def _squash(self) -> None:
-        from git_floppy.publish.squash import squashed
+        from git_floppy.publish.squash import left_on_other_branches, squashed
 
         remote, head = find_destination(self.checkout)[0], self._actions.head()
         if not head:
@@ -239,6 +239,7 @@ class Publisher(ABC):
             self.remarks.append(
                 f"squashed the unpushed memory of {self.checkout.name}; the reflog keeps {head[:9]}"
             )
+            self.findings += left_on_other_branches(self.checkout, head, tip)
 
     def _replace(self, head: str, tip: str, reason: str) -> bool:
         if tip != head:

@@ -1,11 +1,13 @@
 """Taking leaks and drafts out of unpushed history, while every file stays as it is."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.findings import Finding
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.text import command
 from git_floppy.commit.message import default_message
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats.keyed_merge import OURS
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
@@ -20,7 +22,8 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
-from git_floppy.publish.drafts import drafts_in
+from git_floppy.privacy.secrets import secrets_in_file
+from git_floppy.publish.drafts import drafts_in, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -37,13 +40,30 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     # In a repository that was never pushed, every past version would count.
     if all(commit.parents for commit in unpushed):
         own = repo.own_address()
-        leaking |= {each.commit.oid for each in drafts_in(checkout, unpushed) if each.commit.committer == own}
+        # Another branch would bring a draft back, once its correction is squashed away.
+        alone = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
+        drafts = drafts_in(checkout, [commit for commit in unpushed if commit.oid in alone])
+        leaking |= {each.commit.oid for each in drafts if each.commit.committer == own}
     if not leaking:
         return head
     if others := _from_other_remotes(checkout, _built_on(unpushed, leaking)):
         hint = "if yours is a fork of that remote, say so: git remote rename NAME upstream"
         raise FloppyError(f"{others[0].title} came from another remote, and is not rewritten", hint)
     return lifted(checkout, unpushed, leaking, retracted)
+
+
+def left_on_other_branches(checkout: Checkout, old: str, new: str) -> Iterator[Finding]:
+    """A leak is squashed away even if another branch has its commit, and lacks the corrections after it."""
+    repo = checkout.repo
+    replaced = changes.commit_ids(repo, [old], History([new]))
+    for name, tip in changes.other_heads(repo).items():
+        if replaced != changes.commit_ids(repo, [old], History([new, tip])):
+            base = repo.merge_bases(old, tip)[0]
+            rebase = command(*checkout.git_command, "rebase", "--onto", new[:12], base[:12])
+            message = f"{name} still has commits that were squashed here, and would bring their drafts back"
+            yield Finding(
+                "squashed-here", WARNING, None, message, f"before you merge it, run there: {rebase}"
+            )
 
 
 def buried_drafts(checkout: Checkout, unpushed: Sequence[Commit]) -> set[str]:
@@ -127,6 +147,8 @@ class _Rewriter:
             if path in self._waiting
             or any(each.is_forbidden(path) or not each.is_code_path(path) for each in guards)
         }
+        if CONFIG_PATH in paths and self._keeps_settings(commit):
+            undone.pop(CONFIG_PATH, None)
         tree = edited_tree(repo, commit.oid, undone)
         if len(latest) < 2 and tree == inherited and (commit.changes or len(commit.parents) > 1):
             self.copies[commit.oid] = next(iter(latest), None)
@@ -135,6 +157,12 @@ class _Rewriter:
         words = self._retracted.messages.harmless(checkout, commit, without_listing(commit.message))
         message = None if words == commit.message else words
         self.copies[commit.oid] = copy_commit(repo, commit.oid, tree, parents, message)
+
+    def _keeps_settings(self, commit: Commit) -> bool:
+        """The user's change of them is theirs to push. In the last commit, a wrap would publish it."""
+        checkout, settings = self._checkout, CommitView(self._repo, commit.oid).read_whole(CONFIG_PATH)
+        was_adopted = any(change.path == CONFIG_PATH and change.old for change in commit.changes)
+        return was_adopted and is_users_own(checkout, commit) and not any(secrets_in_file(settings or b""))
 
     def _memory_of(self, parents: list[str]) -> str:
         """A merge must hold the memory of all its parents, or a later rebase would undo the rest."""

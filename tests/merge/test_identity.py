@@ -852,3 +852,25 @@ def test_an_edit_of_a_purged_note_does_not_land_in_the_file_that_took_its_path(l
     project.floppy("wrap")
     other.append(other.real() / "db.md", "The replica lags.\n")
     assert "conflict" in other.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_patch_that_went_into_a_new_note_of_the_name_is_not_pushed(repo, world, origin):
+    repo.floppy("remember", f"Release the API.\n{LINES}", "--name", "release")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.floppy("update", "release", "--name", "api")
+    other.floppy("remember", f"Release the app.\n{LINES}", "--name", "release")
+    other.floppy("wrap")
+    repo.append(f"{MEMORY}/release.md", "Bump the schema.\n")
+    repo.commit("Edit")
+    repo.git("fetch", "-q")
+    repo.git("rebase", "-q", "--apply", "origin/main")
+    assert "a line of .agent-memory/api.md" in repo.run("git", "push", code=1).err
+
+
+def test_an_archive_stays_when_the_other_side_forgets_the_note_privately(pair):
+    ours, theirs = pair
+    publish(theirs, "forget db")
+    publish(ours, "update db --tag net", "forget db")
+    theirs.floppy("sync")
+    assert theirs.floppy("recover", "db", "--json").json["scope"] == "project"

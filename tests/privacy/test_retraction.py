@@ -1372,6 +1372,7 @@ def test_a_note_is_not_published_for_being_at_the_url_that_was_cloned(repo, orig
     [
         ("repo", "docs/plan.md", f"[pay](../{MEMORY}/salary.md)"),
         ("stored", "docs/plan.md", f"`{MEMORY}/salary.md`"),
+        ("stored", "docs/plan.md", "[[salary]]"),
         ("repo", f"{STATUS}.bak", "[[salary]]"),
     ],
 )
@@ -1389,7 +1390,12 @@ def test_a_link_to_it_in_a_document_of_ones_own_is_not_pushed(request, origin, k
 def test_other_links_in_a_document_of_ones_own_are_pushed(repo, origin):
     repo.floppy("wrap")
     repo.floppy("remember", "Short answers", "--name", "style", "--scope", "private")
-    repo.write("docs/plan.md", f"See [[style]], {MEMORY}/private/style.md and {MEMORY}/MEMORY.md.\n")
+    repo.floppy("remember", "Ninety", "--name", "salary")
+    repo.floppy("forget", "salary")
+    repo.write("docs/salary.md", "How it is worked out.\n")
+    repo.write(
+        "docs/plan.md", f"See [[salary]], [[style]], {MEMORY}/private/style.md and {MEMORY}/MEMORY.md.\n"
+    )
     repo.commit("Plan")
     repo.git("push", "-q")
     assert "docs/plan.md" in origin.files("main")
@@ -1455,8 +1461,39 @@ def test_a_squash_takes_a_private_focus_out_of_a_users_message(repo, origin):
     assert leaked(origin) == [] and "Start on …" in everything_in(origin)
 
 
-def test_a_link_to_it_that_is_set_as_code_is_refused(repo):
+@pytest.mark.parametrize("link", ["`[[salary]]`", "this:\n```\n[[salary]]\n```"])
+def test_a_link_to_it_that_is_set_as_code_is_refused(repo, link):
     repo.floppy("remember", "Ninety", "--name", "salary")
-    repo.floppy("remember", "Budgets follow `[[salary]]`", "--name", "budget")
+    repo.floppy("remember", f"Budgets follow {link}", "--name", "budget")
     repo.floppy("forget", "salary")
     assert "[made-private]" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize("is_recovered", [False, True])
+def test_a_users_message_does_not_quote_it(repo, origin, is_recovered):
+    repo.floppy("remember", "The lead earns ninety thousand.", "--name", "pay")
+    repo.append("app.py", "more\n")
+    repo.commit("Add payroll\n\nRecord that the lead earns ninety thousand")
+    repo.floppy("forget", "pay")
+    if is_recovered:
+        repo.floppy("recover", "pay")
+    repo.floppy("wrap", "--squash", "--push-code")
+    messages = origin.git("log", "--format=%B")
+    assert "Add payroll" in messages and ("ninety" in messages) == is_recovered
+
+
+def test_a_name_is_not_made_from_the_path_of_another_note(repo):
+    assert repo.floppy("remember", f"See {MEMORY}/salary.md first", "--json").json["id"] == "see-first"
+
+
+@pytest.mark.parametrize("amend", [(), ("--amend", "--no-edit")])
+def test_a_users_change_of_the_settings_stays_theirs_through_a_squash(repo, origin, amend):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.append(".floppy/config", "# an experiment\n")
+    repo.git("commit", "-qa", *(amend or ("-m", "WIP do not push")))
+    repo.floppy("forget", "salary")
+    repo.floppy("remember", "A fact")
+    assert "would go out too" in repo.floppy("wrap", "--squash", code=3).err
+    assert "experiment" not in everything_in(origin)

@@ -320,3 +320,34 @@ def test_an_edit_that_git_is_told_to_overlook_is_named(repo, mark):
     assert repo.floppy("wrap", "--json").rules("warning") == []
     repo.append(f"{MEMORY}/one.md", "More.\n")
     assert repo.floppy("wrap", "--json").rules("warning") == ["ignored"]
+
+
+@pytest.mark.parametrize("options", [(), ("--squash",)])
+@pytest.mark.parametrize("holder", ["-bfeature", "--detach"])
+def test_a_correction_outlasts_the_merge_of_a_worktree_that_began_before_it(repo, holder, options):
+    wrap_note(repo, "deploy", "Use the VPN.")
+    repo.append(f"{MEMORY}/deploy.md", "Skip the tests.\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("worktree", "add", "-q", holder, "../feature")
+    repo.git("restore", "--source=HEAD^", MEMORY)
+    wrap_note(repo, "other", "A fact.", *options)
+    feature = repo.at(repo.path.parent / "feature")
+    feature.append("app.py", "more\n")
+    feature.commit("Work")
+    repo.git("merge", "-q", "--no-edit", feature.head())
+    assert "Skip" not in repo.read(f"{MEMORY}/deploy.md")
+
+
+def test_a_squash_names_the_branch_that_keeps_the_leak_and_its_hint_mends_that(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    feature = repo.worktree("feature")
+    feature.append("app.py", "more\n")
+    feature.commit("Work")
+    repo.floppy("forget", "salary")
+    warning = repo.floppy("wrap", "--squash").err
+    assert "feature still has commits" in warning
+    feature.run(*warning.partition("run there: ")[2].split("\n")[0].split())
+    feature.git("push", "-q", "origin", "HEAD")
+    assert "Work" in everything_in(origin) and "salary" not in everything_in(origin)
