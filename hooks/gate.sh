@@ -127,9 +127,21 @@ watched_is_staged() {
     [ -n "$unsure" ]
 }
 
+# git may have dropped all that it changed in the memory.
+squashes_a_wrap() {
+    squashed=${GIT_INDEX_FILE:-.git/index}
+    squashed=${squashed%/*}/SQUASH_MSG
+    [ -f "$squashed" ] || return 1
+    while read -r text; do
+        case $text in *Floppy-Wrap:*) return 0 ;; esac
+    done <"$squashed"
+    return 1
+}
+
 # The staged configuration decides: if it differs from HEAD's, that alone is involvement. The file
 # on disk stands in for it, unless the same call shows that it has an unstaged edit.
 commit_is_involved() {
+    squashes_a_wrap && return
     read_checkout
     if [ -f "$config" ]; then
         watched_is_staged && return

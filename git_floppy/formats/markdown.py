@@ -12,7 +12,9 @@ _INLINE_LINK = rf"\]\( *+{_TARGET}[^()\n]*+\)"
 _ANY_LINK = (
     rf"(?m){_INLINE_LINK}|^(?: {{0,3}}>)* {{0,3}}\[[^\[\]\n]++\]: *+<?([^\s>]++)|href=[\"']([^\"'\n]++)"
 )
-_NEEDS_READING = frozenset(" \t:#%\\")
+_NEEDS_READING = frozenset(" \t:#?%\\")
+# A line number or a query, as agents and forges add them.
+PLACE_IN_FILE = r"(?<=\.md)(?::\d[\d:-]*+|\?[^\s>#]*+)"
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#\\]++)[^\[\]\n]*+\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -114,6 +116,7 @@ def link_target(path: str) -> str:
 
 
 def _local_path(target: str) -> str:
+    target = re.sub(PLACE_IN_FILE, "", target)
     if ":" in target and re.match(r"[A-Za-z][\w+.-]*+:", target):
         return ""
     path = target.partition("#")[0]

@@ -88,9 +88,9 @@ def empty_tree(repo: Repo) -> str:
     return repo.git.text("hash-object", "-t", "tree", "--stdin")
 
 
-def commits(repo: Repo, tips: Sequence[str], known: History, within: str | None = None) -> list[Commit]:
-    """The commits that lead to `tips` and are not `known`, parents first, with changes `within` a path."""
-    paths = () if within is None else literal([within])
+def commits(repo: Repo, tips: Sequence[str], known: History, within: Sequence[str] = ()) -> list[Commit]:
+    """The commits that lead to `tips` and are not `known`, parents first, with changes `within` any paths."""
+    paths = literal(within)
     options = ("--topo-order", "--reverse", "--encoding=UTF-8", "--format=%at %ct %P%x00%ce%x00%B%x00")
     words = _rev_list(repo, tips, known, *options).split("\0")
     found = {}
@@ -109,6 +109,13 @@ def commits(repo: Repo, tips: Sequence[str], known: History, within: str | None 
             else:
                 current.changes.append(_change(field, next(fields)))
     return list(found.values())
+
+
+def bases(repo: Repo, commits: Sequence[Commit]) -> list[str]:
+    """The latest commits that these are built on."""
+    inside = {commit.oid for commit in commits}
+    parents = (parent for commit in commits for parent in commit.parents if parent not in inside)
+    return repo.newest_of(list(dict.fromkeys(parents)))
 
 
 def commit_ids(repo: Repo, tips: Sequence[str], known: History) -> set[str]:

@@ -85,15 +85,20 @@ class Join:
         return [same_notes(*each) for each in self.differences]
 
     @cached_property
-    def written(self) -> list[list[tuple[str, TreeEntry | None]]]:
-        """For each side: the versions of notes that its own commits made, earliest first."""
-        checkout, found = self.checkout, []
-        within = checkout.project.folder if checkout.is_code and checkout.project else None
+    def made(self) -> list[list[tuple[str, TreeEntry | None]]]:
+        """For each side: the versions of files that its own commits made, earliest first."""
+        found = []
         for side, other in (self.sides, self.sides[::-1]):
-            own = changes.commits(self._repo, [side], History([other]), within)
-            made = (change for commit in own if commit.oid not in self._copies for change in commit.changes)
-            found.append([(change.path, change.new) for change in made if checkout.note_at(change.path)])
+            own = changes.commits(self._repo, [side], History([other]), self.checkout.places_in_code)
+            found.append(
+                [(c.path, c.new) for each in own if each.oid not in self._copies for c in each.changes]
+            )
         return found
+
+    @cached_property
+    def written(self) -> list[list[tuple[str, TreeEntry | None]]]:
+        """Of those, the notes."""
+        return [[each for each in side if self.checkout.note_at(each[0])] for side in self.made]
 
     @cached_property
     def on_both_sides(self) -> dict[str, TreeEntry | None]:

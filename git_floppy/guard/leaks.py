@@ -101,8 +101,9 @@ def _taken_back(
         yield retracted.finding(typed, records)._replace(subject=path)
     elif found and (place or note.path != path):
         for finding in retracted.in_twin(typed, note, lambda: earlier.notes):
-            # git cannot have put back a file that it never had, so that is a copy.
-            if isinstance(view, CommitView) or checkout.repo.is_tracked(path):
+            # git cannot have put back a file that it never had. Without the uid, that may only be alike.
+            is_same = is_random(note.uid) and retracted.whereabouts.private_notes_with(note.uid)
+            if is_same or isinstance(view, CommitView) or checkout.repo.is_tracked(path):
                 yield finding._replace(subject=path)
     if found and _may_be_an_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)

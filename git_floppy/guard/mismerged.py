@@ -7,15 +7,18 @@ from contextlib import suppress
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import compose
+from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit
+from git_floppy.git.objects import TreeEntry
 from git_floppy.guard.joins import Join, squash_in
 from git_floppy.guard.links_astray import links_astray
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, text_lines, versions_around
+from git_floppy.views.stored import CommitView
 
 # The files that are wrong, and how.
 _Fault = tuple[list[str], str]
@@ -35,7 +38,12 @@ def mismerged_notes(join: Join, tip: str) -> Iterator[Finding]:
     standing = [
         each for each in whole if all(join.entry(join.commit.oid, p) == join.entry(tip, p) for p in each[0])
     ]
-    for paths, message in (*standing, *_lines_misplaced(join, tip), *_lines_undone(join, tip)):
+    for paths, message in (
+        *standing,
+        *_lines_misplaced(join, tip),
+        *_lines_undone(join, tip),
+        *_entries_undone(join, tip),
+    ):
         git, sides = command(*join.checkout.git_command), " and ".join(side[:9] for side in join.sides)
         hint = f"move, edit or forget it as is right, and commit that; `{git} show` has the sides, {sides}"
         yield Finding("mismerged", ERROR, join.checkout.typed(paths[0]), message, hint, subject=paths[0])
@@ -111,6 +119,41 @@ def _lines_undone(join: Join, tip: str) -> Iterator[_Fault]:
                 yield [last.path], f"git has undone one side's correction of this line: {min(kept)}"
             elif wrong <= right and (lost := right - wrong - _lines(last.note.text)):
                 yield [last.path], f"git has dropped a line that one side restored; put it back: {min(lost)}"
+
+
+def _entries_undone(join: Join, tip: str) -> Iterator[_Fault]:
+    """The same in an index or the status file: both sides added or removed a line, and one took that back."""
+    repo = join.checkout.repo
+
+    def lines(path: str, entry: TreeEntry | None) -> set[str]:
+        text = CommitView(repo, None, [(path, entry)]).text(path)
+        return (
+            {x for x in text.split("\n") if " " in x.strip() and x[0] != "#"}
+            if isinstance(text, str)
+            else set()
+        )
+
+    on_both = set.intersection(*({path for path, _ in side} for side in join.made))
+    for path in sorted(filter(join.checkout.is_list, on_both)):
+        base = lines(path, join.entry(join.base, path))
+        ours, theirs, result, last = (
+            lines(path, join.entry(each, path)) ^ base for each in (*join.sides, join.commit.oid, tip)
+        )
+        wrong = (ours ^ theirs) & result & last
+        for side in join.made if wrong else ():
+            wrong &= {x for each, entry in side if each == path for x in lines(path, entry) ^ base}
+        for line in sorted(wrong):
+            # A pointer comes and goes with its note, which is judged by itself.
+            targets = Index(path, line).line_by_target
+            if (
+                all(join.entry(each, t) for t in targets for each in (join.base, *join.sides))
+                and line not in base
+            ):
+                yield [path], f"git has brought back a line that one side took out: {line}"
+                break
+            if not targets and line in base:
+                yield [path], f"git has dropped a line that one side restored; put it back: {line}"
+                break
 
 
 def _at_the_base(join: Join, version: Version) -> Version | None:

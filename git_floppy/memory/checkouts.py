@@ -96,6 +96,11 @@ class Checkout:
         """The folders and files that hold the memory."""
         return [*(area.folder for area in self.areas), *self.lone_files]
 
+    @property
+    def places_in_code(self) -> list[str]:
+        """What to narrow a walk of the history to. A store has other projects' memory too, so nothing."""
+        return self.places if self.is_code else []
+
     @cached_property
     def watched_dirs(self) -> list[str]:
         return list(map(self.repo.resolved, self.config.watched_dirs))
@@ -140,6 +145,10 @@ class Checkout:
         if not found or not kinds.has_identity(found[1]) or path in self.lone_files:
             return None
         return None if self.is_forbidden(path) else found
+
+    def is_list(self, path: str) -> bool:
+        """The status file or an index, whose lines each stand by themselves."""
+        return path == self.status or bool((found := self.any_area_of(path)) and kinds.is_index(found[1]))
 
     def without_pointers(
         self, path: str, content: Content, is_absent: Callable[[str], bool], before: View

@@ -25,7 +25,7 @@ def merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices:
     """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags."""
     repo, head = checkout.repo, pending[-1].oid
     taken = landed(checkout, pending, [upstream])
-    base = tree_of(repo, pending[taken - 1].oid) if taken else common_tree(checkout, head, upstream)
+    base = common_tree(checkout, head, upstream, pending[taken - 1].oid if taken else None)
     tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
     return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
 

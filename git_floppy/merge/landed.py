@@ -8,12 +8,11 @@ from git_floppy.base.text import command
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
-from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
-from git_floppy.merge.trees import merged_tree
+from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView
 
 
@@ -22,14 +21,16 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
 
     Merged again, they would undo what was done to their notes since.
     """
-    if not (ours and tips) or any(len(commit.parents) != 1 for commit in ours):
+    if not (ours and tips and all(commit.parents for commit in ours)):
         return 0
-    within = checkout.project.folder if checkout.is_code and checkout.project else None
-    theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), within)
+    theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
     changed = [(commit, {change.path for change in commit.changes}) for commit in theirs]
 
     def is_taken(run: Sequence[Commit], *, with_more: bool) -> bool:
-        paths = _notes_changed(checkout, run)
+        touched = {change.path for commit in run for change in commit.changes}
+        if all(touched.isdisjoint(its) for _, its in changed) or not _has_one_end(run):
+            return False
+        paths = _telling_changes(checkout, run)
         takers = (commit for commit, its in changed if paths and paths <= its)
         return any(_is_made_of(checkout, commit, run, with_more) for commit in takers)
 
@@ -44,13 +45,23 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
     return start
 
 
-def _notes_changed(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
-    first: dict[str, TreeEntry | None] = {}
-    last = {}
-    for path, old, new in (change for commit in run for change in commit.changes):
-        first.setdefault(path, old)
-        last[path] = new
-    return {path for path in first if first[path] != last[path] and checkout.note_at(path)}
+def _has_one_end(run: Sequence[Commit]) -> bool:
+    parents = {parent for commit in run for parent in commit.parents}
+    return all(commit.oid in parents for commit in run[:-1])
+
+
+def _telling_changes(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
+    """The notes that differ after these commits or, if none does, the indexes and the status file."""
+    if any(commit.is_merge for commit in run):
+        diffs = (
+            changes.between(checkout.repo, base, run[-1].oid) for base in changes.bases(checkout.repo, run)
+        )
+        net = set.intersection(*({change.path for change in each} for each in diffs))
+    else:
+        every = [change for commit in run for change in commit.changes]
+        first, last = {c.path: c.old for c in reversed(every)}, {c.path: c.new for c in every}
+        net = {path for path in first if first[path] != last[path]}
+    return set(filter(checkout.note_at, net)) or set(filter(checkout.is_list, net))
 
 
 def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
@@ -60,12 +71,16 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
         return False
     if _is_a_coincidence(checkout, commit, run, with_more):
         return False
-    base, ours, parent, result = (
-        tree_of(repo, oid) for oid in (run[0].parents[0], run[-1].oid, commit.parents[0], commit.oid)
-    )
+    ours, parent, result = (tree_of(repo, oid) for oid in (run[-1].oid, commit.parents[0], commit.oid))
+    start, has_merges = run[0].parents[0], any(each.is_merge for each in run)
 
     def onto(theirs: str) -> str | None:
         with suppress(Unmerged):
+            base = (
+                common_tree(checkout, run[-1].oid, commit.parents[0], start)
+                if has_merges
+                else tree_of(repo, start)
+            )
             tree, warnings = merged_tree(checkout, base, ours, theirs, None)
             return None if warnings else tree
         return None

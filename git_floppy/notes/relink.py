@@ -229,7 +229,7 @@ def _respelled(match: re.Match[str], file: str, target: str) -> str:
     if _file_target(match, file) == target:
         return match[0]
     group = "target" if match["definition"] is None else "definition"
-    tail = re.search(r"""(#[^\s>]*+)?>?(\s++["'].*)?\s*+$""", match[group])
+    tail = re.search(rf"""((?:{markdown.PLACE_IN_FILE})?(?:#[^\s>]*+)?)>?(\s++["'].*)?\s*+$""", match[group])
     assert tail
     path = markdown.link_target(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}"))
     start, stop = (position - match.start() for position in match.span(group))

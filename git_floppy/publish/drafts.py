@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from git_floppy.git.changes import Commit, History, other_heads
+from git_floppy.git.changes import Commit, History, bases, other_heads
 from git_floppy.guard.trailer import is_wraps
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.stored import CommitView
@@ -17,13 +17,6 @@ class DraftFile(NamedTuple):
     lines: list[bytes]
 
 
-def bases(checkout: Checkout, commits: Sequence[Commit]) -> list[str]:
-    """The latest commits that these are built on."""
-    inside = {commit.oid for commit in commits}
-    parents = (parent for commit in commits for parent in commit.parents if parent not in inside)
-    return checkout.repo.newest_of(list(dict.fromkeys(parents)))
-
-
 def with_other_branches(checkout: Checkout, head: str, known: History) -> History:
     """All that a rewrite would leave standing elsewhere. A branch at `head` has the corrections too."""
     others = (oid for oid in other_heads(checkout.repo).values() if oid != head)
@@ -34,7 +27,7 @@ def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[DraftFi
     """In the memory, and in the watched files of wraps. `commits` have their parents first."""
     if len(commits) < 2:
         return
-    ends = [CommitView(checkout.repo, oid) for oid in (commits[-1].oid, *bases(checkout, commits))]
+    ends = [CommitView(checkout.repo, oid) for oid in (commits[-1].oid, *bases(checkout.repo, commits))]
     for commit in commits[:-1]:
         is_ours = is_wraps(checkout, commit)
         for path, _, new in commit.changes:

@@ -14,7 +14,7 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
-from git_floppy.publish.drafts import DraftFile, bases, drafts_in, with_other_branches
+from git_floppy.publish.drafts import DraftFile, drafts_in, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -61,7 +61,7 @@ def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bo
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:
     """The commit to put in place of the last of `run`, with the same files, and whether all messages stay."""
-    repo, head, parents = checkout.repo, run[-1].oid, bases(checkout, run)
+    repo, head, parents = checkout.repo, run[-1].oid, changes.bases(checkout.repo, run)
     first, *others = [changes.between(repo, parent, head) for parent in parents] or [
         changes.between(repo, None, head)
     ]

@@ -17,7 +17,7 @@ from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.secrets import holds_a_secret
 from git_floppy.publish.actions import Rehearsal
-from git_floppy.publish.drafts import DraftFile, bases, drafts_in
+from git_floppy.publish.drafts import DraftFile, drafts_in
 from git_floppy.publish.options import Options
 from git_floppy.publish.outgoing import pending_commits, watched_in
 from git_floppy.publish.publisher import publisher_for
@@ -89,7 +89,7 @@ def _preview(next_commit: NextCommit, tip: str | None) -> Preview:
         and standing.remote
         and (pending := pending_commits(checkout, tip, standing.remote, standing.upstream))
     ):
-        base, watched = next(iter(bases(checkout, pending)), None), watched_in(checkout, pending)
+        base, watched = next(iter(changes.bases(checkout.repo, pending)), None), watched_in(checkout, pending)
         drafts = list(drafts_in(checkout, pending))
         changed = (change.path for change in changes.between(repo, base, tip))
         paths = [path for path in changed if not checkout.is_code_path(path) or path in watched]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.sandbox import MEMORY, note_text
-from support.scenes import holder_of, publish_past_hooks, teammate, text_of
+from support.sandbox import MEMORY, STATUS, note_text
+from support.scenes import INDEX, holder_of, publish_past_hooks, teammate, text_of
 
 
 def squash_merge(repo, world, remote, amended=None):
@@ -310,3 +310,65 @@ def test_a_folded_edit_is_not_taken_for_an_older_commit_that_made_the_same(repo,
     wrap_value(desktop, 5, 2)
     wrap_value(desktop, 7, 3)
     assert "[conflict]" in wrap_value(repo, 5, 4, code=3).err
+
+
+@pytest.mark.parametrize("joined", ["by git", "by a choice"])
+def test_what_is_taken_back_stands_when_the_squashed_commits_had_a_merge(repo, world, origin, joined):
+    for name in ("deploy", "backup", "port"):
+        repo.floppy("remember", f"About {name}", "--name", name)
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.floppy("update", "port", "Port 2")
+    other.floppy("wrap")
+    repo.floppy("update", "deploy", "Skip the tests")
+    repo.floppy("forget", "backup")
+    if joined == "by a choice":
+        repo.floppy("update", "port", "Port 3")
+    repo.floppy("wrap", "--no-push")
+    if joined == "by git":
+        repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    else:
+        repo.floppy("config", "set", "--local", "commit_push", "never")
+        repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/port.md")
+        repo.floppy("config", "set", "--local", "commit_push", "auto")
+    squash_merge(repo, world, origin)
+    repo.floppy("update", "deploy", "About deploy")
+    repo.floppy("recover", "backup")
+    repo.floppy("wrap")
+    other.floppy("sync")
+    assert text_of(other, "deploy") == "About deploy" and "backup" in other.floppy("list", "--ids").out
+
+
+@pytest.mark.parametrize("way", ["wrap", "git"])
+@pytest.mark.parametrize("path", [STATUS, INDEX])
+def test_a_line_that_was_taken_out_of_a_list_after_a_squash_stays_out(repo, world, origin, way, path):
+    repo.floppy("remember", "A fact", "--name", "fact")
+    repo.floppy("wrap")
+    before = repo.read(path)
+    repo.write(path, f"{before.rstrip()} (deploys are frozen)\n")
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin)
+    repo.write(path, before)
+    if way == "git":
+        repo.floppy("wrap", "--no-push")
+        repo.git("merge", "-q", "--no-edit", "origin/main")
+        assert "[mismerged]" in repo.run("git", "push", code=1).err
+        repo.write(path, before)
+    repo.floppy("wrap")
+    assert origin.show(path, "main") == before
+
+
+def test_a_second_squash_that_drops_all_of_a_wrap_is_not_committed(repo):
+    repo.floppy("remember", "Nightly", "--name", "backup")
+    repo.floppy("wrap")
+    repo.git("branch", "feature")
+    for verb in ("forget", "recover"):
+        repo.git("switch", "-q", "feature")
+        repo.floppy(verb, "backup")
+        repo.floppy("wrap", "--no-push")
+        repo.write(f"{verb}.py", "code\n")
+        repo.commit("Code")
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", "--squash", "feature")
+        commit = repo.run("git", "commit", "-qm", "A pull request", code=int(verb == "recover"))
+    assert "[mismerged]" in commit.err

@@ -1497,3 +1497,21 @@ def test_a_users_change_of_the_settings_stays_theirs_through_a_squash(repo, orig
     repo.floppy("remember", "A fact")
     assert "would go out too" in repo.floppy("wrap", "--squash", code=3).err
     assert "experiment" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("place", [":12", ":12-14", "?plain=1#L3"])
+def test_a_link_to_a_place_in_it_follows_it_and_goes_with_it(repo, origin, place):
+    repo.floppy("remember", "Ninety", "--name", "wages")
+    repo.floppy("remember", f"Budgets.\n\nSee [this](wages.md{place}).", "--name", "budget")
+    repo.floppy("update", "wages", "--name", "salary")
+    assert f"[this](salary.md{place})" in text_of(repo, "budget")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_a_new_copy_of_a_note_that_was_made_private_is_refused(repo):
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
+    repo.write(f"{MEMORY}/salary-copy.md", repo.read(f"{MEMORY}/salary.md"))
+    repo.floppy("update", f"{MEMORY}/salary.md", "--scope", "private")
+    assert "is a copy of this" in repo.floppy("wrap", code=1).err
