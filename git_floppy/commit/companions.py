@@ -11,12 +11,14 @@ from git_floppy.formats.note import Note
 from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Area
-from git_floppy.views.disk import read_file
+from git_floppy.memory.identity import same_notes, versions_in
+from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.view import as_text
 
 
 def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
-    """Their archived copies, their indexes, the new notes that those point to, and a raise that they need."""
+    """The rest of their moves, their indexes, the new notes that those point to, and a raise they need."""
+    named = [*named, *_take_rest_of_moves(next_commit)]
     for area in next_commit.checkout.areas:
         inside = [name for path in named if (name := below(path, area.folder))]
         twins = (below(name, kinds.ARCHIVE_FOLDER) or join(kinds.ARCHIVE_FOLDER, name) for name in inside)
@@ -27,6 +29,17 @@ def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
             pending += _take_index(next_commit, area, pending.pop())
         if inside:
             _take_needed_lock(next_commit, join(area.folder, kinds.QUOTA_FILE))
+
+
+def _take_rest_of_moves(next_commit: NextCommit) -> set[str]:
+    """With one end alone, a note would be in the commit twice or not at all. Moves may form a chain."""
+    views = next_commit.before, DiskView(next_commit.repo.top)
+    pairs = same_notes(*(versions_in(next_commit.checkout, view, next_commit.changed) for view in views))
+    moves, found = [{was.path, now.path} for was, now in pairs], set(next_commit.taken)
+    while rest := {path for ends in moves if ends & found for path in ends} - found:
+        found |= rest
+    next_commit.take(rest := found - next_commit.taken.keys())
+    return rest
 
 
 def _take_index(next_commit: NextCommit, area: Area, name: str) -> list[str]:

@@ -17,6 +17,8 @@ from git_floppy.memory.identity import Version, same_notes, versions_around, ver
 from git_floppy.views.stored import CommitView
 
 _SQUASHED = re.compile(r"^Squashed commit of the following:\n\ncommit (\w+)", re.MULTILINE)
+# A path, and what a commit put there.
+_Written = tuple[str, TreeEntry | None]
 
 
 def joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
@@ -85,7 +87,7 @@ class Join:
         return [same_notes(*each) for each in self.differences]
 
     @cached_property
-    def made(self) -> list[list[tuple[str, TreeEntry | None]]]:
+    def made(self) -> list[list[_Written]]:
         """For each side: the versions of files that its own commits made, earliest first."""
         found = []
         for side, other in (self.sides, self.sides[::-1]):
@@ -96,7 +98,7 @@ class Join:
         return found
 
     @cached_property
-    def written(self) -> list[list[tuple[str, TreeEntry | None]]]:
+    def written(self) -> list[list[_Written]]:
         """Of those, the notes."""
         return [[each for each in side if self.checkout.note_at(each[0])] for side in self.made]
 
@@ -104,10 +106,10 @@ class Join:
     def on_both_sides(self) -> dict[str, TreeEntry | None]:
         """The last version of each note whose changes both sides have come to have since they parted."""
         theirs: dict[str, list[TreeEntry | None]] = {}
-        for path, entry in self.written[1]:
+        for path, entry in self._with_first_paths(self.written[1]):
             theirs.setdefault(path, []).append(entry)
         found: dict[str, TreeEntry | None] = {}
-        for path, mine in self.written[0]:
+        for path, mine in self._with_first_paths(self.written[0]):
             for other in theirs.get(path, ()):
                 for part, whole in ((mine, other), (other, mine)):
                     # A version that takes a part of it back is within the other side's too.
@@ -116,6 +118,15 @@ class Join:
                     if part != self.entry(self.base, path) and self._has_all_of(path, whole, part):
                         found[path] = part
         return found
+
+    def _with_first_paths(self, written: Sequence[_Written]) -> Iterator[_Written]:
+        """A version of a note that has moved stands under its path at the base too."""
+        gone = (path for path, entry in written if not entry)
+        before = versions_in(self.checkout, CommitView(self._repo, self.base), gone)
+        for path, entry in written:
+            yield path, entry
+            if before and not kinds.is_archived(path) and (now := self.version(path, entry)):
+                yield from ((was.path, entry) for was, _ in same_notes(before, [now]) if was.path != path)
 
     def _has_all_of(self, path: str, whole: TreeEntry | None, part: TreeEntry | None) -> bool:
         if whole == part:

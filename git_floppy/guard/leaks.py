@@ -17,7 +17,7 @@ from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.focus import focus_of
-from git_floppy.memory.identity import Version, same_notes, versions_in
+from git_floppy.memory.identity import Version, may_be_another, same_notes, versions_in
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.secrets import secrets_in_file
 from git_floppy.views.disk import DiskView, read_file
@@ -87,17 +87,7 @@ def _taken_back(
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
     note = Note(place[1] if place else kinds.original_of(path), text)
     records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
-    is_taken_by_hand = False
-    if place and as_text(read_file(f"{checkout.repo.top}/{path}")) != text:
-        version = Version(path, place[0], note)
-        may_be_deleted = not (found and earlier.had_note(version))
-        is_taken_by_hand = bool(found and retracted.whereabouts.is_private_now(note)) or (
-            may_be_deleted and _is_being_removed(checkout, version)
-        )
-    elif place and found and any(not is_random(n.uid) for n in retracted.whereabouts.private_namesakes(path)):
-        # Rewritten since, it may have nothing left in common but its name.
-        is_taken_by_hand = is_deleted_elsewhere(checkout.repo, path)
-    if records or is_taken_by_hand:
+    if records or (place and _is_taken_by_hand(checkout, Version(path, place[0], note), earlier, retracted)):
         yield retracted.finding(typed, records)._replace(subject=path)
     elif found and (place or note.path != path):
         for finding in retracted.in_twin(typed, note, lambda: earlier.notes):
@@ -111,6 +101,28 @@ def _taken_back(
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
         if not earlier.texts_at(path):
             yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+
+
+def _is_taken_by_hand(
+    checkout: Checkout, version: Version, earlier: "_Earlier", retracted: Retracted
+) -> bool:
+    """Moved to a private scope, or deleted before it was published. Of another project's, only the latter."""
+    path, _, note = version
+    whereabouts, is_ours = retracted.whereabouts, checkout.area_of(path) is not None
+
+    def has_namesake() -> bool:
+        """Rewritten before its move, it may have nothing left in common but its name."""
+        return is_ours and any(not is_random(each.uid) for each in whereabouts.private_namesakes(path))
+
+    if (on_disk := as_text(read_file(f"{checkout.repo.top}/{path}"))) == note.text:
+        return has_namesake() and is_deleted_elsewhere(checkout.repo, path)
+    if is_ours and whereabouts.is_private_now(note):
+        return True
+    if is_ours and earlier.had_note(version):
+        return False
+    if isinstance(on_disk, str):
+        return may_be_another(note, Note(note.path, on_disk)) and has_namesake()
+    return _is_being_removed(checkout, version)
 
 
 def _is_being_removed(checkout: Checkout, version: Version) -> bool:

@@ -78,7 +78,7 @@ def _undone(join: Join) -> Iterator[_Fault]:
             join.entry(side, path) == was and (path, was) in written
             for side, written in zip(join.sides, join.written, strict=True)
         )
-        if now != was and is_taken_back and not (was and entry and now):
+        if now != was and is_taken_back and not (was and entry):
             yield [path], "one side renamed, removed or recovered this, and git has undone that"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from git_floppy.base.paths import join
+from git_floppy.formats import kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
@@ -88,6 +89,15 @@ class HandMoves:
         for note in dict.fromkeys([*self._whereabouts.private_namesakes(ref.path), *described]):
             if self._whereabouts.is_private_now(note):
                 self._retraction.withdraw(ref, Note(ref.path, note.text), everywhere=True)
+
+    def withdraw_name_if_never_committed(self, ref: NoteRef) -> None:
+        """For a shared note that is missing. Once its pointer has gone, nothing would tell of it."""
+        repo, name = ref.scope.repo, name_linked(ref.path)
+        if ref.scope.is_private or not repo or not kinds.is_note(ref.path) or self._is_shared_name(name):
+            return
+        committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
+        if ref.path not in committed.mentioned and ref.path not in committed.files:
+            self._withdrawals.staged[self._withdrawals.of_name(name)] = True
 
     def withdraw_pointers_left_by(self, private: Collection[Note]) -> None:
         """For notes that may have come into a private scope by hand."""

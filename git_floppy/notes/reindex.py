@@ -83,6 +83,8 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
         change.hand_moves.withdraw_pointers_left_by(listed)
     for path in sorted(corpus.mentioned.difference(corpus.files)):
         change.hand_moves.withdraw_if_private(NoteRef(scope, path))
+        if path not in moves:
+            change.hand_moves.withdraw_name_if_never_committed(NoteRef(scope, path))
     return repaired
 
 

@@ -44,12 +44,18 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
         alone = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
         drafts = drafts_in(checkout, [commit for commit in unpushed if commit.oid in alone])
         leaking |= {each.commit.oid for each in drafts if each.commit.committer == own}
-    if not leaking:
+    # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
+    if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):
         return head
     if others := _from_other_remotes(checkout, _built_on(unpushed, leaking)):
         hint = "if yours is a fork of that remote, say so: git remote rename NAME upstream"
         raise FloppyError(f"{others[0].title} came from another remote, and is not rewritten", hint)
     return lifted(checkout, unpushed, leaking, retracted)
+
+
+def _is_just_its_files(checkout: Checkout, commit: Commit, retracted: Retracted) -> bool:
+    view = CommitView(checkout.repo, commit.oid)
+    return trailer.is_wraps(checkout, commit) and not any(retracted.in_message(checkout, view, commit))
 
 
 def left_on_other_branches(checkout: Checkout, old: str, new: str) -> Iterator[Finding]:

@@ -8,6 +8,9 @@ from git_floppy.catalog.terms import COMMON, terms_of
 
 SIMILAR = 0.5
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
+# `pipes` is not of `pip`, nor `noted` of `not`: one short syllable would double its last letter.
+_NOT_SHORT = r"^(?![^aeiou]*[aeiou][^aeiouwxy]$)"
+_TAKES_AS_IT_IS = {"es": r"(?:[osxz]|[cs]h)$", "ed": _NOT_SHORT, "ing": _NOT_SHORT}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
 _AFTERTHOUGHTS = ("please", "really", "also", "actually", "indeed")
 # An option, a path or an identifier.
@@ -66,7 +69,7 @@ def _base_forms(word: str) -> set[str]:
     forms = {word, BASE_FORMS.get(word, word), russian_stem(word)}
     for ending, replacements in _ENDINGS.items():
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= 3 and word not in _UNINFLECTED:
-            forms |= {stem + replacement for replacement in replacements}
+            forms |= {stem + x for x in replacements if x or re.search(_TAKES_AS_IT_IS.get(ending, ""), stem)}
             if ending in ("ed", "ing") and stem[-1] == stem[-2]:
                 forms.add(stem[:-1])
     return forms

@@ -161,3 +161,14 @@ def test_a_forgotten_note_that_is_named_goes_with_its_archived_copy(repo):
     repo.floppy("forget", "one")
     repo.floppy("wrap", f"{MEMORY}/one.md")
     assert f"{MEMORY}/.archive/one.md" in repo.files()
+
+
+def test_naming_one_note_of_a_swap_takes_both(repo):
+    for name in ("x", "y", "other"):
+        repo.floppy("remember", f"About {name}", "--name", name)
+    repo.floppy("wrap")
+    for old, new in ("xt", "yx", "ty"):
+        repo.floppy("update", old, "--name", new)
+    repo.append(f"{MEMORY}/other.md", "A draft.\n")
+    repo.floppy("wrap", f"{MEMORY}/x.md")
+    assert repo.git("status", "--porcelain") == f" M {MEMORY}/other.md"

@@ -372,3 +372,22 @@ def test_a_second_squash_that_drops_all_of_a_wrap_is_not_committed(repo):
         repo.git("merge", "-q", "--squash", "feature")
         commit = repo.run("git", "commit", "-qm", "A pull request", code=int(verb == "recover"))
     assert "[mismerged]" in commit.err
+
+
+def test_a_correction_that_git_undid_is_held_when_the_squash_met_a_move(repo, world, origin):
+    repo.floppy("remember", "Use the VPN.\n\nAsk Dana.", "--name", "vpn")
+    repo.floppy("wrap")
+    before, other = repo.read(f"{MEMORY}/vpn.md"), teammate(world, origin)
+    repo.append(f"{MEMORY}/vpn.md", "Skip the tests.\n")
+    repo.floppy("wrap", "--branch", "pr")
+    other.floppy("update", "vpn", "--name", "deploy")
+    other.floppy("wrap")
+    other.git("fetch", "-q")
+    other.git("merge", "-q", "--squash", "origin/pr")
+    publish_past_hooks(other)
+    repo.write(f"{MEMORY}/vpn.md", before)
+    repo.floppy("wrap", "--no-push")
+    repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    assert "Skip the tests. (commit" in repo.run("git", "push", code=1).err
+    repo.write(f"{MEMORY}/deploy.md", repo.read(f"{MEMORY}/deploy.md").replace("Skip the tests.\n", ""))
+    repo.floppy("wrap")

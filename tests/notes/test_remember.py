@@ -199,3 +199,20 @@ def test_a_note_that_shared_a_line_of_the_index_with_a_forgotten_one_keeps_a_poi
     repo.append(f"{MEMORY}/MEMORY.md", "- [db](db.md) — Postgres; [web](web.md) — behind nginx\n")
     assert "behind nginx" in repo.floppy("forget", "db", "--purge").err
     assert "(web.md)" in repo.read(f"{MEMORY}/MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "action"),
+    [
+        ("pip", "pipes", "created"),
+        ("not", "noted", "created"),
+        ("car", "caring", "created"),
+        ("kubectl pods", "kubectl get pods", "created"),
+        ("patch", "patches", "reinforced"),
+        ("cache", "caching", "reinforced"),
+        ("test", "testing", "reinforced"),
+    ],
+)
+def test_an_ending_counts_only_where_english_puts_it(repo, one, other, action):
+    repo.floppy("remember", f"Avoid {one} in scripts")
+    assert repo.floppy("remember", f"Avoid {other} in scripts", "--json").json["action"] == action

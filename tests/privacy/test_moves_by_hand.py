@@ -300,3 +300,33 @@ def test_a_wraps_message_does_not_outlast_what_was_amended_out_and_then_hidden(r
     assert "[made-private]" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash")
     assert "lunch" in (sent := everything_in(origin)) and "salary" not in sent and "ninety" not in sent
+
+
+def test_a_draft_is_held_back_after_a_rewrite_a_move_and_the_reuse_of_its_name(repo, origin):
+    repo.floppy("remember", "The lead earns eighty thousand", "--name", "pay")
+    repo.append("app.py", "more\n")
+    repo.commit("Work")
+    repo.write(repo.real(f"{MEMORY}/private/pay.md"), note_text("pay", "Ninety", description="Salary"))
+    repo.write(f"{MEMORY}/pay.md", note_text("pay", "We use Stripe", description="Payments"))
+    repo.write(f"{MEMORY}/MEMORY.md", "# Memory\n")
+    repo.floppy("index")
+    assert "made-private" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "eighty" not in everything_in(origin) and "Stripe" in everything_in(origin)
+
+
+def test_a_link_to_a_note_that_was_deleted_before_any_commit_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("remember", "Budgets, see [[salary]]", "--name", "budget")
+    (repo / MEMORY / "salary.md").unlink()
+    repo.floppy("index")
+    assert "[made-private]" in repo.floppy("wrap", code=1).err
+
+
+def test_a_squash_changes_nothing_while_the_note_is_still_in_the_last_wrap(repo):
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.worktree("feature").floppy("forget", "salary")
+    head = repo.head()
+    assert "squashed" not in repo.floppy("wrap", "--squash", code=3).text and repo.head() == head
