@@ -14,7 +14,7 @@ from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncom
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.views.disk import closed_folders, read_file
+from git_floppy.views.disk import closed_folders, is_closed, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, Overlay, View, as_text
 
@@ -162,10 +162,17 @@ class NextCommit:
 
     def unreadable_folders(self) -> Iterator[Finding]:
         """git passes over these with a warning, as if nothing in them had changed."""
-        for area in self.checkout.areas:
-            for name in closed_folders(join(self.repo.top, area.folder), area.excluded):
-                hint = "give yourself access to it, as with chmod or chown"
-                yield Finding("unreadable", ERROR, join(area.typed, name), "this folder cannot be read", hint)
+        checkout, top = self.checkout, self.repo.top
+        closed = [
+            join(area.typed, name)
+            for area in checkout.areas
+            for name in closed_folders(join(top, area.folder), area.excluded)
+        ]
+        above = (folder for path in checkout.lone_files for folder in ancestors(path) if folder)
+        closed += (checkout.typed(folder) for folder in above if is_closed(join(top, folder)))
+        for typed in dict.fromkeys(closed):
+            hint = "give yourself access to it, as with chmod or chown"
+            yield Finding("unreadable", ERROR, typed, "this folder cannot be read", hint)
 
     def unseen(self) -> Iterator[Finding]:
         """What git cannot see of the memory. A whole scope is an error; single files may be meant."""

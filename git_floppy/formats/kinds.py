@@ -105,3 +105,8 @@ def original_of(path: str) -> str:
     folder, slash, name = path.rpartition("/")
     stem, ending, _ = name.partition(".md")
     return path if is_markdown(path) else folder + slash + stem + ending
+
+
+def citation_of_episode(path: str) -> str:
+    """As it stands in the `provenance` of a note that was distilled from it."""
+    return f"episode {stem(path)}"

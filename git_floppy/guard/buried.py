@@ -10,6 +10,7 @@ from git_floppy.git.changes import Commit
 from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import new_notes, versions_in
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.views.stored import CommitView
 
 
@@ -30,9 +31,23 @@ def archived_by_hand(befores: Sequence[State], after: State, changed: Sequence[s
         # A memory that is adopted, or moves into a store, brings its archive along.
         if any(before.view.paths(area.folder) for before in befores):
             message = "this was put in the archive by hand, where an edit of it could land unnoticed"
-            hint = f"read it once more and forget it: {_verb('recover', checkout, path)}"
-            hint += f" && {_verb('forget', checkout, path)}"
+            hint = _forget_again(checkout, path)
             yield Finding("archived-by-hand", ERROR, checkout.typed(path), message, hint, subject=path)
+
+
+def is_old_archive(note: Note) -> bool:
+    """Archived in format 1, or by hand, with no thought of whether the remote had it."""
+    return kinds.is_archived(note.path) and not any(map(note.value, (ARCHIVED, "imported")))
+
+
+def archived_unpublished(checkout: Checkout, path: str) -> Finding:
+    message = "this was archived before it was published"
+    return Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, _forget_again(checkout, path))
+
+
+def _forget_again(checkout: Checkout, path: str) -> str:
+    steps = (_verb(verb, checkout, path) for verb in ("recover", "forget"))
+    return f"read it once more and forget it: {' && '.join(steps)}"
 
 
 def buried_edits(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:

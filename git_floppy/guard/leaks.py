@@ -10,7 +10,8 @@ from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import is_deleted_elsewhere
+from git_floppy.git.changes import is_deleted_elsewhere, last_changed
+from git_floppy.guard.buried import archived_unpublished, is_old_archive
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -88,7 +89,11 @@ def _taken_back(
     note = Note(place[1] if place else kinds.original_of(path), text)
     records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
     if records or (place and _is_taken_by_hand(checkout, Version(path, place[0], note), earlier, retracted)):
-        yield retracted.finding(typed, records)._replace(subject=path)
+        finding = retracted.finding(typed, records)._replace(subject=path)
+        is_source = place and kinds.is_episode(note.path) and not retracted.has_uid(note.uid)
+        yield _episode_of_a_note(checkout, finding) if is_source else finding
+    elif place and is_old_archive(note) and earlier.lacks(checkout, Version(path, place[0], note)):
+        yield archived_unpublished(checkout, path)
     elif found and (place or note.path != path):
         for finding in retracted.in_twin(typed, note, lambda: earlier.notes):
             # git cannot have put back a file that it never had. Without the uid, that may only be alike.
@@ -101,6 +106,14 @@ def _taken_back(
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
         if not earlier.texts_at(path):
             yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
+
+
+def _episode_of_a_note(checkout: Checkout, finding: Finding) -> Finding:
+    forget = (
+        f"to keep it back too, run: {command('git', 'floppy', 'forget', checkout.id_at(finding.subject))}"
+    )
+    message = "this episode has words that were taken back before they were published"
+    return finding._replace(message=message, hint="\n".join(filter(None, (forget, finding.hint))))
 
 
 def _is_taken_by_hand(
@@ -246,6 +259,14 @@ class _Earlier:
     def had_note(self, version: Version) -> bool:
         versions = (versions_in(each.checkout, each.view, self._paths) for each in self._befores)
         return any(same_notes(each, [version]) for each in versions)
+
+    def lacks(self, checkout: Checkout, version: Version) -> bool:
+        """Whether a note is news. A memory that is adopted, or moves into a store, brings its past along."""
+        if self.had_note(version) or not any(each.view.paths(version.area.folder) for each in self._befores):
+            return False
+        code = checkout.layout.repo
+        origin = join(checkout.config.memory_dir, version.note.path)
+        return not (checkout.store and (head := code.commit()) and last_changed(code, head, origin))
 
     def had(self, words: str) -> bool:
         return any(words.encode() in content for _, _, content in self._files)

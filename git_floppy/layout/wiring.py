@@ -1,6 +1,7 @@
 """Finding the clone of a store, and whether this repository was given access to it."""
 
 import os
+from collections.abc import Collection
 from functools import cached_property
 
 from git_floppy.base import files
@@ -12,6 +13,8 @@ from git_floppy.config.layers import Config
 from git_floppy.git.repo import Repo, open_clone
 from git_floppy.layout import urls
 from git_floppy.layout.identity import clone_id
+
+Grant = tuple[str, str, str]
 
 
 class Wiring:
@@ -76,12 +79,19 @@ class Wiring:
 
     def grant(self, clone: Repo) -> None:
         """Record that this clone of the code, and any other from the same remote, may use the project."""
-        names = [f"clone {clone_id(self._code)}", f"remote {urls.canonical(self._code.top)}"]
-        wanted = [(urls.canonical(self.url), self.project_folder, name) for name in names + self._remote()]
-        if not set(wanted) <= set(grants(clone)):
+        if not set(self._grants) <= set(grants(clone)):
             with locked(clone.common_dir, self._config.lock_timeout_ms):
-                lines = ("\t".join(grant) + "\n" for grant in dict.fromkeys(grants(clone) + wanted))
-                files.write_text(f"{clone.state_dir}/wired", "".join(lines))
+                _write_grants(clone, grants(clone) + self._grants)
+
+    def revoke(self, clone: Repo, *, but: Collection[Grant]) -> None:
+        if added := set(self._grants).intersection(grants(clone)).difference(but):
+            with locked(clone.common_dir, self._config.lock_timeout_ms):
+                _write_grants(clone, [grant for grant in grants(clone) if grant not in added])
+
+    @cached_property
+    def _grants(self) -> list[Grant]:
+        names = [f"clone {clone_id(self._code)}", f"remote {urls.canonical(self._code.top)}"]
+        return [(urls.canonical(self.url), self.project_folder, name) for name in names + self._remote()]
 
     def mark_held(self, clone: Repo, is_held: bool) -> None:
         """Tell the other projects of the clone whether this one's commits may be published."""
@@ -112,10 +122,16 @@ class Wiring:
         return [f"remote {urls.canonical(urls.absolute(url, self._code.top))}"] if url else []
 
 
-def grants(clone: Repo) -> list[tuple[str, str, str]]:
+def grants(clone: Repo) -> list[Grant]:
     """Who may use what in a store's clone: its URL, a project's folder, and a code clone or remote."""
     rows = (line.split("\t") for line in (files.read_text(f"{clone.state_dir}/wired") or "").split("\n"))
     return [(row[0], row[1], row[2]) for row in rows if len(row) == 3]
+
+
+def _write_grants(clone: Repo, rows: list[Grant]) -> None:
+    files.write_text(
+        f"{clone.state_dir}/wired", "".join("\t".join(row) + "\n" for row in dict.fromkeys(rows))
+    )
 
 
 def held_folders(clone: Repo) -> list[str]:

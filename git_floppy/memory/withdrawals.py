@@ -15,6 +15,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import COMMON_SHARED, Scope
 from git_floppy.memory.identity import text_lines
 from git_floppy.memory.whereabouts import Whereabouts
 
@@ -53,6 +54,11 @@ class Withdrawals:
         """For this project alone: in another, the name means another note."""
         return _digest(f"name\0{self._project}\0{name_linked(link_target)}")
 
+    def of_name_in(self, scope: Scope, link_target: str) -> list[str]:
+        """Every project can link to a common note."""
+        common = [_of_common_name(link_target)] if scope.name == COMMON_SHARED else []
+        return [self.of_name(link_target), *common]
+
     def of_lines(self, note: Note, lines: Iterable[str]) -> list[str]:
         """For this note alone. Unlike `of_note`, these stored digests take a uid as it is."""
         key = note.uid if is_random(note.uid) else self.of_name(note.path)
@@ -86,7 +92,7 @@ class Withdrawals:
         return is_purged and not text_lines(committed) <= text_lines(now)
 
     def has_name(self, link_target: str) -> bool:
-        return bool(self) and self.of_name(link_target) in self
+        return bool(self) and (self.of_name(link_target) in self or _of_common_name(link_target) in self)
 
     def may_have_name(self, link_target: str) -> bool:
         """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
@@ -135,6 +141,10 @@ def lines_of(note: Note) -> set[str]:
     description = note.description if is_random(note.uid) else ""
     lines = (line.strip() for line in (description, *note.body.split("\n")))
     return {line for line in lines if not line.startswith("#") and _is_telling(line)}
+
+
+def _of_common_name(link_target: str) -> str:
+    return _digest(f"name\0{COMMON_SHARED}\0{name_linked(link_target)}")
 
 
 def _is_telling(line: str) -> bool:

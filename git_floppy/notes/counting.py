@@ -45,10 +45,10 @@ def leave_records(catalog: Catalog, staged: StagedFiles, entry: Entry, *, is_kep
         file = _OwnTallies(catalog, staged)
         file.take(entry)
         file.write()
-    return _thin_records(staged, catalog.scope(entry), entry.uid) if events else []
+    return thin_records(staged, catalog.scope(entry), entry.uid) if events else []
 
 
-def _thin_records(staged: StagedFiles, scope: Scope, uid: str) -> list[NoteRef]:
+def thin_records(staged: StagedFiles, scope: Scope, uid: str) -> list[NoteRef]:
     corpus, records = staged.before(scope), dict[str, list[Event]]()
     for path in filter(usage_records.is_record, corpus.files):
         try:

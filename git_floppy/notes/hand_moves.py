@@ -57,13 +57,15 @@ class HandMoves:
                 continue
             is_private = self._whereabouts.is_private_now(was.note)
             if is_private or (wrapped and not now):
+                ref = NoteRef(self._layout.scopes[was.area.scope], was.note.path)
                 self._retraction.withdraw(
-                    NoteRef(self._layout.scopes[was.area.scope], was.note.path),
+                    ref,
                     was.note,
                     everywhere=is_private,
                     with_names=was.path not in new_paths,
                     may_unlink=is_private or not may_have_moved,
                 )
+                self._retraction.withdraw_records(ref, was.note)
 
     def withdraw_deleted_names(
         self, checkout: Checkout, before: Sequence[Version], after: Sequence[Version]
@@ -89,6 +91,7 @@ class HandMoves:
         for note in dict.fromkeys([*self._whereabouts.private_namesakes(ref.path), *described]):
             if self._whereabouts.is_private_now(note):
                 self._retraction.withdraw(ref, Note(ref.path, note.text), everywhere=True)
+                self._retraction.withdraw_records(ref, note)
 
     def withdraw_name_if_never_committed(self, ref: NoteRef) -> None:
         """For a shared note that is missing. Once its pointer has gone, nothing would tell of it."""
@@ -97,7 +100,8 @@ class HandMoves:
             return
         committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
         if ref.path not in committed.mentioned and ref.path not in committed.files:
-            self._withdrawals.staged[self._withdrawals.of_name(name)] = True
+            self._withdrawals.staged |= dict.fromkeys(self._withdrawals.of_name_in(ref.scope, name), True)
+            self._retraction.withdraw_records(ref, Note(ref.path, ""))
 
     def withdraw_pointers_left_by(self, private: Collection[Note]) -> None:
         """For notes that may have come into a private scope by hand."""

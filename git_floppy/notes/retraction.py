@@ -1,14 +1,15 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
 import os
+from collections.abc import Iterator
 
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
-from git_floppy.formats import compose
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.markdown import name_linked, name_pattern
 from git_floppy.formats.note import ARCHIVED, Note
-from git_floppy.formats.uid import is_random
+from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
@@ -102,9 +103,8 @@ class Retraction:
         for draft in past.drafts:
             lines = sorted(lines_of(draft) - known_lines, key=len)[-_MOST_LINES:]
             # An agent that rewrites the file may drop its uid.
-            records += (
-                r for each in (draft, Note(draft.path, "")) for r in self.withdrawals.of_lines(each, lines)
-            )
+            for holder in (draft, Note(draft.path, ""), *self._episodes_behind(draft)):
+                records += self.withdrawals.of_lines(holder, lines)
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
@@ -114,6 +114,12 @@ class Retraction:
             if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
+
+    def withdraw_records(self, ref: NoteRef, note: Note) -> None:
+        """The usage records of format 1 about a note that left by hand, and so has no entry."""
+        uid = note.uid or implied_uid(ref.scope.name, ref.path)
+        for record in counting.thin_records(self._staged, ref.scope, uid):
+            self._withdraw_file(record)
 
     def withdraw_names(self, ref: NoteRef, note: Note) -> None:
         self._withdraw_names(ref, self._past(ref, note, everywhere=False), everywhere=False)
@@ -139,7 +145,8 @@ class Retraction:
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
         quoted = [withdrawals.of_quotation(line) for line in said if past.is_quoted_in(line)]
         lines = [*map(withdrawals.of_message_line, named), *quoted]
-        withdrawals.staged |= dict.fromkeys([*map(withdrawals.of_name, names), *lines], True)
+        of_names = [record for name in names for record in withdrawals.of_name_in(ref.scope, name)]
+        withdrawals.staged |= dict.fromkeys([*of_names, *lines], True)
         if quoted:  # for `recover` to release
             self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
         if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
@@ -193,12 +200,15 @@ class Retraction:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
         had = lines_of(each.before) if each.before and not each.is_being_shared else set()
         records = self.withdrawals.of_lines(note, lines_of(note) - had)
-        if each.old != each.new:
-            records += map(self.withdrawals.of_name, names_of(note))
+        if each.is_at and each.old != each.new:
+            records += (
+                r for name in names_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
+            )
         if each.is_being_shared:
             texts = (note.text, compose.without_fields(note.text, "uid"))
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
-            records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
+            for holder in (Note(note.path, ""), *self._episodes_behind(note)):
+                records += self.withdrawals.of_lines(holder, lines_of(note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
             records += self.withdrawals.reserves.said_of([self.withdrawals.of_note(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)
@@ -219,6 +229,14 @@ class Retraction:
         if key not in self._unpublished and (checkout := checkout_of(self._layout, scope)):
             self._unpublished[key] = Unpublished(checkout, everywhere=everywhere)
         return self._unpublished.get(key)
+
+    def _episodes_behind(self, note: Note) -> Iterator[Note]:
+        """The shared ones that a note was distilled from, which may have it in the same words."""
+        cited = note.values("provenance")
+        for scope in (each for each in self._layout.usable_scopes if cited and not each.is_private):
+            for path in filter(kinds.is_episode, self._staged.before(scope).files):
+                if kinds.citation_of_episode(path) in cited:
+                    yield Note(path, self._staged.text_before(scope.typed_path(path)) or "")
 
     def _other_shared_notes(self, ref: NoteRef, own: Note) -> list[Note]:
         scopes = (scope for scope in self._layout.usable_scopes if not scope.is_private)

@@ -89,10 +89,12 @@ def _place(repo: Repo, url: str) -> str:
 
 def _forked_from(repo: Repo, names: list[str]) -> list[str]:
     """By git's settings for pulling from one remote and pushing to another, and by the usual names."""
-    if len(repo.remotes) < 2:
+    setting, branch = repo.settings.get, repo.branch()
+    sources = {"upstream", *(setting(f"branch.{name}.remote") for name in ("main", "master"))}
+    # Where the team's work comes from is no fork, whatever is pushed there.
+    if len(repo.remotes) < 2 or sources.intersection(names) - {"origin", "fork"}:
         return []
-    branch = repo.branch()
-    pushed_to = {"fork", *map(repo.settings.get, (f"branch.{branch}.pushremote", "remote.pushdefault"))}
+    pushed_to = {"fork", setting(f"branch.{branch}.pushremote"), setting("remote.pushdefault")}
     pulled_from = ["origin"] if not pushed_to.isdisjoint(names) else []
     return [name for name in ("upstream", *pulled_from) if name in repo.remotes and name not in names]
 

@@ -1,6 +1,8 @@
 """Wiring a store on this machine: what `store`, `workplace` and `init --memory-repo` do."""
 
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
@@ -11,7 +13,7 @@ from git_floppy.git.repo import Repo
 from git_floppy.githooks.setup import install_hooks
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON_PRIVATE
-from git_floppy.layout.wiring import Wiring
+from git_floppy.layout.wiring import Wiring, grants
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.publish.refresh import refresh
 from git_floppy.setup.migrate import migrate
@@ -71,16 +73,16 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
         said += _bring_up_to_date(Checkout(layout, clone, [], store))
     links.check_layout(store, clone)
     links.check_link(layout, store, clone)
-    links.make_link(store, clone)
-    links.prove_link(store, clone)
-    store.grant(clone)
+    with _unwired_on_failure(store, clone):
+        links.make_link(store, clone)
+        links.prove_link(store, clone)
+        store.grant(clone)
+        install_hooks(Layout(clone, load_config(clone, strict=False)))
+        layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
+        moved = migrate(layout, _strays(layout, private)) if with_migration else {}
     if not private:
         _remember_wiring(layout)
-    install_hooks(Layout(clone, load_config(clone, strict=False)))
-
-    layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
     store = layout.wiring(private=private)
-    moved = migrate(layout, _strays(layout, private)) if with_migration else {}
     said += [
         *health.left_under_another_key(store),
         *(stray_finding(layout, s) for s in _strays(layout, private)),
@@ -111,6 +113,19 @@ def _configured(layout: Layout, private: bool) -> Wiring:
 def _strays(layout: Layout, private: bool) -> list[Stray]:
     strays = find_strays(layout, has_private_store=bool(layout.config.private_repo))
     return [stray for stray in strays if stray.scope.is_private == private]
+
+
+@contextmanager
+def _unwired_on_failure(store: Wiring, clone: Repo) -> Iterator[None]:
+    """A store that is wired hides the notes that did not move into it."""
+    had_link, granted = os.path.exists(store.view), grants(clone)
+    try:
+        yield
+    except (FloppyError, OSError):
+        store.revoke(clone, but=granted)
+        if not had_link and os.path.islink(store.view):
+            os.unlink(store.view)
+        raise
 
 
 def _bring_up_to_date(checkout: Checkout) -> list[Finding]:

@@ -15,6 +15,7 @@ from git_floppy.base.paths import join
 from git_floppy.base.text import one_line, shorten
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.lookup import Lookup
+from git_floppy.formats import kinds
 from git_floppy.layout.scope import SCOPE_NAMES
 from git_floppy.learning import episodes
 from git_floppy.learning.episodes import Episode
@@ -111,5 +112,5 @@ def _draft(
         layout.scopes[args.scope or entry.scope].require(),
         join(entry.focus and focus.folder_of(entry.focus), given.checked_half(layout) or ""),
         given.stem,
-        {"type": _DRAFT_TYPE, **fields, "provenance": [f"episode {entry.stem}"]},
+        {"type": _DRAFT_TYPE, **fields, "provenance": [kinds.citation_of_episode(entry.path)]},
     )

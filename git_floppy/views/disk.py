@@ -56,6 +56,10 @@ def walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 yield prefix + entry.name, entry
 
 
+def is_closed(folder: str) -> bool:
+    return os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK, effective_ids=True)
+
+
 def closed_folders(root: str, skipped: Collection[str], prefix: str = "") -> Iterator[str]:
     """The folders at or below `root` whose files we may not list or open."""
     try:

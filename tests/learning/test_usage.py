@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from support.sandbox import MEMORY
 from support.scenes import everything_in, teammate, wrap_note
 
@@ -82,3 +84,19 @@ def test_two_thinned_copies_of_a_record_count_once(repo):
     for name in ("1-x", "1-y"):
         record(repo, name, ("a", "passed", ""))
     assert used(repo, "a") == 1
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_old_records_do_not_send_a_note_that_was_taken_back_by_hand(repo, origin, is_committed, is_moved):
+    wrap_note(repo, "zebra")
+    note = repo.add_note("salary", "Ninety thousand")
+    record(repo, "a", ("salary", "reinforced", "It is ninety thousand"), ("zebra", "passed", ""))
+    if is_committed:
+        repo.floppy("wrap", "--no-push")
+    if is_moved:
+        repo.write(repo.real(f"{MEMORY}/private/salary.md"), note.read_text())
+    note.unlink()
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert not re.search("salary|thousand", everything_in(origin)) and used(repo, "zebra") == 1

@@ -1515,3 +1515,57 @@ def test_a_new_copy_of_a_note_that_was_made_private_is_refused(repo):
     repo.write(f"{MEMORY}/salary-copy.md", repo.read(f"{MEMORY}/salary.md"))
     repo.floppy("update", f"{MEMORY}/salary.md", "--scope", "private")
     assert "is a copy of this" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize("way_out", ["forget the episode", "recover the note"])
+def test_the_episode_of_a_distilled_note_does_not_send_its_words(repo, origin, way_out):
+    lesson = ("--lesson", "The lead earns ninety thousand", "--scope", "project")
+    episode = repo.floppy("episode", "--task", "Plan", "--outcome", "pass", *lesson, "--json").json["id"]
+    repo.floppy("distill", "--accept", episode, "--name", "salary")
+    repo.floppy("forget", "salary")
+    assert f"git floppy forget {episode}" in repo.floppy("wrap", code=1).err
+    repo.floppy(
+        *{"forget the episode": ("forget", episode), "recover the note": ("recover", "salary")}[way_out]
+    )
+    repo.floppy("wrap")
+    assert bool(leaked(origin)) == (way_out == "recover the note")
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_archive_of_format_1_does_not_send_a_note_that_was_never_published(repo, origin, is_committed):
+    repo.add_note("budget")
+    repo.floppy("wrap")
+    repo.write(f"{MEMORY}/.archive/salary.md", note_text("salary", "Ninety thousand"))
+    if is_committed:
+        repo.commit()
+    refusal = repo.floppy("wrap", code=3 if is_committed else 1).err
+    assert "git floppy recover salary && git floppy forget salary" in refusal
+    repo.floppy("recover", "salary")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap")
+    assert leaked(origin) == []
+
+
+def test_another_projects_link_does_not_send_the_name_of_a_common_note(stored, store):
+    blog = stored.machine.new_repo("blog")
+    blog.floppy("init", "--memory-repo", store.path, "--memory-key", "blog")
+    stored.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "common/shared")
+    stored.floppy("update", "common/shared/salary", "--scope", "private")
+    blog.add_note("budget", "See [[salary]]", folder=blog.real(f"{MEMORY}/common/shared"))
+    assert "made-private" in blog.floppy("wrap", "--json", code=1).rules() and leaked(store) == []
+    stored.floppy("update", "private/salary", "--scope", "common/shared")
+    blog.floppy("wrap")
+
+
+@pytest.mark.parametrize("team", ["upstream", "team"])
+def test_the_remote_that_main_pulls_from_is_no_fork_of_ones_own(repo, world, origin, team):
+    repo.floppy("wrap")
+    repo.git("remote", "rename", "origin", team)
+    repo.git("remote", "add", "origin", world.remote("own").path)
+    repo.git("config", "remote.pushDefault", team)
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.commit()
+    repo.git("push", "-q", "origin", "main")
+    repo.floppy("forget", "salary")
+    repo.floppy("wrap", "--no-push")
+    assert "[made-private]" in repo.run("git", "push", code=1).err and leaked(origin) == []

@@ -7,7 +7,7 @@ import pytest
 
 from support.disks import filled, small_disk
 from support.kills import KILLED, killed_at
-from support.sandbox import MEMORY, note_text
+from support.sandbox import MEMORY, STATUS, note_text
 from support.scenes import as_a_user, everything_in, holder_of, publish_past_hooks, teammate, wrap_note
 
 RUNBOOK = f"{MEMORY}/runbook.md"
@@ -101,3 +101,9 @@ def test_code_that_is_shortened_after_a_sync_stopped_stays_as_it_was_edited(repo
     repo.write("app.py", "keep\n")
     repo.floppy("list")
     assert repo.read("app.py") == "keep\n"
+
+
+def test_the_folder_of_the_status_file_must_be_readable_too(repo):
+    repo.append(STATUS, "Mine\n")
+    (repo / STATUS).parent.chmod(0o000)
+    assert "unreadable" in repo.run(*as_a_user(), "git", "floppy", "wrap", "--json", code=1).rules()

@@ -276,3 +276,17 @@ def test_unpublished_notes_follow_to_a_clone_of_its_own(stored, store):
         stored.run("sh", "-ec", line.partition(": ")[2])
     stored.floppy("wrap")
     assert f"{PROJECT_FOLDER}/one.md" in store.files("main")
+
+
+def test_a_migration_that_fails_leaves_the_store_unwired(repo, private):
+    repo.floppy("remember", "Mine", "--name", "own", "--scope", "private")
+    repo.floppy("config", "set", "--user", "private_repo", private.path)
+    repo.floppy("config", "set", "project_key", "acme")
+    seed = repo.machine.clone(private, "seed")
+    seed.write(f"{PRIVATE_FOLDER}/own.md", note_text("own", "Other."))
+    seed.commit()
+    seed.git("push", "-q", "origin", "HEAD")
+    before = repo.floppy("list", "--json").json["notes"]
+    assert "own.md" in repo.floppy("workplace", "--migrate", code=1).err
+    assert repo.floppy("list", "--json").json["notes"] == before
+    assert not (repo.machine.home / "agents_memory/acme/private").exists()
