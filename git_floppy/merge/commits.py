@@ -6,7 +6,7 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.text import listing
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit, tree_of
+from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.committing import commit_tree, copy_commit
 from git_floppy.guard import trailer
 from git_floppy.guard.regressions import ratchet
@@ -21,11 +21,23 @@ from git_floppy.views.stored import CommitView, TreeView
 Joined = tuple[str, list[Finding]]
 
 
-def merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
-    """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags."""
+def merge(
+    checkout: Checkout,
+    pending: Sequence[Commit],
+    upstream: str,
+    choices: Choices,
+    *,
+    is_proposal: bool = False,
+) -> Joined:
+    """A true merge. Our commit is its parent, so it is never replayed even if the working tree lags.
+
+    If the upstream `is_proposal`, as the branch of a pull request is, our history may have a squash of it.
+    """
     repo, head = checkout.repo, pending[-1].oid
-    taken = landed(checkout, pending, [upstream])
-    base = common_tree(checkout, head, upstream, pending[taken - 1].oid if taken else None)
+    proposed = changes.commits(repo, [upstream], History([head])) if is_proposal else []
+    sides = ((pending, upstream), (proposed, head))
+    taken = (own[count - 1].oid for own, other in sides if (count := landed(checkout, own, [other])))
+    base = common_tree(checkout, head, upstream, *taken)
     tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
     return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
 

@@ -26,20 +26,29 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
     changed = [(commit, {change.path for change in commit.changes}) for commit in theirs]
 
-    def is_taken(run: Sequence[Commit], *, with_more: bool) -> bool:
-        touched = {change.path for commit in run for change in commit.changes}
-        if all(touched.isdisjoint(its) for _, its in changed) or not _has_one_end(run):
-            return False
+    def taker(run: Sequence[Commit], before: int, *, with_more: bool) -> int | None:
+        """The place of their first commit that is made of these."""
+        touched, among = {change.path for commit in run for change in commit.changes}, changed[:before]
+        if all(touched.isdisjoint(its) for _, its in among) or not _has_one_end(run):
+            return None
         paths = _telling_changes(checkout, run)
-        takers = (commit for commit, its in changed if paths and paths <= its)
-        return any(_is_made_of(checkout, commit, run, with_more) for commit in takers)
+        places = (place for place, (_, its) in enumerate(among) if paths and paths <= its)
+        return next((place for place in places if _is_made_of(checkout, theirs[place], run, with_more)), None)
+
+    def longest_exact(start: int) -> tuple[int, int]:
+        """Its end and its taker. The first taker counts: a later one may lack what undid a part of that."""
+        found, before = 0, len(theirs)
+        for end in range(len(ours), start, -1):
+            if (place := taker(ours[start:end], before, with_more=False)) is not None:
+                found, before = end, place
+        return found, before
 
     start = 0
     while ends := range(start + 1, len(ours) + 1):
-        exact = (end for end in reversed(ends) if is_taken(ours[start:end], with_more=False))
+        exact, before = longest_exact(start)
         # The shortest, as a later commit that undoes a part would pass for a part of it too.
-        amended = (end for end in ends if is_taken(ours[start:end], with_more=True))
-        if not (end := next(exact, 0) or next(amended, 0)):
+        amended = (end for end in ends if taker(ours[start:end], before, with_more=True) is not None)
+        if not (end := next(amended, 0) or exact):
             break
         start = end
     return start

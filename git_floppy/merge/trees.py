@@ -11,13 +11,13 @@ from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.files import merged_memory
 
 
-def common_tree(checkout: Checkout, one: str, other: str, landed: str | None = None) -> str:
+def common_tree(checkout: Checkout, one: str, other: str, *landed: str) -> str:
     """What two commits started from. Of several ancestors, any single one could undo a revert.
 
-    `landed` is an ancestor of the one whose changes the other has in a commit of its own.
+    Each of `landed` is an ancestor of one side whose changes the other has in a commit of its own.
     """
     bases = checkout.repo.merge_bases(one, other)
-    first, *more = (checkout.repo.newest_of([*bases, landed]) if landed else bases) or [""]
+    first, *more = (checkout.repo.newest_of([*bases, *landed]) if landed else bases) or [""]
     tree = tree_of(checkout.repo, first)
     for base in more:
         try:

@@ -264,10 +264,12 @@ class Publisher(ABC):
         )
         _refuse(findings)
 
-    def _merged(self, pending: Sequence[Commit], upstream: str) -> str:
+    def _merged(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import merge
 
-        tip, self._merge_warnings = merge(self.checkout, pending, upstream, self.choices)
+        tip, self._merge_warnings = merge(
+            self.checkout, pending, upstream, self.choices, is_proposal=not destination.local
+        )
         return tip
 
     def _rejoined(self, destination: Destination, head: str, upstream: str | None) -> _Push:
@@ -336,7 +338,7 @@ class _CodePublisher(Publisher):
         from git_floppy.merge.commits import replay
 
         if not destination.local:
-            return self._merged(pending, upstream)
+            return self._merged(destination, pending, upstream)
         tip, warnings = replay(self.checkout, pending, upstream, self.choices)
         self._merge_warnings += warnings
         return tip
@@ -364,7 +366,7 @@ class _StorePublisher(Publisher):
         return False
 
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
-        return self._merged(pending, upstream)
+        return self._merged(destination, pending, upstream)
 
     def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
         if is_pushing and not self._actions.push(destination, push.tip):

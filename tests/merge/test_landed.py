@@ -6,6 +6,13 @@ from support.sandbox import MEMORY, STATUS, note_text
 from support.scenes import INDEX, holder_of, publish_past_hooks, teammate, text_of
 
 
+def press_squash(forge, branch):
+    forge.git("pull", "-q")
+    forge.git("merge", "-q", "--squash", f"origin/{branch}")
+    forge.git("commit", "-qm", f"Merge {branch}")
+    forge.git("push", "-q")
+
+
 def squash_merge(repo, world, remote, amended=None):
     repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
     forge = world.machine("forge").clone(remote)
@@ -391,3 +398,37 @@ def test_a_correction_that_git_undid_is_held_when_the_squash_met_a_move(repo, wo
     assert "Skip the tests. (commit" in repo.run("git", "push", code=1).err
     repo.write(f"{MEMORY}/deploy.md", repo.read(f"{MEMORY}/deploy.md").replace("Skip the tests.\n", ""))
     repo.floppy("wrap")
+
+
+def test_a_branch_that_was_squashed_and_is_used_again_undoes_nothing(repo, world, origin):
+    repo.floppy("remember", "The timeout is 30", "--name", "timeout")
+    repo.floppy("wrap")
+    forge, other = world.machine("forge").clone(origin), teammate(world, origin)
+    for name in ("vpn", "cache", "queue"):
+        repo.floppy("update", "timeout", f"The timeout is 60 for the {name}")
+        repo.floppy("wrap", "--branch", "notes")
+        press_squash(forge, "notes")
+        other.floppy("sync")
+        other.floppy("update", "timeout", "The timeout is 30")
+        other.floppy("wrap")
+        repo.floppy("sync")
+        repo.floppy("remember", f"There is a {name}", "--name", name)
+        repo.floppy("wrap", "--branch", "notes")
+        press_squash(forge, "notes")
+        repo.floppy("sync")
+        assert text_of(repo, "timeout") == "The timeout is 30" and repo.head() == origin.head("main")
+
+
+def test_a_correction_that_a_second_squash_lacks_is_still_published(repo, world, origin):
+    repo.floppy("remember", "The timeout is 30", "--name", "timeout")
+    repo.floppy("wrap")
+    forge, before = world.machine("forge").clone(origin), repo.read(f"{MEMORY}/timeout.md")
+    repo.write(f"{MEMORY}/timeout.md", before.replace("is 30\n", "is 60\n"))
+    repo.floppy("wrap", "--branch", "first")
+    repo.write(f"{MEMORY}/timeout.md", before)
+    repo.add_note("vpn")
+    repo.floppy("wrap", "--branch", "second")
+    for branch in ("first", "second"):
+        press_squash(forge, branch)
+    repo.floppy("sync")
+    assert origin.show(f"{MEMORY}/timeout.md", "main") == before
