@@ -143,6 +143,14 @@ class Index:
                     lines[number] = None
         return "".join(f"{line}\n" for line in lines if line is not None)
 
+    def with_pointer_as(self, target: str, line: str) -> str:
+        """The text with this line in place of a file's pointer, and of what is indented below that."""
+        lines: list[str | None] = list(self.lines)
+        for pointer in (p for p in self.pointers if p.subject == target and p.starts_with_its_link):
+            for number in self._span(pointer.line):
+                lines[number] = line if number == pointer.line - 1 else None
+        return "".join(f"{each}\n" for each in lines if each is not None)
+
     def title_of(self, target: str) -> str:
         label = re.search(r"\[(.+?)\]\(", self.line_by_target.get(target, ""))
         return label[1] if label else kinds.stem(target)

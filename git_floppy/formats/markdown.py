@@ -15,6 +15,7 @@ _ANY_LINK = (
 _NEEDS_READING = frozenset(" \t:#?%\\")
 # A line number or a query, as agents and forges add them.
 PLACE_IN_FILE = r"(?<=\.md)(?::\d[\d:-]*+|\?[^\s>#]*+)"
+_FILE_NAME = re.compile(r"://\S++|(?<![\w.-])(\w[\w.-]{0,200}\.md)\b")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#\\]++)[^\[\]\n]*+\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
@@ -77,6 +78,11 @@ def paths_below(text: str, folder: str) -> Iterator[Link]:
     """The Markdown files in a folder that a text spells out, also in code or as the end of a forge's URL."""
     pattern = re.compile(rf"{re.escape(folder)}/[\w./-]*\.md\b")
     return (Link(match[0], line) for match, line in _numbered(pattern, text))
+
+
+def file_names(text: str) -> Iterator[Link]:
+    """The Markdown files that a text spells out, outside URLs."""
+    return (Link(match[1], line) for match, line in _numbered(_FILE_NAME, text) if match[1])
 
 
 def wiki_links(prose: str) -> Iterator[Link]:

@@ -1,31 +1,65 @@
 """What a commit brings and a later one removes by hand. That may have been a move to a private file."""
 
+from collections.abc import Sequence
+
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, History
+from git_floppy.git.repo import Repo
 from git_floppy.guard.buried import is_old_archive
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import fates, new_notes, versions_around
+from git_floppy.memory.identity import Version, fates, new_notes, same_notes, text_lines, versions_around
+
+
+def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
+    """Those that are the user's to rewrite: under their address or, as an agent's may be, on no remote."""
+    own = repo.own_address()
+    others = [commit.oid for commit in commits if commit.committer != own]
+    unsent = changes.commit_ids(repo, others, History(remotes=list(repo.remotes))) if others else set()
+    return {commit.oid for commit in commits if commit.committer == own or commit.oid in unsent}
+
+
+def is_moving_house(repo: Repo, unpushed: Sequence[Commit]) -> bool:
+    """Whether a remote lacks a whole history that has been elsewhere, so that its past is no secret."""
+    if all(commit.parents for commit in unpushed):
+        return False
+    if repo.has_fetched(list(repo.remotes)) or len({commit.committer for commit in unpushed}) > 1:
+        return True
+    return bool(
+        repo.git.lookup("log", "-g", "-1", "--format=%H", "-E", "--grep-reflog=^(clone|pull)", "HEAD")
+    )
 
 
 def may_remove(checkout: Checkout, commit: Commit) -> bool:
-    return any(
+    """A merge shows no change where it drops what only one side had."""
+    return commit.is_merge or any(
         not new and (checkout.note_at(path) or _is_focus(checkout, path)) for path, _, new in commit.changes
     )
 
 
 def came_and_went(checkout: Checkout, commit: Commit, tip: str) -> set[str]:
-    """The paths of the notes and focuses that a commit adds, and `tip` has nowhere."""
-    notes = {each.path for each in new_notes(*versions_around(checkout, commit.changes))}
-    later_notes = fates(checkout, commit.oid, tip) if notes else {}
+    """The paths of the notes and focuses that a commit adds or adds to, and `tip` has nowhere."""
+    before, after = versions_around(checkout, commit.changes)
+    notes = {each.path for each in new_notes(before, after)}
+    news = {now.path: _words(now) - _words(was) for was, now in same_notes(before, after)}
+    later_notes = fates(checkout, commit.oid, tip) if notes or any(news.values()) else {}
     gone = {
         path
         for path, now in later_notes.items()
         if not now or (is_old_archive(now.note) and not kinds.is_archived(path))
     }
+    if edited := {path for path in gone if news.get(path)}:
+        # One without a uid may only have been moved and edited.
+        _, arrived = versions_around(checkout, changes.between(checkout.repo, commit.oid, tip))
+        kept = set().union(*(_words(each) for each in arrived if not is_old_archive(each.note)))
+        notes |= {path for path in edited if news[path] - kept}
     focuses = {path for path, old, new in commit.changes if new and not old and _is_focus(checkout, path)}
     later = changes.between(checkout.repo, commit.oid, tip) if focuses else []
     return notes & gone | focuses & {change.path for change in later if not change.new}
+
+
+def _words(version: Version) -> set[str]:
+    return {word for line in text_lines(version.note) for word in line.split()}
 
 
 def _is_focus(checkout: Checkout, path: str) -> bool:

@@ -1,6 +1,5 @@
 """Rules about links: none leads from shared memory to a scope that its readers may not have."""
 
-import os
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -47,7 +46,7 @@ class Links:
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name. So would one that lint does not read."""
         corpus = self._corpus
-        has_links = "]" in text or "href=" in text or f"{corpus.typed}/" in text
+        has_links = "]" in text or "href=" in text or ".md" in text
         if not (self._closed and has_links and withdrawals.has_names):
             return
         # A comment goes out too.
@@ -75,16 +74,23 @@ class Links:
             path = below(link.target.lstrip("/"), corpus.typed)
             if path and path not in corpus.files and is_telling(path):
                 found.append(link)
-        for link in markdown.links(prose):  # as when it was pasted from a file in another folder
+        # A bare file name, or a link that was pasted from a file in another folder.
+        for link in (*markdown.links(prose), *markdown.file_names(text)):
             is_suspect = kinds.is_markdown(link.target) and withdrawals.has_name(link.target)
-            if is_suspect and not corpus.resolve_wiki_link(kinds.stem(link.target)):
-                readings = (markdown.resolve(typed, link.target), link.target.lstrip("/"))
-                is_dead = not any(os.path.exists(f"{self._layout.repo.top}/{each}") for each in readings)
-                found += [link] if is_dead and all(link.line != each.line for each in found) else []
+            if is_suspect and all(link.line != each.line for each in found):
+                name = markdown.name_linked(link.target)
+                found += [] if corpus.resolve_wiki_link(name) or name in self._documents else [link]
         for target, line in sorted(found):
             message = "this names a note that was taken back before it was published"
-            hint = "remove the link, or write a note of that name first"
+            hint = "remove the name, or write a note of that name first"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, withdrawals.of_name(target))
+
+    @cached_property
+    def _documents(self) -> set[str]:
+        """The names of the code's own Markdown files."""
+        repo, memory = self._layout.repo, self._layout.config.memory_dir
+        paths = repo.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.md")
+        return {markdown.name_linked(path) for path in paths if not is_within(path, memory)}
 
     def wiki_names(self, text: str) -> list[str] | None:
         """What decides whether a text links to a closed scope, unless it has a path that might."""

@@ -110,6 +110,12 @@ class IndexEditor:
             if lines != index.lines:
                 self.replace(path, "".join(f"{line}\n" for line in lines))
 
+    def reset(self, note: Note) -> None:
+        """Put the usual line in place of a pointer in someone's own words."""
+        self.report_words(note.path, note)
+        path = self.index_for(note.path)
+        self.replace(path, self.indexes[path].with_pointer_as(note.path, self.usual_line(note)))
+
     def retitle(self, old: str, new: str) -> None:
         """In the hooks that list a folder's notes. Without a new title, the old one goes."""
         for path, index in list(self.indexes.items()) if len(self.indexes) > 1 else ():

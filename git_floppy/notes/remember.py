@@ -58,6 +58,8 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         typed = draft.scope.typed_path(draft.path)
         rules.refuse(typed, list(rules.faults(typed, text)))
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
+    if draft.scope.is_private and not draft.supersedes:
+        _name_shared_twin(change, draft)
     if draft.supersedes:
         return _supersede(change, draft, Lookup(change.catalog).to_change_live(draft.supersedes.id))
     if draft.fields.get("key"):
@@ -93,6 +95,8 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         fields = _renewed_description(change, entry, draft) | draft.fields
         ref = edit.edit(change, entry, draft.text, fields)
         old = change.read(ref)
+        if _tells_old_value(change.followers.indexes(ref.scope).line_for(ref.path), old, draft):
+            change.followers.indexes(ref.scope).reset(Note(ref.path, old.text))
         change.retraction.withdraw_value(ref, old, Note(ref.path, edit.edited(old, draft.text, fields)))
         return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
@@ -108,16 +112,27 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
 def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[str, Value]:
     """One that has words of the old value would go on telling it."""
     old = change.read(change.catalog.ref(entry))
-    told, was, stays = (
-        set(terms_of(text)) for text in (old.description, old.body, f"{entry.key} {draft.text}")
-    )
-    if "description" in draft.fields or not any(term[0] != COMMON for term in told & was - stays):
+    if "description" in draft.fields or not _tells_old_value(old.description, old, draft):
         return {}
     if old.description != naming.described(old.body):
         change.warnings.append(
             one_line(f"this description gave way, as it tells of the old value: {old.description}")
         )
     return {"description": naming.described(draft.text)}
+
+
+def _tells_old_value(words: str, old: Note, draft: Draft) -> bool:
+    staying = f"{old.value('key')} {old.path} {draft.text}"
+    told, was, stays = (set(terms_of(text)) for text in (words, old.body, staying))
+    return any(term[0] != COMMON for term in told & was - stays)
+
+
+def _name_shared_twin(change: Changeset, draft: Draft) -> None:
+    """Saying it again in private may be meant to correct the scope."""
+    shared = change.layout.project
+    if not shared.problem and (twin := _compare(change.catalog, draft._replace(scope=shared))[0]):
+        forget = command("git", "floppy", "forget", twin.id)
+        change.warnings.append(f"the shared note {twin.id} says the same; to take it back, run: {forget}")
 
 
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:

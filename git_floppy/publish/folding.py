@@ -9,7 +9,7 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.committing import copy_commit
 from git_floppy.guard import trailer
-from git_floppy.guard.removed import came_and_went
+from git_floppy.guard.removed import came_and_went, made_here
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
@@ -49,14 +49,12 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
 
 def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bool:
     """What `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
-    if len(commit.parents) != 1 or commit.committer != checkout.repo.own_address():
+    if len(commit.parents) != 1 or not made_here(checkout.repo, [commit]):
         return False
-    _, brought = versions_around(checkout, commit.changes)
-    later = fates(checkout, commit.oid, head) if brought else {}
-    return bool(came_and_went(checkout, commit, head)) or any(
-        not (now := later.get(was.path, was)) or (was.note.value("key") and now.note.body != was.note.body)
-        for was in brought
-    )
+    values = [each for each in versions_around(checkout, commit.changes)[1] if each.note.value("key")]
+    later = fates(checkout, commit.oid, head) if values else {}
+    is_replaced = any((now := later.get(was.path)) and now.note.body != was.note.body for was in values)
+    return is_replaced or bool(came_and_went(checkout, commit, head))
 
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:

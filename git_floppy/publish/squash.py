@@ -16,6 +16,7 @@ from git_floppy.git.tree_merge import Sides, edited_tree
 from git_floppy.guard import trailer
 from git_floppy.guard.history import HistoryJudge
 from git_floppy.guard.listing import without_listing
+from git_floppy.guard.removed import made_here
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.withdrawals import MADE_PRIVATE
@@ -39,11 +40,11 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
     # In a repository that was never pushed, every past version would count.
     if all(commit.parents for commit in unpushed):
-        own = repo.own_address()
+        own = made_here(repo, unpushed)
         # Another branch would bring a draft back, once its correction is squashed away.
         alone = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
         drafts = drafts_in(checkout, [commit for commit in unpushed if commit.oid in alone])
-        leaking |= {each.commit.oid for each in drafts if each.commit.committer == own}
+        leaking |= {each.commit.oid for each in drafts if each.commit.oid in own}
     # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
     if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):
         return head
@@ -123,9 +124,8 @@ def _earlier_drafts(
 
 def _from_other_remotes(checkout: Checkout, commits: Sequence[Commit]) -> list[Commit]:
     """One's own commits may be on a backup. Someone else's that came from another remote stay theirs."""
-    repo, own = checkout.repo, checkout.repo.own_address()
-    only_here = changes.commit_ids(repo, [commits[-1].oid], History(remotes=list(repo.remotes)))
-    return [commit for commit in commits if commit.oid not in only_here and commit.committer != own]
+    own = made_here(checkout.repo, commits)
+    return [commit for commit in commits if commit.oid not in own]
 
 
 class _Rewriter:

@@ -146,7 +146,7 @@ def test_a_pointer_does_not_land_among_hard_rules_with_closing_marks(repo):
 
 def test_a_move_is_not_finished_once_git_has_cleared_away_its_first_half(repo):
     fill(repo)
-    home, before = repo.machine.home, state(repo)
+    home, (before, _) = repo.machine.home, state(repo)
     copy = shutil.copytree(home, home.with_name("copy"), symlinks=True)
     for step in itertools.count():
         restore(home, copy)
@@ -155,7 +155,7 @@ def test_a_move_is_not_finished_once_git_has_cleared_away_its_first_half(repo):
             break
     repo.git("stash", "-qu")
     repo.floppy("list")
-    assert before.items() <= state(repo).items() and repo.git("status", "--porcelain") == ""
+    assert before.items() <= state(repo)[0].items() and repo.git("status", "--porcelain") == ""
 
 
 def test_a_rename_and_a_worded_wrap_work_where_the_home_folder_is_read_only(repo):

@@ -167,7 +167,11 @@ def test_a_link_in_a_note_that_was_archived_by_hand_is_refused(repo):
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     repo.write(f"{MEMORY}/.archive/budget.md", note_text("budget", "See [[salary]]"))
     repo.floppy("update", "salary", "--scope", "private")
-    assert repo.floppy("wrap", "--json", code=1).rules() == ["archived-by-hand", "private-link"]
+    assert repo.floppy("wrap", "--json", code=1).rules() == [
+        "archived-by-hand",
+        "made-private",
+        "private-link",
+    ]
 
 
 def test_it_holds_for_another_clone_of_the_project(stored, origin):

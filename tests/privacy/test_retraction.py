@@ -1569,3 +1569,30 @@ def test_the_remote_that_main_pulls_from_is_no_fork_of_ones_own(repo, world, ori
     repo.floppy("forget", "salary")
     repo.floppy("wrap", "--no-push")
     assert "[made-private]" in repo.run("git", "push", code=1).err and leaked(origin) == []
+
+
+@pytest.mark.parametrize(
+    "pointer", ["- [Ninety thousand](pay.md) — Pay", "- [Pay](pay.md) — Pay\n  ninety thousand since May"]
+)
+def test_a_pointer_in_other_words_does_not_keep_a_replaced_value(repo, origin, pointer):
+    repo.floppy("remember", "Ninety thousand", "--key", "pay", "--description", "Pay")
+    repo.write(f"{MEMORY}/MEMORY.md", f"# Memory\n\n{pointer}\n")
+    assert "gave way" in repo.floppy("remember", "Ask HR", "--key", "pay", "--replace").text
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "(pay.md)" in origin.show(f"{MEMORY}/MEMORY.md", "main")
+
+
+@pytest.mark.parametrize("path", [f"{MEMORY}/MEMORY.md", f"{MEMORY}/budget.md", STATUS])
+def test_its_bare_file_name_is_refused_unless_the_code_has_such_a_file(repo, origin, path):
+    wrap_note(repo, "budget")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append(path, "\nSee `team/salary.md`.\n")
+    repo.floppy("forget", "salary")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.write("team/salary.md", "Public bands\n")
+    repo.floppy("wrap")
+
+
+def test_saying_it_again_in_private_names_the_shared_note(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    assert "git floppy forget salary" in repo.floppy("remember", "Ninety thousand", "--scope", "private").text

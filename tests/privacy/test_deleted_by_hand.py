@@ -1,0 +1,88 @@
+"""What a commit of the user's deletes before it was pushed does not leave in the earlier commits."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import everything_in, wrap_note
+
+NOTE = f"{MEMORY}/salary.md"
+
+
+def delete(repo):
+    repo.git("rm", "-qf", NOTE)
+    repo.floppy("index")
+
+
+def commit_with_code(repo):
+    repo.append("app.py", "more()\n")
+    repo.commit()
+
+
+def is_held_until_squashed(repo, origin, *push):
+    assert "[made-private]" in repo.run("git", "push", *push, code=1).err
+    repo.floppy("wrap", "--squash", "--no-push")
+    repo.git("push", "-q", "origin", "main")
+    return "thousand" not in everything_in(origin)
+
+
+def test_in_a_merge(repo, origin):
+    repo.git("switch", "-qc", "feature")
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", "feature")
+    delete(repo)
+    repo.commit()
+    assert is_held_until_squashed(repo, origin)
+
+
+def test_while_another_branch_of_the_push_still_has_it(repo, origin):
+    repo.add_note("salary", "Ninety thousand")
+    commit_with_code(repo)
+    repo.git("branch", "feature")
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin, "--all")
+
+
+def test_after_an_agent_committed_it_under_its_own_address(repo, origin):
+    repo.add_note("salary", "Ninety thousand")
+    repo.git("config", "user.email", "agent@example.com")
+    commit_with_code(repo)
+    repo.git("config", "--unset", "user.email")
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin)
+
+
+def test_before_the_first_push(machine, origin):
+    repo = machine.new_repo(remote=origin)
+    repo.floppy("init")
+    commit_with_code(repo)
+    repo.add_note("salary", "Ninety thousand")
+    commit_with_code(repo)
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin, "origin", "main")
+
+
+def test_with_an_edit_that_the_remote_lacks(repo, origin):
+    wrap_note(repo, "salary", "Ask HR")
+    repo.append(NOTE, "Ninety thousand\n")
+    repo.floppy("wrap", "--no-push")
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin)
+
+
+@pytest.mark.parametrize("is_old_remote_kept", [False, True])
+def test_a_history_that_was_published_may_go_to_a_new_home(repo, world, origin, is_old_remote_kept):
+    wrap_note(repo, "salary", "Ninety thousand")
+    delete(repo)
+    repo.floppy("wrap")
+    clone, home = repo.machine.clone(origin, "second"), world.remote("home")
+    clone.floppy("init")
+    if not is_old_remote_kept:
+        clone.git("remote", "remove", "origin")
+    clone.git("remote", "add", "home", home.path)
+    clone.git("push", "-q", "home", "main")
+    assert home.head("main") == origin.head("main")
