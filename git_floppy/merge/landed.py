@@ -1,16 +1,19 @@
 """Finding the commits whose changes a remote has in commits of its own, as after a squash merge."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit, History, tree_of
+from git_floppy.git.changes import Change, Commit, History, tree_of
+from git_floppy.git.objects import TreeEntry
+from git_floppy.git.repo import Repo
+from git_floppy.git.tree_merge import edited_tree
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import versions_around
+from git_floppy.memory.identity import same_notes, versions_around
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView
@@ -52,6 +55,46 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
             break
         start = end
     return start
+
+
+def landed_files(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> dict[str, list[Change]]:
+    """For each of our commits, its changes to single files that the history of `tips` has taken in.
+
+    A reviewer may have reworded or dropped the rest of it.
+    """
+    if not (ours and tips):
+        return {}
+    makers: dict[tuple[str, TreeEntry | None], list[Commit]] = {}
+    for commit in changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code):
+        for path, _, new in commit.changes:
+            makers.setdefault((path, new), []).append(commit)
+    found: dict[str, list[Change]] = {}
+    for commit in ours:
+        takers = {each.oid: each for path, _, new in commit.changes for each in makers.get((path, new), ())}
+        for taker in (each for each in takers.values() if each.committed_at >= commit.written_at):
+            if (alike := _made_alike(checkout, commit, taker)) and not _is_a_coincidence(
+                checkout, taker, [commit], with_more=True
+            ):
+                found.setdefault(commit.oid, []).extend(alike)
+    return found
+
+
+def _made_alike(checkout: Checkout, ours: Commit, theirs: Commit) -> list[Change]:
+    """A move counts whole or not at all."""
+    made = {(path, new) for path, _, new in theirs.changes}
+    paths = {path for path, _, new in ours.changes if (path, new) in made}
+    paths = {path for path in paths if checkout.note_at(path) or checkout.is_list(path)}
+    pairs = (same_notes(*versions_around(checkout, each.changes)) for each in (ours, theirs) if paths)
+    moves = [{was.path, now.path} for each in pairs for was, now in each]
+    while split := [ends for ends in moves if ends & paths and ends - paths]:
+        paths.difference_update(*split)
+    return [change for change in ours.changes if change.path in paths]
+
+
+def with_landed(repo: Repo, base: str, taken: Iterable[Change]) -> str:
+    """The tree to merge from, so that those changes are not made again, and their corrections count."""
+    edits = {change.path: change.new for change in taken}
+    return edited_tree(repo, base, edits) if edits else base
 
 
 def _has_one_end(run: Sequence[Commit]) -> bool:

@@ -13,21 +13,25 @@ from git_floppy.guard.removed import came_and_went, made_here
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
-from git_floppy.merge.landed import landed
+from git_floppy.merge.landed import landed, landed_files
 from git_floppy.publish.drafts import DraftFile, drafts_in, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
 def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
-    """The commits that nothing else has: not the remote, even squashed, and no other branch.
+    """The commits that nothing else has: not the remote, even squashed, and no other branch, even copied.
 
     Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
     """
     repo, head = checkout.repo, pending[-1].oid
     lacking = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
     rest = [commit for commit in pending if commit.oid in lacking]
-    return rest[landed(checkout, rest, [*known.commits, *changes.remote_tips(repo, known.remotes)]) :]
+    tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
+    rest = rest[landed(checkout, rest, tips) :]
+    parts = landed_files(checkout, rest, [*tips, *changes.other_heads(repo).values()])
+    copied = {oid for oid, own in parts.items() if any(c.old and checkout.note_at(c.path) for c in own)}
+    return rest[max((place + 1 for place, commit in enumerate(rest) if commit.oid in copied), default=0) :]
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:

@@ -24,7 +24,8 @@ from git_floppy.merge.choices import Choices
 from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.publish.drafts import drafts_in, with_other_branches
+from git_floppy.publish.drafts import drafts_in
+from git_floppy.publish.folding import only_here
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -39,11 +40,9 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     leaks = HistoryJudge(checkout, unpushed, retracted).leaks([head], known)
     leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
     # In a repository that was never pushed, every past version would count.
-    if all(commit.parents for commit in unpushed):
+    if unpushed and all(commit.parents for commit in unpushed):
         own = made_here(repo, unpushed)
-        # Another branch would bring a draft back, once its correction is squashed away.
-        alone = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
-        drafts = drafts_in(checkout, [commit for commit in unpushed if commit.oid in alone])
+        drafts = drafts_in(checkout, only_here(checkout, unpushed, known))
         leaking |= {each.commit.oid for each in drafts if each.commit.oid in own}
     # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
     if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):

@@ -432,3 +432,38 @@ def test_a_correction_that_a_second_squash_lacks_is_still_published(repo, world,
         press_squash(forge, branch)
     repo.floppy("sync")
     assert origin.show(f"{MEMORY}/timeout.md", "main") == before
+
+
+@pytest.mark.parametrize("options", [(), ("--squash",)])
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_correction_stands_whatever_became_of_the_rest_of_its_wrap(repo, world, origin, is_cut, options):
+    repo.floppy("remember", "Deploy on Monday", "--name", "deploy")
+    repo.floppy("wrap")
+    repo.floppy("update", "deploy", "Deploy on Friday")
+    repo.floppy("remember", "The cache is redis", "--name", "cache")
+    repo.floppy("wrap", "--branch", "notes")
+    forge = world.machine("forge").clone(origin)
+    forge.git("merge", "-q", "--squash", "origin/notes")
+    if is_cut:
+        forge.git("rm", "-qf", f"{MEMORY}/cache.md")
+        forge.floppy("index")
+    forge.git("commit", "-qam", "Notes (#1)")
+    forge.git("push", "-q", "origin", "main", ":notes")
+    repo.git("fetch", "-q", "--prune")
+    repo.floppy("update", "deploy", "Deploy on Monday")
+    repo.floppy("wrap", *options)
+    assert text_of(repo, "deploy") == "Deploy on Monday" and repo.head() == origin.head("main")
+
+
+def test_an_edit_that_another_branch_has_a_copy_of_is_not_folded_with_its_correction(repo):
+    repo.floppy("remember", "Deploy on Monday", "--name", "deploy")
+    repo.floppy("wrap")
+    feature = repo.worktree("feature")
+    feature.git("commit", "-q", "--allow-empty", "-m", "Begin")
+    repo.floppy("update", "deploy", "Deploy on Friday")
+    repo.floppy("wrap", "--no-push")
+    edit = repo.head()
+    feature.git("cherry-pick", edit)
+    repo.floppy("update", "deploy", "Deploy on Monday")
+    repo.floppy("wrap")
+    assert repo.head("origin/main^") == edit
