@@ -216,6 +216,12 @@ def _commits_anywhere(repo: Repo, paths: Sequence[str], *arguments: str) -> list
     return repo.git.text("-c", "log.follow=false", *log, *tips, *arguments, "--", *literal(paths)).split()
 
 
+def in_reflogs(repo: Repo, command: str) -> set[str]:
+    """The commits that this command of git's has put on a branch here, as long as the reflogs tell."""
+    walk = ("--walk-reflogs", "--branches", f"--grep-reflog=^{command}")
+    return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk) or "").split())
+
+
 def remote_tips(repo: Repo, remotes: Sequence[str]) -> list[str]:
     """What their branches were at when they were last fetched."""
     patterns = [f"refs/remotes/{name}" for name in remotes]

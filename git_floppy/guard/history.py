@@ -102,11 +102,15 @@ class HistoryJudge:
             return
         own = made_here(self._repo, commits)
         histories = {tip: {each.oid for each in self._leading_to(tip)} for tip in tips}
-        for commit in (each for each in commits if each.oid in own and not each.is_merge):
+        for commit in (each for each in commits if each.oid in own):
             checkout = self._checkout(commit.oid)
             ends = [tip for tip in tips if commit.oid in histories[tip]]
             is_adopted = not (checkout.is_code and commit.oid in self._unconfigured)
-            if ends and is_adopted and all(self._checkout(tip) is checkout for tip in ends):
+            if (
+                ends
+                and is_adopted
+                and all(self._checkout(tip).locations == checkout.locations for tip in ends)
+            ):
                 for path in sorted(set().union(*(came_and_went(checkout, commit, tip) for tip in ends))):
                     if is_shared_memory(checkout, path):
                         yield (

@@ -11,6 +11,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import is_deleted_elsewhere, last_changed
+from git_floppy.git.repo import Repo, open_clone
 from git_floppy.guard.buried import archived_unpublished, is_old_archive
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
@@ -70,7 +71,7 @@ def leaks(
                 if holder:
                     yield from _taken_back(holder, after.view, path, text, earlier, retracted)
                 elif (place := after.checkout.note_at(path)) and _is_being_removed(
-                    after.checkout, Version(path, place[0], Note(place[1], text))
+                    after.checkout, Version(path, place[0], Note(place[1], text)), after.checkout.repo
                 ):  # a private note, purged since its last wrap
                     yield retracted.finding(typed, [])._replace(subject=path)
                 if holder or path not in guarded:
@@ -134,13 +135,15 @@ def _is_taken_by_hand(
     if is_ours and earlier.had_note(version):
         return False
     if isinstance(on_disk, str):
-        return may_be_another(note, Note(note.path, on_disk)) and has_namesake()
-    return _is_being_removed(checkout, version)
+        now = Note(note.path, on_disk)
+        return (now.is_personal and not note.is_personal) or (may_be_another(note, now) and has_namesake())
+    worktrees = (checkout.repo, *map(open_clone, checkout.repo.other_worktrees))
+    return any(_is_being_removed(checkout, version, worktree) for worktree in worktrees)
 
 
-def _is_being_removed(checkout: Checkout, version: Version) -> bool:
+def _is_being_removed(checkout: Checkout, version: Version, repo: Repo) -> bool:
     """Whether it is gone from its scope since the last commit. Only a wrap of that scope can fold it away."""
-    repo, disk = checkout.repo, DiskView(checkout.repo.top)
+    disk = DiskView(repo.top)
     if disk.exists(version.path) or not CommitView(repo, repo.objects.commit("HEAD")).exists(version.path):
         return False
     paths = (join(version.area.folder, path) for path in version.area.corpus(disk).files)

@@ -9,25 +9,29 @@ from git_floppy.git.repo import Repo
 from git_floppy.guard.buried import is_old_archive
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, fates, new_notes, same_notes, text_lines, versions_around
+from git_floppy.privacy.audience import team_remotes
 
 
 def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
-    """Those that are the user's to rewrite: under their address or, as an agent's may be, on no remote."""
+    """Those that are the user's to rewrite. An agent may commit under an address of its own."""
     own = repo.own_address()
-    others = [commit.oid for commit in commits if commit.committer != own]
-    unsent = changes.commit_ids(repo, others, History(remotes=list(repo.remotes))) if others else set()
-    return {commit.oid for commit in commits if commit.committer == own or commit.oid in unsent}
+    others = {commit.oid for commit in commits if commit.committer != own}
+    if others:
+        others -= changes.commit_ids(repo, sorted(others), History(remotes=list(repo.remotes)))
+    if others:
+        others -= changes.in_reflogs(repo, "commit")
+    return {commit.oid for commit in commits} - others
 
 
 def is_moving_house(repo: Repo, unpushed: Sequence[Commit]) -> bool:
     """Whether a remote lacks a whole history that has been elsewhere, so that its past is no secret."""
-    if all(commit.parents for commit in unpushed):
+    if not (roots := [commit.oid for commit in unpushed if not commit.parents]):
         return False
-    if repo.has_fetched(list(repo.remotes)) or len({commit.committer for commit in unpushed}) > 1:
+    if not changes.commit_ids(repo, roots, History(remotes=team_remotes(repo))):
         return True
-    return bool(
-        repo.git.lookup("log", "-g", "-1", "--format=%H", "-E", "--grep-reflog=^(clone|pull)", "HEAD")
-    )
+    own, committed = repo.own_address(), changes.in_reflogs(repo, "commit")
+    is_teamwork = any(each.committer != own and each.oid not in committed for each in unpushed)
+    return is_teamwork or bool(changes.in_reflogs(repo, "clone"))
 
 
 def may_remove(checkout: Checkout, commit: Commit) -> bool:

@@ -18,6 +18,12 @@ def commit_with_code(repo):
     repo.commit()
 
 
+def commit_as_an_agent(repo):
+    repo.git("config", "user.email", "agent@example.com")
+    commit_with_code(repo)
+    repo.git("config", "--unset", "user.email")
+
+
 def is_held_until_squashed(repo, origin, *push):
     assert "[made-private]" in repo.run("git", "push", *push, code=1).err
     repo.floppy("wrap", "--squash", "--no-push")
@@ -44,11 +50,39 @@ def test_while_another_branch_of_the_push_still_has_it(repo, origin):
     assert is_held_until_squashed(repo, origin, "--all")
 
 
-def test_after_an_agent_committed_it_under_its_own_address(repo, origin):
+def test_with_a_change_of_the_settings_in_between(repo, origin):
     repo.add_note("salary", "Ninety thousand")
-    repo.git("config", "user.email", "agent@example.com")
     commit_with_code(repo)
-    repo.git("config", "--unset", "user.email")
+    repo.floppy("config", "set", "note_stale_days", "90")
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin)
+
+
+def test_after_a_merge_brought_it(repo, origin):
+    repo.git("switch", "-qc", "feature")
+    commit_with_code(repo)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-commit", "feature")
+    repo.add_note("salary", "Ninety thousand")
+    repo.commit()
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin)
+
+
+def test_in_another_worktree_that_has_not_committed_it_yet(repo):
+    feature = repo.worktree("feature")
+    wrap_note(feature, "salary", "Ninety thousand", "--no-push")
+    (feature / NOTE).unlink()
+    assert "[made-private]" in repo.run("git", "push", "origin", "feature", code=1).err
+
+
+def test_after_an_agent_committed_it_under_its_own_address_and_made_a_backup(repo, world, origin):
+    repo.add_note("salary", "Ninety thousand")
+    commit_as_an_agent(repo)
+    repo.git("remote", "add", "backup", world.remote("backup").path)
+    repo.git("push", "-q", "backup", "main")
     delete(repo)
     commit_with_code(repo)
     assert is_held_until_squashed(repo, origin)
@@ -57,7 +91,7 @@ def test_after_an_agent_committed_it_under_its_own_address(repo, origin):
 def test_before_the_first_push(machine, origin):
     repo = machine.new_repo(remote=origin)
     repo.floppy("init")
-    commit_with_code(repo)
+    commit_as_an_agent(repo)
     repo.add_note("salary", "Ninety thousand")
     commit_with_code(repo)
     delete(repo)

@@ -334,3 +334,9 @@ def test_a_squash_changes_nothing_while_the_note_is_still_in_the_last_wrap(repo)
     repo.worktree("feature").floppy("forget", "salary")
     head = repo.head()
     assert "squashed" not in repo.floppy("wrap", "--squash", code=3).text and repo.head() == head
+
+
+def test_a_wrapped_note_that_is_then_typed_as_the_users_own_is_not_pushed(repo):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.write(f"{MEMORY}/salary.md", note_text("salary", "Ninety thousand", type="user"))
+    assert "[made-private]" in repo.run("git", "push", code=1).err
