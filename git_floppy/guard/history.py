@@ -16,7 +16,7 @@ from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regres
 from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks
 from git_floppy.guard.links_astray import links_astray
 from git_floppy.guard.mismerged import mismerged_notes
-from git_floppy.guard.removed import came_and_went, is_moving_house, made_here, may_remove
+from git_floppy.guard.removed import came_and_went, may_remove, never_shared
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
@@ -96,23 +96,20 @@ class HistoryJudge:
     def _removed_again(self, tips: Sequence[str]) -> Iterator[tuple[Commit, Finding]]:
         """In our own commits to a shared memory, while that stays where it is."""
         commits, message = list(self.commits.values()), "this was removed before it was published"
-        if not any(may_remove(self._current, each) for each in commits) or is_moving_house(
-            self._repo, commits
-        ):
+        if not any(may_remove(self._current, each) for each in commits):
             return
-        own = made_here(self._repo, commits)
-        histories = {tip: {each.oid for each in self._leading_to(tip)} for tip in tips}
-        for commit in (each for each in commits if each.oid in own):
-            checkout = self._checkout(commit.oid)
-            ends = [tip for tip in tips if commit.oid in histories[tip]]
-            is_adopted = not (checkout.is_code and commit.oid in self._unconfigured)
-            if (
-                ends
-                and is_adopted
-                and all(self._checkout(tip).locations == checkout.locations for tip in ends)
-            ):
-                for path in sorted(set().union(*(came_and_went(checkout, commit, tip) for tip in ends))):
-                    if is_shared_memory(checkout, path):
+        own, found = never_shared(self._repo, commits), set[tuple[str, str]]()
+        for tip in tips:
+            history = self._leading_to(tip)
+            for place, commit in enumerate(history):
+                checkout = self._checkout(commit.oid)
+                is_adopted = not (checkout.is_code and commit.oid in self._unconfigured)
+                stays = self._checkout(tip).locations == checkout.locations
+                if not (commit.oid in own and is_adopted and stays and commit.changes):
+                    continue
+                for path in sorted(came_and_went(checkout, commit, history[place + 1 :])):
+                    if is_shared_memory(checkout, path) and (commit.oid, path) not in found:
+                        found.add((commit.oid, path))
                         yield (
                             commit,
                             Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path),

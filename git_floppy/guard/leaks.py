@@ -1,6 +1,6 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.base.errors import Unreadable
@@ -13,13 +13,14 @@ from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import is_deleted_elsewhere, last_changed
 from git_floppy.git.repo import Repo, open_clone
 from git_floppy.guard.buried import archived_unpublished, is_old_archive
+from git_floppy.guard.removed import is_focus
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.focus import focus_of
-from git_floppy.memory.identity import Version, may_be_another, same_notes, versions_in
+from git_floppy.memory.identity import Version, may_be_another, same_notes, text_lines, versions_in
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.secrets import secrets_in_file
 from git_floppy.views.disk import DiskView, read_file
@@ -106,6 +107,8 @@ def _taken_back(
     if found and focus_of(found[1]):
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
         if not earlier.texts_at(path):
+            if isinstance(view, CommitView) and _is_focus_being_removed(checkout, path):
+                yield retracted.finding(typed, [])._replace(subject=path)
             yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 
 
@@ -132,22 +135,36 @@ def _is_taken_by_hand(
         return has_namesake() and is_deleted_elsewhere(checkout.repo, path)
     if is_ours and whereabouts.is_private_now(note):
         return True
-    if is_ours and earlier.had_note(version):
+    is_edit = is_ours and earlier.had_note(version)
+    if is_edit and text_lines(note) <= {line for each in earlier.notes for line in text_lines(each)}:
         return False
-    if isinstance(on_disk, str):
-        now = Note(note.path, on_disk)
-        return (now.is_personal and not note.is_personal) or (may_be_another(note, now) and has_namesake())
+    now = Note(note.path, on_disk) if isinstance(on_disk, str) else None
+    if (
+        now
+        and not is_edit
+        and ((now.is_personal and not note.is_personal) or (may_be_another(note, now) and has_namesake()))
+    ):
+        return True
     worktrees = (checkout.repo, *map(open_clone, checkout.repo.other_worktrees))
     return any(_is_being_removed(checkout, version, worktree) for worktree in worktrees)
 
 
 def _is_being_removed(checkout: Checkout, version: Version, repo: Repo) -> bool:
     """Whether it is gone from its scope since the last commit. Only a wrap of that scope can fold it away."""
-    disk = DiskView(repo.top)
-    if disk.exists(version.path) or not CommitView(repo, repo.objects.commit("HEAD")).exists(version.path):
+    disk, head = DiskView(repo.top), CommitView(repo, repo.objects.commit("HEAD"))
+
+    def has_it(view: View, paths: Iterable[str]) -> bool:
+        return bool(same_notes([version], versions_in(checkout, view, paths)))
+
+    if has_it(disk, [version.path]) or not has_it(head, [version.path]):
         return False
-    paths = (join(version.area.folder, path) for path in version.area.corpus(disk).files)
-    return not same_notes([version], versions_in(checkout, disk, paths))
+    return not has_it(disk, (join(version.area.folder, path) for path in version.area.corpus(disk).files))
+
+
+def _is_focus_being_removed(checkout: Checkout, path: str) -> bool:
+    repo = checkout.repo
+    is_missing = is_focus(checkout, path) and not DiskView(repo.top).exists(path)
+    return is_missing and CommitView(repo, repo.objects.commit("HEAD")).exists(path)
 
 
 def _names(

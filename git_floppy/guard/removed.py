@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from git_floppy.formats import kinds
+from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.repo import Repo
@@ -23,48 +24,64 @@ def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
     return {commit.oid for commit in commits} - others
 
 
-def is_moving_house(repo: Repo, unpushed: Sequence[Commit]) -> bool:
-    """Whether a remote lacks a whole history that has been elsewhere, so that its past is no secret."""
-    if not (roots := [commit.oid for commit in unpushed if not commit.parents]):
-        return False
-    if not changes.commit_ids(repo, roots, History(remotes=team_remotes(repo))):
-        return True
-    own, committed = repo.own_address(), changes.in_reflogs(repo, "commit")
-    is_teamwork = any(each.committer != own and each.oid not in committed for each in unpushed)
-    return is_teamwork or bool(changes.in_reflogs(repo, "clone"))
+def never_shared(repo: Repo, unpushed: Sequence[Commit]) -> set[str]:
+    """Of those made here. A new remote lacks a whole history, whose past may be no secret."""
+    own, roots = made_here(repo, unpushed), [commit.oid for commit in unpushed if not commit.parents]
+    if not roots:
+        return own
+    lacking = changes.commit_ids(repo, [c.oid for c in unpushed], History(remotes=team_remotes(repo)))
+    if lacking.isdisjoint(roots):
+        return own & lacking
+    address, committed = repo.own_address(), changes.in_reflogs(repo, "commit")
+    is_teamwork = any(each.committer != address and each.oid not in committed for each in unpushed)
+    return set() if is_teamwork or changes.in_reflogs(repo, "clone") else own
 
 
 def may_remove(checkout: Checkout, commit: Commit) -> bool:
     """A merge shows no change where it drops what only one side had."""
-    return commit.is_merge or any(
-        not new and (checkout.note_at(path) or _is_focus(checkout, path)) for path, _, new in commit.changes
-    )
+    if commit.is_merge or any(not new and is_focus(checkout, path) for path, _, new in commit.changes):
+        return True
+    before, after = versions_around(checkout, [change for change in commit.changes if change.old])
+    return len(same_notes(before, after)) < len(before)
 
 
-def came_and_went(checkout: Checkout, commit: Commit, tip: str) -> set[str]:
-    """The paths of the notes and focuses that a commit adds or adds to, and `tip` has nowhere."""
+def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> set[str]:
+    """The paths of the notes and focuses that a commit adds or adds to, and the `later` ones remove."""
+    if not later:
+        return set()
+    repo, tip = checkout.repo, later[-1].oid
     before, after = versions_around(checkout, commit.changes)
     notes = {each.path for each in new_notes(before, after)}
-    news = {now.path: _words(now) - _words(was) for was, now in same_notes(before, after)}
-    later_notes = fates(checkout, commit.oid, tip) if notes or any(news.values()) else {}
+    pairs = same_notes(before, after)
+    news = {now.path: _words(now) for now in after} | {
+        now.path: _words(now) - _words(was) for was, now in pairs
+    }
+    focuses = {path for path, old, new in commit.changes if new and not old and is_focus(checkout, path)}
+    if not (notes or focuses or any(news.values())):
+        return set()
+    deleted = {change.path for each in later for change in each.changes if not change.new}
+    since, fate = changes.between(repo, commit.oid, tip), fates(checkout, commit.oid, tip)
     gone = {
         path
-        for path, now in later_notes.items()
+        for path, now in fate.items()
         if not now or (is_old_archive(now.note) and not kinds.is_archived(path))
     }
-    if edited := {path for path in gone if news.get(path)}:
-        # One without a uid may only have been moved and edited.
-        _, arrived = versions_around(checkout, changes.between(checkout.repo, commit.oid, tip))
-        kept = set().union(*(_words(each) for each in arrived if not is_old_archive(each.note)))
-        notes |= {path for path in edited if news[path] - kept}
-    focuses = {path for path, old, new in commit.changes if new and not old and _is_focus(checkout, path)}
-    later = changes.between(checkout.repo, commit.oid, tip) if focuses else []
-    return notes & gone | focuses & {change.path for change in later if not change.new}
+    # Without a uid, a file that is deleted and written anew passes for the same note.
+    anew = {
+        p for p, now in fate.items() if now and now.path == p and p in deleted and not is_random(now.note.uid)
+    }
+    found = notes & gone | {c.path for c in since if c.path in focuses and (not c.new or c.path in deleted)}
+    if doubtful := {path for path in (gone | anew) - found if news.get(path)}:
+        # It may only have been moved and edited, or restored.
+        kept = (_words(each) for each in versions_around(checkout, since)[1] if not is_old_archive(each.note))
+        words = set().union(*kept)
+        found |= {path for path in doubtful if news[path] - words}
+    return found
 
 
 def _words(version: Version) -> set[str]:
     return {word for line in text_lines(version.note) for word in line.split()}
 
 
-def _is_focus(checkout: Checkout, path: str) -> bool:
+def is_focus(checkout: Checkout, path: str) -> bool:
     return path.endswith(f"/{kinds.FOCUS_FILE}") and checkout.any_area_of(path) is not None

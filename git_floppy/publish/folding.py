@@ -41,24 +41,24 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
         if commit.oid in built_on or is_users_own(checkout, commit):
             built_on.update((commit.oid, *commit.parents))
     run: dict[str, Commit] = {}
-    for commit in unpushed:
+    for place, commit in enumerate(unpushed):
         if commit.oid not in built_on and (
             trailer.is_wraps(checkout, commit)
             or run.keys() & commit.parents
-            or _brings_what_goes_again(checkout, commit, unpushed[-1].oid)
+            or _brings_what_goes_again(checkout, commit, unpushed[place + 1 :])
         ):
             run[commit.oid] = commit
     return list(run.values()) if len(run) > 1 else []
 
 
-def _brings_what_goes_again(checkout: Checkout, commit: Commit, head: str) -> bool:
-    """What `head` has deleted, or a key's value that it has replaced. An edit keeps its history."""
-    if len(commit.parents) != 1 or not made_here(checkout.repo, [commit]):
+def _brings_what_goes_again(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> bool:
+    """What the `later` ones delete, or a key's value that they replace. An edit keeps its history."""
+    if not later or len(commit.parents) != 1 or not made_here(checkout.repo, [commit]):
         return False
     values = [each for each in versions_around(checkout, commit.changes)[1] if each.note.value("key")]
-    later = fates(checkout, commit.oid, head) if values else {}
-    is_replaced = any((now := later.get(was.path)) and now.note.body != was.note.body for was in values)
-    return is_replaced or bool(came_and_went(checkout, commit, head))
+    fate = fates(checkout, commit.oid, later[-1].oid) if values else {}
+    is_replaced = any((now := fate.get(was.path)) and now.note.body != was.note.body for was in values)
+    return is_replaced or bool(came_and_went(checkout, commit, later))
 
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:

@@ -120,3 +120,48 @@ def test_a_history_that_was_published_may_go_to_a_new_home(repo, world, origin, 
     clone.git("remote", "add", "home", home.path)
     clone.git("push", "-q", "home", "main")
     assert home.head("main") == origin.head("main")
+
+
+@pytest.mark.parametrize("has_uid", [False, True])
+def test_when_another_note_has_taken_its_name(repo, origin, has_uid):
+    def write(text):
+        if has_uid:
+            repo.floppy("remember", text, "--name", "salary")
+        else:
+            repo.add_note("salary", text)
+        commit_with_code(repo)
+
+    write("Ninety thousand")
+    delete(repo)
+    if not has_uid:
+        commit_with_code(repo)
+    write("Ask HR")
+    assert is_held_until_squashed(repo, origin)
+
+
+def test_on_the_way_to_an_empty_fork(repo, world):
+    repo.add_note("salary", "Ninety thousand")
+    commit_with_code(repo)
+    delete(repo)
+    commit_with_code(repo)
+    repo.git("remote", "add", "fork", world.remote("fork").path)
+    assert "[made-private]" in repo.run("git", "push", "fork", "main", code=1).err
+
+
+@pytest.mark.parametrize("what", ["edit", "focus", "note whose name is taken"])
+def test_before_the_deletion_is_committed(layout, what):
+    project, remote = layout
+    wrap_note(project, "budget")
+    if what == "edit":
+        project.append(project.real() / "budget.md", "Ninety thousand\n")
+    elif what == "focus":
+        project.floppy("focus", "new", "pay", "Ninety thousand")
+    else:
+        project.floppy("remember", "Ninety thousand", "--name", "salary")
+    project.floppy("wrap", "--no-push")
+    (project.real() / {"edit": "budget.md", "focus": "focus/pay/FOCUS.md"}.get(what, "salary.md")).unlink()
+    project.floppy("index")
+    project.floppy("remember", "Ask HR", "--name", "salary")
+    assert "made-private" in project.floppy("sync", "--json", code=3).rules()
+    project.floppy("wrap")
+    assert "thousand" not in everything_in(remote)
