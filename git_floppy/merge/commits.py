@@ -1,13 +1,12 @@
 """The commit that joins our unpublished work with the remote's. Nothing here moves a ref."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.text import listing
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.changes import Change, Commit, History, tree_of
+from git_floppy.git.changes import Commit, History, tree_of
 from git_floppy.git.committing import commit_tree, copy_commit
 from git_floppy.guard import trailer
 from git_floppy.guard.regressions import ratchet
@@ -15,7 +14,8 @@ from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
-from git_floppy.merge.landed import landed, landed_files, with_landed
+from git_floppy.merge.landed import landed
+from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
 from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView, TreeView
 
@@ -36,11 +36,12 @@ def merge(
     """
     repo, head = checkout.repo, pending[-1].oid
     proposed = changes.commits(repo, [upstream], History([head])) if is_proposal else []
-    taken, parts = list[str](), list[Change]()
+    taken, parts = list[str](), list[Part]()
     for own, other in ((proposed, head), (pending, upstream)):
         count = landed(checkout, own, [other])
         taken += [own[count - 1].oid] if count else []
-        parts += chain(*landed_files(checkout, own[count:], [other]).values())
+        found = landed_parts(checkout, own, [other])
+        parts += (part for commit in own[count:] for part in found.get(commit.oid, ()))
     base = with_landed(repo, common_tree(checkout, head, upstream, *taken), parts)
     tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
     return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
@@ -52,9 +53,8 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
     # Made anew, a merge would lose whatever was added to it by hand.
     if any(commit.is_merge for commit in pending):
         return merge(checkout, pending, upstream, choices)
-    rest = pending[landed(checkout, pending, [upstream]) :]
-    parts = landed_files(checkout, rest, [upstream])
-    for commit in rest:
+    parts = landed_parts(checkout, pending, [upstream])
+    for commit in pending[landed(checkout, pending, [upstream]) :]:
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         base = with_landed(repo, base, parts.get(commit.oid, ()))
         try:

@@ -13,7 +13,8 @@ from git_floppy.guard.removed import came_and_went, made_here
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
-from git_floppy.merge.landed import landed, landed_files
+from git_floppy.merge.landed import landed
+from git_floppy.merge.landed_parts import landed_parts
 from git_floppy.publish.drafts import DraftFile, drafts_in, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
@@ -28,10 +29,14 @@ def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> 
     lacking = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
     rest = [commit for commit in pending if commit.oid in lacking]
     tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    rest = rest[landed(checkout, rest, tips) :]
-    parts = landed_files(checkout, rest, [*tips, *changes.other_heads(repo).values()])
-    copied = {oid for oid, own in parts.items() if any(c.old and checkout.note_at(c.path) for c in own)}
-    return rest[max((place + 1 for place, commit in enumerate(rest) if commit.oid in copied), default=0) :]
+    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()])
+    copied = {
+        oid
+        for oid, own in parts.items()
+        if any(p.change.old and checkout.note_at(p.change.path) for p in own)
+    }
+    ends = [place + 1 for place, commit in enumerate(rest) if commit.oid in copied]
+    return rest[max([landed(checkout, rest, tips), *ends]) :]
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:

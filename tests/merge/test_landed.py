@@ -467,3 +467,42 @@ def test_an_edit_that_another_branch_has_a_copy_of_is_not_folded_with_its_correc
     repo.floppy("update", "deploy", "Deploy on Monday")
     repo.floppy("wrap")
     assert repo.head("origin/main^") == edit
+
+
+@pytest.mark.parametrize("merged", [1, 2])
+@pytest.mark.parametrize("with_more", [False, True])
+def test_a_return_to_an_earlier_state_is_not_taken_for_landed(repo, world, origin, merged, with_more):
+    repo.floppy("remember", "Node 18", "--name", "node")
+    repo.floppy("wrap")
+    for version in (20, 22):
+        repo.floppy("update", "node", f"Node {version}")
+        repo.floppy("wrap", "--branch", "notes")
+    repo.floppy("update", "node", "Node 20")
+    if with_more:
+        repo.add_note("vpn")
+    repo.floppy("wrap", "--no-push")
+    forge = world.machine("forge").clone(origin)
+    forge.git("commit", "-q", "--allow-empty", "-m", "Other work")
+    forge.git("cherry-pick", f"main..origin/notes~{2 - merged}")
+    forge.git("push", "-q")
+    repo.floppy("sync")
+    assert text_of(repo, "node") == "Node 20" and repo.head() == origin.head("main")
+
+
+@pytest.mark.parametrize("keep", ["ours", "theirs"])
+def test_settling_a_reviewers_line_keeps_the_correction_of_another(repo, world, origin, keep):
+    path, steps = f"{MEMORY}/deploy.md", "Build\nRun the tests\nTag\nShip\n"
+    repo.add_note("deploy", steps)
+    repo.floppy("wrap")
+    repo.write(path, repo.read(path).replace("Run the", "Skip the").replace("Ship", "Shp it"))
+    repo.floppy("wrap", "--branch", "notes")
+    forge = world.machine("forge").clone(origin)
+    forge.git("merge", "-q", "--squash", "origin/notes")
+    forge.write(path, forge.read(path).replace("Shp", "Ship"))
+    forge.git("commit", "-qam", "Notes (#1)")
+    forge.git("push", "-q", "origin", "main", ":notes")
+    repo.git("fetch", "-q", "--prune")
+    repo.write(path, repo.read(path).replace("Skip the", "Run the"))
+    repo.floppy("wrap", code=3)
+    repo.floppy("sync", "--keep", keep, path)
+    assert "Run the tests" in origin.show(path, "main")
