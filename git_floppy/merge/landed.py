@@ -99,8 +99,7 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
     ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
     if not set(ours).isdisjoint(theirs):
         return False
-    before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
-    has_new_uid = any(map(is_random, after - before))
+    has_new_uid = not _new_uids(checkout, [commit]).isdisjoint(_new_uids(checkout, run))
     if trailer.is_wraps(checkout, commit):
         return with_more or not has_new_uid
     # Whoever squashed our commits must have had them, and a forge then names their author.
@@ -110,14 +109,19 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
     )
 
 
+def _new_uids(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
+    found = set()
+    for commit in commits:
+        before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
+        found |= set(filter(is_random, after - before))
+    return found
+
+
 def returning_notes(
     checkout: Checkout, ours: Sequence[Commit], head: str, tip: str, is_withdrawn: Callable[[str], bool]
 ) -> Iterator[Finding]:
     """Notes that came and went here, and that `tip` brings back from a squash which someone amended."""
-    created = set()
-    for commit in ours:
-        before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
-        created |= set(filter(is_random, after - before))
+    created = _new_uids(checkout, ours)
     had, has = versions_around(checkout, changes.between(checkout.repo, head, tip))
     for uid, (path, area, _) in {each.note.uid: each for each in has}.items():
         ref = checkout.layout.scope_of(checkout.typed(path))

@@ -88,12 +88,20 @@ class _Taker:
             # Any edit may bring today's date. A pointer goes with its note, which may not have landed.
             is_telling = any(line.strip() and "as_of:" not in line for line in (was - now) + (now - was))
             may_count = is_telling and ((was and now) or not kinds.is_index(change.path))
-            if has_landed := may_count and was - now <= removed and now - was <= added:
+            is_unused = may_count and was - now <= removed and now - was <= added
+            if has_landed := is_unused and self._makes(change, [*old[:start], *new[first:last], *old[stop:]]):
                 removed.subtract(was - now)
                 added.subtract(now - was)
             text += new[first:last] if has_landed else old[start:stop]
         if text != old:
             yield Part(change, "".join(text))
+
+    def _makes(self, change: Change, edited: list[str]) -> bool:
+        """Whether it makes this edit of the old text, and not a like one elsewhere in the file."""
+        theirs = self._unused[change.path]
+        base, before, after = (_text(self._repo, entry) for entry in (change.old, theirs.old, theirs.new))
+        has_it = [merge_lines(base, "".join(edited), text, None) == (text, True) for text in (before, after)]
+        return has_it == [False, True]
 
     def _unused_lines(self, path: str) -> tuple[Counter[str], Counter[str]]:
         """Those that it removed, and those that it added."""

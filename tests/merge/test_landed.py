@@ -506,3 +506,16 @@ def test_settling_a_reviewers_line_keeps_the_correction_of_another(repo, world, 
     repo.floppy("wrap", code=3)
     repo.floppy("sync", "--keep", keep, path)
     assert "Run the tests" in origin.show(path, "main")
+
+
+def test_a_like_edit_elsewhere_in_the_note_is_not_taken_for_ours(layout, world, origin):
+    project, _ = layout
+    project.floppy("remember", "Staging\nopen\n\nProduction\nopen\n\nThat is all", "--name", "hosts")
+    project.floppy("wrap")
+    other = teammate(world, origin)
+    for each, host, options in ((project, "Staging", ["--no-push"]), (other, "Production", [])):
+        path = each.real() / "hosts.md"
+        each.write(path, each.read(path).replace(f"\n{host}\nopen", f"\n{host}\nclosed"))
+        each.floppy("wrap", *options)
+    project.floppy("sync")
+    assert text_of(project, "hosts").count("closed") == 2
