@@ -106,9 +106,9 @@ def _taken_back(
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]):
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
+        if isinstance(view, CommitView) and _is_focus_being_removed(checkout, path):
+            yield retracted.finding(typed, [])._replace(subject=path)
         if not earlier.texts_at(path):
-            if isinstance(view, CommitView) and _is_focus_being_removed(checkout, path):
-                yield retracted.finding(typed, [])._replace(subject=path)
             yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
 
 
@@ -154,11 +154,17 @@ def _is_being_removed(checkout: Checkout, version: Version, repo: Repo) -> bool:
     disk, head = DiskView(repo.top), CommitView(repo, repo.objects.commit("HEAD"))
 
     def has_it(view: View, paths: Iterable[str]) -> bool:
-        return bool(same_notes([version], versions_in(checkout, view, paths)))
+        found = versions_in(checkout, view, paths)
+        kept = [each for each in found if each.path == version.path or not is_old_archive(each.note)]
+        return bool(same_notes([version], kept))
 
-    if has_it(disk, [version.path]) or not has_it(head, [version.path]):
+    def files(view: View) -> list[str]:
+        return [join(version.area.folder, path) for path in version.area.corpus(view).files]
+
+    if has_it(disk, [version.path]):
         return False
-    return not has_it(disk, (join(version.area.folder, path) for path in version.area.corpus(disk).files))
+    present = files(disk)
+    return has_it(head, {version.path, *set(files(head)).difference(present)}) and not has_it(disk, present)
 
 
 def _is_focus_being_removed(checkout: Checkout, path: str) -> bool:

@@ -26,15 +26,13 @@ def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
 
 def never_shared(repo: Repo, unpushed: Sequence[Commit]) -> set[str]:
     """Of those made here. A new remote lacks a whole history, whose past may be no secret."""
-    own, roots = made_here(repo, unpushed), [commit.oid for commit in unpushed if not commit.parents]
-    if not roots:
+    own = made_here(repo, unpushed)
+    if all(commit.parents for commit in unpushed):
         return own
-    lacking = changes.commit_ids(repo, [c.oid for c in unpushed], History(remotes=team_remotes(repo)))
-    if lacking.isdisjoint(roots):
-        return own & lacking
     address, committed = repo.own_address(), changes.in_reflogs(repo, "commit")
-    is_teamwork = any(each.committer != address and each.oid not in committed for each in unpushed)
-    return set() if is_teamwork or changes.in_reflogs(repo, "clone") else own
+    arrived = {each.oid for each in unpushed if each.committer != address} - committed
+    shared = History(sorted(arrived | changes.in_reflogs(repo, "clone")), team_remotes(repo))
+    return own & changes.commit_ids(repo, [commit.oid for commit in unpushed], shared)
 
 
 def may_remove(checkout: Checkout, commit: Commit) -> bool:
@@ -56,7 +54,7 @@ def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -
     news = {now.path: _words(now) for now in after} | {
         now.path: _words(now) - _words(was) for was, now in pairs
     }
-    focuses = {path for path, old, new in commit.changes if new and not old and is_focus(checkout, path)}
+    focuses = {path for path, _, new in commit.changes if new and is_focus(checkout, path)}
     if not (notes or focuses or any(news.values())):
         return set()
     deleted = {change.path for each in later for change in each.changes if not change.new}

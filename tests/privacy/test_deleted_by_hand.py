@@ -165,3 +165,36 @@ def test_before_the_deletion_is_committed(layout, what):
     assert "made-private" in project.floppy("sync", "--json", code=3).rules()
     project.floppy("wrap")
     assert "thousand" not in everything_in(remote)
+
+
+@pytest.mark.parametrize("is_archived", [False, True])
+def test_after_a_rename_and_before_the_next_wrap(repo, is_archived):
+    wrap_note(repo, "wages", "Ninety thousand", "--no-push")
+    repo.floppy("update", "wages", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    if is_archived:
+        repo.write(f"{MEMORY}/.archive/salary.md", repo.read(NOTE))
+    (repo / NOTE).unlink()
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_in_a_project_that_began_as_a_clone_of_another(repo, world, origin):
+    project, home = repo.machine.clone(origin, "second"), world.remote("home")
+    project.floppy("init")
+    project.git("remote", "remove", "origin")
+    project.git("remote", "add", "origin", home.path)
+    project.add_note("salary", "Ninety thousand")
+    commit_with_code(project)
+    delete(project)
+    commit_with_code(project)
+    assert is_held_until_squashed(project, home, "origin", "main")
+
+
+def test_a_focus_with_an_edit_that_the_remote_lacks(repo, origin):
+    repo.floppy("focus", "new", "pay", "Ask HR")
+    repo.floppy("wrap")
+    repo.append(f"{MEMORY}/focus/pay/FOCUS.md", "Ninety thousand\n")
+    commit_with_code(repo)
+    repo.git("rm", "-qr", f"{MEMORY}/focus")
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin)
