@@ -135,13 +135,12 @@ class _MainCheckout:
         return None if brought else path
 
     @cached_property
-    def _branch(self) -> tuple[str | None, int]:
-        """Its name, and how often it was set to another commit by hand."""
+    def _branch(self) -> tuple[str | None, list[str]]:
+        """Its name, and when it was made or set to another commit by hand."""
         repo = self.here.repo
-        log = repo.git.lookup(
-            "log", "--walk-reflogs", "--no-show-signature", "--format=%gs", repo.branch() or "HEAD", "--"
-        )
-        return repo.branch(), len(re.findall(r"(?m)^(?:reset|branch): ", log or ""))
+        options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs")
+        log = repo.git.lookup("log", *options, repo.branch() or "HEAD", "--")
+        return repo.branch(), re.findall(r"(?m)^(\S+) (?:reset|branch): ", log or "")
 
     @cached_property
     def _since_main(self) -> tuple[list[Version], list[Version]]:
@@ -202,14 +201,20 @@ def _merged_since(base: bytes | None, brought: bytes | None, ours: bytes, theirs
     afresh = _merged(base, ours, theirs)
     if brought is None:
         return afresh
-    if base is None and may_be_another(_note(brought), _note(theirs)):
-        return None  # no published commit would keep the first one's words
+    was, copy, now = map(_note, (base, brought, theirs))
+    if base is None:
+        is_rewritten = not is_random(now.uid) and _body(copy).isdisjoint(_body(now))
+        # No published commit would keep the first one's words.
+        return None if is_rewritten or may_be_another(copy, now) else _merged(brought, ours, theirs)
     onward = _merged(brought, ours, theirs)
-    return (
-        onward
-        if base is None or afresh in (None, onward) or _merged(base, brought, theirs) == theirs
-        else None
-    )
+    # Lines that were only added, and are gone there, may have been tidied away once they were safe here.
+    is_replaced = len(_body(copy) - _body(was) - _body(now)) <= len(_body(was) - _body(copy))
+    is_sure = afresh == onward or (afresh is None and is_replaced) or _merged(base, brought, theirs) == theirs
+    return onward if is_sure else None
+
+
+def _body(note: Note) -> set[str]:
+    return {line for line in note.body.split("\n") if line.strip() and not line.startswith("#")}
 
 
 def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
@@ -111,14 +112,18 @@ def _lines_undone(join: Join, tip: str) -> Iterator[_Fault]:
         if not (ours and theirs and last and (base := _at_the_base(join, common))):
             continue
         with suppress(Conflict):  # someone has then seen it
-            wrong, right = (
+            by_git, meant = (
                 _lines(merge_note(each.note.text, ours.note.text, theirs.note.text))
                 for each in (base, common)
             )
-            if kept := (wrong - right) & _lines(last.note.text):
+            wrong, right, present = set(by_git), set(meant), _lines(last.note.text)
+            if kept := (wrong - right).intersection(present):
                 yield [last.path], f"git has undone one side's correction of this line: {min(kept)}"
-            elif wrong <= right and (lost := right - wrong - _lines(last.note.text)):
+            elif wrong <= right and (lost := right - wrong - set(present)):
                 yield [last.path], f"git has dropped a line that one side restored; put it back: {min(lost)}"
+            elif present == by_git != meant:  # the same lines, in other places
+                line = next(mine or other for mine, other in zip_longest(by_git, meant) if mine != other)
+                yield [last.path], f"git has undone one side's correction at this line: {line}"
 
 
 def _entries_undone(join: Join, tip: str) -> Iterator[_Fault]:
@@ -168,5 +173,5 @@ def _uids(versions: Sequence[Version]) -> dict[str, str]:
     return {each.path: each.note.uid for each in versions if is_random(each.note.uid)}
 
 
-def _lines(text: str) -> set[str]:
-    return set(compose.without_fields(text, "as_of", "uid").split("\n")) - {""}
+def _lines(text: str) -> list[str]:
+    return list(filter(None, compose.without_fields(text, "as_of", "uid").split("\n")))

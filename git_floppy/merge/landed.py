@@ -72,7 +72,7 @@ def _telling_changes(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
 def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
     """Whether a later commit is just what `run` makes of its parent or, `with_more`, has all of that."""
     repo = checkout.repo
-    if not commit.parents or commit.committed_at < run[-1].written_at:
+    if not (commit.parents and is_later(commit, run[0], run[-1])):
         return False
     if is_a_coincidence(checkout, commit, run, with_more):
         return False
@@ -91,6 +91,11 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
         return None
 
     return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
+
+
+def is_later(commit: Commit, first: Commit, last: Commit) -> bool:
+    """Than a run of ours. A squash may be dated as its first commit, and a rebase commits old work anew."""
+    return commit.written_at >= first.written_at and commit.committed_at >= last.written_at
 
 
 def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:

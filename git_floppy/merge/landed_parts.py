@@ -15,7 +15,7 @@ from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_around
-from git_floppy.merge.landed import is_a_coincidence
+from git_floppy.merge.landed import is_a_coincidence, is_later
 from git_floppy.views.stored import TreeView
 
 
@@ -34,7 +34,7 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
     found: dict[str, list[Part]] = {}
     for commit in ours:
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
-        for taker in (each for each in takers if each.commit.committed_at >= commit.written_at):
+        for taker in (each for each in takers if is_later(each.commit, ours[0], commit)):
             parts = taker.take(commit, rest.values())
             if parts and not is_a_coincidence(checkout, taker.commit, [commit], with_more=True):
                 found.setdefault(commit.oid, []).extend(parts)

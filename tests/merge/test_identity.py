@@ -831,11 +831,18 @@ def test_an_edit_does_not_land_in_the_note_that_came_after_an_edit_and_a_purge(r
     assert "conflict" in run.rules()
 
 
-def test_a_copy_from_the_main_checkout_is_not_replaced_by_the_next_note_of_its_name(repo):
+@pytest.mark.parametrize("first", ["remembered", "written", "added to a published note"])
+def test_a_copy_from_the_main_checkout_is_not_replaced_by_the_next_text_there(repo, first):
+    path, known = f"{MEMORY}/gotchas.md", "Node 20\n" * (first == "added to a published note")
+    if known:
+        wrap_note(repo, "gotchas", known.strip())
     worktree = repo.worktree("feature")
-    repo.floppy("remember", "The login test is flaky", "--name", "gotchas")
+    if first == "remembered":
+        repo.floppy("remember", "The login test is flaky", "--name", "gotchas")
+    else:
+        repo.write(path, note_text("gotchas", f"{known}The login test is flaky"))
     worktree.floppy("wrap", "--from-main", "--no-push")
-    repo.write(f"{MEMORY}/gotchas.md", note_text("gotchas", "Redis needs a password", description="Redis"))
+    repo.write(path, note_text("gotchas", f"{known}Redis needs a password"))
     assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
     assert "flaky" in text_of(worktree, "gotchas")
 

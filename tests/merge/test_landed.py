@@ -519,3 +519,31 @@ def test_a_like_edit_elsewhere_in_the_note_is_not_taken_for_ours(layout, world, 
         each.floppy("wrap", *options)
     project.floppy("sync")
     assert text_of(project, "hosts").count("closed") == 2
+
+
+def test_ones_own_older_edit_that_was_rebased_later_is_not_taken_for_this_one(repo, world, origin):
+    repo.floppy("remember", "Deploys are open", "--name", "deploy")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    repo.floppy("update", "deploy", "Deploys are frozen")
+    repo.floppy("wrap", "--no-push")
+    for state in ("frozen", "open"):
+        other.floppy("update", "deploy", f"Deploys are {state}")
+        other.commit(state, "--date=2020-01-01T00:00:00Z")
+    other.git("push", "-q")
+    repo.floppy("sync")
+    assert text_of(repo, "deploy") == "Deploys are frozen"
+
+
+def test_a_correction_that_git_undid_is_held_when_its_lines_stand_elsewhere_too(repo, world, origin):
+    path = f"{MEMORY}/deploy.md"
+    repo.add_note("deploy", "Production\nopen\n\nStaging\nopen\n\nLegacy\nfrozen")
+    repo.floppy("wrap")
+    before = repo.read(path)
+    repo.write(path, before.replace("open", "frozen", 1))
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin)
+    repo.write(path, before)
+    repo.floppy("wrap", "--no-push")
+    repo.git("merge", "-q", "--no-edit", "origin/main")
+    assert "[mismerged]" in repo.run("git", "push", code=1).err
