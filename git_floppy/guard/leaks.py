@@ -1,6 +1,6 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.base.errors import Unreadable
@@ -11,9 +11,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import is_deleted_elsewhere, last_changed
-from git_floppy.git.repo import Repo, open_clone
 from git_floppy.guard.buried import archived_unpublished, is_old_archive
-from git_floppy.guard.removed import is_focus
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
@@ -23,8 +21,8 @@ from git_floppy.memory.focus import focus_of
 from git_floppy.memory.identity import Version, may_be_another, same_notes, text_lines, versions_in
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.views.disk import DiskView, read_file
-from git_floppy.views.stored import CommitView
+from git_floppy.views.disk import read_file
+from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import Content, View, as_text
 
 USER_NOTE = "user-note"
@@ -71,8 +69,12 @@ def leaks(
             elif isinstance(text := as_text(content), str):
                 if holder:
                     yield from _taken_back(holder, after.view, path, text, earlier, retracted)
-                elif (place := after.checkout.note_at(path)) and _is_being_removed(
-                    after.checkout, Version(path, place[0], Note(place[1], text)), after.checkout.repo
+                elif (
+                    (place := after.checkout.note_at(path))
+                    and _is_a_commit(after.view)
+                    and retracted.leaving.has_note(
+                        after.checkout, Version(path, place[0], Note(place[1], text))
+                    )
                 ):  # a private note, purged since its last wrap
                     yield retracted.finding(typed, [])._replace(subject=path)
                 if holder or path not in guarded:
@@ -90,7 +92,9 @@ def _taken_back(
     typed, found, place = checkout.typed(path), checkout.area_of(path), checkout.note_at(path)
     note = Note(place[1] if place else kinds.original_of(path), text)
     records = retracted.in_file(text) + retracted.in_note(note, lambda: earlier.notes)
-    if records or (place and _is_taken_by_hand(checkout, Version(path, place[0], note), earlier, retracted)):
+    if records or (
+        place and _is_taken_by_hand(checkout, view, Version(path, place[0], note), earlier, retracted)
+    ):
         finding = retracted.finding(typed, records)._replace(subject=path)
         is_source = place and kinds.is_episode(note.path) and not retracted.has_uid(note.uid)
         yield _episode_of_a_note(checkout, finding) if is_source else finding
@@ -106,7 +110,7 @@ def _taken_back(
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]):
         yield from retracted.in_instructions(typed, found[1], text, earlier.texts_at(path))
-        if isinstance(view, CommitView) and _is_focus_being_removed(checkout, path):
+        if _is_a_commit(view) and retracted.leaving.has_focus(checkout, found[0].folder, path, text):
             yield retracted.finding(typed, [])._replace(subject=path)
         if not earlier.texts_at(path):
             yield from retracted.private_focus(typed, found[1], found[0].corpus(view))
@@ -121,7 +125,7 @@ def _episode_of_a_note(checkout: Checkout, finding: Finding) -> Finding:
 
 
 def _is_taken_by_hand(
-    checkout: Checkout, version: Version, earlier: "_Earlier", retracted: Retracted
+    checkout: Checkout, view: View, version: Version, earlier: "_Earlier", retracted: Retracted
 ) -> bool:
     """Moved to a private scope, or deleted before it was published. Of another project's, only the latter."""
     path, _, note = version
@@ -132,45 +136,22 @@ def _is_taken_by_hand(
         return is_ours and any(not is_random(each.uid) for each in whereabouts.private_namesakes(path))
 
     if (on_disk := as_text(read_file(f"{checkout.repo.top}/{path}"))) == note.text:
-        return has_namesake() and is_deleted_elsewhere(checkout.repo, path)
-    if is_ours and whereabouts.is_private_now(note):
+        if has_namesake() and is_deleted_elsewhere(checkout.repo, path):
+            return True
+        if not _is_a_commit(view):
+            return False
+    elif is_ours and whereabouts.is_private_now(note):
         return True
-    is_edit = is_ours and earlier.had_note(version)
-    if is_edit and text_lines(note) <= {line for each in earlier.notes for line in text_lines(each)}:
-        return False
-    now = Note(note.path, on_disk) if isinstance(on_disk, str) else None
-    if (
-        now
-        and not is_edit
-        and ((now.is_personal and not note.is_personal) or (may_be_another(note, now) and has_namesake()))
-    ):
+    if is_ours and earlier.had_note(version):
+        news = text_lines(note).difference(*map(text_lines, earlier.notes))
+        return bool(news) and retracted.leaving.has_note(checkout, version, news)
+    if isinstance(on_disk, str) and may_be_another(note, Note(note.path, on_disk)) and has_namesake():
         return True
-    worktrees = (checkout.repo, *map(open_clone, checkout.repo.other_worktrees))
-    return any(_is_being_removed(checkout, version, worktree) for worktree in worktrees)
+    return retracted.leaving.has_note(checkout, version)
 
 
-def _is_being_removed(checkout: Checkout, version: Version, repo: Repo) -> bool:
-    """Whether it is gone from its scope since the last commit. Only a wrap of that scope can fold it away."""
-    disk, head = DiskView(repo.top), CommitView(repo, repo.objects.commit("HEAD"))
-
-    def has_it(view: View, paths: Iterable[str]) -> bool:
-        found = versions_in(checkout, view, paths)
-        kept = [each for each in found if each.path == version.path or not is_old_archive(each.note)]
-        return bool(same_notes([version], kept))
-
-    def files(view: View) -> list[str]:
-        return [join(version.area.folder, path) for path in version.area.corpus(view).files]
-
-    if has_it(disk, [version.path]):
-        return False
-    present = files(disk)
-    return has_it(head, {version.path, *set(files(head)).difference(present)}) and not has_it(disk, present)
-
-
-def _is_focus_being_removed(checkout: Checkout, path: str) -> bool:
-    repo = checkout.repo
-    is_missing = is_focus(checkout, path) and not DiskView(repo.top).exists(path)
-    return is_missing and CommitView(repo, repo.objects.commit("HEAD")).exists(path)
+def _is_a_commit(view: View) -> bool:
+    return isinstance(view, CommitView) and not isinstance(view, StagedView)
 
 
 def _names(

@@ -78,7 +78,7 @@ def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -
 
 
 def _words(version: Version) -> set[str]:
-    return {word for line in text_lines(version.note) for word in line.split()}
+    return {kinds.stem(version.path), *(word for line in text_lines(version.note) for word in line.split())}
 
 
 def is_focus(checkout: Checkout, path: str) -> bool:

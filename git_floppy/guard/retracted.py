@@ -12,6 +12,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, paths_below, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
+from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.listing import listed_paths
 from git_floppy.guard.messages import WORD, Messages
 from git_floppy.layout.resolver import Layout
@@ -33,6 +34,7 @@ class Retracted:
         self._layout = layout
         self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
         self.whereabouts = self._withdrawals.whereabouts
+        self.leaving = Leaving()
         self.messages = Messages(layout, self._withdrawals)
 
     def in_file(self, text: str) -> list[str]:
@@ -178,14 +180,19 @@ class Retracted:
                 yield Finding(MADE_PRIVATE, ERROR, checkout.typed(path), message, subject=path)
 
     def in_instructions(self, typed: str, path: str, text: str, earlier: list[str]) -> Iterator[Finding]:
-        """A focus has no uid. Once it has left, the new lines that a private one has are that one's."""
+        """A focus has no uid. Once it has left, the new lines that a private one has are that one's.
+
+        While a shared file is there, as when git has put it back, that takes the same name or the same text.
+        """
         name = focus.focus_of(path)
-        if path != focus.instructions_of(name) or (
-            focus.locate(self._layout, name) and not focus.is_private(self._layout, name)
-        ):
+        if path != focus.instructions_of(name):
             return
+        is_there = focus.locate(self._layout, name) and not focus.is_private(self._layout, name)
+        private = self.whereabouts.private_instructions
+        if is_there:
+            private = [text] if text in private else self.whereabouts.private_texts_at(path)
         news = text_lines(Note("", text)).difference(*(text_lines(Note("", each)) for each in earlier))
-        if any(news & text_lines(Note("", each)) for each in self.whereabouts.private_instructions):
+        if any(news & text_lines(Note("", each)) for each in private):
             yield self.finding(typed, [])._replace(subject=path)
 
     def private_focus(self, typed: str, path: str, corpus: Corpus) -> Iterator[Finding]:

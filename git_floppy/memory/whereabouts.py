@@ -70,6 +70,9 @@ class Whereabouts:
         files = ((corpus, path) for corpus in self._private_corpora for path in corpus.files)
         return [corpus.text(path) or "" for corpus, path in files if path.endswith(f"/{kinds.FOCUS_FILE}")]
 
+    def private_texts_at(self, path: str) -> list[str]:
+        return [corpus.text(path) or "" for corpus in self._private_corpora if path in corpus.files]
+
     @cached_property
     def private_focus_names(self) -> set[str]:
         """As links are folded, and without those that a shared focus has too."""

@@ -198,3 +198,36 @@ def test_a_focus_with_an_edit_that_the_remote_lacks(repo, origin):
     repo.git("rm", "-qr", f"{MEMORY}/focus")
     commit_with_code(repo)
     assert is_held_until_squashed(repo, origin)
+
+
+def test_in_the_checkout_that_a_worktree_was_made_from(repo):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    feature = repo.worktree("feature")
+    (repo / NOTE).unlink()
+    assert "made-private" in feature.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_published_note_may_still_be_edited_in_another_worktree(repo, origin):
+    wrap_note(repo, "salary", "Ask HR")
+    feature = repo.worktree("feature")
+    (repo / NOTE).unlink()
+    feature.append(NOTE, "Or the lead\n")
+    feature.commit()
+    feature.floppy("wrap")
+    assert "Or the lead" in everything_in(origin)
+
+
+def test_out_of_git_alone_and_ignored(repo):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.append(".git/info/exclude", f"{NOTE}\n")
+    repo.git("rm", "-q", "--cached", NOTE)
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_with_a_name_that_the_remote_lacks(repo, origin):
+    wrap_note(repo, "pay", "Ask HR")
+    repo.floppy("update", "pay", "--name", "salary")
+    commit_with_code(repo)
+    delete(repo)
+    commit_with_code(repo)
+    assert is_held_until_squashed(repo, origin) and "salary" not in everything_in(origin)

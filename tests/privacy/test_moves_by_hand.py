@@ -340,3 +340,11 @@ def test_a_wrapped_note_that_is_then_typed_as_the_users_own_is_not_pushed(repo):
     wrap_note(repo, "salary", "Ninety thousand", "--no-push")
     repo.write(f"{MEMORY}/salary.md", note_text("salary", "Ninety thousand", type="user"))
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_focus_that_was_moved_is_held_after_git_has_put_it_back(repo):
+    repo.floppy("focus", "new", "layoffs", "Ninety people go")
+    repo.floppy("wrap", "--no-push")
+    hide(repo, "focus/layoffs")
+    repo.git("stash", "-q")
+    assert "[made-private]" in repo.run("git", "push", code=1).err

@@ -1,0 +1,63 @@
+"""What a worktree has removed by hand since its last commit. Only a wrap there can fold that away."""
+
+from typing import NamedTuple
+
+from git_floppy.git.changes import uncommitted
+from git_floppy.git.repo import Repo, open_clone
+from git_floppy.guard.buried import is_old_archive
+from git_floppy.guard.removed import is_focus
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import Version, same_notes, text_lines, versions_in
+from git_floppy.views.disk import DiskView
+from git_floppy.views.stored import CommitView
+
+
+class _Removed(NamedTuple):
+    notes: list[Version]
+    # The text of each focus, by its path.
+    focuses: dict[str, object]
+
+
+class Leaving:
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str | None, str], _Removed] = {}
+
+    def has_note(self, checkout: Checkout, version: Version, news: set[str] | None = None) -> bool:
+        """For an edit, `news` are its lines. Another worktree must have had one: it may lack the edit."""
+        for repo in _worktrees(checkout):
+            for _, last in same_notes([version], self._in(checkout, repo, version.area.folder).notes):
+                if news is None or repo is checkout.repo or news & text_lines(last.note):
+                    return True
+        return False
+
+    def has_focus(self, checkout: Checkout, folder: str, path: str, text: str) -> bool:
+        removed = ((repo, self._in(checkout, repo, folder).focuses) for repo in _worktrees(checkout))
+        return any(path in each and (repo is checkout.repo or each[path] == text) for repo, each in removed)
+
+    def _in(self, checkout: Checkout, repo: Repo, folder: str) -> _Removed:
+        key = repo.top, (head := repo.objects.commit("HEAD")), folder
+        if key not in self._known:
+            self._known[key] = _removed(checkout, repo, CommitView(repo, head), folder)
+        return self._known[key]
+
+
+def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _Removed:
+    """Deleted, taken out of git and ignored, archived without a verb, or typed as the user's own."""
+    states, disk = uncommitted(repo, [folder]), DiskView(repo.top)
+    ignored = repo.ignored([path for path, state in states.items() if state == "D " and disk.exists(path)])
+    before = versions_in(checkout, head, states)
+    staying = {
+        was.path
+        for was, now in same_notes(before, versions_in(checkout, disk, states.keys() - ignored))
+        if (was.note.is_personal or not now.note.is_personal)
+        and (was.path == now.path or not is_old_archive(now.note))
+    }
+    focuses = (path for path in states if is_focus(checkout, path) and not disk.exists(path))
+    return _Removed(
+        [was for was in before if was.path not in staying],
+        {path: head.text(path) for path in focuses if head.exists(path)},
+    )
+
+
+def _worktrees(checkout: Checkout) -> list[Repo]:
+    return [checkout.repo, *map(open_clone, checkout.repo.other_worktrees)]
