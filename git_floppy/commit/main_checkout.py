@@ -8,7 +8,7 @@ from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below, fingerprint
 from git_floppy.base.text import count, listing
-from git_floppy.formats import kinds
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import between, uncommitted
@@ -207,10 +207,14 @@ def _merged_since(base: bytes | None, brought: bytes | None, ours: bytes, theirs
         # No published commit would keep the first one's words.
         return None if is_rewritten or may_be_another(copy, now) else _merged(brought, ours, theirs)
     onward = _merged(brought, ours, theirs)
-    # Lines that were only added, and are gone there, may have been tidied away once they were safe here.
-    is_replaced = len(_body(copy) - _body(was) - _body(now)) <= len(_body(was) - _body(copy))
-    is_sure = afresh == onward or (afresh is None and is_replaced) or _merged(base, brought, theirs) == theirs
+    # Words that are gone there may have been tidied away once they were safe here.
+    is_built_on = set() < _words(copy) - _words(was) <= _words(now)
+    is_sure = afresh == onward or (afresh is None and is_built_on) or _merged(base, brought, theirs) == theirs
     return onward if is_sure else None
+
+
+def _words(note: Note) -> set[str]:
+    return set(re.findall(r"\w+", compose.without_fields(note.text, "as_of")))
 
 
 def _body(note: Note) -> set[str]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding, errors_in
 from git_floppy.git.changes import History, commit_ids, commits
+from git_floppy.git.proposed import record_proposed
 from git_floppy.git.run import GitError
 from git_floppy.guard.history import HistoryJudge
 from git_floppy.guard.owners import other_owners, with_owners_findings
@@ -31,7 +32,10 @@ def judge_push(checkout: Checkout, remote: str, url: str, ref_lines: str) -> lis
     branches = [oid for ref, oid in tips.items() if not ref.startswith("refs/tags/")]
     # A tag on a commit that leads to another of these is judged as a part of that history.
     newest = repo.newest_of([*branches, *dict.fromkeys(tags)]) if tags else []
-    return judge_outgoing(checkout, [*branches, *newest], remote, replaced, Retracted(checkout.layout))
+    findings = judge_outgoing(checkout, [*branches, *newest], remote, replaced, Retracted(checkout.layout))
+    if not errors_in(findings):
+        record_proposed(repo, tips)
+    return findings
 
 
 def judge_outgoing(

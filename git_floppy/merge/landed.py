@@ -8,6 +8,7 @@ from git_floppy.base.text import command
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
+from git_floppy.git.proposed import proposed
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
@@ -33,6 +34,7 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
             return None
         paths = _telling_changes(checkout, run)
         likely = (place for place in places if paths and paths <= changed[place])
+        likely = (place for place in likely if is_later(checkout, theirs[place:], run[0], run[-1]))
         return next((place for place in likely if _is_made_of(checkout, theirs[place], run, with_more)), None)
 
     # Their commits count in order, and each once, for the shortest run that makes it: our later commits
@@ -72,7 +74,7 @@ def _telling_changes(checkout: Checkout, run: Sequence[Commit]) -> set[str]:
 def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
     """Whether a later commit is just what `run` makes of its parent or, `with_more`, has all of that."""
     repo = checkout.repo
-    if not (commit.parents and is_later(commit, run[0], run[-1])):
+    if not commit.parents:
         return False
     if is_a_coincidence(checkout, commit, run, with_more):
         return False
@@ -93,25 +95,33 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
 
 
-def is_later(commit: Commit, first: Commit, last: Commit) -> bool:
-    """Than a run of ours. A squash may be dated as its first commit, and a rebase commits old work anew."""
-    return commit.written_at >= first.written_at and commit.committed_at >= last.written_at
+def is_later(checkout: Checkout, theirs: Sequence[Commit], first: Commit, last: Commit) -> bool:
+    """Whether the first of `theirs` came after a run of ours, as far as that matters.
+
+    An amend and a rebase both commit under an old date. Taken for ours, an old edit that was undone loses it.
+    """
+    commit, *since = theirs
+    notes = {change.path for change in commit.changes if checkout.note_at(change.path)}
+    return commit.committed_at >= last.written_at and (
+        commit.written_at >= first.written_at
+        or all(change.path not in notes for each in since for change in each.changes)
+    )
 
 
 def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
     """Someone else may have made the same edit, but cannot have drawn the same uid."""
     repo, last = checkout.repo, run[-1].oid
     ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
-    if not set(ours).isdisjoint(theirs):
+    mine, other = ({author.partition("<")[2].casefold() for author in each} for each in (ours, theirs))
+    if mine & other:
         return False
     has_new_uid = not _new_uids(checkout, [commit]).isdisjoint(_new_uids(checkout, run))
+    is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
+    was_pruned = not (is_on_a_branch or changes.commit_ids(repo, [last], History(proposed(repo))))
     if trailer.is_wraps(checkout, commit):
-        return with_more or not has_new_uid
+        return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.
-    is_credited = any(author in commit.message for author in ours)
-    return not (has_new_uid or is_credited) and bool(
-        changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
-    )
+    return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))
 
 
 def _new_uids(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:

@@ -30,11 +30,13 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
     if not (ours and tips):
         return {}
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
-    takers = [_Taker(checkout, commit) for commit in theirs if commit.changes]
+    takers = [_Taker(checkout, commit) for commit in theirs]
     found: dict[str, list[Part]] = {}
     for commit in ours:
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
-        for taker in (each for each in takers if is_later(each.commit, ours[0], commit)):
+        for place, taker in enumerate(takers):
+            if not (taker.paths & rest.keys() and is_later(checkout, theirs[place:], ours[0], commit)):
+                continue
             parts = taker.take(commit, rest.values())
             if parts and not is_a_coincidence(checkout, taker.commit, [commit], with_more=True):
                 found.setdefault(commit.oid, []).extend(parts)
@@ -62,6 +64,7 @@ class _Taker:
     def __init__(self, checkout: Checkout, commit: Commit) -> None:
         self._checkout, self._repo, self.commit = checkout, checkout.repo, commit
         self._unused = {change.path: change for change in commit.changes}
+        self.paths = set(self._unused)
         self._lines: dict[str, tuple[Counter[str], Counter[str]]] = {}
 
     def take(self, commit: Commit, own: Iterable[Change]) -> list[Part]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from git_floppy.git.changes import History
 from git_floppy.git.locking import move_head
+from git_floppy.git.proposed import record_proposed
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has, has_at_new_url, has_now
 from git_floppy.publish import remote
@@ -47,7 +48,9 @@ class Actions:
         return remote.fetch(self.checkout, destination, self._timeout_s)
 
     def push(self, destination: Destination, commit: str) -> bool:
-        return destination.push(commit, self._timeout_s)
+        if is_pushed := destination.push(commit, self._timeout_s):
+            record_proposed(self.checkout.repo, {f"refs/heads/{destination.branch}": commit})
+        return is_pushed
 
     def replace_head(self, old: str, new: str, reason: str) -> None:
         """With a commit that has the same files."""

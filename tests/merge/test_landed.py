@@ -547,3 +547,23 @@ def test_a_correction_that_git_undid_is_held_when_its_lines_stand_elsewhere_too(
     repo.floppy("wrap", "--no-push")
     repo.git("merge", "-q", "--no-edit", "origin/main")
     assert "[mismerged]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("pushed_by", ["wrap", "git"])
+def test_a_squash_under_another_name_is_known_after_its_branch_is_pruned(repo, world, origin, pushed_by):
+    repo.floppy("remember", "Deploy on Friday", "--name", "deploy")
+    repo.floppy("wrap")
+    repo.floppy("update", "deploy", "Deploy on Monday")
+    if pushed_by == "git":
+        repo.floppy("wrap", "--no-push")
+        repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    else:
+        repo.floppy("wrap", "--branch", "notes")
+    forge = world.machine("forge").clone(origin)
+    forge.git("config", "user.email", "1+test@users.example.com")
+    press_squash(forge, "notes")
+    forge.git("push", "-q", "origin", ":notes")
+    repo.git("fetch", "-q", "--prune")
+    repo.floppy("update", "deploy", "Deploy on Friday")
+    repo.floppy("wrap")
+    assert text_of(repo, "deploy") == "Deploy on Friday" and repo.head() == origin.head("main")

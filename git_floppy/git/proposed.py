@@ -1,0 +1,25 @@
+"""The commits that this clone has pushed for review. Once their branch is pruned, git no longer knows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from git_floppy.base import files
+from git_floppy.base.errors import FloppyError
+from git_floppy.git.repo import Repo
+
+_KEPT = 500
+_DEFAULT_BRANCHES = ("refs/heads/main", "refs/heads/master")
+
+
+def proposed(repo: Repo) -> list[str]:
+    return (files.read_text(f"{repo.state_dir}/proposed") or "").split()
+
+
+def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
+    """`tips` go by the remote's refs. A push does not fail for want of this record."""
+    if new := [
+        oid for ref, oid in tips.items() if ref.startswith("refs/heads/") and ref not in _DEFAULT_BRANCHES
+    ]:
+        with suppress(FloppyError, OSError):
+            kept = list(dict.fromkeys([*proposed(repo), *new]))[-_KEPT:]
+            files.write_text(f"{repo.state_dir}/proposed", "".join(f"{oid}\n" for oid in kept))
