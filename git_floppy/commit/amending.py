@@ -24,6 +24,7 @@ from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
+from git_floppy.views.stored import CommitView
 from git_floppy.views.view import as_text
 
 
@@ -35,6 +36,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         checkout, views = next_commit.checkout, (next_commit.before, DiskView(next_commit.repo.top))
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
         change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
+        change.hand_moves.withdraw_deleted_focuses(checkout, next_commit.before, next_commit.taken)
         _tell_from_purged(change, next_commit, before, after)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
@@ -57,12 +59,16 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
     return change
 
 
-def withdraw_made_private(checkout: Checkout) -> None:
-    """For a commit of the user's that removes notes: other branches may have those that are private now."""
+def withdraw_made_private(checkout: Checkout, *, is_allowed: bool) -> None:
+    """For a commit of the user's that removes notes or a focus, which other branches may still have.
+
+    A move to the private scope counts at once, and a deletion if the commit `is_allowed`.
+    """
     change, repo = Changeset(open_catalog(checkout.layout)), checkout.repo
-    before, after = versions_around(checkout, changes.staged(repo, repo.commit()))
-    change.hand_moves.withdraw_removed(checkout, before, after)
-    change.hand_moves.withdraw_deleted_names(checkout, before, after)
+    staged = changes.staged(repo, head := repo.commit())
+    paths = [each.path for each in staged] if is_allowed else None
+    change.hand_moves.withdraw_removed(checkout, *versions_around(checkout, staged), wrapped=paths)
+    change.hand_moves.withdraw_deleted_focuses(checkout, CommitView(repo, head), paths or ())
     change.record_withdrawals()
 
 

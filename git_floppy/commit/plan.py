@@ -11,6 +11,7 @@ from git_floppy.base.text import count, listing
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.main_checkout import left_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
+from git_floppy.formats import kinds
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.leaks import private_file
@@ -150,8 +151,10 @@ class Plan:
 
 
 def _may_remove_a_note(next_commit: NextCommit) -> bool:
-    """By deleting its file, or by putting another note there."""
+    """Or a focus. By deleting its file, or by putting another note there."""
     checkout, paths = next_commit.checkout, next_commit.taken
+    if any(kinds.is_focus(path) and not next_commit.after.exists(path) for path in paths):
+        return True
     before = versions_in(checkout, next_commit.before, paths)
     pairs = same_notes(before, versions_in(checkout, next_commit.after, paths)) if before else []
     tests = may_be_another, Withdrawals(checkout.layout).follows_a_purge

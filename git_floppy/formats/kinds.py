@@ -56,6 +56,10 @@ def is_episode(path: str) -> bool:
     return in_folder and is_markdown(path) and not is_hidden(path) and not is_index(path)
 
 
+def is_focus(path: str) -> bool:
+    return path.endswith(f"/{FOCUS_FILE}")
+
+
 def has_identity(path: str) -> bool:
     """A note or an episode, archived or not: what stays itself when it moves."""
     return is_note(live(path)) or is_episode(live(path))

@@ -106,6 +106,9 @@ def _taken_back(
             is_same = is_random(note.uid) and retracted.whereabouts.private_notes_with(note.uid)
             if is_same or isinstance(view, CommitView) or checkout.repo.is_tracked(path):
                 yield finding._replace(subject=path)
+    if found and kinds.is_focus(path) and kinds.is_archived(path) and not earlier.had_file(path):
+        message, hint = "a focus has no archive", "delete it, or move it to the private scope"
+        yield Finding("archived-by-hand", ERROR, typed, message, hint, subject=path)
     if found and _may_be_an_index(found[1]):
         yield from retracted.in_index(found[0].corpus(view), found[1], lambda: earlier.indexes)
     if found and focus_of(found[1]):

@@ -52,7 +52,9 @@ def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _
         if (was.note.is_personal or not now.note.is_personal)
         and (was.path == now.path or not is_old_archive(now.note))
     }
-    focuses = (path for path in states if is_focus(checkout, path) and not disk.exists(path))
+    focuses = (
+        path for path in states if is_focus(checkout, path) and (path in ignored or not disk.exists(path))
+    )
     return _Removed(
         [was for was in before if was.path not in staying],
         {path: head.text(path) for path in focuses if head.exists(path)},

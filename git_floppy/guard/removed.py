@@ -82,4 +82,4 @@ def _words(version: Version) -> set[str]:
 
 
 def is_focus(checkout: Checkout, path: str) -> bool:
-    return path.endswith(f"/{kinds.FOCUS_FILE}") and checkout.any_area_of(path) is not None
+    return kinds.is_focus(path) and checkout.any_area_of(path) is not None

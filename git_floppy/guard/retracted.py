@@ -173,7 +173,9 @@ class Retracted:
             )
         for path in (path for path in listed_paths(commit.message) if path not in changed):
             # It may have any name there.
-            is_focus = path.endswith(f"/{kinds.FOCUS_FILE}") and bool(self.whereabouts.private_instructions)
+            is_focus = withdrawals.has_focus(path) or (
+                kinds.is_focus(path) and self.whereabouts.private_instructions
+            )
             is_note = checkout.note_at(path) and withdrawals.may_have_name(path)
             if (is_note or is_focus) and not (view.exists(path) or path.startswith("private/")):
                 message = "a commit's message names this note, which was taken back before it was published"
@@ -186,6 +188,9 @@ class Retracted:
         """
         name = focus.focus_of(path)
         if path != focus.instructions_of(name):
+            return
+        if self._withdrawals.has_focus(path, text):
+            yield self.finding(typed, [self._withdrawals.of_focus(path, text)])._replace(subject=path)
             return
         is_there = focus.locate(self._layout, name) and not focus.is_private(self._layout, name)
         private = self.whereabouts.private_instructions

@@ -68,7 +68,8 @@ def judge_staged(checkout: Checkout) -> Verdict:
         from git_floppy.guard.mismerged import mismerged_in_squash
 
         findings += mismerged_in_squash(checkout, head, squashed)
-    owners = [checkout, *other_owners(checkout, removed)] if any(map(checkout.note_at, removed)) else []
+    removes = any(checkout.note_at(path) or kinds.is_focus(path) for path in removed)
+    owners = [checkout, *other_owners(checkout, removed)] if removes else []
     return Verdict(findings, amendments, remarks, owners)
 
 

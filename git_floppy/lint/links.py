@@ -54,7 +54,9 @@ class Links:
 
         def is_telling(path: str) -> bool:
             name = focus.focus_of(path)
-            if withdrawals.may_have_name(path) or (name and focus.is_private(self._layout, name)):
+            if withdrawals.may_have_name(path) or withdrawals.has_focus(path):
+                return True
+            if name and focus.is_private(self._layout, name):
                 return True
             # A focus that is nowhere may be a private one under another name.
             return path == focus.instructions_of(name) and bool(withdrawals.whereabouts.private_instructions)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from git_floppy.formats import kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
@@ -72,6 +73,13 @@ class Withdrawals:
     def of_note(self, note: Note) -> str:
         """By its uid or, if it has none of its own, by its name."""
         return self.of_uid(note.uid) if is_random(note.uid) else self.of_name(note.path)
+
+    def of_focus(self, path: str, text: str = "") -> str:
+        """Its name, which holds back only a mention of a focus that is not there, or its text."""
+        return _digest(f"focus\0{self._project}\0{path.split('/')[-2]}\0{text}")
+
+    def has_focus(self, path: str, text: str = "") -> bool:
+        return bool(self) and kinds.is_focus(path) and self.of_focus(path, text) in self
 
     def of_purge(self, path: str, text: str) -> str:
         """This holds nothing back. It says that a later file at that path is another note."""

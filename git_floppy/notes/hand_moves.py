@@ -1,6 +1,6 @@
 """Taking back what left the shared memory by hand, as a verb would have."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from git_floppy.base.paths import join
 from git_floppy.formats import kinds
@@ -18,6 +18,7 @@ from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
+from git_floppy.views.view import View
 
 
 class HandMoves:
@@ -67,15 +68,15 @@ class HandMoves:
                 )
                 self._retraction.withdraw_records(ref, was.note)
 
-    def withdraw_deleted_names(
-        self, checkout: Checkout, before: Sequence[Version], after: Sequence[Version]
-    ) -> None:
-        """For a commit of the user's. The note itself may be on its way to another branch."""
-        staying = {was.path for was, _ in same_notes(before, after)}
-        for was in (each for each in before if each.path not in staying and _is_shared_here(checkout, each)):
-            self._retraction.withdraw_names(
-                NoteRef(self._layout.scopes[was.area.scope], was.note.path), was.note
-            )
+    def withdraw_deleted_focuses(self, checkout: Checkout, before: View, paths: Iterable[str]) -> None:
+        """Among the `paths` of a commit. One that was only renamed keeps its text."""
+        disk = DiskView(checkout.repo.top)
+        for path in (each for each in paths if kinds.is_focus(each) and not disk.exists(each)):
+            ref, text = self._layout.scope_of(checkout.typed(path)), before.text(path)
+            if ref and isinstance(text, str) and not ref.scope.is_private and checkout.area_of(path):
+                corpus = self._staged.before(ref.scope)
+                others = (each for each in corpus.files if kinds.is_focus(each) and not kinds.is_hidden(each))
+                self._retraction.withdraw_focus(ref, text, stays=text in map(corpus.text, others))
 
     def withdraw_if_private(self, ref: NoteRef) -> None:
         """For a shared note that is missing. Even if no commit here has it, another worktree may."""

@@ -121,8 +121,13 @@ class Retraction:
         for record in counting.thin_records(self._staged, ref.scope, uid):
             self._withdraw_file(record)
 
-    def withdraw_names(self, ref: NoteRef, note: Note) -> None:
-        self._withdraw_names(ref, self._past(ref, note, everywhere=False), everywhere=False)
+    def withdraw_focus(self, ref: NoteRef, text: str, *, stays: bool) -> None:
+        work, path = self.unpublished(ref.scope, everywhere=False), join(ref.scope.folder, ref.path)
+        if work and not work.published_in(path, text):
+            records = [] if stays else [self.withdrawals.of_focus(ref.path, text)]
+            if not any(view.exists(path) for view in work.last_pushed):
+                records.append(self.withdrawals.of_focus(ref.path))
+            self.withdrawals.staged |= dict.fromkeys(records, True)
 
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""

@@ -43,7 +43,7 @@ def run(args: Namespace, out: Outcome) -> None:
         for each in removing_from:
             from git_floppy.commit.amending import withdraw_made_private
 
-            withdraw_made_private(each)
+            withdraw_made_private(each, is_allowed=not errors_in(findings))
         # The pre-commit framework fails a hook that changes the index. pre-push then stops the pointer.
         if amendments and not errors_in(findings) and "PRE_COMMIT" not in os.environ:
             amend_index(checkout, amendments)

@@ -231,3 +231,31 @@ def test_with_a_name_that_the_remote_lacks(repo, origin):
     delete(repo)
     commit_with_code(repo)
     assert is_held_until_squashed(repo, origin) and "salary" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("what", ["salary.md", "focus"])
+@pytest.mark.parametrize("commit", ["git commit -qam Tidy", "git floppy wrap --no-push"])
+def test_a_committed_deletion_holds_it_back_on_other_branches(repo, what, commit):
+    if what == "focus":
+        repo.floppy("focus", "new", "salary", "Ninety thousand")
+    else:
+        repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.git("branch", "feature")
+    repo.git("rm", "-qr", f"{MEMORY}/{what}")
+    repo.floppy("index")
+    repo.run(*commit.split())
+    refusal = repo.run("git", "push", "origin", "feature", code=1).err
+    assert "[made-private]" in refusal and "if everyone may read it after all" in refusal
+
+
+def test_a_link_does_not_send_the_name_of_a_deleted_focus(repo):
+    repo.floppy("focus", "new", "salary", "Ninety thousand")
+    wrap_note(repo, "budget", "See [the plan](focus/salary/FOCUS.md)", "--no-push")
+    repo.git("rm", "-qr", f"{MEMORY}/focus")
+    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
+
+
+def test_a_focus_is_not_published_in_the_archive(repo):
+    repo.write(f"{MEMORY}/.archive/focus/salary/FOCUS.md", "Ninety thousand\n")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["archived-by-hand"]
