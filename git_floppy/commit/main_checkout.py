@@ -202,23 +202,16 @@ def _merged_since(base: bytes | None, brought: bytes | None, ours: bytes, theirs
     if brought is None:
         return afresh
     was, copy, now = map(_note, (base, brought, theirs))
-    if base is None:
-        is_rewritten = not is_random(now.uid) and _body(copy).isdisjoint(_body(now))
-        # No published commit would keep the first one's words.
-        return None if is_rewritten or may_be_another(copy, now) else _merged(brought, ours, theirs)
     onward = _merged(brought, ours, theirs)
-    # Words that are gone there may have been tidied away once they were safe here.
-    is_built_on = set() < _words(copy) - _words(was) <= _words(now)
-    is_sure = afresh == onward or (afresh is None and is_built_on) or _merged(base, brought, theirs) == theirs
-    return onward if is_sure else None
+    if base is None and is_random(now.uid):
+        return None if may_be_another(copy, now) else onward
+    # Lines that are gone there may have been tidied away once they were safe here.
+    is_built_on = _lines(copy) - _lines(was) <= _lines(now) and _lines(was) & _lines(now) <= _lines(copy)
+    return onward if afresh == onward or is_built_on else None
 
 
-def _words(note: Note) -> set[str]:
-    return set(re.findall(r"\w+", compose.without_fields(note.text, "as_of")))
-
-
-def _body(note: Note) -> set[str]:
-    return {line for line in note.body.split("\n") if line.strip() and not line.startswith("#")}
+def _lines(note: Note) -> set[str]:
+    return {*map(str.strip, compose.without_fields(note.text, "as_of", "uid").split("\n"))} - {""}
 
 
 def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:

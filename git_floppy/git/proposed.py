@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
+from git_floppy.git.changes import History, commit_ids
 from git_floppy.git.repo import Repo
 
 _KEPT = 500
 _DEFAULT_BRANCHES = ("refs/heads/main", "refs/heads/master")
 
 
-def proposed(repo: Repo) -> list[str]:
+def _proposed(repo: Repo) -> list[str]:
     return (files.read_text(f"{repo.state_dir}/proposed") or "").split()
 
 
@@ -21,5 +22,9 @@ def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
         oid for ref, oid in tips.items() if ref.startswith("refs/heads/") and ref not in _DEFAULT_BRANCHES
     ]:
         with suppress(FloppyError, OSError):
-            kept = list(dict.fromkeys([*proposed(repo), *new]))[-_KEPT:]
+            kept = list(dict.fromkeys([*_proposed(repo), *new]))[-_KEPT:]
             files.write_text(f"{repo.state_dir}/proposed", "".join(f"{oid}\n" for oid in kept))
+
+
+def was_pushed(repo: Repo, commit: str) -> bool:
+    return not commit_ids(repo, [commit], History(_proposed(repo), list(repo.remotes)))

@@ -8,7 +8,7 @@ from git_floppy.base.text import command
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
-from git_floppy.git.proposed import proposed
+from git_floppy.git.proposed import was_pushed
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
@@ -117,7 +117,7 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
         return False
     has_new_uid = not _new_uids(checkout, [commit]).isdisjoint(_new_uids(checkout, run))
     is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
-    was_pruned = not (is_on_a_branch or changes.commit_ids(repo, [last], History(proposed(repo))))
+    was_pruned = not is_on_a_branch and was_pushed(repo, last)
     if trailer.is_wraps(checkout, commit):
         return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.

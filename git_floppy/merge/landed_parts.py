@@ -10,13 +10,14 @@ from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Change, Commit, History
 from git_floppy.git.objects import FILE, TreeEntry
+from git_floppy.git.proposed import was_pushed
 from git_floppy.git.repo import Repo
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_around
 from git_floppy.merge.landed import is_a_coincidence, is_later
-from git_floppy.views.stored import TreeView
+from git_floppy.views.stored import CommitView, TreeView
 
 
 class Part(NamedTuple):
@@ -30,7 +31,8 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
     if not (ours and tips):
         return {}
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
-    takers = [_Taker(checkout, commit) for commit in theirs]
+    last = CommitView(checkout.repo, ours[-1].oid)
+    takers = [_Taker(checkout, commit, last) for commit in theirs]
     found: dict[str, list[Part]] = {}
     for commit in ours:
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
@@ -61,7 +63,9 @@ def with_landed(repo: Repo, base: str, parts: Iterable[Part]) -> str:
 class _Taker:
     """A commit of theirs. Each of its changes counts once, as we may have undone one and made it again."""
 
-    def __init__(self, checkout: Checkout, commit: Commit) -> None:
+    def __init__(self, checkout: Checkout, commit: Commit, last: CommitView) -> None:
+        """`last` is the last of our commits."""
+        self._last = last
         self._checkout, self._repo, self.commit = checkout, checkout.repo, commit
         self._unused = {change.path: change for change in commit.changes}
         self.paths = set(self._unused)
@@ -77,12 +81,14 @@ class _Taker:
         while split := [ends for ends in moves if ends & whole and ends - whole]:
             whole.difference_update(*split)
         parts = [Part(change) for change in common if change.path in whole]
-        parts += (part for change in common if change.path in edited for part in self._take_lines(change))
+        parts += (
+            part for change in common if change.path in edited for part in self._take_lines(commit, change)
+        )
         for path in whole:
             del self._unused[path]
         return parts
 
-    def _take_lines(self, change: Change) -> Iterator[Part]:
+    def _take_lines(self, commit: Commit, change: Change) -> Iterator[Part]:
         removed, added = self._unused_lines(change.path)
         old, new = (_lines(self._repo, entry) for entry in (change.old, change.new))
         text = []
@@ -92,19 +98,31 @@ class _Taker:
             is_telling = any(line.strip() and "as_of:" not in line for line in (was - now) + (now - was))
             may_count = is_telling and ((was and now) or not kinds.is_index(change.path))
             is_unused = may_count and was - now <= removed and now - was <= added
-            if has_landed := is_unused and self._makes(change, [*old[:start], *new[first:last], *old[stop:]]):
+            edited = "".join([*old[:start], *new[first:last], *old[stop:]]) if may_count else ""
+            if has_landed := is_unused and self._makes(change, edited):
                 removed.subtract(was - now)
                 added.subtract(now - was)
+            elif may_count and not kinds.is_index(change.path):
+                has_landed = self._is_disputed(change, edited) and was_pushed(self._repo, commit.oid)
             text += new[first:last] if has_landed else old[start:stop]
         if text != old:
             yield Part(change, "".join(text))
 
-    def _makes(self, change: Change, edited: list[str]) -> bool:
+    def _makes(self, change: Change, edited: str) -> bool:
         """Whether it makes this edit of the old text, and not a like one elsewhere in the file."""
         theirs = self._unused[change.path]
         base, before, after = (_text(self._repo, entry) for entry in (change.old, theirs.old, theirs.new))
-        has_it = [merge_lines(base, "".join(edited), text, None) == (text, True) for text in (before, after)]
+        has_it = [merge_lines(base, edited, text, None) == (text, True) for text in (before, after)]
         return has_it == [False, True]
+
+    def _is_disputed(self, change: Change, edited: str) -> bool:
+        """Whether it reworded an edit that we took back. Counted as landed, that edit then conflicts."""
+        entries = change.old, self._last.entry(change.path), self._unused[change.path].new
+        base, ours, theirs = (_text(self._repo, entry) for entry in entries)
+        if self._last.entry(change.path) in (None, change.new):
+            return False
+        merges = (base, edited, theirs), (edited, ours, theirs)
+        return not any(merge_lines(*sides, None)[1] for sides in merges)
 
     def _unused_lines(self, path: str) -> tuple[Counter[str], Counter[str]]:
         """Those that it removed, and those that it added."""

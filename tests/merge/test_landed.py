@@ -567,3 +567,22 @@ def test_a_squash_under_another_name_is_known_after_its_branch_is_pruned(repo, w
     repo.floppy("update", "deploy", "Deploy on Friday")
     repo.floppy("wrap")
     assert text_of(repo, "deploy") == "Deploy on Friday" and repo.head() == origin.head("main")
+
+
+def test_taking_back_a_line_that_a_reviewer_reworded_is_a_conflict(repo, world, origin):
+    path = f"{MEMORY}/client.md"
+    repo.add_note("client", "Retries: 3")
+    repo.floppy("wrap")
+    before = repo.read(path)
+    repo.write(path, before.replace("3", "5, becuase of DNS"))
+    repo.floppy("wrap", "--branch", "notes")
+    forge = world.machine("forge").clone(origin)
+    forge.git("merge", "-q", "--squash", "origin/notes")
+    forge.write(path, forge.read(path).replace("becuase", "because"))
+    forge.git("commit", "-qam", "Notes (#1)")
+    forge.git("push", "-q", "origin", "main", ":notes")
+    repo.git("fetch", "-q", "--prune")
+    repo.write(path, before)
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    repo.floppy("sync", "--keep", "ours", path)
+    assert origin.show(path, "main") == before
