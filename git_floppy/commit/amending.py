@@ -67,7 +67,13 @@ def withdraw_made_private(checkout: Checkout, *, is_allowed: bool) -> None:
     change, repo = Changeset(open_catalog(checkout.layout)), checkout.repo
     staged = changes.staged(repo, head := repo.commit())
     paths = [each.path for each in staged] if is_allowed else None
-    change.hand_moves.withdraw_removed(checkout, *versions_around(checkout, staged), wrapped=paths)
+    before, after = versions_around(checkout, staged)
+    # `git commit -a` leaves out the file that a note was moved to.
+    untracked = (
+        p for p, code in changes.uncommitted(repo, checkout.places).items() if code == changes.UNTRACKED
+    )
+    after = [*after, *versions_in(checkout, DiskView(repo.top), untracked)]
+    change.hand_moves.withdraw_removed(checkout, before, after, wrapped=paths)
     change.hand_moves.withdraw_deleted_focuses(checkout, CommitView(repo, head), paths or ())
     change.record_withdrawals()
 

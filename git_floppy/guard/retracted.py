@@ -189,8 +189,12 @@ class Retracted:
         name = focus.focus_of(path)
         if path != focus.instructions_of(name):
             return
-        if self._withdrawals.has_focus(path, text):
-            yield self.finding(typed, [self._withdrawals.of_focus(path, text)])._replace(subject=path)
+        withdrawals = self._withdrawals
+        signs = [text] if earlier else [text, ""]
+        if records := [
+            withdrawals.of_focus(path, each) for each in signs if withdrawals.has_focus(path, each)
+        ]:
+            yield self.finding(typed, records)._replace(subject=path)
             return
         is_there = focus.locate(self._layout, name) and not focus.is_private(self._layout, name)
         private = self.whereabouts.private_instructions

@@ -75,7 +75,7 @@ class Withdrawals:
         return self.of_uid(note.uid) if is_random(note.uid) else self.of_name(note.path)
 
     def of_focus(self, path: str, text: str = "") -> str:
-        """Its name, which holds back only a mention of a focus that is not there, or its text."""
+        """Its name, which `focus new` releases, or one of its texts."""
         return _digest(f"focus\0{self._project}\0{path.split('/')[-2]}\0{text}")
 
     def has_focus(self, path: str, text: str = "") -> bool:

@@ -58,6 +58,8 @@ class Retraction:
         # A note that the remote has just as it is may still have drafts in between.
         if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
             self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
+        if each.old.scope.is_private and each.was_at and not each.is_at:
+            self._withdraw_private_names(each.before)
         if is_leaving or each.new is None:
             for entry in self._catalog.find(source=each.old.scope.name, within=each.old.path):
                 thinned = counting.leave_records(
@@ -129,6 +131,9 @@ class Retraction:
                 records.append(self.withdrawals.of_focus(ref.path))
             self.withdrawals.staged |= dict.fromkeys(records, True)
 
+    def release_focus(self, path: str, text: str) -> None:
+        self.withdrawals.staged |= {self.withdrawals.of_focus(path, each): False for each in ("", text)}
+
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
@@ -156,6 +161,11 @@ class Retraction:
             self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
         if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
             self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
+
+    def _withdraw_private_names(self, note: Note) -> None:
+        """Other private notes keep their links to it, and one of them may be shared later."""
+        names = (name for name in names_of(note) if not self.withdrawals.whereabouts.is_shared_name(name))
+        self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_name, names), True)
 
     def note_first_name(self, ref: NoteRef, note: Note) -> None:
         """A link may keep it after a rename by hand, of which git has no trace before the first commit."""

@@ -74,6 +74,8 @@ def _new(layout: Layout, args: Namespace, out: Outcome) -> None:
         if args.select:
             change.files.write(scope.typed_path(listed), selection)
         change.files.write(scope.typed_path(path), text)
+        if not scope.is_private:
+            change.retraction.release_focus(path, text)
     out.data |= {"name": name, "path": scope.typed_path(path), "real_path": scope.real_path(path)}
     out.say(f"created focus {name}; its instructions are in {scope.typed_path(path)}")
 

@@ -259,3 +259,27 @@ def test_a_link_does_not_send_the_name_of_a_deleted_focus(repo):
 def test_a_focus_is_not_published_in_the_archive(repo):
     repo.write(f"{MEMORY}/.archive/focus/salary/FOCUS.md", "Ninety thousand\n")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["archived-by-hand"]
+
+
+def test_an_earlier_text_of_a_deleted_focus_is_held_and_its_name_may_be_used_again(repo, origin):
+    repo.floppy("focus", "new", "pay", "Ninety thousand")
+    repo.floppy("wrap", "--no-push")
+    repo.git("branch", "feature")
+    repo.append(f"{MEMORY}/focus/pay/FOCUS.md", "And a bonus\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("rm", "-qr", f"{MEMORY}/focus")
+    repo.floppy("wrap", "--squash")
+    assert "[made-private]" in repo.run("git", "push", "origin", "feature", code=1).err
+    repo.git("branch", "-qD", "feature")
+    repo.floppy("focus", "new", "pay", "Ask HR")
+    repo.floppy("wrap")
+    assert "Ask HR" in everything_in(origin) and "thousand" not in everything_in(origin)
+
+
+def test_a_commit_of_half_a_forget_takes_nothing_back(repo, origin):
+    repo.floppy("remember", "Ask HR", "--name", "salary")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ask the lead", "--name", "pay", "--supersedes", "salary")
+    repo.git("commit", "-qam", "By hand")
+    repo.floppy("wrap")
+    assert f"{MEMORY}/.archive/salary.md" in origin.files("main")

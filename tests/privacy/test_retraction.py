@@ -1596,3 +1596,13 @@ def test_its_bare_file_name_is_refused_unless_the_code_has_such_a_file(repo, ori
 def test_saying_it_again_in_private_names_the_shared_note(repo):
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     assert "git floppy forget salary" in repo.floppy("remember", "Ninety thousand", "--scope", "private").text
+
+
+@pytest.mark.parametrize("options", [(), ("--purge",)])
+def test_a_note_that_is_shared_does_not_name_a_private_one_that_is_gone(repo, origin, options):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "private")
+    repo.floppy("remember", "Set in May, see [[salary]]", "--name", "budget", "--scope", "private")
+    repo.floppy("forget", "private/salary", *options)
+    repo.floppy("update", "private/budget", "--scope", "project")
+    repo.floppy("wrap")
+    assert leaked(origin) == [] and "Set in May" in everything_in(origin)
