@@ -1,5 +1,6 @@
 """What a remote took in of commits that a reviewer reworded or cut down: single files, or lines of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -15,15 +16,29 @@ from git_floppy.git.repo import Repo
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import same_notes, versions_around
+from git_floppy.memory.identity import fates, same_notes, versions_around
 from git_floppy.merge.landed import is_a_coincidence, is_later
 from git_floppy.views.stored import CommitView, TreeView
+
+# What any edit or move may bring.
+_INCIDENTAL = re.compile(r"\s*(?:(?:as_of|name|uid):.*\s*)?")
 
 
 class Part(NamedTuple):
     change: Change
     # The old text with the lines that landed. None if the file landed as it was.
     text: str | None = None
+    # Where they had the note before, if we had moved it already.
+    first_path: str = ""
+
+
+class _Edit(NamedTuple):
+    """Of one note or list, which may move with it."""
+
+    path: str
+    old: TreeEntry | None
+    new: TreeEntry | None
+    new_path: str
 
 
 def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> dict[str, list[Part]]:
@@ -31,8 +46,7 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
     if not (ours and tips):
         return {}
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
-    last = CommitView(checkout.repo, ours[-1].oid)
-    takers = [_Taker(checkout, commit, last) for commit in theirs]
+    takers = [_Taker(checkout, commit, ours[-1].oid) for commit in theirs]
     found: dict[str, list[Part]] = {}
     for commit in ours:
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
@@ -49,11 +63,12 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
 
 def with_landed(repo: Repo, base: str, parts: Iterable[Part]) -> str:
     """The tree to merge from, so that those changes are not made again, and their corrections count."""
-    edits: dict[str, TreeEntry | None] = {}
-    for (path, old, new), text in parts:
+    edits, view = dict[str, TreeEntry | None](), TreeView(repo, base)
+    for (own_path, old, new), text, first_path in parts:
+        path = own_path if text is None or edits.get(own_path, view.entry(own_path)) else first_path
         if text is None:
             edits[path] = new
-        elif entry := edits.get(path, TreeView(repo, base).entry(path)):
+        elif entry := edits.get(path, view.entry(path)):
             merged, is_clean = merge_lines(_text(repo, old), _text(repo, entry), text, None)
             if is_clean:
                 edits[path] = TreeEntry(FILE, write_blob(repo, merged.encode(errors="surrogateescape")))
@@ -63,7 +78,7 @@ def with_landed(repo: Repo, base: str, parts: Iterable[Part]) -> str:
 class _Taker:
     """A commit of theirs. Each of its changes counts once, as we may have undone one and made it again."""
 
-    def __init__(self, checkout: Checkout, commit: Commit, last: CommitView) -> None:
+    def __init__(self, checkout: Checkout, commit: Commit, last: str) -> None:
         """`last` is the last of our commits."""
         self._last = last
         self._checkout, self._repo, self.commit = checkout, checkout.repo, commit
@@ -72,73 +87,78 @@ class _Taker:
         self._lines: dict[str, tuple[Counter[str], Counter[str]]] = {}
 
     def take(self, commit: Commit, own: Iterable[Change]) -> list[Part]:
-        common = [change for change in own if change.path in self._unused]
-        whole = {change.path for change in common if change.new == self._unused[change.path].new}
-        edited = {c.path for c in common if c.old and c.new and self._unused[c.path].old} - whole
+        common = {change.path: change for change in own if change.path in self._unused}
+        whole = {path for path, change in common.items() if change.new == self._unused[path].new}
+        edits = _edits(self._checkout, commit)
         # A move counts whole or not at all.
-        moves = [*self._moves, *_moves(self._checkout, commit)] if whole or edited else []
-        edited.difference_update(*moves)
+        moves = [{each.path, each.new_path} for each in (*edits, *self._edits.values())]
         while split := [ends for ends in moves if ends & whole and ends - whole]:
             whole.difference_update(*split)
-        parts = [Part(change) for change in common if change.path in whole]
-        parts += (
-            part for change in common if change.path in edited for part in self._take_lines(commit, change)
-        )
+        parts = [Part(common[path]) for path in sorted(whole)]
+        for edit in edits:
+            theirs = self._edits.get(edit.path) if edit.path in common.keys() - whole else None
+            # An archived note is indented, so none of its lines would compare.
+            if theirs and not any(kinds.is_archived(each.new_path) for each in (edit, theirs)):
+                parts += self._take_lines(commit, edit, theirs)
         for path in whole:
             del self._unused[path]
         return parts
 
-    def _take_lines(self, commit: Commit, change: Change) -> Iterator[Part]:
-        removed, added = self._unused_lines(change.path)
-        old, new = (_lines(self._repo, entry) for entry in (change.old, change.new))
-        text = []
+    def _take_lines(self, commit: Commit, ours: _Edit, theirs: _Edit) -> Iterator[Part]:
+        removed, added = self._unused_lines(theirs)
+        old, new = (_lines(self._repo, entry) for entry in (ours.old, ours.new))
+        text, is_index = [], kinds.is_index(ours.path)
         for _, start, stop, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
             was, now = Counter(old[start:stop]), Counter(new[first:last])
-            # Any edit may bring today's date. A pointer goes with its note, which may not have landed.
-            is_telling = any(line.strip() and "as_of:" not in line for line in (was - now) + (now - was))
-            may_count = is_telling and ((was and now) or not kinds.is_index(change.path))
+            is_telling = not all(map(_INCIDENTAL.fullmatch, (was - now) + (now - was)))
+            # A pointer goes with its note, which may not have landed.
+            may_count = is_telling and ((was and now) or not is_index)
             is_unused = may_count and was - now <= removed and now - was <= added
             edited = "".join([*old[:start], *new[first:last], *old[stop:]]) if may_count else ""
-            if has_landed := is_unused and self._makes(change, edited):
+            if has_landed := is_unused and self._makes(ours, edited, theirs):
                 removed.subtract(was - now)
                 added.subtract(now - was)
-            elif may_count and not kinds.is_index(change.path):
-                has_landed = self._is_disputed(change, edited) and was_pushed(self._repo, commit.oid)
+            elif may_count and not is_index:
+                has_landed = self._is_disputed(commit, ours, edited, theirs)
             text += new[first:last] if has_landed else old[start:stop]
         if text != old:
-            yield Part(change, "".join(text))
+            yield Part(Change(*ours[:3]), "".join(text), theirs.path)
 
-    def _makes(self, change: Change, edited: str) -> bool:
+    def _makes(self, ours: _Edit, edited: str, theirs: _Edit) -> bool:
         """Whether it makes this edit of the old text, and not a like one elsewhere in the file."""
-        theirs = self._unused[change.path]
-        base, before, after = (_text(self._repo, entry) for entry in (change.old, theirs.old, theirs.new))
+        base, before, after = (_text(self._repo, entry) for entry in (ours.old, theirs.old, theirs.new))
         has_it = [merge_lines(base, edited, text, None) == (text, True) for text in (before, after)]
         return has_it == [False, True]
 
-    def _is_disputed(self, change: Change, edited: str) -> bool:
+    def _is_disputed(self, commit: Commit, ours: _Edit, edited: str, theirs: _Edit) -> bool:
         """Whether it reworded an edit that we took back. Counted as landed, that edit then conflicts."""
-        entries = change.old, self._last.entry(change.path), self._unused[change.path].new
-        base, ours, theirs = (_text(self._repo, entry) for entry in entries)
-        if self._last.entry(change.path) in (None, change.new):
+        base, reworded = (_text(self._repo, entry) for entry in (ours.old, theirs.new))
+        if commit.oid == self._last or merge_lines(base, edited, reworded, None)[1]:
             return False
-        merges = (base, edited, theirs), (edited, ours, theirs)
-        return not any(merge_lines(*sides, None)[1] for sides in merges)
+        moved = fates(self._checkout, commit.oid, self._last).get(ours.new_path)
+        last = CommitView(self._repo, self._last).entry(moved.path if moved else ours.new_path)
+        is_corrected = last and not merge_lines(edited, _text(self._repo, last), reworded, None)[1]
+        return bool(is_corrected) and was_pushed(self._repo, commit.oid)
 
-    def _unused_lines(self, path: str) -> tuple[Counter[str], Counter[str]]:
+    def _unused_lines(self, edit: _Edit) -> tuple[Counter[str], Counter[str]]:
         """Those that it removed, and those that it added."""
-        if path not in self._lines:
-            old, new = (Counter(_lines(self._repo, entry)) for entry in self._unused[path][1:])
-            self._lines[path] = old - new, new - old
-        return self._lines[path]
+        if edit.path not in self._lines:
+            old, new = (Counter(_lines(self._repo, entry)) for entry in (edit.old, edit.new))
+            self._lines[edit.path] = old - new, new - old
+        return self._lines[edit.path]
 
     @cached_property
-    def _moves(self) -> list[set[str]]:
-        return _moves(self._checkout, self.commit)
+    def _edits(self) -> dict[str, _Edit]:
+        """By each note's old path and, as we may have moved it in a commit of its own, by its new one."""
+        edits = _edits(self._checkout, self.commit)
+        return {each.new_path: each for each in edits} | {each.path: each for each in edits}
 
 
-def _moves(checkout: Checkout, commit: Commit) -> list[set[str]]:
-    pairs = same_notes(*versions_around(checkout, commit.changes))
-    return [{was.path, now.path} for was, now in pairs if was.path != now.path]
+def _edits(checkout: Checkout, commit: Commit) -> list[_Edit]:
+    changed = {change.path: change for change in commit.changes}
+    ends = [(was.path, now.path) for was, now in same_notes(*versions_around(checkout, commit.changes))]
+    ends += ((path, path) for path, old, new in commit.changes if old and new and checkout.is_list(path))
+    return [_Edit(start, changed[start].old, changed[end].new, end) for start, end in ends]
 
 
 def _lines(repo: Repo, entry: TreeEntry | None) -> list[str]:

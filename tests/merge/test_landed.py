@@ -586,3 +586,28 @@ def test_taking_back_a_line_that_a_reviewer_reworded_is_a_conflict(repo, world, 
     assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
     repo.floppy("sync", "--keep", "ours", path)
     assert origin.show(path, "main") == before
+
+
+@pytest.mark.parametrize("renamed", ["with the edit", "before it", "by the reviewer"])
+def test_a_correction_to_a_renamed_note_outlasts_a_conflict_in_another(repo, world, origin, renamed):
+    repo.floppy("remember", "Steps\n\nThe timeout is 30\n\nThen\n\nTag it", "--name", "deploy")
+    repo.floppy("wrap")
+    if renamed != "by the reviewer":
+        repo.floppy("update", "deploy", "--name", "ship")
+    if renamed == "before it":
+        repo.floppy("wrap", "--branch", "notes")
+    path = f"{MEMORY}/{'deploy' if renamed == 'by the reviewer' else 'ship'}.md"
+    repo.write(path, repo.read(path).replace("\nThe timeout is 30", "\nThe timeout is 60"))
+    repo.add_note("friday", "Nevr on Friday")
+    repo.floppy("wrap", "--branch", "notes")
+    forge = world.machine("forge").clone(origin)
+    forge.git("merge", "-q", "--squash", "origin/notes")
+    forge.write(f"{MEMORY}/friday.md", note_text("friday", "Never on Friday"))
+    forge.write(path, forge.read(path).replace("\nTag it", "\nTag it twice"))
+    if renamed == "by the reviewer":
+        forge.floppy("update", "deploy", "--name", "ship")
+    publish_past_hooks(forge)
+    repo.write(path, repo.read(path).replace("is 60", "is 30"))
+    repo.floppy("wrap", code=3)
+    repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/friday.md")
+    assert text_of(repo, "ship") == "Steps\n\nThe timeout is 30\n\nThen\n\nTag it twice"
