@@ -37,6 +37,8 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
         change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
         change.hand_moves.withdraw_deleted_focuses(checkout, next_commit.before, next_commit.taken)
+        for view, paths in next_commit.reverted:
+            change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()

@@ -68,6 +68,14 @@ class HandMoves:
                 )
                 self._retraction.withdraw_records(ref, was.note)
 
+    def withdraw_reverted(self, checkout: Checkout, view: View, paths: Collection[str]) -> None:
+        """What an earlier commit had, and a revert or a merge removed with no hook to see it."""
+        for was in (each for each in versions_in(checkout, view, paths) if _is_shared_here(checkout, each)):
+            ref = NoteRef(self._layout.scopes[was.area.scope], was.note.path)
+            is_free = not self._is_shared_name(name_linked(ref.path))
+            self._retraction.withdraw(ref, was.note, with_names=is_free, may_unlink=False)
+        self.withdraw_deleted_focuses(checkout, view, paths)
+
     def withdraw_deleted_focuses(self, checkout: Checkout, before: View, paths: Iterable[str]) -> None:
         """Among the `paths` of a commit. One that was only renamed keeps its text."""
         disk = DiskView(checkout.repo.top)

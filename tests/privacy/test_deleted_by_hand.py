@@ -283,3 +283,22 @@ def test_a_commit_of_half_a_forget_takes_nothing_back(repo, origin):
     repo.git("commit", "-qam", "By hand")
     repo.floppy("wrap")
     assert f"{MEMORY}/.archive/salary.md" in origin.files("main")
+
+
+@pytest.mark.parametrize("way", ["revert", "merge"])
+def test_the_next_wrap_takes_back_what_git_removed_with_no_hook(repo, origin, way):
+    repo.git("switch", "-qc", "feature")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "-q", "main")
+    if way == "revert":
+        repo.git("merge", "-q", "feature")
+        repo.git("revert", "--no-edit", "HEAD")
+    else:
+        repo.git("merge", "-q", "--no-ff", "--no-commit", "feature")
+        delete(repo)
+        repo.commit()
+    repo.floppy("wrap", "--squash")
+    assert "[made-private]" in repo.run("git", "push", "origin", "feature", code=1).err
+    repo.add_note("budget", "See [[salary]]")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
