@@ -119,7 +119,7 @@ class NextCommit:
 
     @cached_property
     def reverted(self) -> list[tuple[View, set[str]]]:
-        """What unpushed commits had and lost again, unless that is on record, or its path has a file again."""
+        """What unpushed commits had and lost again, unless that is on record or its path is taken."""
         withdrawals, found = Withdrawals(self.checkout.layout), list[tuple[View, set[str]]]()
         for commit, paths in removed_in_unpushed(self.checkout, self.head):
             view = CommitView(self.repo, commit.oid)
