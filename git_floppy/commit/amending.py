@@ -80,6 +80,14 @@ def withdraw_made_private(checkout: Checkout, *, is_allowed: bool) -> None:
     change.record_withdrawals()
 
 
+def withdraw_reverted(next_commit: NextCommit) -> None:
+    """For a `sync`, which commits nothing, but may fold away the only sign of such a removal."""
+    change = Changeset(open_catalog(next_commit.checkout.layout))
+    for view, paths in next_commit.reverted:
+        change.hand_moves.withdraw_reverted(next_commit.checkout, view, paths)
+    change.record_withdrawals()
+
+
 def _tell_from_purged(
     change: Changeset, next_commit: NextCommit, before: Sequence[Version], after: Sequence[Version]
 ) -> None:

@@ -34,6 +34,10 @@ class HandMoves:
         """A private note that changes or goes may be the only sign that a shared one was made private."""
         if each.was_at and each.before:
             self._keep_signs_of_a_move(each, each.was_at, each.before)
+        if each.old and each.is_being_shared:  # it may link to a private note that was deleted by hand
+            corpus = self._staged.before(each.old.scope)
+            for path in sorted(corpus.mentioned.difference(corpus.files)):
+                self.withdraw_name_if_never_committed(NoteRef(each.old.scope, path))
         if each.old and each.old.scope.is_private and not each.is_being_shared:
             self._withdraw_uncommitted()
             if each.before and each.was_at:
@@ -103,9 +107,13 @@ class HandMoves:
                 self._retraction.withdraw_records(ref, note)
 
     def withdraw_name_if_never_committed(self, ref: NoteRef) -> None:
-        """For a shared note that is missing. Once its pointer has gone, nothing would tell of it."""
+        """To a shared scope, for a missing note. Once its pointer has gone, nothing would tell of it."""
         repo, name = ref.scope.repo, name_linked(ref.path)
-        if ref.scope.is_private or not repo or not kinds.is_note(ref.path) or self._is_shared_name(name):
+        if not kinds.is_note(ref.path) or self._is_shared_name(name):
+            return
+        if ref.scope.is_private:
+            self._withdrawals.staged[self._withdrawals.of_name(name)] = True
+        if ref.scope.is_private or not repo:
             return
         committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
         if ref.path not in committed.mentioned and ref.path not in committed.files:

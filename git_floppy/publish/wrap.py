@@ -8,6 +8,7 @@ from git_floppy.base.errors import FloppyError, UsageError, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
 from git_floppy.base.text import count, listing
 from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
+from git_floppy.commit.next_commit import NextCommit
 from git_floppy.commit.plan import Plan, Request
 from git_floppy.config.layers import load_config
 from git_floppy.git.committing import reveal_sparse_files
@@ -82,9 +83,12 @@ def wrap(layout: Layout, request: Request, message: str | None, options: Options
 
 
 def sync(layout: Layout, options: Options) -> Published:
-    return _publish_all(
-        layout, options, {checkout: _Commits() for checkout in available_checkouts(layout)}, []
-    )
+    made = {checkout: _Commits() for checkout in available_checkouts(layout)}
+    for next_commit in (each for each in map(NextCommit, made) if each.reverted):
+        from git_floppy.commit.amending import withdraw_reverted
+
+        withdraw_reverted(next_commit)
+    return _publish_all(layout, options, made, [])
 
 
 def available_checkouts(layout: Layout) -> list[Checkout]:

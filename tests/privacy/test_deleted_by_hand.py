@@ -302,3 +302,23 @@ def test_the_next_wrap_takes_back_what_git_removed_with_no_hook(repo, origin, wa
     assert "[made-private]" in repo.run("git", "push", "origin", "feature", code=1).err
     repo.add_note("budget", "See [[salary]]")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_sync_after_a_revert_does_not_send_a_link(repo):
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.add_note("budget", "See [[salary]]")
+    repo.commit()
+    assert "made-private" in repo.floppy("sync", "--json", code=3).rules()
+
+
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_a_note_that_is_shared_does_not_name_a_deleted_private_one(repo, origin, is_indexed):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary", "--scope", "private")
+    repo.floppy("remember", "Set in May, see [[salary]]", "--name", "budget", "--scope", "private")
+    repo.real(f"{MEMORY}/private/salary.md").unlink()
+    if is_indexed:
+        repo.floppy("index")
+    repo.floppy("update", "private/budget", "--scope", "project")
+    repo.floppy("wrap")
+    assert "salary" not in everything_in(origin) and "Set in May" in everything_in(origin)
