@@ -147,10 +147,10 @@ def _is_taken_by_hand(
         return True
     if is_ours and earlier.had_note(version):
         news = text_lines(note).difference(*map(text_lines, earlier.notes))
-        return bool(news) and retracted.leaving.has_note(checkout, version, news)
+        return bool(news) and _is_a_commit(view) and retracted.leaving.has_note(checkout, version, news)
     if isinstance(on_disk, str) and may_be_another(note, Note(note.path, on_disk)) and has_namesake():
         return True
-    return retracted.leaving.has_note(checkout, version)
+    return _is_a_commit(view) and retracted.leaving.has_note(checkout, version)
 
 
 def _is_a_commit(view: View) -> bool:

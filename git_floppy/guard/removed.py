@@ -88,7 +88,9 @@ def is_focus(checkout: Checkout, path: str) -> bool:
 def removed_in_unpushed(checkout: Checkout, head: str | None) -> Iterator[tuple[Commit, set[str]]]:
     """Each of the user's commits that no remote has, with what came in it and went again."""
     repo = checkout.repo
-    if not (head and repo.remotes):
+    # The usual case, which shows without starting git.
+    tips = (repo.objects.commit(f"refs/remotes/origin/{name}") for name in ("HEAD", "main", "master"))
+    if not (head and repo.remotes) or head in tips:
         return
     unpushed = changes.commits(repo, [head], History(remotes=list(repo.remotes)), checkout.places_in_code)
     if len(unpushed) > 1 and any(may_remove(checkout, commit) for commit in unpushed):

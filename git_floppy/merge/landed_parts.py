@@ -136,7 +136,8 @@ class _Taker:
         if commit.oid == self._last or merge_lines(base, edited, reworded, None)[1]:
             return False
         moved = fates(self._checkout, commit.oid, self._last).get(ours.new_path)
-        last = CommitView(self._repo, self._last).entry(moved.path if moved else ours.new_path)
+        path = moved.path if moved else ours.new_path
+        last = None if kinds.is_archived(path) else CommitView(self._repo, self._last).entry(path)
         is_corrected = last and not merge_lines(edited, _text(self._repo, last), reworded, None)[1]
         return bool(is_corrected) and was_pushed(self._repo, commit.oid)
 
