@@ -93,6 +93,8 @@ class NextCommit:
                 None if content is None else TreeEntry(FILE, blobs.get(path, "")),
             )
             for path, content in sorted(self.taken.items())
+            # git calls it deleted, though it was only meant to be added.
+            if content is not None or self.before.exists(path)
         ]
 
     @property

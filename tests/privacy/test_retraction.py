@@ -1606,3 +1606,13 @@ def test_a_note_that_is_shared_does_not_name_a_private_one_that_is_gone(repo, or
     repo.floppy("update", "private/budget", "--scope", "project")
     repo.floppy("wrap")
     assert leaked(origin) == [] and "Set in May" in everything_in(origin)
+
+
+def test_a_note_that_was_only_staged_is_not_in_the_next_wraps_message(layout):
+    project, remote = layout
+    project.floppy("remember", "Ninety thousand", "--name", "salary", "--half", "hr")
+    project.floppy("remember", "Ask the lead", "--name", "budget", "--half", "hr")
+    holder_of(project).git("add", "--intent-to-add", ".")  # as a killed wrap leaves it
+    project.floppy("forget", "salary")
+    project.floppy("wrap")
+    assert leaked(remote) == []
