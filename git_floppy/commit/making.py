@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from git_floppy.commit.message import default_message
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.formats.kinds import FOCUS_FILE
+from git_floppy.formats.kinds import is_focus
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.git.committing import commit_only, commit_tree, copy_commit
@@ -48,9 +48,7 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     versions = (version for each in commits for version in versions_in(each.checkout, each.after, each.taken))
     notes = [version.note for version in versions if not version.area.is_private]
     signs = [sign for note in notes for sign in (withdrawals.of_note(note), withdrawals.of_text(note.text))]
-    focuses = (
-        each.after.text(path) for each in commits for path in each.taken if path.endswith(f"/{FOCUS_FILE}")
-    )
+    focuses = (each.after.text(path) for each in commits for path in each.taken if is_focus(path))
     signs += (withdrawals.of_text(text) for text in focuses if isinstance(text, str))
     lines = {line for line in message.split("\n") if line.strip()}.difference(trailer.trailers(message))
     records = set(map(withdrawals.of_message_line, lines))

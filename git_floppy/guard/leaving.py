@@ -21,18 +21,25 @@ class _Removed(NamedTuple):
 class Leaving:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str | None, str], _Removed] = {}
+        self._others: dict[str, list[Repo]] = {}
 
     def has_note(self, checkout: Checkout, version: Version, news: set[str] | None = None) -> bool:
         """For an edit, `news` are its lines. Another worktree must have had one: it may lack the edit."""
-        for repo in _worktrees(checkout):
+        for repo in self._worktrees(checkout):
             for _, last in same_notes([version], self._in(checkout, repo, version.area.folder).notes):
                 if news is None or repo is checkout.repo or news & text_lines(last.note):
                     return True
         return False
 
     def has_focus(self, checkout: Checkout, folder: str, path: str, text: str) -> bool:
-        removed = ((repo, self._in(checkout, repo, folder).focuses) for repo in _worktrees(checkout))
+        removed = ((repo, self._in(checkout, repo, folder).focuses) for repo in self._worktrees(checkout))
         return any(path in each and (repo is checkout.repo or each[path] == text) for repo, each in removed)
+
+    def _worktrees(self, checkout: Checkout) -> list[Repo]:
+        repo = checkout.repo
+        if repo.top not in self._others:
+            self._others[repo.top] = list(map(open_clone, repo.other_worktrees))
+        return [repo, *self._others[repo.top]]
 
     def _in(self, checkout: Checkout, repo: Repo, folder: str) -> _Removed:
         key = repo.top, (head := repo.objects.commit("HEAD")), folder
@@ -59,7 +66,3 @@ def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _
         [was for was in before if was.path not in staying],
         {path: head.text(path) for path in focuses if head.exists(path)},
     )
-
-
-def _worktrees(checkout: Checkout) -> list[Repo]:
-    return [checkout.repo, *map(open_clone, checkout.repo.other_worktrees)]

@@ -68,7 +68,7 @@ class Whereabouts:
     def private_instructions(self) -> list[str]:
         """Of the private focuses."""
         files = ((corpus, path) for corpus in self._private_corpora for path in corpus.files)
-        return [corpus.text(path) or "" for corpus, path in files if path.endswith(f"/{kinds.FOCUS_FILE}")]
+        return [corpus.text(path) or "" for corpus, path in files if kinds.is_focus(path)]
 
     def private_texts_at(self, path: str) -> list[str]:
         return [corpus.text(path) or "" for corpus in self._private_corpora if path in corpus.files]
@@ -78,9 +78,7 @@ class Whereabouts:
         """As links are folded, and without those that a shared focus has too."""
 
         def names(corpora: Iterable[Corpus]) -> set[str]:
-            paths = (
-                path for corpus in corpora for path in corpus.files if path.endswith(f"/{kinds.FOCUS_FILE}")
-            )
+            paths = (path for corpus in corpora for path in corpus.files if kinds.is_focus(path))
             return {name_linked(os.path.dirname(path)) for path in paths}
 
         private = names(self._private_corpora)
@@ -90,7 +88,7 @@ class Whereabouts:
     def has_private_notes(self) -> bool:
         """Or a private focus."""
         paths = (path for corpus in self._private_corpora for path in corpus.files)
-        return any(kinds.is_note(kinds.live(path)) or path.endswith(f"/{kinds.FOCUS_FILE}") for path in paths)
+        return any(kinds.is_note(kinds.live(path)) or kinds.is_focus(path) for path in paths)
 
     @cached_property
     def placed_by_hand(self) -> list[Note]:

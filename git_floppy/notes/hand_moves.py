@@ -107,18 +107,17 @@ class HandMoves:
                 self._retraction.withdraw_records(ref, note)
 
     def withdraw_name_if_never_committed(self, ref: NoteRef) -> None:
-        """To a shared scope, for a missing note. Once its pointer has gone, nothing would tell of it."""
+        """For a missing note that no shared commit had. Once its pointer has gone, nothing tells of it."""
         repo, name = ref.scope.repo, name_linked(ref.path)
         if not kinds.is_note(ref.path) or self._is_shared_name(name):
             return
         if ref.scope.is_private:
             self._withdrawals.staged[self._withdrawals.of_name(name)] = True
-        if ref.scope.is_private or not repo:
-            return
-        committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
-        if ref.path not in committed.mentioned and ref.path not in committed.files:
-            self._withdrawals.staged |= dict.fromkeys(self._withdrawals.of_name_in(ref.scope, name), True)
-            self._retraction.withdraw_records(ref, Note(ref.path, ""))
+        elif repo:
+            committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
+            if ref.path not in committed.mentioned and ref.path not in committed.files:
+                self._withdrawals.staged |= dict.fromkeys(self._withdrawals.of_name_in(ref.scope, name), True)
+                self._retraction.withdraw_records(ref, Note(ref.path, ""))
 
     def withdraw_pointers_left_by(self, private: Collection[Note]) -> None:
         """For notes that may have come into a private scope by hand."""

@@ -13,11 +13,13 @@ def press_squash(forge, branch):
     forge.git("push", "-q")
 
 
-def squash_merge(repo, world, remote, amended=None):
+def squash_merge(repo, world, remote, amended=None, typo=None):
     repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
     forge = world.machine("forge").clone(remote)
     forge.git("merge", "-q", "--squash", "origin/notes")
-    if amended:
+    if typo:
+        forge.write(amended, forge.read(amended).replace(*typo))
+    elif amended:
         forge.append(amended, "A reviewer's line.\n")
     forge.git("commit", "-qam", "Notes (#1)")
     forge.git("push", "-q", "origin", "main", ":notes")
@@ -496,12 +498,7 @@ def test_settling_a_reviewers_line_keeps_the_correction_of_another(repo, world, 
     repo.floppy("wrap")
     repo.write(path, repo.read(path).replace("Run the", "Skip the").replace("Ship", "Shp it"))
     repo.floppy("wrap", "--branch", "notes")
-    forge = world.machine("forge").clone(origin)
-    forge.git("merge", "-q", "--squash", "origin/notes")
-    forge.write(path, forge.read(path).replace("Shp", "Ship"))
-    forge.git("commit", "-qam", "Notes (#1)")
-    forge.git("push", "-q", "origin", "main", ":notes")
-    repo.git("fetch", "-q", "--prune")
+    squash_merge(repo, world, origin, path, typo=("Shp", "Ship"))
     repo.write(path, repo.read(path).replace("Skip the", "Run the"))
     repo.floppy("wrap", code=3)
     repo.floppy("sync", "--keep", keep, path)
@@ -576,12 +573,7 @@ def test_taking_back_a_line_that_a_reviewer_reworded_is_a_conflict(repo, world, 
     before = repo.read(path)
     repo.write(path, before.replace("3", "5, becuase of DNS"))
     repo.floppy("wrap", "--branch", "notes")
-    forge = world.machine("forge").clone(origin)
-    forge.git("merge", "-q", "--squash", "origin/notes")
-    forge.write(path, forge.read(path).replace("becuase", "because"))
-    forge.git("commit", "-qam", "Notes (#1)")
-    forge.git("push", "-q", "origin", "main", ":notes")
-    repo.git("fetch", "-q", "--prune")
+    squash_merge(repo, world, origin, path, typo=("becuase", "because"))
     repo.write(path, before)
     assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
     repo.floppy("sync", "--keep", "ours", path)

@@ -18,6 +18,13 @@ def commit_with_code(repo):
     repo.commit()
 
 
+def commit_and_delete(repo):
+    repo.add_note("salary", "Ninety thousand")
+    commit_with_code(repo)
+    delete(repo)
+    commit_with_code(repo)
+
+
 def commit_as_an_agent(repo):
     repo.git("config", "user.email", "agent@example.com")
     commit_with_code(repo)
@@ -92,10 +99,7 @@ def test_before_the_first_push(machine, origin):
     repo = machine.new_repo(remote=origin)
     repo.floppy("init")
     commit_as_an_agent(repo)
-    repo.add_note("salary", "Ninety thousand")
-    commit_with_code(repo)
-    delete(repo)
-    commit_with_code(repo)
+    commit_and_delete(repo)
     assert is_held_until_squashed(repo, origin, "origin", "main")
 
 
@@ -140,10 +144,7 @@ def test_when_another_note_has_taken_its_name(repo, origin, has_uid):
 
 
 def test_on_the_way_to_an_empty_fork(repo, world):
-    repo.add_note("salary", "Ninety thousand")
-    commit_with_code(repo)
-    delete(repo)
-    commit_with_code(repo)
+    commit_and_delete(repo)
     repo.git("remote", "add", "fork", world.remote("fork").path)
     assert "[made-private]" in repo.run("git", "push", "fork", "main", code=1).err
 
@@ -183,10 +184,7 @@ def test_in_a_project_that_began_as_a_clone_of_another(repo, world, origin):
     project.floppy("init")
     project.git("remote", "remove", "origin")
     project.git("remote", "add", "origin", home.path)
-    project.add_note("salary", "Ninety thousand")
-    commit_with_code(project)
-    delete(project)
-    commit_with_code(project)
+    commit_and_delete(project)
     assert is_held_until_squashed(project, home, "origin", "main")
 
 
