@@ -179,28 +179,6 @@ def authors(repo: Repo, commits: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(repo.git.text("rev-list", *options, stdin=request).split("\n")[1::2]))
 
 
-def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
-    """For each commit, those in the reflog that it may be a rebased copy of, earliest first.
-
-    A copy keeps its date and subject. Commits that share both are told apart by their order.
-    """
-    listed = repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "--format=%at %s", "HEAD", "--") or ""
-    entries: dict[str, dict[str, None]] = {}
-    for oid, words in reversed(re.findall(r"(?m)^commit (\w+)\n(?:Reflog.*\n)*(\d.*)", listed)):
-        entries.setdefault(words, {})[oid] = None
-    alike: dict[str, list[str]] = {}
-    for commit in commits:
-        alike.setdefault(f"{commit.written_at} {commit.subject}", []).append(commit.oid)
-    found: dict[str, list[str]] = {}
-    for words, oids in alike.items():
-        others = [
-            oid for oid in entries.get(words, ()) if oid not in oids and not repo.is_ancestor(oid, oids[-1])
-        ]
-        step = 1 if len(others) % len(oids) else len(oids)
-        found |= {oid: others[number % step :: step] for number, oid in enumerate(oids)}
-    return found
-
-
 def commits_with(repo: Repo, blob: str, more_tips: Sequence[str], paths: Sequence[str]) -> list[str]:
     """The commits of any branch that bring in or take out a file's content, earliest first. No stash."""
     return _commits_anywhere(repo, paths, f"--find-object={blob}", *more_tips)
@@ -214,12 +192,6 @@ def _commits_anywhere(repo: Repo, paths: Sequence[str], *arguments: str) -> list
     log = ("log", "--format=%H", "--no-show-signature", "--full-history", "--diff-merges=first-parent", "-s")
     tips = ("--topo-order", "--reverse", "--ignore-missing", "--branches", "--remotes", "HEAD")
     return repo.git.text("-c", "log.follow=false", *log, *tips, *arguments, "--", *literal(paths)).split()
-
-
-def in_reflogs(repo: Repo, command: str) -> set[str]:
-    """The commits that this command of git's has put on a branch here, as long as the reflogs tell."""
-    walk = ("--walk-reflogs", "--branches", f"--grep-reflog=^{command}")
-    return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk) or "").split())
 
 
 def remote_tips(repo: Repo, remotes: Sequence[str]) -> list[str]:

@@ -6,10 +6,9 @@ from contextlib import suppress
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.git.changes import History, commit_ids
-from git_floppy.git.repo import Repo
+from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 
 _KEPT = 500
-_DEFAULT_BRANCHES = ("refs/heads/main", "refs/heads/master")
 
 
 def _proposed(repo: Repo) -> list[str]:
@@ -17,10 +16,8 @@ def _proposed(repo: Repo) -> list[str]:
 
 
 def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
-    """`tips` go by the remote's refs. A push does not fail for want of this record."""
-    if new := [
-        oid for ref, oid in tips.items() if ref.startswith("refs/heads/") and ref not in _DEFAULT_BRANCHES
-    ]:
+    """`tips` go by the remote's branches. A push does not fail for want of this record."""
+    if new := [oid for name, oid in tips.items() if name not in DEFAULT_BRANCHES]:
         with suppress(FloppyError, OSError):
             kept = list(dict.fromkeys([*_proposed(repo), *new]))[-_KEPT:]
             files.write_text(f"{repo.state_dir}/proposed", "".join(f"{oid}\n" for oid in kept))

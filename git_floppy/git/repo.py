@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _WHERE = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 
+DEFAULT_BRANCHES = ("main", "master")
 _OPERATION_FOLDERS = {"rebase-merge": "rebase", "rebase-apply/applying": "am", "rebase-apply": "rebase"}
 _OPERATION_REFS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
@@ -117,6 +118,15 @@ class Repo:
         keys = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
         names = [*map(self.settings.get, keys), "origin", *(self.remotes if len(self.remotes) == 1 else ())]
         return next((name for name in names if name in self.remotes), None)
+
+    def default_branch(self, remote: str) -> str | None:
+        """By its tracking refs."""
+        prefix = f"refs/remotes/{remote}/"
+        name = next(
+            (name for name in ("HEAD", *DEFAULT_BRANCHES) if self.objects.commit(prefix + name)), None
+        )
+        head = self.git.lookup("symbolic-ref", "-q", prefix + name) if name == "HEAD" else None
+        return head.removeprefix(prefix) if head else name
 
     def cloned_from(self, remote: str) -> str | None:
         """For the remote that `git clone` made, as long as the reflog tells."""

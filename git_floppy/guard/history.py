@@ -11,11 +11,11 @@ from git_floppy.git.changes import Change, Commit, History, changes_in, commit_i
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
-from git_floppy.guard.joins import joins
+from git_floppy.guard.joins import joins, rebases
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks
 from git_floppy.guard.links_astray import links_astray
-from git_floppy.guard.mismerged import mismerged_notes
+from git_floppy.guard.mismerged import mismerged_in_rebase, mismerged_notes
 from git_floppy.guard.removed import came_and_went, may_remove, never_shared
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
@@ -34,6 +34,8 @@ def faults_of_plain_git(checkout: Checkout, commits: Sequence[Commit], tip: str)
         yield from links_astray(join, tip)
         for finding in mismerged_notes(join, tip):
             yield finding._replace(message=f"{finding.message} (commit {join.commit.title})")
+    for rebase in rebases(checkout, commits):
+        yield from mismerged_in_rebase(rebase, tip)
 
 
 class HistoryJudge:

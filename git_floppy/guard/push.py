@@ -5,12 +5,15 @@ from contextlib import suppress
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding, errors_in
+from git_floppy.base.text import command
 from git_floppy.git.changes import History, commit_ids, commits
 from git_floppy.git.proposed import record_proposed
 from git_floppy.git.run import GitError
 from git_floppy.guard.history import HistoryJudge
 from git_floppy.guard.owners import other_owners, with_owners_findings
+from git_floppy.guard.proposals import judge_proposals
 from git_floppy.guard.retracted import Retracted
+from git_floppy.guard.undone import undone_by_merging
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has, has_at_new_url
 
@@ -33,8 +36,13 @@ def judge_push(checkout: Checkout, remote: str, url: str, ref_lines: str) -> lis
     # A tag on a commit that leads to another of these is judged as a part of that history.
     newest = repo.newest_of([*branches, *dict.fromkeys(tags)]) if tags else []
     findings = judge_outgoing(checkout, [*branches, *newest], remote, replaced, Retracted(checkout.layout))
+    heads = {
+        ref.removeprefix("refs/heads/"): oid for ref, oid in tips.items() if ref.startswith("refs/heads/")
+    }
     if not errors_in(findings):
-        record_proposed(repo, tips)
+        findings += judge_proposals(checkout, remote, heads, may_ask=True)
+    if not errors_in(findings):
+        record_proposed(repo, heads)
     return findings
 
 
@@ -90,7 +98,9 @@ def judge_range(checkout: Checkout, revisions: str) -> list[Finding]:
     tip = _commit(checkout, end or "HEAD")
     known = [] if start and not start.strip("0") else [_commit(checkout, start or "HEAD")]
     judge = HistoryJudge(checkout, commits(checkout.repo, [tip], History(known)), Retracted(checkout.layout))
-    return judge.findings([tip], History(known))
+    pull = command("git", "merge", start or "HEAD")
+    undone = (finding for base in known for finding in undone_by_merging(checkout, tip, base, pull))
+    return [*undone, *judge.findings([tip], History(known))]
 
 
 def _commit(checkout: Checkout, revision: str) -> str:

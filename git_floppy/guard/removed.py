@@ -6,6 +6,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
+from git_floppy.git.reflog import in_reflogs
 from git_floppy.git.repo import Repo
 from git_floppy.guard.buried import is_old_archive
 from git_floppy.memory.checkouts import Checkout
@@ -20,7 +21,7 @@ def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
     if others:
         others -= changes.commit_ids(repo, sorted(others), History(remotes=list(repo.remotes)))
     if others:
-        others -= changes.in_reflogs(repo, "commit")
+        others -= in_reflogs(repo, "commit")
     return {commit.oid for commit in commits} - others
 
 
@@ -29,9 +30,9 @@ def never_shared(repo: Repo, unpushed: Sequence[Commit]) -> set[str]:
     own = made_here(repo, unpushed)
     if all(commit.parents for commit in unpushed):
         return own
-    address, committed = repo.own_address(), changes.in_reflogs(repo, "commit")
+    address, committed = repo.own_address(), in_reflogs(repo, "commit")
     arrived = {each.oid for each in unpushed if each.committer != address} - committed
-    shared = History(sorted(arrived | changes.in_reflogs(repo, "clone")), team_remotes(repo))
+    shared = History(sorted(arrived | in_reflogs(repo, "clone")), team_remotes(repo))
     return own & changes.commit_ids(repo, [commit.oid for commit in unpushed], shared)
 
 

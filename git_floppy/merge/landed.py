@@ -5,11 +5,9 @@ from contextlib import suppress
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
-from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
-from git_floppy.git.proposed import was_pushed
-from git_floppy.guard import trailer
+from git_floppy.guard.coincidence import is_a_coincidence, new_uids
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
@@ -108,35 +106,11 @@ def is_later(checkout: Checkout, theirs: Sequence[Commit], first: Commit, last: 
     )
 
 
-def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
-    """Someone else may have made the same edit, but cannot have drawn the same uid."""
-    repo, last = checkout.repo, run[-1].oid
-    ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
-    mine, other = ({author.partition("<")[2].casefold() for author in each} for each in (ours, theirs))
-    if mine & other:
-        return False
-    has_new_uid = not _new_uids(checkout, [commit]).isdisjoint(_new_uids(checkout, run))
-    is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
-    was_pruned = not is_on_a_branch and was_pushed(repo, last)
-    if trailer.is_wraps(checkout, commit):
-        return with_more or not (has_new_uid or was_pruned)
-    # Whoever squashed our commits must have had them, and a forge then names their author.
-    return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))
-
-
-def _new_uids(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
-    found = set()
-    for commit in commits:
-        before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
-        found |= set(filter(is_random, after - before))
-    return found
-
-
 def returning_notes(
     checkout: Checkout, ours: Sequence[Commit], head: str, tip: str, is_withdrawn: Callable[[str], bool]
 ) -> Iterator[Finding]:
     """Notes that came and went here, and that `tip` brings back from a squash which someone amended."""
-    created = _new_uids(checkout, ours)
+    created = new_uids(checkout, ours)
     had, has = versions_around(checkout, changes.between(checkout.repo, head, tip))
     for uid, (path, area, _) in {each.note.uid: each for each in has}.items():
         ref = checkout.layout.scope_of(checkout.typed(path))

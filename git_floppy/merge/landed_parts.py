@@ -15,9 +15,10 @@ from git_floppy.git.proposed import was_pushed
 from git_floppy.git.repo import Repo
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
+from git_floppy.guard.coincidence import is_a_coincidence
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, same_notes, versions_around
-from git_floppy.merge.landed import is_a_coincidence, is_later
+from git_floppy.merge.landed import is_later
 from git_floppy.views.stored import CommitView, TreeView
 
 # What any edit or move may bring.

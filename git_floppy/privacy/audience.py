@@ -83,6 +83,11 @@ def team_histories(repo: Repo, timeout_s: float) -> list[History]:
     return found
 
 
+def source_of(repo: Repo, remote: str) -> str:
+    """Where the pull requests of a remote's branches go."""
+    return next(iter(_forked_from(repo, [remote])), remote)
+
+
 def _place(repo: Repo, url: str) -> str:
     return urls.canonical(urls.absolute(url, repo.top))
 

@@ -49,7 +49,7 @@ class Actions:
 
     def push(self, destination: Destination, commit: str) -> bool:
         if is_pushed := destination.push(commit, self._timeout_s):
-            record_proposed(self.checkout.repo, {f"refs/heads/{destination.branch}": commit})
+            record_proposed(self.checkout.repo, {destination.branch: commit})
         return is_pushed
 
     def replace_head(self, old: str, new: str, reason: str) -> None:

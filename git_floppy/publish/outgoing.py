@@ -134,13 +134,11 @@ def check_none_held_back(checkout: Checkout, pending: Sequence[Commit]) -> None:
 def check_none_dropped(checkout: Checkout, remote: str, pending: Sequence[Commit]) -> None:
     """A branch that began before the default branch was purged would bring back what was purged."""
     repo, head = checkout.repo, pending[-1].oid
-    refs = (f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master"))
-    if not checkout.is_code or not (ref := next(filter(repo.commit, refs), None)):
+    if not checkout.is_code or not (default := repo.default_branch(remote)):
         return
-    ref = repo.git.lookup("symbolic-ref", "-q", ref) or ref
-    once_theirs = repo.fork_point(ref, head)
+    name = f"{remote}/{default}"
+    once_theirs = repo.fork_point(f"refs/remotes/{name}", head)
     if once_theirs and once_theirs in changes.commit_ids(repo, [head], already_has(repo, remote)):
-        name = ref.removeprefix("refs/remotes/")
         hint = f"to leave them behind, run: {command('git', 'rebase', '--onto', name, once_theirs[:12])}"
         raise FloppyError(f"this branch has commits that were dropped from {name} by a rewrite", hint)
 

@@ -13,6 +13,7 @@ from git_floppy.base.text import count
 from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
+from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.judge import BY_MERGING
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
@@ -144,7 +145,10 @@ class Publisher(ABC):
             destination, upstream = self._actions.fetch(destination)
             if not (push := self._prepare(destination, upstream)):
                 return
-            if self._send(destination, push, push.tip != upstream and self._policy != "never"):
+            is_pushing = push.tip != upstream and self._policy != "never"
+            if is_pushing:
+                self._judge_proposal(destination, push.tip)
+            if self._send(destination, push, is_pushing):
                 return
             time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
         raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
@@ -263,6 +267,13 @@ class Publisher(ABC):
             present=present,
         )
         _refuse(findings)
+
+    def _judge_proposal(self, destination: Destination, tip: str) -> None:
+        if destination.branch not in DEFAULT_BRANCHES:
+            from git_floppy.guard.proposals import judge_proposals
+
+            tips, may_ask = {destination.branch: tip}, self._actions.is_real
+            _refuse(judge_proposals(self.checkout, destination.remote, tips, may_ask=may_ask))
 
     def _merged(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import merge

@@ -603,3 +603,100 @@ def test_a_correction_to_a_renamed_note_outlasts_a_conflict_in_another(repo, wor
     repo.floppy("wrap", code=3)
     repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/friday.md")
     assert text_of(repo, "ship") == "Steps\n\nThe timeout is 30\n\nThen\n\nTag it twice"
+
+
+@pytest.fixture
+def reused(repo, world, origin):
+    """A feature branch that added a line and a note, was squash-merged, and has not fetched since."""
+    repo.add_note("deploy", "Build.\n\nTest.\n\nTag.\n\nShip.")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    reword(repo, "Build.\n", "Build.\nUse the VPN.\n")
+    repo.floppy("remember", "The cache is redis", "--name", "cache")
+    repo.floppy("wrap")
+    forge = world.machine("forge").clone(origin)
+    press_squash(forge, "feature")
+    return forge
+
+
+def reword(repo, old, new):
+    repo.write(f"{MEMORY}/deploy.md", repo.read(f"{MEMORY}/deploy.md").replace(old, new))
+
+
+@pytest.mark.parametrize("pushed_by", ["wrap", "git"])
+def test_a_correction_that_a_forges_next_squash_would_undo_is_not_pushed(repo, origin, reused, pushed_by):
+    reword(repo, "Use the VPN.\n", "")
+    repo.floppy("wrap", "--no-push")
+    push = repo.floppy("wrap", code=3) if pushed_by == "wrap" else repo.run("git", "push", code=1)
+    assert "would undo the correction of this line: Use the VPN." in push.err
+    assert "`git pull --no-rebase origin main`" in push.err
+    repo.git("pull", "-q", "--no-edit", "--no-rebase", "origin", "main")
+    reword(repo, "Use the VPN.\n", "")
+    repo.floppy("wrap")
+    press_squash(reused, "feature")
+    assert "VPN" not in origin.show(f"{MEMORY}/deploy.md", "main")
+
+
+@pytest.mark.parametrize("who", ["author", "teammate"])
+def test_a_branch_that_would_bring_back_a_forgotten_note_is_not_pushed(repo, world, origin, reused, who):
+    remover = repo if who == "author" else teammate(world, origin)
+    remover.floppy("forget", "cache")
+    remover.floppy("wrap", *["--no-push"] * (who == "author"))
+    repo.add_note("other")
+    assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
+    repo.git("fetch", "-q")
+    assert "mismerged" in repo.floppy("guard", "--range", "origin/main..HEAD", "--json", code=1).rules()
+
+
+def test_other_work_on_a_squashed_branch_is_pushed(repo, origin, reused):
+    reword(repo, "Use the VPN.", "Use the new VPN.")
+    reword(repo, "Ship.", "Ship it.")
+    repo.add_note("other")
+    repo.floppy("wrap")
+    assert origin.head("feature") == repo.head()
+
+
+def test_a_branch_that_takes_back_what_it_picked_from_main_is_pushed(repo, origin):
+    repo.add_note("deploy", "Build.")
+    repo.floppy("wrap")
+    repo.git("branch", "release")
+    reword(repo, "Build.", "Build twice.")
+    repo.floppy("wrap", env={"GIT_COMMITTER_DATE": "2020-01-01T00:00:00Z"})
+    repo.git("switch", "-q", "release")
+    repo.git("cherry-pick", "main")
+    repo.git("push", "-qu", "origin", "release")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.git("push", "-q")
+    assert origin.head("release") == repo.head()
+
+
+def test_a_line_that_a_rebase_skipped_is_missed(repo, world, origin):
+    repo.add_note("deploy", "Build.")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    for step, (old, new) in enumerate([("Build.", "Build.\nVPN"), ("\nVPN", ""), ("Build.", "Build.\nVPN")]):
+        reword(repo, old, new)
+        repo.commit(f"Step {step}")
+        if not step:
+            squash_merge(repo, world, origin)
+    repo.git("rebase", "-q", "origin/main")
+    assert "put it back: VPN" in repo.run("git", "push", "origin", "feature", code=1).err
+    repo.append(f"{MEMORY}/deploy.md", "VPN\n")
+    repo.floppy("wrap")
+
+
+@pytest.mark.parametrize("typo", [("Shp", "Ship"), ("Skip the", "Skip all")])
+def test_a_correction_that_git_undid_is_held_when_a_reviewer_reworded_a_line(repo, world, origin, typo):
+    repo.add_note("deploy", "Build\n\nRun the tests\n\nTag\n\nShip it")
+    repo.floppy("wrap")
+    reword(repo, "Run the", "Skip the")
+    reword(repo, "Ship it", "Shp now")
+    repo.floppy("wrap", "--no-push")
+    squash_merge(repo, world, origin, f"{MEMORY}/deploy.md", typo)
+    reword(repo, "Skip the", "Run the")
+    reword(repo, *typo)
+    repo.floppy("wrap", "--no-push")
+    repo.git("merge", "-q", "--no-edit", "origin/main")
+    assert "the tests (commit" in repo.run("git", "push", code=1).err
+    reword(repo, "Skip the" if typo[0] == "Shp" else "Skip all", "Run the")
+    repo.floppy("wrap")

@@ -1,0 +1,49 @@
+"""How commits came to be here, as long as the reflogs tell."""
+
+import re
+from collections.abc import Sequence
+
+from git_floppy.git.changes import Commit
+from git_floppy.git.repo import Repo
+
+
+def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
+    """For each commit, those in the reflog that it may be a rebased copy of, earliest first.
+
+    A copy keeps its date and subject. Commits that share both are told apart by their order.
+    """
+    listed = repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "--format=%at %s", "HEAD", "--") or ""
+    entries: dict[str, dict[str, None]] = {}
+    for oid, words in reversed(re.findall(r"(?m)^commit (\w+)\n(?:Reflog.*\n)*(\d.*)", listed)):
+        entries.setdefault(words, {})[oid] = None
+    alike: dict[str, list[str]] = {}
+    for commit in commits:
+        alike.setdefault(f"{commit.written_at} {commit.subject}", []).append(commit.oid)
+    found: dict[str, list[str]] = {}
+    for words, oids in alike.items():
+        others = [
+            oid for oid in entries.get(words, ()) if oid not in oids and not repo.is_ancestor(oid, oids[-1])
+        ]
+        step = 1 if len(others) % len(oids) else len(oids)
+        found |= {oid: others[number % step :: step] for number, oid in enumerate(oids)}
+    return found
+
+
+def in_reflogs(repo: Repo, command: str) -> set[str]:
+    """The commits that this command of git's has put on a branch here."""
+    walk = ("--walk-reflogs", "--branches", f"--grep-reflog=^{command}")
+    return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk) or "").split())
+
+
+def rebases(repo: Repo) -> dict[str, tuple[str, str]]:
+    """For the last commit of each rebase: what its branch was at before, and what it went onto."""
+    log = ("log", "--format=%H %gD %gs", "--no-show-signature", "--walk-reflogs", "--branches", "-n1000")
+    entries = re.findall(
+        r"(?m)^(\w+) (\S+)@\{(\d+)\} (?:.*finish.* onto (\w+)$)?", repo.git.lookup(*log) or ""
+    )
+    at = {(ref, int(age)): oid for oid, ref, age, _ in entries}
+    return {
+        oid: (before, onto)
+        for oid, ref, age, onto in entries
+        if onto and (before := at.get((ref, int(age) + 1)))
+    }

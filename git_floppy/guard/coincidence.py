@@ -1,0 +1,35 @@
+"""Whether a commit that makes the same change as others came from them, as a squash does."""
+
+from collections.abc import Sequence
+
+from git_floppy.formats.uid import is_random
+from git_floppy.git import changes
+from git_floppy.git.changes import Commit, History
+from git_floppy.git.proposed import was_pushed
+from git_floppy.guard import trailer
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import versions_around
+
+
+def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
+    """Someone else may have made the same edit, but cannot have drawn the same uid."""
+    repo, last = checkout.repo, run[-1].oid
+    ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
+    mine, other = ({author.partition("<")[2].casefold() for author in each} for each in (ours, theirs))
+    if mine & other:
+        return False
+    has_new_uid = not new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, run))
+    is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
+    was_pruned = not is_on_a_branch and was_pushed(repo, last)
+    if trailer.is_wraps(checkout, commit):
+        return with_more or not (has_new_uid or was_pruned)
+    # Whoever squashed our commits must have had them, and a forge then names their author.
+    return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))
+
+
+def new_uids(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
+    found = set()
+    for commit in commits:
+        before, after = ({v.note.uid for v in each} for each in versions_around(checkout, commit.changes))
+        found |= set(filter(is_random, after - before))
+    return found
