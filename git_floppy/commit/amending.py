@@ -37,7 +37,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         before, after = (versions_in(checkout, view, next_commit.changed) for view in views)
         change.hand_moves.withdraw_removed(checkout, before, after, wrapped=next_commit.taken)
         change.hand_moves.withdraw_deleted_focuses(checkout, next_commit.before, next_commit.taken)
-        for view, paths in next_commit.reverted:
+        for view, paths in next_commit.removals:
             change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
     brought = _bring_from_main(change, project) if project and from_main else []
@@ -77,14 +77,6 @@ def withdraw_made_private(checkout: Checkout, *, is_allowed: bool) -> None:
     after = [*after, *versions_in(checkout, DiskView(repo.top), untracked)]
     change.hand_moves.withdraw_removed(checkout, before, after, wrapped=paths)
     change.hand_moves.withdraw_deleted_focuses(checkout, CommitView(repo, head), paths or ())
-    change.record_withdrawals()
-
-
-def withdraw_reverted(next_commit: NextCommit) -> None:
-    """For a `sync`, which commits nothing, but may fold away the only sign of such a removal."""
-    change = Changeset(open_catalog(next_commit.checkout.layout))
-    for view, paths in next_commit.reverted:
-        change.hand_moves.withdraw_reverted(next_commit.checkout, view, paths)
     change.record_withdrawals()
 
 

@@ -1,6 +1,7 @@
 """Notes that an agent in a linked worktree wrote to the main checkout, where this wrap would miss them."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,7 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import below, fingerprint
 from git_floppy.base.text import count, listing
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import between, uncommitted
@@ -52,15 +54,22 @@ def waiting_findings(layout: Layout) -> list[Finding]:
 
 
 def left_in_main(layout: Layout) -> list[Finding]:
-    """The moves and removals that `--from-main` does not repeat here."""
+    """What `--from-main` does not repeat here: moves, removals, and edits of what is no note."""
     if layout.main_memory is None:
         return []
     main = _MainCheckout(layout, layout.main_memory)
     stayed = {was.path for was, now in main.pairs if was.path == now.path}
-    if not (typed := [main.here.typed(was.path) for was in main.before if was.path not in stayed]):
-        return []
-    message = f"moved, forgotten or superseded in the main checkout, and not here: {listing(typed)}"
-    return [Finding("waiting-in-main", WARNING, None, message, "wrap there, or do the same here")]
+    left = {
+        "moved, forgotten or superseded": [was.path for was in main.before if was.path not in stayed],
+        "edited": list(main.other_edits()),
+    }
+    hint = "wrap there, or do the same here"
+    messages = (
+        f"{how} in the main checkout, and not here: {listing(map(main.here.typed, paths))}"
+        for how, paths in left.items()
+        if paths
+    )
+    return [Finding("waiting-in-main", WARNING, None, message, hint) for message in messages]
 
 
 def waiting_notes(layout: Layout) -> dict[str, Waiting]:
@@ -114,6 +123,18 @@ class _MainCheckout:
         if merged and merged == ours:
             return None
         return place if place and merged else path, Waiting(merged or None, record._replace(new=theirs))
+
+    def other_edits(self) -> Iterator[str]:
+        """The status file, focuses and indexes with new lines there, but for the pointers of its notes."""
+        checkout, here = self.here, DiskView(self.here.repo.top)
+        for path in uncommitted(self._main, checkout.places):
+            if checkout.is_list(path) or kinds.is_focus(path):
+                new, *known = (_lines(_note(view.read(path))) for view in (self._disk, self._committed, here))
+                for line in new.difference(*known):
+                    targets = Index(path, line).line_by_target if path != checkout.status else ()
+                    if not any(each.path in targets for each in self._after):
+                        yield path
+                        break
 
     def _record(self, path: str, base: Content) -> Step:
         """It lapses on another branch, after a reset, and once the main checkout has committed that note."""
@@ -228,5 +249,5 @@ def _merged(base: bytes | None, ours: bytes, theirs: bytes) -> bytes | None:
         return None
 
 
-def _note(content: bytes | None) -> Note:
+def _note(content: Content) -> Note:
     return Note("", text if isinstance(text := as_text(content), str) else "")

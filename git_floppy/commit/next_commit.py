@@ -9,13 +9,12 @@ from git_floppy.base import limits
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import ancestors, is_within, join
 from git_floppy.base.text import command
+from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
-from git_floppy.guard.removed import removed_in_unpushed
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import closed_folders, is_closed, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, Overlay, View, as_text
@@ -120,21 +119,8 @@ class NextCommit:
         return Overlay(self.before, self.taken)
 
     @cached_property
-    def reverted(self) -> list[tuple[View, set[str]]]:
-        """What unpushed commits had and lost again, unless that is on record or its path is taken."""
-        withdrawals, found = Withdrawals(self.checkout.layout), list[tuple[View, set[str]]]()
-        for commit, paths in removed_in_unpushed(self.checkout, self.head):
-            view = CommitView(self.repo, commit.oid)
-            texts = {path: text for path in paths if isinstance(text := view.text(path), str)}
-            unrecorded = {
-                path
-                for path, text in texts.items()
-                if withdrawals.of_text(text) not in withdrawals
-                and not withdrawals.has_focus(path, text)
-                and read_file(f"{self.repo.top}/{path}") is None
-            }
-            found += [(view, unrecorded)] if unrecorded else []
-        return found
+    def removals(self) -> list[Removal]:
+        return unrecorded_removals(self.checkout, self.head)
 
     def is_litter(self, path: str) -> bool:
         found = self.checkout.area_of(path)

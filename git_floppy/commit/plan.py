@@ -153,7 +153,7 @@ class Plan:
 def _may_remove_a_note(next_commit: NextCommit) -> bool:
     """Or a focus. By deleting its file, or by putting another note there."""
     checkout, paths = next_commit.checkout, next_commit.taken
-    if next_commit.reverted or any(kinds.is_focus(p) and not next_commit.after.exists(p) for p in paths):
+    if next_commit.removals or any(kinds.is_focus(p) and not next_commit.after.exists(p) for p in paths):
         return True
     before = versions_in(checkout, next_commit.before, paths)
     pairs = same_notes(before, versions_in(checkout, next_commit.after, paths)) if before else []

@@ -1,13 +1,13 @@
 """Writing a note's text: valid YAML, and no change to a line that an edit is not about."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from git_floppy.base import limits
 from git_floppy.base.errors import FloppyError
 from git_floppy.formats import frontmatter
 from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SUCCESSION, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, ID_FIELDS, POINTER, SUCCESSION, Note
 
 # An empty value removes its field.
 Fields = Mapping[str, Value]
@@ -150,3 +150,12 @@ def _escaped(char: str) -> str:
     if char in '"\\':
         return f"\\{char}"
     return char if char.isprintable() else char.encode("unicode_escape").decode()
+
+
+def with_ids(text: str, id_for: Callable[[str], str | None]) -> str:
+    """With the fields that name other notes following them. None takes an id out."""
+    note = Note("", text)
+    for key in ID_FIELDS:
+        if (kept := list(filter(None, map(id_for, note.values(key))))) != note.values(key):
+            text = with_fields(text, {key: kept if key == "used" else "".join(kept)})
+    return text

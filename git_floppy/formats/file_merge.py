@@ -171,10 +171,14 @@ def _pointer_names(text: str) -> dict[int, str]:
 
 
 def _task_names(text: str) -> dict[int, str]:
-    """A task is known by its words, which follow the box and the dates that `task` writes."""
+    """A task is known by its words, after the box and the dates, and by how often it was added before."""
     shape = r"\s*+\S++ \[[ xX]\] (?:(?:due |done )?\d{4}-\d\d-\d\d(?:, |: ))*+(.+)"
-    lines = enumerate(text.split("\n"), start=1)
-    return {number: task[1] for number, line in lines if (task := re.match(shape, line))}
+    names, uses = {}, Counter[str]()
+    for number, line in enumerate(text.split("\n"), start=1):
+        if task := re.match(shape, line):
+            uses[task[1]] += 1
+            names[number] = f"{uses[task[1]]} {task[1]}"
+    return names
 
 
 def _setting_names(text: str) -> dict[int, str]:

@@ -111,6 +111,16 @@ def commits(repo: Repo, tips: Sequence[str], known: History, within: Sequence[st
     return list(found.values())
 
 
+def leading_to(commits: Sequence[Commit], tip: str) -> list[Commit]:
+    """Of these, which have their parents first."""
+    wanted, found = {tip}, []
+    for commit in reversed(commits):
+        if commit.oid in wanted:
+            wanted.update(commit.parents)
+            found.append(commit)
+    return found[::-1]
+
+
 def bases(repo: Repo, commits: Sequence[Commit]) -> list[str]:
     """The latest commits that these are built on."""
     inside = {commit.oid for commit in commits}

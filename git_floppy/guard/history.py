@@ -7,7 +7,7 @@ from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.config.layers import CONFIG_PATH
-from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids
+from git_floppy.git.changes import Change, Commit, History, changes_in, commit_ids, leading_to
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
@@ -102,7 +102,7 @@ class HistoryJudge:
             return
         own, found = never_shared(self._repo, commits), set[tuple[str, str]]()
         for tip in tips:
-            history = self._leading_to(tip)
+            history = leading_to(list(self.commits.values()), tip)
             for place, commit in enumerate(history):
                 checkout = self._checkout(commit.oid)
                 is_adopted = not (checkout.is_code and commit.oid in self._unconfigured)
@@ -139,7 +139,7 @@ class HistoryJudge:
         return isinstance(content, bytes) and not is_personal(finding.subject, content)
 
     def _judge_branch(self, tip: str, earlier: Sequence[State]) -> Iterator[Finding]:
-        commits, after = self._leading_to(tip), self._state(tip)
+        commits, after = leading_to(list(self.commits.values()), tip), self._state(tip)
         for commit in commits:
             _, undone = self._faults[commit.oid]
             # What was committed before the project took up these rules is not held to them.
@@ -196,15 +196,6 @@ class HistoryJudge:
                 start = parents[0] if parents else None
             if start != end:
                 yield start, end
-
-    def _leading_to(self, tip: str) -> list[Commit]:
-        wanted = {tip}
-        found = []
-        for commit in reversed(self.commits.values()):
-            if commit.oid in wanted:
-                wanted.update(commit.parents)
-                found.append(commit)
-        return found[::-1]
 
     def _state(self, oid: str | None) -> State:
         return State(self._checkout(oid), CommitView(self._repo, oid))

@@ -1,5 +1,6 @@
 """What must never be in a commit at all: secrets, private scopes and notes, and notes about a person."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from git_floppy.guard.state import State
 from git_floppy.layout.scope import COMMON_SHARED
 from git_floppy.lint.notes import unreadable
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.focus import focus_of
+from git_floppy.memory.focus import SELECTION_FILE, focus_of
 from git_floppy.memory.identity import Version, may_be_another, same_notes, text_lines, versions_in
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.secrets import secrets_in_file
@@ -27,6 +28,7 @@ from git_floppy.views.view import Content, View, as_text
 
 USER_NOTE = "user-note"
 ALREADY_THERE = "already there before this change"
+_IN_EACH_SCOPE = (kinds.QUOTA_FILE, SELECTION_FILE)
 
 
 def leaks(
@@ -64,7 +66,11 @@ def leaks(
             holder = next((each for each in checkouts if is_shared_memory(each, path)), None)
             if holder and is_personal(path, content) and not earlier.had_personal(path, content):
                 yield _user_note(after.checkout, path)
-            if holder and retracted.is_named_after_one(path) and not earlier.had_file(path):
+            if (
+                holder
+                and _is_private_file(holder, after.view, path, retracted)
+                and not earlier.had_file(path)
+            ):
                 yield retracted.finding(typed, [])._replace(subject=path)
             elif isinstance(text := as_text(content), str):
                 if holder:
@@ -79,6 +85,18 @@ def leaks(
                     yield retracted.finding(typed, [])._replace(subject=path)
                 if holder or path not in guarded:
                     yield from _names(holder or after.checkout, after.view, path, text, earlier, retracted)
+
+
+def _is_private_file(checkout: Checkout, view: View, path: str, retracted: Retracted) -> bool:
+    """Of those that are not Markdown: an editor's copy of such a note, or an attachment that was moved."""
+    if retracted.is_named_after_one(path):
+        return True
+    found = checkout.area_of(path)
+    if not found or kinds.is_markdown(path) or kinds.is_hidden(found[1]) or not _is_a_commit(view):
+        return False
+    is_gone = not os.path.lexists(f"{checkout.repo.top}/{path}")
+    name = os.path.basename(path)
+    return is_gone and name not in _IN_EACH_SCOPE and retracted.whereabouts.has_private_file(name)
 
 
 def _taken_back(

@@ -1,6 +1,6 @@
 """What a commit brings and a later one removes by hand. That may have been a move to a private file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from git_floppy.formats import kinds
 from git_floppy.formats.uid import is_random
@@ -84,18 +84,3 @@ def _words(version: Version) -> set[str]:
 
 def is_focus(checkout: Checkout, path: str) -> bool:
     return kinds.is_focus(path) and checkout.any_area_of(path) is not None
-
-
-def removed_in_unpushed(checkout: Checkout, head: str | None) -> Iterator[tuple[Commit, set[str]]]:
-    """Each of the user's commits that no remote has, with what came in it and went again."""
-    repo = checkout.repo
-    # The usual case, which shows without starting git.
-    tips = (repo.objects.commit(f"refs/remotes/origin/{name}") for name in ("HEAD", "main", "master"))
-    if not (head and repo.remotes) or head in tips:
-        return
-    unpushed = changes.commits(repo, [head], History(remotes=list(repo.remotes)), checkout.places_in_code)
-    if len(unpushed) > 1 and any(may_remove(checkout, commit) for commit in unpushed):
-        own = never_shared(repo, unpushed)
-        for place, commit in enumerate(unpushed):
-            if commit.oid in own and (paths := came_and_went(checkout, commit, unpushed[place + 1 :])):
-                yield commit, paths

@@ -70,6 +70,12 @@ class Whereabouts:
         files = ((corpus, path) for corpus in self._private_corpora for path in corpus.files)
         return [corpus.text(path) or "" for corpus, path in files if kinds.is_focus(path)]
 
+    def has_private_file(self, name: str) -> bool:
+        """Of this name, in any folder."""
+        return any(
+            os.path.basename(path) == name for corpus in self._private_corpora for path in corpus.files
+        )
+
     def private_texts_at(self, path: str) -> list[str]:
         return [corpus.text(path) or "" for corpus in self._private_corpora if path in corpus.files]
 

@@ -85,6 +85,10 @@ class Withdrawals:
         """This holds nothing back. It says that a later file at that path is another note."""
         return _digest(f"purge\0{self.of_name(path)}\0{text}")
 
+    def of_removal(self, text: str) -> str:
+        """Nor does this. It says that a text was taken back once, whether or not that still holds."""
+        return _digest(f"removal\0{text}")
+
     def of_message_line(self, line: str) -> str:
         """The same wherever a squash, a revert or a fixup has quoted it."""
         words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)

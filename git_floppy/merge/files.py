@@ -84,6 +84,7 @@ class _Merge:
             if not placement.place(note, is_edited):
                 self._notes += placement.place_as_chosen(note, self._choose(note))
         self._name_them()
+        self.warnings += placement.overruled_moves(self._checkout, self._notes)
         # A note that is kept twice takes a name, and the links to that may clash in turn.
         while clashing := [
             n for n in self._notes if len(n.sides) == 2 and not (n.keep or self._merges_cleanly(n))

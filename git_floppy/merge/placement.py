@@ -173,8 +173,17 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
         return False
     if base.path in (ours.path, theirs.path):
         return True
-    # Two splits may put a note in different halves, and nobody minds which.
+    # Two splits may put many notes in different halves, and choosing for each would be a chore.
     return _less_its_half(ours) == _less_its_half(theirs)
+
+
+def overruled_moves(checkout: Checkout, notes: Iterable[MergedNote]) -> Iterator[Finding]:
+    """Ours, where both sides moved a note and only the half differs."""
+    for note in notes:
+        live = [v.path for v in (note.base, note.ours, note.theirs) if v and not is_archived(v)]
+        if len(set(live)) == 3 and note.path and not note.keep:
+            message = f"the other side moved this too, so it is now {checkout.typed(note.path)}"
+            yield Finding("renamed", WARNING, checkout.typed(live[1]), message)
 
 
 def place_as_chosen(note: MergedNote, keep: str) -> list[MergedNote]:

@@ -4,11 +4,12 @@ With the base and both sides renamed alike, a link or a pointer merges as if no 
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import below
-from git_floppy.formats import kinds
+from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index
 from git_floppy.memory import focus
 from git_floppy.memory.checkouts import Area, Checkout
@@ -41,16 +42,29 @@ class Renaming:
     def of(self, path: str, data: bytes) -> bytes:
         found = self._checkout.any_area_of(path)
         area = found[0] if found else self._checkout.project if path == self._checkout.status else None
-        if not (self._moves and area and isinstance(text := as_text(data), str)) or kinds.is_archived(path):
+        if not (self._moves and area and isinstance(text := as_text(data), str)):
             return data
-        new = text
+        new = (
+            compose.with_ids(text, lambda each: self._ids.get(each, each))
+            if self._checkout.note_at(path)
+            else text
+        )
         if path.endswith(f"/{focus.SELECTION_FILE}"):
             new = self._selection(text)
-        elif kinds.is_markdown(path):
+        elif kinds.is_markdown(path) and not kinds.is_archived(path):
             if self._replaced and kinds.is_index(found[1] if found else ""):
                 new = Index(path, text).without_pointers(self._replaced)
             new = self._relinker(area).rewritten(path, new)
         return data if new == text else files.encode_like(new, data)
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        checkout = self._checkout
+        return {
+            checkout.id_at(old): checkout.id_at(new)
+            for old, new in self._moves.items()
+            if any(below(old, area.folder) and below(new, area.folder) for area in checkout.areas)
+        }
 
     def _relinker(self, area: Area) -> Relinker:
         if area.folder not in self._relinkers:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import listing, one_line
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.note import ID_FIELDS, Note
+from git_floppy.formats.note import Note
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
@@ -228,17 +229,14 @@ class Followers:
                 return False
             return not withdrawals.has_name(note_id) or named.path in self._staged.after(named.scope).files
 
+        def followed(reader: Scope, note_id: str) -> str | None:
+            new = renamed.get(note_id, note_id)
+            return new if may_stay(reader, new) else None
+
         for typed, text in list(self._prose(archived=True)):
-            note, ref = Note("", text), self._layout.scope_of(typed)
-            for key in ID_FIELDS if ref else ():
-                ids = note.values(key)
-                if (
-                    ref
-                    and (kept := [i for i in (renamed.get(i, i) for i in ids) if may_stay(ref.scope, i)])
-                    != ids
-                ):
-                    text = compose.with_fields(text, {key: kept if key == "used" else "".join(kept)})
-                    self._staged.write(typed, text)
+            ref = self._layout.scope_of(typed)
+            if ref and (new := compose.with_ids(text, partial(followed, ref.scope))) != text:
+                self._staged.write(typed, new)
 
     def _drop_mentions(self, unnamed: dict[NoteRef, Note]) -> None:
         """The hook of a folder's index lists titles, and `quota.lock` lists large notes."""

@@ -76,18 +76,28 @@ class HandMoves:
         """What an earlier commit had, and a revert or a merge removed with no hook to see it."""
         for was in (each for each in versions_in(checkout, view, paths) if _is_shared_here(checkout, each)):
             ref = NoteRef(self._layout.scopes[was.area.scope], was.note.path)
-            is_free = not self._is_shared_name(name_linked(ref.path))
+            # This branch may still have the note itself.
+            present = self._staged.before(ref.scope).text(ref.path)
+            is_free = present == was.note.text or not self._is_shared_name(name_linked(ref.path))
             self._retraction.withdraw(ref, was.note, with_names=is_free, may_unlink=False)
-        self.withdraw_deleted_focuses(checkout, view, paths)
+        self._withdraw_focuses(checkout, view, paths)
+        texts = (text for text in map(view.text, paths) if isinstance(text, str))
+        self._withdrawals.staged |= dict.fromkeys(map(self._withdrawals.of_removal, texts), True)
 
     def withdraw_deleted_focuses(self, checkout: Checkout, before: View, paths: Iterable[str]) -> None:
-        """Among the `paths` of a commit. One that was only renamed keeps its text."""
+        """Among the `paths` of a commit."""
         disk = DiskView(checkout.repo.top)
-        for path in (each for each in paths if kinds.is_focus(each) and not disk.exists(each)):
+        self._withdraw_focuses(checkout, before, (path for path in paths if not disk.exists(path)))
+
+    def _withdraw_focuses(self, checkout: Checkout, before: View, paths: Iterable[str]) -> None:
+        """One that was only renamed keeps its text."""
+        for path in filter(kinds.is_focus, paths):
             ref, text = self._layout.scope_of(checkout.typed(path)), before.text(path)
             if ref and isinstance(text, str) and not ref.scope.is_private and checkout.area_of(path):
                 corpus = self._staged.before(ref.scope)
-                others = (each for each in corpus.files if kinds.is_focus(each) and not kinds.is_hidden(each))
+                others = (
+                    p for p in corpus.files if kinds.is_focus(p) and not kinds.is_hidden(p) and p != ref.path
+                )
                 self._retraction.withdraw_focus(ref, text, stays=text in map(corpus.text, others))
 
     def withdraw_if_private(self, ref: NoteRef) -> None:

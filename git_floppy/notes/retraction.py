@@ -99,6 +99,7 @@ class Retraction:
         )
         records = [
             *map(self.withdrawals.of_text, texts),
+            *(self.withdrawals.of_removal(draft.text) for draft in past.drafts),
             *map(self.withdrawals.of_uid, filter(is_random, uids)),
         ]
         known_lines = {line for each in (*others, *(n for n, _ in past.published)) for line in lines_of(each)}
@@ -126,7 +127,8 @@ class Retraction:
     def withdraw_focus(self, ref: NoteRef, text: str, *, stays: bool) -> None:
         work, path = self.unpublished(ref.scope, everywhere=False), join(ref.scope.folder, ref.path)
         if work and not work.published_in(path, text):
-            records = [] if stays else [self.withdrawals.of_focus(ref.path, text)]
+            records = [self.withdrawals.of_removal(text)]
+            records += [] if stays else [self.withdrawals.of_focus(ref.path, text)]
             if not any(view.exists(path) for view in work.last_pushed):
                 records.append(self.withdrawals.of_focus(ref.path))
             self.withdrawals.staged |= dict.fromkeys(records, True)

@@ -8,8 +8,8 @@ from git_floppy.base.errors import FloppyError, UsageError, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
 from git_floppy.base.text import count, listing
 from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
-from git_floppy.commit.next_commit import NextCommit
 from git_floppy.commit.plan import Plan, Request
+from git_floppy.commit.removals import record_removals
 from git_floppy.config.layers import load_config
 from git_floppy.git.committing import reveal_sparse_files
 from git_floppy.githooks import driver
@@ -84,10 +84,8 @@ def wrap(layout: Layout, request: Request, message: str | None, options: Options
 
 def sync(layout: Layout, options: Options) -> Published:
     made = {checkout: _Commits() for checkout in available_checkouts(layout)}
-    for next_commit in (each for each in map(NextCommit, made) if each.reverted):
-        from git_floppy.commit.amending import withdraw_reverted
-
-        withdraw_reverted(next_commit)
+    for checkout in made:
+        record_removals(checkout)
     return _publish_all(layout, options, made, [])
 
 

@@ -40,8 +40,14 @@ def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool
         return first.split() == second.split()
     if not (_has_code_of(first, second) and _has_code_of(second, first)) or len(ours) != len(theirs):
         return False
-    pairs = zip(ours, theirs, strict=True)
-    return _indents(first) == _indents(second) and all(_is_same_word(*pair, with_endings) for pair in pairs)
+    if any(marks(first) != marks(second) for marks in (_indents, _units)):
+        return False
+    return all(_is_same_word(*pair, with_endings) for pair in zip(ours, theirs, strict=True))
+
+
+def _units(text: str) -> list[str]:
+    """A bit is not a byte."""
+    return re.findall(r"\d ?[KMGTkmgt]i?([Bb])", text)
 
 
 def _indents(text: str) -> list[tuple[str, str]]:

@@ -36,6 +36,10 @@ def run(args: Namespace, out: Outcome) -> None:
         out.exit = Exit.OK if is_clean else Exit.REFUSED
         out.notice(*findings)
         return
+    if args.event == "pre-push" or os.path.exists(f"{checkout.repo.git_dir}/SQUASH_MSG"):
+        from git_floppy.commit.removals import record_removals
+
+        record_removals(checkout)
     if args.event == "pre-commit":
         from git_floppy.guard.staged import amend_index, judge_staged
 

@@ -46,3 +46,8 @@ def test_a_pointer_that_each_side_took_to_another_section_conflicts():
     with pytest.raises(Conflict):
         merge_bytes(INDEX, sides)
     assert merge_bytes(INDEX, sides, Preferences("theirs")) == index("C")
+
+
+def test_a_task_that_is_added_again_outlasts_two_ticks_of_the_first():
+    is_open, is_done = b"- [ ] 2026-03-01: Rotate keys\n", b"- [x] 2026-03-01, done 2026-03-01: Rotate keys\n"
+    assert merge_bytes(TASKS, (is_open, is_done + is_open, is_done)) == is_done + is_open

@@ -881,3 +881,26 @@ def test_an_archive_stays_when_the_other_side_forgets_the_note_privately(pair):
     publish(ours, "update db --tag net", "forget db")
     theirs.floppy("sync")
     assert theirs.floppy("recover", "db", "--json").json["scope"] == "project"
+
+
+def test_a_move_to_a_half_that_gives_way_to_another_is_named(pair):
+    ours, theirs = pair
+    publish(theirs, "update db --half ops")
+    ours.floppy("update", "db", "--half", "dev")
+    assert "so it is now .agent-memory/ops/db.md [renamed]" in ours.floppy("wrap").err
+
+
+def test_the_successor_of_a_note_is_followed_through_the_other_sides_move(pair):
+    ours, theirs = pair
+    publish(theirs, "update db --name pg")
+    ours.add_note("old", folder=ours.real())
+    ours.write(ours.real() / "old.md", "---\nname: old\ndescription: Old\nsuperseded_by: db\n---\nOld.\n")
+    ours.floppy("wrap")
+    assert "superseded_by: pg" in ours.read(ours.real() / "old.md")
+
+
+def test_what_is_no_note_in_the_main_checkout_is_named(repo, worktree):
+    repo.append("docs/statuses/NOW.md", "Next: ship it.\n")
+    repo.floppy("remember", "The cache is redis", "--name", "cache")
+    said = worktree.floppy("wrap", "--from-main").err
+    assert "edited in the main checkout, and not here: docs/statuses/NOW.md [" in said

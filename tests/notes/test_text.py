@@ -103,3 +103,8 @@ def test_duplicates(first, second):
 )
 def test_not_duplicates(first, second):
     assert not is_duplicate(first, second) and not is_duplicate(second, first)
+
+
+def test_a_bit_is_not_a_byte():
+    assert not is_duplicate("The limit is 5 MB", "The limit is 5 Mb")
+    assert is_duplicate("The limit is 5 MB", "the limit is 5 MB.")

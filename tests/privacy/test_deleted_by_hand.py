@@ -1,5 +1,7 @@
 """What a commit of the user's deletes before it was pushed does not leave in the earlier commits."""
 
+import re
+
 import pytest
 
 from support.sandbox import MEMORY
@@ -320,3 +322,32 @@ def test_a_note_that_is_shared_does_not_name_a_deleted_private_one(repo, origin,
     repo.floppy("update", "private/budget", "--scope", "project")
     repo.floppy("wrap")
     assert "salary" not in everything_in(origin) and "Set in May" in everything_in(origin)
+
+
+@pytest.mark.parametrize("pushed_by", ["wrap", "git"])
+@pytest.mark.parametrize("what", ["remember Ninety --name salary", "focus new salary"])
+def test_a_revert_holds_on_other_branches_until_it_is_lifted(repo, origin, pushed_by, what):
+    repo.floppy(*what.split())
+    repo.floppy("wrap", "--no-push")
+    repo.git("branch", "feature")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.git("switch", "-q", "feature")
+    push = ("git", "push", "origin", "feature") if pushed_by == "git" else ("git", "floppy", "wrap")
+    refusal = repo.run(*push, code=1 if pushed_by == "git" else 3).err
+    assert "[made-private]" in refusal and "salary" not in everything_in(origin)
+    repo.run("sh", "-c", re.search(r"run: (rm .*)", refusal)[1])
+    repo.run(*push)
+    assert origin.head("feature") == repo.head()
+
+
+def test_a_squash_of_a_reverted_wrap_does_not_name_its_note(repo, origin):
+    repo.git("switch", "-qc", "feature")
+    wrap_note(repo, "salary", "Ninety thousand", "--no-push")
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--squash", "feature")
+    repo.git("commit", "-q", "--no-edit")
+    repo.git("branch", "-qD", "feature")
+    assert "[made-private]" in repo.run("git", "push", code=1).err

@@ -348,3 +348,14 @@ def test_a_focus_that_was_moved_is_held_after_git_has_put_it_back(repo):
     hide(repo, "focus/layoffs")
     repo.git("stash", "-q")
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_an_attachment_that_was_made_private_does_not_leave_in_a_commit_of_code(repo, origin):
+    repo.write(f"{MEMORY}/salaries.csv", "lead,90k\n")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    hide(repo, "salaries.csv")
+    repo.commit("Tidy")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "app.py" in origin.files("main") and "90k" not in everything_in(origin)
