@@ -127,21 +127,22 @@ watched_is_staged() {
     [ -n "$unsure" ]
 }
 
-# git may have dropped all that it changed in the memory.
-squashes_a_wrap() {
-    squashed=${GIT_INDEX_FILE:-.git/index}
-    squashed=${squashed%/*}/SQUASH_MSG
-    [ -f "$squashed" ] || return 1
-    while read -r text; do
-        case $text in *Floppy-Wrap:*) return 0 ;; esac
-    done <"$squashed"
-    return 1
+# In a merge or a squash, git or the user may have dropped all that the other side changed in the memory.
+merges_memory() {
+    folder=${GIT_INDEX_FILE:-.git/index}
+    folder=${folder%/*} other=''
+    if [ -f "$folder/MERGE_HEAD" ]; then
+        read -r other <"$folder/MERGE_HEAD"
+    elif [ -f "$folder/SQUASH_MSG" ]; then
+        { read -r other && read -r other && read -r other; } <"$folder/SQUASH_MSG"
+    fi
+    [ -n "$other" ] || return 1
+    [ -n "$(about_watched rev-list --max-count=1 --full-history "HEAD..${other#commit }")" ]
 }
 
 # The staged configuration decides: if it differs from HEAD's, that alone is involvement. The file
 # on disk stands in for it, unless the same call shows that it has an unstaged edit.
 commit_is_involved() {
-    squashes_a_wrap && return
     read_checkout
     if [ -f "$config" ]; then
         watched_is_staged && return
@@ -223,7 +224,7 @@ is_involved() {
         refs=$(command -p cat)
         push_is_involved "$1" "${2-}"
     else
-        commit_is_involved
+        commit_is_involved || merges_memory
     fi
 }
 

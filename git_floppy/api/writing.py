@@ -76,7 +76,7 @@ def remember(
     if key is not None:
         fields["key"] = capture.checked_key(key)
     old = Lookup(catalog).to_supersede(supersedes) if supersedes else None
-    scope = _scope(catalog, given, old)
+    scope = _scope(catalog, given, old or (_private_holder(catalog, key) if key and replace else None))
     # The folder of a private note was not named for other readers.
     folder = _folder(
         catalog, given, machine, workplace, old if old and may_name(scope.name, old.scope) else None
@@ -99,6 +99,12 @@ def remember(
         why = "a key keeps its file" if is_keyed else f"the name {given.stem} was not free"
         written.remarks.append(f"{why}, so the note is {stem}")
     return written
+
+
+def _private_holder(catalog: Catalog, key: str) -> Entry | None:
+    """If only private notes have a key, its new value is private too."""
+    holders = catalog.find(key=key, archived=False)
+    return holders[0] if holders and all(catalog.ref(each).scope.is_private for each in holders) else None
 
 
 def captured_note(change: Changeset, captured: capture.Captured, old: Entry | None = None) -> Written:

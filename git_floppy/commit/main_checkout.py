@@ -125,16 +125,20 @@ class _MainCheckout:
         return place if place and merged else path, Waiting(merged or None, record._replace(new=theirs))
 
     def other_edits(self) -> Iterator[str]:
-        """The status file, focuses and indexes with new lines there, but for the pointers of its notes."""
+        """The files there that are no notes and have something new, but for the pointers of new notes."""
         checkout, here = self.here, DiskView(self.here.repo.top)
+        arriving = {each.path for each in new_notes(self.before, self._after)}
         for path in uncommitted(self._main, checkout.places):
-            if checkout.is_list(path) or kinds.is_focus(path):
-                new, *known = (_lines(_note(view.read(path))) for view in (self._disk, self._committed, here))
-                for line in new.difference(*known):
-                    targets = Index(path, line).line_by_target if path != checkout.status else ()
-                    if not any(each.path in targets for each in self._after):
-                        yield path
-                        break
+            within = (checkout.area_of(path) or (None, ""))[1]
+            if checkout.note_at(path) or checkout.is_forbidden(path) or kinds.is_litter(within):
+                continue
+            new, *known = (view.read(path) for view in (self._disk, self._committed, here))
+            if kinds.is_index(within):
+                lines = _lines(_note(new)).difference(*(_lines(_note(each)) for each in known))
+                if any(arriving.isdisjoint(Index(path, line).line_by_target) for line in lines):
+                    yield path
+            elif new not in known:
+                yield path
 
     def _record(self, path: str, base: Content) -> Step:
         """It lapses on another branch, after a reset, and once the main checkout has committed that note."""

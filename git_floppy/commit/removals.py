@@ -1,16 +1,20 @@
-"""The unpublished notes and focuses that a revert or a merge removed, with no hook to see it."""
+"""The unpublished notes and focuses that a revert or a merge removed. git runs no hook for a revert."""
 
-import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from git_floppy.git import changes
-from git_floppy.git.changes import Change, Commit, History
+from git_floppy.git.changes import Commit, History
+from git_floppy.git.reflog import in_reflogs
 from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.removed import came_and_went, is_focus, never_shared
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import new_notes, same_notes, versions_around, versions_in
 from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.privacy.audience import team_remotes
+from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
+from git_floppy.views.view import View
 
 
 class Removal(NamedTuple):
@@ -21,30 +25,21 @@ class Removal(NamedTuple):
 
 
 def unrecorded_removals(checkout: Checkout, head: str | None) -> list[Removal]:
-    """On any branch. Each is on record once, so that lifting its refusal lasts."""
+    """Up to `head`, or to any revert in the reflogs. Each is on record once, so that lifting it lasts."""
     repo = checkout.repo
     if not (head and repo.remotes):
         return []
     published = {repo.objects.commit(f"refs/remotes/origin/{name}") for name in ("HEAD", *DEFAULT_BRANCHES)}
-    if not (tips := sorted({head, *changes.other_heads(repo).values()} - published)):
+    if not (tips := sorted({head, *in_reflogs(repo, "revert")} - published)):
         return []
-    unpushed = changes.commits(repo, tips, History(remotes=list(repo.remotes)), checkout.places_in_code)
+    unpushed = changes.commits(repo, tips, History(remotes=team_remotes(repo)), checkout.places_in_code)
     withdrawals, public = Withdrawals(checkout.layout), [CommitView(repo, each) for each in published]
 
-    def on_branch(history: Sequence[Commit], tip: str) -> Iterator[Removal]:
-        last = CommitView(repo, tip)
-
-        def is_missing(change: Change) -> bool:
-            """Only what was new: removing a published note leaves its edits on other branches alone."""
-            path = change.path
-            if change.old or not (checkout.note_at(path) or is_focus(checkout, path)):
-                return False
-            is_back = tip == head and os.path.lexists(f"{repo.top}/{path}")
-            return not (is_back or any(view.exists(path) for view in (last, *public)))
-
-        for place, commit in enumerate(history):
+    def up_to(tip: str, history: Sequence[Commit]) -> Iterator[Removal]:
+        holders = [CommitView(repo, tip), *public, *([DiskView(repo.top)] if tip == head else ())]
+        for place, commit in enumerate(history[:-1]):
             view = CommitView(repo, commit.oid)
-            texts = ((change.path, view.text(change.path)) for change in filter(is_missing, commit.changes))
+            texts = ((path, view.text(path)) for path in _brought(checkout, commit, holders))
             paths = {
                 p
                 for p, text in texts
@@ -54,12 +49,22 @@ def unrecorded_removals(checkout: Checkout, head: str | None) -> list[Removal]:
             if paths and commit.oid in never_shared(repo, history):
                 yield Removal(view, paths)
 
-    return [removal for tip in tips for removal in on_branch(changes.leading_to(unpushed, tip), tip)]
+    return [removal for tip in tips for removal in up_to(tip, changes.leading_to(unpushed, tip))]
 
 
-def record_removals(checkout: Checkout) -> None:
+def _brought(checkout: Checkout, commit: Commit, holders: Sequence[View]) -> list[str]:
+    """What is new in a commit, and in no holder. Removing an older note leaves its edits alone."""
+    notes = new_notes(*versions_around(checkout, commit.changes))
+    for view in holders:
+        held = same_notes(notes, versions_in(checkout, view, (each.path for each in notes)))
+        notes = [each for each in notes if all(each is not was for was, _ in held)]
+    focuses = (path for path, old, _ in commit.changes if not old and is_focus(checkout, path))
+    return [*(each.path for each in notes), *(p for p in focuses if not any(v.exists(p) for v in holders))]
+
+
+def record_removals(checkout: Checkout, head: str | None) -> None:
     """Before a push, or a fold or a squash that may take away the only sign of them."""
-    if removals := unrecorded_removals(checkout, checkout.repo.objects.commit("HEAD")):
+    if removals := unrecorded_removals(checkout, head):
         from git_floppy.catalog.catalog import open_catalog
         from git_floppy.notes.changeset import Changeset
 

@@ -14,6 +14,7 @@ from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle,
 from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.outline import titles_above
 from git_floppy.formats.quota import GRANDFATHERED
+from git_floppy.formats.stray_lines import has_a_stray_line
 from git_floppy.git.text_merge import merge_lines
 
 INDEX = "index"
@@ -24,6 +25,12 @@ TASKS = "tasks"
 LOG = "log"
 NOTE = "note"
 TEXT = "text"
+
+_DAY = r"\d{4}-\d\d-\d\d"
+_TASK = re.compile(
+    rf"\s*+\S++ \[(?P<box>[ xX])\] (?:(?P<since>{_DAY})[,:] )?(?:due (?P<due>{_DAY})[,:] )?"
+    rf"(?:done {_DAY}: )?(?P<words>.+)"
+)
 
 
 def merge_kind(path: str) -> str:
@@ -83,7 +90,7 @@ def merge_bytes(
                 raise Conflict
             (mine if keep == THEIRS else other).tokens.remove((key,))
         merged = merge_keyed(was, mine, other, settle, keep)
-        if kind == INDEX and not keep and _has_a_stray_line(texts, merged):
+        if kind in (INDEX, STATUS, TASKS) and not keep and has_a_stray_line(texts, merged):
             raise Conflict
     return files.encode_like(merged, sides[1])
 
@@ -100,13 +107,6 @@ def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
     ]
 
 
-def _has_a_stray_line(texts: list[str], merged: str) -> bool:
-    """Whether a line that one side wrapped below a pointer would now hang below another."""
-    was, mine, other, now = (Index("", text).wrapped_lines for text in (*texts, merged))
-    added = {line for line, _ in (mine | other) - was}
-    return any(line in added for line, _ in now - mine - other)
-
-
 def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
     """A name that several lines share is qualified by its section; if that fails too, they are prose."""
     names = [_NAMES[kind](text) for text in texts]
@@ -115,7 +115,7 @@ def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
     sections = [_sections(text) for text in texts]
     sections = [_named_as_before(sections[0], own) for own in sections]
     shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
-    if kind == STATUS:  # each side may have added the same first cell to another table
+    if kind in (STATUS, TASKS):  # each side may have added the same words to another table or list
         was, mine, other = (
             {own[n]: places[n] for n in own} for own, places in zip(names, sections, strict=True)
         )
@@ -124,8 +124,18 @@ def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
         {line: f"{name}\n{places[line]}" if name in shared else name for line, name in own.items()}
         for own, places in zip(names, sections, strict=True)
     ]
+    if kind == TASKS:  # one that is done may be added again
+        return list(map(_numbered, keys))
     repeated = {key for own in keys for key, uses in Counter(own.values()).items() if uses > 1}
     return [{line: key for line, key in own.items() if key not in repeated} for own in keys]
+
+
+def _numbered(keys: dict[int, str]) -> dict[int, str]:
+    found, uses = {}, Counter[str]()
+    for line, key in keys.items():
+        uses[key] += 1
+        found[line] = f"{key}\n{uses[key]}"
+    return found
 
 
 def _sections(text: str) -> list[str]:
@@ -171,14 +181,11 @@ def _pointer_names(text: str) -> dict[int, str]:
 
 
 def _task_names(text: str) -> dict[int, str]:
-    """A task is known by its words, after the box and the dates, and by how often it was added before."""
-    shape = r"\s*+\S++ \[[ xX]\] (?:(?:due |done )?\d{4}-\d\d-\d\d(?:, |: ))*+(.+)"
-    names, uses = {}, Counter[str]()
-    for number, line in enumerate(text.split("\n"), start=1):
-        if task := re.match(shape, line):
-            uses[task[1]] += 1
-            names[number] = f"{uses[task[1]]} {task[1]}"
-    return names
+    """A task is known by its words, and the day on which it was added."""
+    lines = enumerate(text.split("\n"), start=1)
+    return {
+        number: f"{task['since']} {task['words']}" for number, line in lines if (task := _TASK.match(line))
+    }
 
 
 def _setting_names(text: str) -> dict[int, str]:
@@ -198,9 +205,12 @@ _NAMES: dict[str, Callable[[str], dict[int, str]]] = {
 def _settle_task(
     keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
 ) -> str | None:
-    """Only the box and the dates can differ, and a tick outweighs the rest."""
-    ticked = (line for line in (theirs, ours) if line and not line.partition("[")[2].startswith(" "))
-    return next(ticked, None) or _settle_row(keep, key, base, ours, theirs)
+    """A tick outweighs the rest, but for a new due date: that may be the next task of its kind."""
+    tasks = [task for line in (theirs, ours) if (task := _TASK.match(line or ""))]
+    if not (ticked := next((task for task in tasks if task["box"] != " "), None)):
+        return _settle_row(keep, key, base, ours, theirs)
+    later = (task.string for task in tasks if task["box"] == " " and task["due"] not in (None, ticked["due"]))
+    return "\n".join([ticked.string, *later])
 
 
 def _settle_row(

@@ -228,11 +228,6 @@ class Index:
             self.text if lines == self.lines else "".join(f"{line}\n" for line in lines if line is not None)
         )
 
-    @property
-    def wrapped_lines(self) -> set[tuple[str, str]]:
-        """Each further line of a pointer, with the pointer's target."""
-        return {(line, p.targets[0]) for p in self.pointers for line in self.lines_of(p)[1:] if line.strip()}
-
     def has_rule_about(self, target: str) -> bool:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from git_floppy.formats import markdown
+
 OURS = "ours"
 THEIRS = "theirs"
 BOTH = "both"
@@ -28,8 +30,15 @@ class Version:
 
     def __init__(self, text: str, keys: Mapping[int, str]) -> None:
         lines = list(enumerate(text.removesuffix("\n").split("\n") if text else (), start=1))
-        self.tokens: list[_Token] = [(keys[number],) if number in keys else line for number, line in lines]
         self.keyed = {(keys[number],): line for number, line in lines if number in keys}
+        self.tokens: list[_Token] = []
+        # A block of code is one piece of prose.
+        continuing = markdown.fenced_lines(text)
+        for number, line in lines:
+            if number in continuing and number not in keys and isinstance(last := self.tokens[-1], str):
+                self.tokens[-1] = f"{last}\n{line}"
+            else:
+                self.tokens.append((keys[number],) if number in keys else line)
 
 
 class _Hunk(NamedTuple):

@@ -27,20 +27,29 @@ class Link(NamedTuple):
 
 def without_fences(text: str) -> str:
     """`text` with each fenced code block emptied; every line keeps its number."""
-    if "```" not in text and "~~~" not in text:
-        return text
-    pieces = []
-    position = 0
-    opening = ""
-    for match in _FENCE.finditer(text):
+    pieces, position = [], 0
+    for start, stop in _fenced(text):
+        pieces += [text[position:start], "\n" * text.count("\n", start, stop)]
+        position = stop
+    return "".join(pieces) + text[position:]
+
+
+def fenced_lines(text: str) -> set[int]:
+    """The lines of each fenced code block after its first, by their numbers from 1."""
+    ends = ((text.count("\n", 0, start), text.count("\n", 0, stop)) for start, stop in _fenced(text))
+    return {number for first, last in ends for number in range(first + 2, last + 2)}
+
+
+def _fenced(text: str) -> Iterator[tuple[int, int]]:
+    opening = None
+    for match in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
         if not opening:
-            pieces.append(text[position : match.start()])
-            opening, position = match[1], match.start()
-        elif match[1].startswith(opening) and not match[2].strip():
-            pieces.append("\n" * text.count("\n", position, match.end()))
-            opening, position = "", match.end()
-    pieces.append("\n" * text.count("\n", position) if opening else text[position:])
-    return "".join(pieces)
+            opening = match
+        elif match[1].startswith(opening[1]) and not match[2].strip():
+            yield opening.start(), match.end()
+            opening = None
+    if opening:
+        yield opening.start(), len(text)
 
 
 def without_comments(text: str) -> str:

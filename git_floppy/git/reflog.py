@@ -30,9 +30,9 @@ def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]
 
 
 def in_reflogs(repo: Repo, command: str) -> set[str]:
-    """The commits that this command of git's has put on a branch here."""
-    walk = ("--walk-reflogs", "--branches", f"--grep-reflog=^{command}")
-    return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk) or "").split())
+    """The commits that this command of git's has made here."""
+    walk = ("--walk-reflogs", "--ignore-missing", "--branches", "HEAD", f"--grep-reflog=^{command}")
+    return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk, "--") or "").split())
 
 
 def rebases(repo: Repo) -> dict[str, tuple[str, str]]:

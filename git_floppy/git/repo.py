@@ -1,6 +1,7 @@
 """Finding a repository, and the simple questions about it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -189,6 +190,16 @@ class Repo:
     def fork_point(self, ref: str, commit: str) -> str | None:
         """The last commit of `commit`'s history that `ref` has ever had, going by its reflog."""
         return self.git.lookup("merge-base", "--fork-point", ref, commit)
+
+    def squashed_in(self, message: str) -> str | None:
+        """The last of the commits that git's message for a squash lists, if it is here."""
+        found = re.search(r"(?m)^Squashed commit of the following:\n\ncommit (\w+)", message)
+        return found and self.objects.commit(found[1])
+
+    def staged_squash(self) -> str | None:
+        """The same, between `git merge --squash` and its commit."""
+        message = files.read_bytes(f"{self.git_dir}/SQUASH_MSG", limit=None)
+        return self.squashed_in(os.fsdecode(message)) if message else None
 
     def operation_under_way(self) -> str | None:
         """git is asked for the refs, which with reftable are no files."""

@@ -1,6 +1,5 @@
 """The commits in which plain git joined two lines of work: merges, squashes and rebased commits."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,8 +12,6 @@ from git_floppy.guard.trailer import OUR_MERGE
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
 from git_floppy.views.stored import CommitView
-
-_SQUASHED = re.compile(r"^Squashed commit of the following:\n\ncommit (\w+)", re.MULTILINE)
 
 
 class Made(NamedTuple):
@@ -38,7 +35,8 @@ def joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
     for commit in commits:
         if len(commit.parents) == 2 and commit.subject != OUR_MERGE:
             yield Join(checkout, commit, commit.parents)
-        yield from squash_in(checkout, commit)
+        if len(commit.parents) == 1 and (squashed := repo.squashed_in(commit.message)):
+            yield Join(checkout, commit, (commit.parents[0], squashed))
         earlier = reversed(originals.get(commit.oid, ()))
         # One with the same parent was only amended.
         if original := next((o for o in earlier if repo.objects.commit(f"{o}^") != commit.parents[0]), None):
@@ -50,12 +48,6 @@ def rebases(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
     has_memory = any(checkout.is_memory(change.path) for commit in commits for change in commit.changes)
     ends = reflog.rebases(checkout.repo) if has_memory else {}
     return (Join(checkout, commit, ends[commit.oid]) for commit in commits if commit.oid in ends)
-
-
-def squash_in(checkout: Checkout, commit: Commit) -> Iterator["Join"]:
-    squashed = _SQUASHED.search(commit.message) if len(commit.parents) == 1 else None
-    if squashed and checkout.repo.objects.commit(squashed[1]):
-        yield Join(checkout, commit, (commit.parents[0], squashed[1]))
 
 
 class Parting:

@@ -7,19 +7,16 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import Commit
-from git_floppy.guard.joins import Join, squash_in
+from git_floppy.guard.joins import Join
 from git_floppy.guard.links_astray import links_astray
 from git_floppy.guard.undone import Fault, skipped_in, undone_in
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, text_lines
 
 
-def mismerged_in_squash(checkout: Checkout, head: str, message: str) -> Iterator[Finding]:
-    """For the index. Only git's own `message` says what was squashed, and the commit may get another."""
-    git = checkout.repo.git
-    staged = git.text("commit-tree", "--no-gpg-sign", "-m", "Staged", git.text("write-tree"))
-    for join in squash_in(checkout, Commit(staged, (head,), "", message, [], 0, 0)):
-        yield from (*mismerged_notes(join, staged), *links_astray(join, staged))
+def mismerged_in_squash(checkout: Checkout, staged: str, sides: tuple[str, str]) -> Iterator[Finding]:
+    join = Join(checkout, Commit(staged, sides, "", "", [], 0, 0), sides)
+    yield from (*mismerged_notes(join, staged), *links_astray(join, staged))
 
 
 def mismerged_notes(join: Join, tip: str) -> Iterator[Finding]:

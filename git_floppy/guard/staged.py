@@ -13,6 +13,7 @@ from git_floppy.base.text import listing
 from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TreeEntry
+from git_floppy.git.repo import Repo
 from git_floppy.git.tree_merge import set_index_entries, write_blob
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.owners import judged_by_owners, other_owners
@@ -31,6 +32,8 @@ class Verdict(NamedTuple):
     remarks: list[str]
     # Those whose notes the commit may remove.
     removing_from: list[Checkout]
+    # For a merge or a squash, a commit of what is staged, with both sides as its parents.
+    as_merge: str | None
 
 
 def judge_staged(checkout: Checkout) -> Verdict:
@@ -64,13 +67,23 @@ def judge_staged(checkout: Checkout) -> Verdict:
     changed = list(dict.fromkeys([*changed, *amendments]))
     findings = judge_change(checkout, parents, view, changed, Retracted(checkout.layout))
     findings = judged_by_owners(checkout, parents, view, changed, findings)
-    if head and (squashed := files.read_text(os.path.join(repo.git_dir, "SQUASH_MSG"))):
+    squashed = repo.staged_squash()
+    as_merge = (
+        _as_merge(repo, head, *others) if head and (others := [squashed] if squashed else merging) else None
+    )
+    # Only git's own message says what was squashed, and the commit may get another.
+    if head and squashed and as_merge:
         from git_floppy.guard.mismerged import mismerged_in_squash
 
-        findings += mismerged_in_squash(checkout, head, squashed)
+        findings += mismerged_in_squash(checkout, as_merge, (head, squashed))
     removes = any(checkout.note_at(path) or kinds.is_focus(path) for path in removed)
     owners = [checkout, *other_owners(checkout, removed)] if removes else []
-    return Verdict(findings, amendments, remarks, owners)
+    return Verdict(findings, amendments, remarks, owners, as_merge)
+
+
+def _as_merge(repo: Repo, *parents: str) -> str:
+    options = ("--no-gpg-sign", "-m", "Staged", *(word for parent in parents for word in ("-p", parent)))
+    return repo.git.text("commit-tree", *options, repo.git.text("write-tree"))
 
 
 def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:

@@ -85,7 +85,7 @@ def wrap(layout: Layout, request: Request, message: str | None, options: Options
 def sync(layout: Layout, options: Options) -> Published:
     made = {checkout: _Commits() for checkout in available_checkouts(layout)}
     for checkout in made:
-        record_removals(checkout)
+        record_removals(checkout, checkout.repo.commit())
     return _publish_all(layout, options, made, [])
 
 
@@ -106,6 +106,10 @@ def planned(layout: Layout, every: Sequence[Checkout], request: Request) -> Plan
     for next_commit in plan.commits if not errors_in(plan.findings) else ():
         if next_commit.taken:
             outgoing.check_may_hold_back(next_commit.checkout)
+            # Our commit would take half of it, and git would forget what it had squashed.
+            if next_commit.repo.staged_squash():
+                hint = f"finish it first: {' '.join(next_commit.checkout.git_command)} commit"
+                raise FloppyError(f"a squash merge is under way in {next_commit.checkout.name}", hint)
     return plan
 
 

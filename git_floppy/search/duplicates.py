@@ -40,14 +40,14 @@ def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool
         return first.split() == second.split()
     if not (_has_code_of(first, second) and _has_code_of(second, first)) or len(ours) != len(theirs):
         return False
-    if any(marks(first) != marks(second) for marks in (_indents, _units)):
+    if any(marks(first) != marks(second) for marks in (_indents, _telling_marks)):
         return False
     return all(_is_same_word(*pair, with_endings) for pair in zip(ours, theirs, strict=True))
 
 
-def _units(text: str) -> list[str]:
-    """A bit is not a byte."""
-    return re.findall(r"\d ?[KMGTkmgt]i?([Bb])", text)
+def _telling_marks(text: str) -> list[str]:
+    """Where case or punctuation is meaning: `5 Mb`, `500m`, and `save!` within a sentence."""
+    return re.findall(r"(?<=\d) ?[KMGTkmgt]i?[Bb]|(?<=\d)[Mm]\b|(?<=\w)[!?](?= [a-z])", text)
 
 
 def _indents(text: str) -> list[tuple[str, str]]:

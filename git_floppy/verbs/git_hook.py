@@ -36,14 +36,14 @@ def run(args: Namespace, out: Outcome) -> None:
         out.exit = Exit.OK if is_clean else Exit.REFUSED
         out.notice(*findings)
         return
-    if args.event == "pre-push" or os.path.exists(f"{checkout.repo.git_dir}/SQUASH_MSG"):
-        from git_floppy.commit.removals import record_removals
-
-        record_removals(checkout)
     if args.event == "pre-commit":
         from git_floppy.guard.staged import amend_index, judge_staged
 
-        findings, amendments, remarks, removing_from = judge_staged(checkout)
+        findings, amendments, remarks, removing_from, as_merge = judge_staged(checkout)
+        if as_merge and not errors_in(findings):
+            from git_floppy.commit.removals import record_removals
+
+            record_removals(checkout, as_merge)
         for each in removing_from:
             from git_floppy.commit.amending import withdraw_made_private
 
@@ -53,8 +53,10 @@ def run(args: Namespace, out: Outcome) -> None:
             amend_index(checkout, amendments)
             out.notice(*remarks)
     else:
+        from git_floppy.commit.removals import record_removals
         from git_floppy.guard.push import judge_push
 
+        record_removals(checkout, checkout.repo.objects.commit("HEAD"))
         ref_lines = sys.stdin.buffer.read().decode(errors="replace")
         findings = judge_push(checkout, args.operands[0], args.operands[1], ref_lines)
     out.notice(*condensed(findings))

@@ -10,10 +10,10 @@ def task(box, day):
     return f"- [{box}] due 2027-01-{day}: Rotate keys\n".encode()
 
 
-def test_two_due_dates_conflict_unless_the_task_is_done():
+def test_two_due_dates_conflict_and_a_new_one_outlasts_a_tick():
     with pytest.raises(Conflict):
         merge_bytes(TASKS, (task(" ", 10), task(" ", 11), task(" ", 12)))
-    assert merge_bytes(TASKS, (task(" ", 10), task("x", 10), task(" ", 12))) == task("x", 10)
+    assert merge_bytes(TASKS, (task(" ", 10), task("x", 10), task(" ", 12))) == task("x", 10) + task(" ", 12)
 
 
 @pytest.mark.parametrize("lines", ["# Dana says\nas_of: {}", "as_of: {} # Dana says"])
@@ -51,3 +51,47 @@ def test_a_pointer_that_each_side_took_to_another_section_conflicts():
 def test_a_task_that_is_added_again_outlasts_two_ticks_of_the_first():
     is_open, is_done = b"- [ ] 2026-03-01: Rotate keys\n", b"- [x] 2026-03-01, done 2026-03-01: Rotate keys\n"
     assert merge_bytes(TASKS, (is_open, is_done + is_open, is_done)) == is_done + is_open
+
+
+def test_tasks_of_the_same_words_are_told_apart_by_their_section():
+    def tasks(api, web, cli):
+        return f"## api\n{api}\n## web\n{web}\n## cli\n{cli}".encode()
+
+    todo, done = "- [ ] Write tests\n", "- [x] done 2026-03-01: Write tests\n"
+    assert merge_bytes(TASKS, (tasks("", "", ""), tasks(todo, "", ""), tasks("", todo, ""))) == tasks(
+        todo, todo, ""
+    )
+    sides = tasks("", todo, todo), tasks(todo, todo, todo), tasks("", todo, done)
+    assert merge_bytes(TASKS, sides) == tasks(todo, todo, done)
+
+
+STAGES = "## Doing\n- api\n- web\n\n## Done\n- docs\n"
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (STAGES.replace("- web\n", "- web\n  - do not deploy\n"), STAGES.replace("- web\n", "") + "- web\n"),
+        (
+            STAGES.replace("- web\n", "- web\n  - do not deploy\n"),
+            STAGES.replace("- web\n", "- web\n- cli\n"),
+        ),
+        (STAGES + "Nothing else is done.\n", STAGES.partition("\n## Done")[0]),
+    ],
+)
+def test_a_line_is_not_parted_from_what_it_was_written_under(ours, theirs):
+    with pytest.raises(Conflict):
+        merge_bytes(STATUS, (STAGES.encode(), ours.encode(), theirs.encode()))
+
+
+def test_a_new_line_follows_a_retitled_section_and_a_ticked_item():
+    base = "## Doing\n- [ ] web\n"
+    ours, theirs = base + "  - on Monday\n- [ ] api\n", "## In progress\n- [x] web\n"
+    merged = merge_bytes(STATUS, (base.encode(), ours.encode(), theirs.encode()))
+    assert merged.decode() == theirs + "  - on Monday\n- [ ] api\n"
+
+
+def test_two_new_blocks_of_code_stay_whole():
+    ours, theirs = (f"```sh\n# To deploy {where}\nreset {where}\n```\n" for where in ("prod", "staging"))
+    merged = merge_bytes(STATUS, (b"# Now\n", f"# Now\n{ours}".encode(), f"# Now\n{theirs}".encode()))
+    assert merged.decode() == f"# Now\n{theirs}{ours}"

@@ -902,5 +902,6 @@ def test_the_successor_of_a_note_is_followed_through_the_other_sides_move(pair):
 def test_what_is_no_note_in_the_main_checkout_is_named(repo, worktree):
     repo.append("docs/statuses/NOW.md", "Next: ship it.\n")
     repo.floppy("remember", "The cache is redis", "--name", "cache")
+    repo.write(f"{MEMORY}/cache.svg", "<svg/>\n")
     said = worktree.floppy("wrap", "--from-main").err
-    assert "edited in the main checkout, and not here: docs/statuses/NOW.md [" in said
+    assert "in the main checkout, and not here: docs/statuses/NOW.md, .agent-memory/cache.svg [" in said

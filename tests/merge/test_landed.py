@@ -700,3 +700,20 @@ def test_a_correction_that_git_undid_is_held_when_a_reviewer_reworded_a_line(rep
     assert "the tests (commit" in repo.run("git", "push", code=1).err
     reword(repo, "Skip the" if typo[0] == "Shp" else "Skip all", "Run the")
     repo.floppy("wrap")
+
+
+def test_a_second_squash_of_plain_commits_that_drops_a_correction_is_not_committed(repo):
+    repo.add_note("deploy", "Port 5432.")
+    repo.floppy("wrap")
+    repo.git("branch", "feature")
+    for old, new in (("5432", "1"), ("Port 1", "Port 5432")):
+        repo.git("switch", "-q", "feature")
+        reword(repo, old, new)
+        repo.write(f"{old}.py", "code\n")
+        repo.commit("Code")
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", "--squash", "feature")
+        commit = repo.run("git", "commit", "-qm", "A pull request", code=int(old != "5432"))
+    assert "Port 1. [mismerged]" in commit.err
+    repo.add_note("other")
+    assert "a squash merge is under way" in repo.floppy("wrap", code=1).err

@@ -105,6 +105,7 @@ def test_not_duplicates(first, second):
     assert not is_duplicate(first, second) and not is_duplicate(second, first)
 
 
-def test_a_bit_is_not_a_byte():
-    assert not is_duplicate("The limit is 5 MB", "The limit is 5 Mb")
-    assert is_duplicate("The limit is 5 MB", "the limit is 5 MB.")
+@pytest.mark.parametrize(("one", "other"), [("5 MB", "5 Mb"), ("500m", "500M"), ("save!", "save")])
+def test_case_and_punctuation_count_where_they_are_meaning(one, other):
+    assert not is_duplicate(f"Use {one} in jobs", f"Use {other} in jobs")
+    assert is_duplicate(f"Use {one} in jobs", f"use {one} in jobs!")

@@ -351,3 +351,29 @@ def test_a_squash_of_a_reverted_wrap_does_not_name_its_note(repo, origin):
     repo.git("commit", "-q", "--no-edit")
     repo.git("branch", "-qD", "feature")
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("then", ["reuse the name", "back up", "reset", "detach", "squash without it"])
+def test_a_removal_by_git_holds_on_another_branch_whatever_follows(repo, world, origin, then):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.git("branch", "feature")
+    if then == "back up":
+        repo.git("remote", "add", "backup", world.remote("backup").path)
+        repo.git("push", "-q", "backup", "main")
+    if then == "detach":
+        repo.git("switch", "-q", "--detach")
+    if then != "squash without it":
+        repo.git("revert", "--no-edit", "HEAD")
+    if then == "reuse the name":
+        repo.floppy("remember", "Paid monthly", "--name", "salary")
+        repo.commit()
+    if then in ("reset", "squash without it"):
+        repo.git("reset", "-q", "--hard", "origin/main")
+    if then == "squash without it":
+        repo.git("merge", "-q", "--squash", "feature")
+        delete(repo)
+        repo.git("commit", "-qam", "Nothing is left", "--allow-empty")
+    repo.git("switch", "-q", "feature")
+    assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
+    assert "Ninety" not in everything_in(origin)

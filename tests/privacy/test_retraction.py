@@ -1616,3 +1616,10 @@ def test_a_note_that_was_only_staged_is_not_in_the_next_wraps_message(layout):
     project.floppy("forget", "salary")
     project.floppy("wrap")
     assert leaked(remote) == []
+
+
+def test_the_new_value_of_a_private_key_is_private(repo, origin):
+    repo.floppy("remember", "Ninety an hour", "--key", "rate", "--scope", "private")
+    repo.floppy("remember", "Seventy an hour", "--key", "rate", "--replace")
+    repo.floppy("wrap")
+    assert repo.floppy("list", "--ids").out == "private/rate\n" and "Seventy" not in everything_in(origin)

@@ -1,0 +1,39 @@
+"""Lines that a merge has parted from what they were written under."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from git_floppy.formats.index import Index
+from git_floppy.formats.outline import titles_above
+
+_TICK = re.compile(r"\[[ xX]\] (?:[\d-]{10}|due |done |, |: )*+")
+
+
+def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
+    """Whether a line that one side added now hangs below another item, or stands in another known section.
+
+    `texts` are the base and the two sides. A section with a new title may only have been retitled.
+    """
+    base, *sides = (set(_places(text)) for text in texts)
+    old_lines, now = {line for line, _, _ in base}, set(_places(merged))
+    for own in sides:
+        titles = {title for _, _, title in base | own}
+        added = {line for line, _, _ in own - base} - old_lines
+        for line, item, title in (place for place in now - sides[0] - sides[1] if place[0] in added):
+            if title in titles or all(item != above for each, above, _ in own if each == line):
+                return True
+    return False
+
+
+def _places(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each line, with the item that it is indented below and its section. A pointer goes by its target."""
+    targets = {each.line: each.targets[0] for each in Index("", text).pointers if each.targets}
+    items: list[tuple[int, str]] = []
+    for number, (line, title) in enumerate(zip(text.split("\n"), titles_above(text), strict=True), start=1):
+        if any(map(str.isalnum, line)):
+            depth = len(line) - len(line.lstrip())
+            items = [each for each in items if each[0] < depth]
+            # A pointer says what it is about, wherever it stands.
+            if items or number not in targets:
+                yield line, items[-1][1] if items else "", "" if items else title
+            items.append((depth, targets.get(number) or _TICK.sub("", line)))
