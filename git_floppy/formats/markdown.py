@@ -89,6 +89,12 @@ def paths_below(text: str, folder: str) -> Iterator[Link]:
     return (Link(match[0], line) for match, line in _numbered(pattern, text))
 
 
+def folders_in(text: str, parent: str) -> Iterator[Link]:
+    """The names that follow a folder of this name, in any path that a text spells out."""
+    pattern = re.compile(rf"(?<![\w-]){re.escape(parent)}/(\w(?:[\w.-]*\w)?)")
+    return (Link(match[1], line) for match, line in _numbered(pattern, text))
+
+
 def file_names(text: str) -> Iterator[Link]:
     """The Markdown files that a text spells out, outside URLs."""
     return (Link(match[1], line) for match, line in _numbered(_FILE_NAME, text) if match[1])

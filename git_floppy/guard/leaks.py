@@ -116,6 +116,12 @@ def _taken_back(
         finding = retracted.finding(typed, records)._replace(subject=path)
         is_source = place and kinds.is_episode(note.path) and not retracted.has_uid(note.uid)
         yield _episode_of_a_note(checkout, finding) if is_source else finding
+    elif (
+        place
+        and kinds.is_episode(note.path)
+        and retracted.is_source_of_a_private_note(note, lambda: earlier.notes)
+    ):
+        yield _episode_of_a_note(checkout, retracted.finding(typed, [])._replace(subject=path))
     elif place and is_old_archive(note) and earlier.lacks(checkout, Version(path, place[0], note)):
         yield archived_unpublished(checkout, path)
     elif found and (place or note.path != path):
@@ -141,7 +147,7 @@ def _episode_of_a_note(checkout: Checkout, finding: Finding) -> Finding:
     forget = (
         f"to keep it back too, run: {command('git', 'floppy', 'forget', checkout.id_at(finding.subject))}"
     )
-    message = "this episode has words that were taken back before they were published"
+    message = "this episode has words that are private, or were taken back before they were published"
     return finding._replace(message=message, hint="\n".join(filter(None, (forget, finding.hint))))
 
 

@@ -9,7 +9,7 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import name_linked, paths_below, wiki_links
+from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
@@ -74,6 +74,12 @@ class Retracted:
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint)
                 return
 
+    def is_source_of_a_private_note(self, episode: Note, earlier: Callable[[], list[Note]]) -> bool:
+        """Whether a private note was distilled from it, and has words that it brings in."""
+        citing = self.whereabouts.private_notes_citing(kinds.citation_of_episode(episode.path))
+        words = {line for note in citing for line in lines_of(note)} & lines_of(episode)
+        return bool(words and words.difference(*map(lines_of, earlier())))
+
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
         withdrawals, typed = self._withdrawals, corpus.typed_path(path)
@@ -114,14 +120,7 @@ class Retracted:
     def in_document(self, view: View, path: str, text: str) -> Iterator[tuple[str, Finding]]:
         """For a file of the code: each link to such a note or spelling of its path, with the finding."""
         withdrawals, config = self._withdrawals, self._layout.config
-        private = f"{config.memory_dir}/{config.memory_private_dir}/"
-        found = [
-            each
-            for each in paths_below(text, config.memory_dir)
-            if kinds.is_note(each.target.rpartition("/")[2])
-            and not each.target.startswith(private)
-            and self._may_give_away(each.target)
-        ]
+        found = list(withdrawals.spelled_in(text, config.memory_dir))
         if links := [each for each in wiki_links(text) if withdrawals.holds_name(each.target)]:
             others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
             documents = set(map(name_linked, filter(kinds.is_markdown, others)))

@@ -46,7 +46,7 @@ class Links:
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name. So would one that lint does not read."""
         corpus = self._corpus
-        has_links = "]" in text or "href=" in text or ".md" in text
+        has_links = "]" in text or "href=" in text or ".md" in text or f"{kinds.FOCUS_FOLDER}/" in text
         if not (self._closed and has_links and withdrawals.has_names):
             return
         # A comment goes out too.
@@ -69,16 +69,15 @@ class Links:
             for link in in_code
             if withdrawals.holds_name(link.target) and not corpus.resolve_wiki_link(link.target)
         )
-        spelled = (
-            each for each in markdown.paths_below(text, corpus.typed) if withdrawals.has_name(each.target)
-        )
-        for link in {*markdown.links(prose, typed), *markdown.links(prose, ""), *spelled}:
+        for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
             if path and path not in corpus.files and is_telling(path):
                 found.append(link)
+        lines = {each.line for each in found}
+        found += (each for each in withdrawals.spelled_in(text, corpus.typed) if each.line not in lines)
         # A bare file name, or a link that was pasted from a file in another folder.
         for link in (*markdown.links(prose), *markdown.file_names(text)):
-            is_suspect = kinds.is_markdown(link.target) and withdrawals.has_name(link.target)
+            is_suspect = kinds.is_markdown(link.target) and withdrawals.may_have_name(link.target)
             if is_suspect and all(link.line != each.line for each in found):
                 name = markdown.name_linked(link.target)
                 found += [] if corpus.resolve_wiki_link(name) or name in self._documents else [link]

@@ -82,13 +82,15 @@ class Whereabouts:
     @cached_property
     def private_focus_names(self) -> set[str]:
         """As links are folded, and without those that a shared focus has too."""
+        private = _focus_names(self._private_corpora)
+        return private and private - self.shared_focus_names
 
-        def names(corpora: Iterable[Corpus]) -> set[str]:
-            paths = (path for corpus in corpora for path in corpus.files if kinds.is_focus(path))
-            return {name_linked(os.path.dirname(path)) for path in paths}
+    @cached_property
+    def shared_focus_names(self) -> set[str]:
+        return _focus_names(corpora_of(self._layout, private=False))
 
-        private = names(self._private_corpora)
-        return private and private - names(corpora_of(self._layout, private=False))
+    def private_notes_citing(self, source: str) -> list[Note]:
+        return [note for note in self._private_notes if source in note.values("provenance")]
 
     @cached_property
     def has_private_notes(self) -> bool:
@@ -156,6 +158,11 @@ def corpora_of(layout: Layout, *, private: bool) -> list[Corpus]:
             real = (each for each in folders if os.path.isdir(each) and not os.path.islink(each))
             corpora += (Corpus(DiskView(folder), "", folders[folder].typed) for folder in real)
     return corpora
+
+
+def _focus_names(corpora: Iterable[Corpus]) -> set[str]:
+    paths = (path for corpus in corpora for path in corpus.files if kinds.is_focus(path))
+    return {name_linked(os.path.dirname(path)) for path in paths}
 
 
 def _by_keys(

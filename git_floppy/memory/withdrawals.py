@@ -6,12 +6,12 @@ or project that shares a clone could send the note, whatever has become of its p
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from git_floppy.formats import kinds
-from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.markdown import Link, folders_in, name_linked, paths_below
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
@@ -109,6 +109,20 @@ class Withdrawals:
     def may_have_name(self, link_target: str) -> bool:
         """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
         return self._was_shared_as(link_target) or bool(self.whereabouts.private_namesakes(link_target))
+
+    def spelled_in(self, text: str, folder: str) -> Iterator[Link]:
+        """The paths in a text that give away a private or withdrawn focus, or such a note in a folder."""
+        whereabouts = self.whereabouts
+        for each in paths_below(text, folder):
+            is_note = kinds.is_note(each.target.rpartition("/")[2])
+            if is_note and self.may_have_name(each.target) and not whereabouts.is_shared_name(each.target):
+                yield each
+        for each in folders_in(text, kinds.FOCUS_FOLDER):
+            name, path = name_linked(each.target), f"{kinds.FOCUS_FOLDER}/{each.target}/{kinds.FOCUS_FILE}"
+            if name in whereabouts.private_focus_names or (
+                self.has_focus(path) and name not in whereabouts.shared_focus_names
+            ):
+                yield each
 
     def holds_name(self, name: str) -> bool:
         """Whether a word is surely the name of a private focus, or of a note that was taken back."""

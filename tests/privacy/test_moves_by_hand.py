@@ -359,3 +359,61 @@ def test_an_attachment_that_was_made_private_does_not_leave_in_a_commit_of_code(
     assert "[made-private]" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert "app.py" in origin.files("main") and "90k" not in everything_in(origin)
+
+
+def hide_with_its_pointer(repo):
+    hide(repo)
+    repo.write(INDEX, "".join(x for x in repo.read(INDEX).splitlines(keepends=True) if "salary" not in x))
+
+
+@pytest.mark.parametrize("words", [f"{MEMORY}/salary.md", "salary.md", f"{MEMORY}/private/salary.md"])
+def test_a_note_that_was_never_committed_keeps_its_path_back(repo, words):
+    repo.floppy("remember", "Ninety thousand", "--name", "salary")
+    repo.append("docs/statuses/NOW.md", f"See {words} for that.\n")
+    hide_with_its_pointer(repo)
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize("is_moved", [True, False])
+def test_the_shared_episode_of_a_private_note_is_held(repo, is_moved):
+    repo.floppy(
+        "episode",
+        "--task",
+        "A deal",
+        "--outcome",
+        "pass",
+        "--lesson",
+        "The lead earns ninety",
+        "--scope",
+        "project",
+    )
+    (episode,) = repo.floppy("distill", "--json").json["episodes"]
+    repo.floppy(
+        "distill",
+        "--accept",
+        episode["id"],
+        "--name",
+        "salary",
+        "--scope",
+        "project" if is_moved else "private",
+    )
+    if is_moved:
+        hide_with_its_pointer(repo)
+    assert "this episode has words that are private" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize("path", ["docs/statuses/NOW.md", "README.md"])
+@pytest.mark.parametrize(
+    "words", [f"{MEMORY}/focus/zebra/FOCUS.md", f"[it]({MEMORY}/focus/zebra/)", "[[focus/zebra/FOCUS]]"]
+)
+@pytest.mark.parametrize("is_moved", [True, False])
+def test_the_path_of_a_focus_that_left_is_held(repo, origin, path, words, is_moved):
+    repo.floppy("focus", "new", "zebra")
+    repo.floppy("wrap", "--no-push")
+    if is_moved:
+        hide(repo, "focus/zebra/FOCUS.md")
+    repo.git("rm", "-rqf", f"{MEMORY}/focus")
+    repo.floppy("wrap")
+    repo.append(path, f"See {words}\n")
+    repo.commit()
+    assert f"error: {path}:" in repo.run("git", "push", code=1).err
