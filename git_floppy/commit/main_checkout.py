@@ -127,7 +127,7 @@ class _MainCheckout:
     def other_edits(self) -> Iterator[str]:
         """The files there that are no notes and have something new, but for the pointers of new notes."""
         checkout, here = self.here, DiskView(self.here.repo.top)
-        arriving = {each.path for each in new_notes(self.before, self._after)}
+        arriving = {each.path for each in new_notes(self.before, self._after) if not here.exists(each.path)}
         for path in uncommitted(self._main, checkout.places):
             within = (checkout.area_of(path) or (None, ""))[1]
             if checkout.note_at(path) or checkout.is_forbidden(path) or kinds.is_litter(within):
