@@ -56,7 +56,8 @@ class Preferences:
         self.keep = keep
         # In an index, the side that was chosen for single link targets.
         self.kept_notes = kept_notes or {}
-        self.dropped: list[str] = []
+        # Each with what it was in the base.
+        self.dropped: dict[str, str | None] = {}
 
 
 def merge_bytes(
@@ -231,17 +232,17 @@ def _settle_pointer(
     if target in preferences.kept_notes:
         return theirs if preferences.kept_notes[target] == THEIRS else ours
     if ours is None or theirs is None:
-        preferences.dropped += filter(None, (ours, theirs))
+        preferences.dropped |= dict.fromkeys(filter(None, (ours, theirs)), base)
         return None
     if base is None and preferences.keep is None:
-        preferences.dropped.append(ours)
+        preferences.dropped[ours] = None
         return theirs
-    if base and (line := _pointer_by_halves(base, ours, theirs)):
+    if base and (line := pointer_by_halves(base, ours, theirs)):
         return line
     return _settle_row(preferences.keep, target, base, ours, theirs)
 
 
-def _pointer_by_halves(base: str, ours: str, theirs: str) -> str | None:
+def pointer_by_halves(base: str, ours: str, theirs: str) -> str | None:
     """One side's link with the other's hook. A hook that was only cut to fit a longer link is unchanged."""
     link, hook = split_pointer(base)
     for moved, reworded in ((ours, theirs), (theirs, ours)):

@@ -16,12 +16,15 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
     repo, last = checkout.repo, run[-1].oid
     ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
     mine, other = ({author.partition("<")[2].casefold() for author in each} for each in (ours, theirs))
-    if mine & other:
+    is_wraps = trailer.is_wraps(checkout, commit)
+    if mine & other and not (is_wraps and all(commit.written_at != each.written_at for each in run)):
         return False
     has_new_uid = not new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, run))
+    if mine & other:  # a wrap with a date of its own is a forge's squash, or was made on another machine
+        return not (has_new_uid or was_pushed(repo, last))
     is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
     was_pruned = not is_on_a_branch and was_pushed(repo, last)
-    if trailer.is_wraps(checkout, commit):
+    if is_wraps:
         return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.
     return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))

@@ -39,12 +39,12 @@ def judge_change(
     leaked = leaks(befores, after, changed, retracted, is_wraps=is_wraps)
     undone = [*regressions(befores, after, changed), *archived_by_hand(befores, after, changed)]
     undone += put_back(befores[0], after, changed, retracted.whereabouts) if len(befores) == 1 else ()
-    return distinct([*map(_with_way_out, leaked), *undone, *findings])
+    return distinct([*(_with_way_out(f) if f.subject in changed else f for f in leaked), *undone, *findings])
 
 
 def _with_way_out(finding: Finding) -> Finding:
     """For a file that no commit holds yet, and so needs only to be left out."""
-    if finding.rule != MADE_PRIVATE or finding.line or not finding.subject:
+    if finding.rule != MADE_PRIVATE or finding.line:
         return finding
     remove = command("git", "rm", "-f", "--ignore-unmatch", "--", f":(top,literal){finding.subject}")
     hint = f"remove it with `git floppy forget --purge ID`, or unstage this copy: {remove}"

@@ -192,7 +192,7 @@ def _names(
     corpus = area.corpus(view)
     is_archived = kinds.is_archived(found[1] if found else path)
     # A verb archives here only what the remote has.
-    has_links = kinds.is_markdown(kinds.original_of(path)) or (found and _may_be_an_index(found[1]))
+    has_links = not found or kinds.is_markdown(kinds.original_of(path)) or _may_be_an_index(found[1])
     if has_links and not (is_archived and Note(path, text).value(ARCHIVED)):
         for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
             texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)

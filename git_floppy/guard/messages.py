@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from git_floppy.formats import kinds
-from git_floppy.formats.markdown import name_linked, name_pattern, paths_below, wiki_names
+from git_floppy.formats.markdown import name_linked, name_pattern, wiki_names
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
 from git_floppy.guard.listing import without_listing
@@ -30,7 +30,7 @@ class Messages:
     def names_in(self, words: str) -> list[str]:
         """Of a wrap's message. Plain words count beside talk of notes."""
         spelled = (name for groups in _NAME.findall(words) for name in groups if name)
-        return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)])
+        return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)], words)
 
     def harmless(self, checkout: Checkout, commit: Commit, message: str) -> str:
         """A wrap's loses the lines that have such a name, or were written for such a note."""
@@ -50,16 +50,12 @@ class Messages:
         if not withdrawals.has_names:
             return message
         paths = (c.path for c in commit.changes if c.path.startswith((f"{self._memory}/", "public/")))
-        names = [
-            *(_name_of(path) for path in paths if kinds.is_markdown(path)),
-            *(_name_of(each.target) for each in paths_below(message, self._memory)),
-            *wiki_names(message),
-        ]
+        names = [_name_of(path) for path in paths if kinds.is_markdown(path)]
         for line in message.split("\n"):
             message = message.replace(line, "…") if withdrawals.of_quotation(line) in withdrawals else message
             names += _phrases(line) if withdrawals.of_message_line(line) in withdrawals else ()
             names += _beside(_TALK_OF_NOTES, line)
-        for name in self._held(names):
+        for name in self._held(names, message):
             message = name_pattern(name).sub("…", message)
         return message
 
@@ -73,8 +69,15 @@ class Messages:
             or bool(self.names_in(line))
         )
 
-    def _held(self, names: Iterable[str]) -> list[str]:
-        return list(filter(self._withdrawals.holds_name, dict.fromkeys(names)))
+    def _held(self, names: Iterable[str], words: str) -> list[str]:
+        """Of these names, and of the links and paths in some words."""
+        withdrawals = self._withdrawals
+        found = [
+            *filter(withdrawals.holds_name, dict.fromkeys(names)),
+            *filter(withdrawals.may_give_away, wiki_names(words)),
+            *(_name_of(each.target) for each in withdrawals.spelled_in(words, self._memory)),
+        ]
+        return list(dict.fromkeys(found))
 
 
 def _name_of(path: str) -> str:

@@ -35,7 +35,10 @@ def mismerged_in_rebase(rebase: Join, tip: str) -> Iterator[Finding]:
 def _findings(join: Join, faults: Iterable[Fault]) -> Iterator[Finding]:
     for paths, message in faults:
         git, sides = command(*join.checkout.git_command), " and ".join(side[:9] for side in join.sides)
-        hint = f"move, edit or forget it as is right, and commit that; `{git} show` has the sides, {sides}"
+        hint = (
+            f"move, edit or forget it as is right, and commit that; `{git} show` has the sides, {sides}\n"
+            "if a note should stay where git has put it, any edit of it says so"
+        )
         yield Finding("mismerged", ERROR, join.checkout.typed(paths[0]), message, hint, subject=paths[0])
 
 

@@ -111,7 +111,7 @@ class Retracted:
     def is_named_after_one(self, path: str) -> bool:
         """As an editor's `.pay.md.swp` is, whatever it holds."""
         name = kinds.original_of(path).rpartition("/")[2].lstrip(".#")
-        return not kinds.is_markdown(path) and kinds.is_note(name) and self._may_give_away(name)
+        return not kinds.is_markdown(path) and kinds.is_note(name) and self._withdrawals.may_give_away(name)
 
     @property
     def has_names(self) -> bool:
@@ -121,7 +121,7 @@ class Retracted:
         """For a file of the code: each link to such a note or spelling of its path, with the finding."""
         withdrawals, config = self._withdrawals, self._layout.config
         found = list(withdrawals.spelled_in(text, config.memory_dir))
-        if links := [each for each in wiki_links(text) if withdrawals.holds_name(each.target)]:
+        if links := [each for each in wiki_links(text) if withdrawals.may_give_away(each.target)]:
             others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
             documents = set(map(name_linked, filter(kinds.is_markdown, others)))
             found += (each for each in links if name_linked(each.target) not in documents)
@@ -130,9 +130,6 @@ class Retracted:
             finding = self.finding(path, [record] if record in withdrawals else [])
             message = f"line {line} names a note that was taken back before it was published"
             yield target, finding._replace(message=message, subject=record)
-
-    def _may_give_away(self, name: str) -> bool:
-        return self._withdrawals.may_have_name(name) and not self.whereabouts.is_shared_name(name)
 
     def has_uid(self, uid: str) -> bool:
         return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals

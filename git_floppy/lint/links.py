@@ -67,7 +67,7 @@ class Links:
         found += (
             link
             for link in in_code
-            if withdrawals.holds_name(link.target) and not corpus.resolve_wiki_link(link.target)
+            if withdrawals.may_give_away(link.target) and not corpus.resolve_wiki_link(link.target)
         )
         for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)

@@ -110,12 +110,17 @@ class Withdrawals:
         """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
         return self._was_shared_as(link_target) or bool(self.whereabouts.private_namesakes(link_target))
 
+    def may_give_away(self, name: str) -> bool:
+        """For what is surely meant as a note's name, as in a link or a path."""
+        return self.holds_name(name) or (
+            self.may_have_name(name) and not self.whereabouts.is_shared_name(name)
+        )
+
     def spelled_in(self, text: str, folder: str) -> Iterator[Link]:
         """The paths in a text that give away a private or withdrawn focus, or such a note in a folder."""
         whereabouts = self.whereabouts
         for each in paths_below(text, folder):
-            is_note = kinds.is_note(each.target.rpartition("/")[2])
-            if is_note and self.may_have_name(each.target) and not whereabouts.is_shared_name(each.target):
+            if kinds.is_note(each.target.rpartition("/")[2]) and self.may_give_away(each.target):
                 yield each
         for each in folders_in(text, kinds.FOCUS_FOLDER):
             name, path = name_linked(each.target), f"{kinds.FOCUS_FOLDER}/{each.target}/{kinds.FOCUS_FILE}"

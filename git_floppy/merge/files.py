@@ -13,7 +13,16 @@ from git_floppy.base.paths import below, join
 from git_floppy.base.text import count as counted
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.file_merge import CONFIG, NOTE, STATUS, TEXT, Preferences, merge_bytes, merge_kind
+from git_floppy.formats.file_merge import (
+    CONFIG,
+    NOTE,
+    STATUS,
+    TEXT,
+    Preferences,
+    merge_bytes,
+    merge_kind,
+    pointer_by_halves,
+)
 from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict
 from git_floppy.formats.uid import implied_uid
@@ -71,8 +80,8 @@ class _Merge:
         self._notes = placement.changed_notes(checkout, self._views[_BASE], self._changes)
         self._note_paths = {v.path for n in self._notes for v in (n.base, n.ours, n.theirs) if v}
         self._renamings: dict[str, Renaming] = {}
-        # Each pointer line that gave way, with its index.
-        self._dropped: list[tuple[str, str]] = []
+        # Each line that gave way, with its index and what it was in the base.
+        self._dropped: list[tuple[str, str, str | None]] = []
         self.edits: dict[str, TreeEntry | None] = {}
         self.conflicts: list[Finding] = []
         self.warnings: list[Finding] = []
@@ -122,9 +131,9 @@ class _Merge:
         for area in areas.values():
             corpus = area.corpus(TreeView(self._repo, tree))
             editor = IndexEditor(corpus)
-            editor.drop(
-                {below(path, area.folder) or "" for path in self._note_paths}.difference(corpus.files)
-            )
+            gone = {below(path, area.folder) or "" for path in self._note_paths}.difference(corpus.files)
+            self._dropped += self._new_words_about(gone, editor, area)
+            editor.drop(gone)
             kept = (below(note.path or "", area.folder) or "" for note in stirred if note.keep)
             if corpus.indexes and (unlisted := set(filter(kinds.is_note, kept)) - corpus.mentioned):
                 with suppress(FloppyError):  # an index that cannot be read
@@ -134,7 +143,24 @@ class _Merge:
                 original = corpus.view.read(path := join(area.folder, name))
                 data = files.encode_like(text, original if isinstance(original, bytes) else None)
                 yield path, TreeEntry(FILE, write_blob(self._repo, data))
-        self.warnings += [dropped_pointer(self._checkout.typed(path), line) for path, line in self._dropped]
+        self.warnings += [
+            dropped_pointer(self._checkout.typed(path), line) for path, line, _ in self._dropped
+        ]
+
+    def _new_words_about(
+        self, gone: set[str], editor: IndexEditor, area: Area
+    ) -> Iterator[tuple[str, str, None]]:
+        """What one side added to the indexes about notes that the other has removed."""
+        known = {
+            split_pointer(line)[1] if "](" in line else line
+            for index in area.corpus(self._views[_BASE]).indexes.values()
+            for line in index.lines
+        }
+        for name, index in editor.indexes.items():
+            for pointer in (each for each in index.pointers if each.subject in gone):
+                first, *more = lines = index.lines_of(pointer)
+                if not known >= {split_pointer(first)[1], *filter(None, more)}:
+                    yield join(area.folder, name), "\n".join(lines), None
 
     def lost_links(self) -> list[Finding]:
         """Those that the base had too were taken out by the side that moved their note."""
@@ -201,7 +227,7 @@ class _Merge:
             chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
             preferences = Preferences(keep, chosen)
             merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
-            self._dropped += [(path, line) for line in preferences.dropped]
+            self._dropped += [(path, line, was) for line, was in preferences.dropped.items()]
             return merged
         if keep is None and ours != theirs and base not in (ours, theirs):
             raise Conflict
@@ -278,14 +304,13 @@ class _Merge:
         return TreeEntry(mode, next(same, "") or write_blob(self._repo, data))
 
 
-def _reword(editor: IndexEditor, area: Area, index: str, line: str) -> bool:
-    """A pointer that one side reworded, and the other took to another index, gets those words there."""
+def _reword(editor: IndexEditor, area: Area, index: str, line: str, base: str | None) -> bool:
+    """A pointer that one side reworded, and the other only took to another index, gets those words there."""
     own = below(index, area.folder)
     for target in Index(own, line).line_by_target if own else ():
         for path, other in editor.indexes.items():
-            if path != own and (present := other.line_by_target.get(target)):
-                editor.replace(
-                    path, other.text.replace(present, split_pointer(present)[0] + split_pointer(line)[1], 1)
-                )
+            present = other.line_by_target.get(target) if path != own else None
+            if base and present and (merged := pointer_by_halves(base, present, line)):
+                editor.replace(path, other.text.replace(present, merged, 1))
                 return True
     return False

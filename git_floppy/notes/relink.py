@@ -17,7 +17,7 @@ from git_floppy.privacy.audience import may_name
 _LINK = re.compile(
     f"{markdown.CODE_SPAN.pattern}|"
     r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>[^\[\]\n]*+)\]\]"
-    r"|\[(?P<label>(?:[^\[\]\\\n]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
+    r"|\[(?P<label>(?:[^\[\]\\]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
     re.MULTILINE,
 )
@@ -99,10 +99,10 @@ class Relinker:
         target = Move(old, self._moves.get(old, old))
         if not may_name(self._corpus(file.new).scope, self._corpus(target.new).scope):
             return self._as_words(match, old, file.new)
-        # A link that goes to the successor of a withdrawn note may not keep that note's name as its label.
-        is_telling = old in self._gone and self._harmless_label(_label(match), old) != _label(match)
-        # Nor does the old name outlast a rename as a label.
-        is_telling |= _label(match) == kinds.stem(old) != kinds.stem(target.new)
+        if old in self._gone:
+            return self._to_successor(match, file.new, target)
+        # The old name does not outlast a rename as a label.
+        is_telling = _label(match) == kinds.stem(old) != kinds.stem(target.new)
         if not match["name"]:
             link = _respelled(match, file.new, target.new)
             return (
@@ -110,6 +110,16 @@ class Relinker:
             )
         name = self._wiki_name(match["name"], file.new, target)
         return f"[[{name}{'' if is_telling else match['rest']}]]"
+
+    def _to_successor(self, match: re.Match[str], file: str, target: Move) -> str:
+        """With nothing of the withdrawn note: no anchor, title or reference, and only a harmless label."""
+        if match["reference"]:
+            return self._as_words(match, target.old, file)
+        label = _label(match) if self._harmless_label(_label(match), target.old) == _label(match) else ""
+        if match["name"]:
+            bar = "\\|" if "\\|" in match["rest"] else "|"
+            return f"[[{self._wiki_name(match['name'], file, target)}{label and bar}{label}]]"
+        return f"[{label or kinds.stem(target.new)}]({_path_from(file, target.new)})"
 
     def _is_withdrawn(self, name: str | None, target: str | None, file: str) -> bool:
         reader = self._corpus(file).scope
@@ -131,7 +141,7 @@ class Relinker:
     def _harmless_label(self, label: str, target: str) -> str:
         """A link's label without any name or description that the note has had, and no quotation from it."""
         versions = self._versions(target)
-        words = markdown.folded_name(label)
+        words = markdown.folded_name(" ".join(label.split()))
         known_as = (each for note in versions for each in (note.summary, note.path, note.name))
         names = list(filter(None, dict.fromkeys(map(markdown.name_linked, known_as))))
         if not words or self._withdrawn(words) or words in (name[:60] for name in names):
@@ -184,11 +194,13 @@ def _in_prose(text: str, rewrite: Callable[[str, str], str]) -> str:
     """Rewrite each line that may have a link, given also as it is without code and comments."""
     if "]" not in text or not _LINK.search(text):
         return text
-    lines = text.split("\n")
-    for number, prose in enumerate(markdown.prose(text).split("\n")):
-        if "]" in prose:
-            lines[number] = rewrite(lines[number], prose)
-    return "\n".join(lines)
+    lines: list[tuple[str, str]] = []
+    for line, prose in zip(text.split("\n"), markdown.prose(text).split("\n"), strict=True):
+        # A label may be wrapped.
+        if lines and re.match(r"[^\[\]]*+\]\(", prose) and re.search(r"\[[^\[\]]*+\Z", lines[-1][1]):
+            line, prose = (f"{above}\n{own}" for above, own in zip(lines.pop(), (line, prose), strict=True))
+        lines.append((line, prose))
+    return "\n".join(rewrite(line, prose) if "]" in prose else line for line, prose in lines)
 
 
 def _without_uses(text: str, reference: str, harmless: Callable[[str], str]) -> str:
@@ -231,6 +243,10 @@ def _respelled(match: re.Match[str], file: str, target: str) -> str:
     group = "target" if match["definition"] is None else "definition"
     tail = re.search(rf"""((?:{markdown.PLACE_IN_FILE})?(?:#[^\s>]*+)?)>?(\s++["'].*)?\s*+$""", match[group])
     assert tail
-    path = markdown.link_target(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}"))
+    path = _path_from(file, target)
     start, stop = (position - match.start() for position in match.span(group))
     return f"{match[0][:start]}{path}{tail[1] or ''}{tail[2] or ''}{match[0][stop:]}"
+
+
+def _path_from(file: str, target: str) -> str:
+    return markdown.link_target(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}"))

@@ -905,3 +905,26 @@ def test_what_is_no_note_in_the_main_checkout_is_named(repo, worktree):
     repo.write(f"{MEMORY}/cache.svg", "<svg/>\n")
     said = worktree.floppy("wrap", "--from-main").err
     assert "in the main checkout, and not here: docs/statuses/NOW.md, .agent-memory/cache.svg [" in said
+
+
+@pytest.mark.parametrize("clash", ["both reword it", "one retitles it", "one forgets it"])
+def test_uncommitted_words_in_an_index_do_not_give_way(pair, clash):
+    ours, theirs = pair
+    pointer = next(line for line in index_of(ours).split("\n") if "(db.md)" in line)
+    if clash == "one forgets it":
+        publish(theirs, "forget db")
+        ours.append(ours.real() / "MEMORY.md", "\n## Hard rules\n\n- [db](db.md) — ask Dana\n")
+    else:
+        theirs.write(theirs.real() / "ops/INDEX.md", "# ops\n")
+        theirs.floppy("update", "db", "--half", "ops")
+        theirs.floppy("index")
+        if clash == "both reword it":
+            theirs.write(
+                theirs.real() / "ops/INDEX.md", index_of(theirs, "ops/INDEX.md").rstrip() + ", ask Kim\n"
+            )
+        theirs.floppy("wrap")
+        new = f"{pointer}, ask Dana" if clash == "both reword it" else pointer.replace("[db]", "[ask Dana]")
+        ours.write(ours.real() / "MEMORY.md", index_of(ours).replace(pointer, new))
+    ours.floppy("sync", code=3)
+    assert "ask Dana" in index_of(ours)
+    assert "ask Dana" in ours.floppy("wrap").err

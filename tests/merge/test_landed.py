@@ -717,3 +717,18 @@ def test_a_second_squash_of_plain_commits_that_drops_a_correction_is_not_committ
     assert "Port 1. [mismerged]" in commit.err
     repo.add_note("other")
     assert "a squash merge is under way" in repo.floppy("wrap", code=1).err
+
+
+def test_an_edit_that_never_left_is_not_taken_for_ones_own_from_another_machine(repo, world, origin):
+    repo.floppy("remember", "The flag is off", "--name", "flag")
+    repo.floppy("wrap")
+    desktop = teammate(world, origin)
+    for day, (machine, state) in enumerate(
+        [(repo, "on"), (desktop, "on"), (desktop, "off"), (repo, "off")], 1
+    ):
+        machine.floppy("update", "flag", f"The flag is {state}")
+        dates = {f"GIT_{who}_DATE": f"2026-03-0{day}T12:00:00Z" for who in ("AUTHOR", "COMMITTER")}
+        machine.floppy("wrap", *["--no-push"] * (machine is repo), env=dates)
+    repo.floppy("update", "flag", "The flag is on")
+    repo.floppy("wrap")
+    assert text_of(repo, "flag") == "The flag is on"

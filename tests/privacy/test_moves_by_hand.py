@@ -417,3 +417,13 @@ def test_the_path_of_a_focus_that_left_is_held(repo, origin, path, words, is_mov
     repo.append(path, f"See {words}\n")
     repo.commit()
     assert f"error: {path}:" in repo.run("git", "push", code=1).err
+
+
+@pytest.mark.parametrize("words", ["[[salary]]", f"{MEMORY}/salary.md"])
+@pytest.mark.parametrize("where", ["document", "message"])
+def test_a_note_that_no_verb_ever_saw_keeps_its_name_back(repo, words, where):
+    repo.write("AGENTS.md", f"See {words}\n" if where == "document" else "Be kind.\n")
+    repo.commit(f"See {words}" if where == "message" else "Guide")
+    repo.add_note("salary", "Ninety thousand")
+    hide_with_its_pointer(repo)
+    assert "[made-private]" in repo.run("git", "push", code=1).err

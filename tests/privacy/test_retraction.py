@@ -1,5 +1,7 @@
 """A note that is taken back before the remote has it sends nothing."""
 
+import re
+
 import pytest
 
 from support.sandbox import MEMORY, STATUS, note_text
@@ -1623,3 +1625,29 @@ def test_the_new_value_of_a_private_key_is_private(repo, origin):
     repo.floppy("remember", "Seventy an hour", "--key", "rate", "--replace")
     repo.floppy("wrap")
     assert repo.floppy("list", "--ids").out == "private/rate\n" and "Seventy" not in everything_in(origin)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[zebra]\n\n[zebra]: zebra.md",
+        "[[zebra#Okapi is let go]]",
+        "[the plan](zebra.md#okapi-is-let-go)",
+        '[the plan](zebra.md "Okapi is let go")',
+        "[the long\nplan](zebra.md)",
+    ],
+)
+@pytest.mark.parametrize("step", ["remember Wages --supersedes zebra", "update zebra --scope private"])
+def test_no_part_of_a_link_tells_of_its_note(repo, origin, link, step):
+    repo.floppy("remember", "Staff\n\n## Okapi is let go\n\nIn March.", "--name", "zebra")
+    repo.add_note("budget", f"See {link}")
+    repo.floppy(*step.split())
+    repo.floppy("wrap")
+    assert not re.search("zebra|okapi", everything_in(origin), re.IGNORECASE)
+
+
+def test_a_path_in_a_watched_file_of_any_kind_is_refused(repo):
+    repo.floppy("remember", "Ninety thousand", "--name", "zebra")
+    repo.write("docs/guide.rst", f"See `pay <../{MEMORY}/zebra.md>`_\n")
+    repo.floppy("forget", "zebra")
+    assert "made-private" in repo.floppy("wrap", "--all", "--json", code=1).rules()
