@@ -84,10 +84,8 @@ def _tell_from_purged(
     change: Changeset, next_commit: NextCommit, before: Sequence[Version], after: Sequence[Version]
 ) -> None:
     """Without a uid of its own, the file would pass for the purged note in a merge."""
-    committed = {was.path: was.note for was in before if was.path in next_commit.taken}
-    for path, area, note in after:
-        is_ours = path in committed and area in next_commit.checkout.areas
-        if is_ours and change.retraction.withdrawals.follows_a_purge(committed[path], note):
+    for path, area, note in next_commit.successors_of_purged(before, after):
+        if area in next_commit.checkout.areas:
             text = compose.with_fields(note.text, {"uid": new_uid()})
             change.files.write(next_commit.checkout.typed(path), text)
 

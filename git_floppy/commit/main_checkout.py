@@ -29,6 +29,7 @@ from git_floppy.memory.identity import (
     was_once_removed,
 )
 from git_floppy.memory.transaction import Step
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
@@ -195,6 +196,7 @@ class _MainCheckout:
             if was.path in self.dirty and was.path == now.path and not now.note.uid:
                 entry = self._committed.entry(was.path)
                 is_known &= not (entry and was_once_removed(self.here, was.path, entry.oid))
+                is_known &= not Withdrawals(self.here.layout).follows_a_purge(was.note, now.note)
             places[was.path] = now.path if is_known and not kinds.is_archived(now.note.path) else None
         return places
 

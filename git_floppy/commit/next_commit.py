@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from git_floppy.base import limits
@@ -15,6 +15,8 @@ from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncom
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.identity import Version
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import closed_folders, is_closed, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, Overlay, View, as_text
@@ -121,6 +123,15 @@ class NextCommit:
     @cached_property
     def removals(self) -> list[Removal]:
         return unrecorded_removals(self.checkout, self.head)
+
+    def successors_of_purged(self, before: Sequence[Version], after: Sequence[Version]) -> list[Version]:
+        """The new notes with no uid, at paths from which a verb has taken another."""
+        withdrawals, committed = Withdrawals(self.checkout.layout), {was.path: was.note for was in before}
+        return [
+            now
+            for now in after
+            if now.path in self.taken and withdrawals.follows_a_purge(committed.get(now.path), now.note)
+        ]
 
     def is_litter(self, path: str) -> bool:
         found = self.checkout.area_of(path)

@@ -21,7 +21,6 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import may_be_another, same_notes, versions_in
-from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.store.health import wiring_findings
 
 if TYPE_CHECKING:
@@ -155,10 +154,9 @@ def _may_remove_a_note(next_commit: NextCommit) -> bool:
     checkout, paths = next_commit.checkout, next_commit.taken
     if next_commit.removals or any(kinds.is_focus(p) and not next_commit.after.exists(p) for p in paths):
         return True
-    before = versions_in(checkout, next_commit.before, paths)
-    pairs = same_notes(before, versions_in(checkout, next_commit.after, paths)) if before else []
-    tests = may_be_another, Withdrawals(checkout.layout).follows_a_purge
-    return sum(not any(test(was.note, now.note) for test in tests) for was, now in pairs) < len(before)
+    before, after = (versions_in(checkout, view, paths) for view in (next_commit.before, next_commit.after))
+    staying = sum(not may_be_another(was.note, now.note) for was, now in same_notes(before, after))
+    return staying < len(before) or bool(next_commit.successors_of_purged(before, after))
 
 
 def _covers(checkout: Checkout, path: str) -> bool:

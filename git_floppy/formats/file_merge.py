@@ -52,7 +52,15 @@ def merge_kind(path: str) -> str:
 class Preferences:
     """How to settle what both sides changed, and a record of the pointer lines that gave way unasked."""
 
-    def __init__(self, keep: str | None = None, kept_notes: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        keep: str | None = None,
+        kept_notes: Mapping[str, str] | None = None,
+        *,
+        are_moves_followed: bool = False,
+    ) -> None:
+        # If so, a pointer with another link is another note's.
+        self.are_moves_followed = are_moves_followed
         self.keep = keep
         # In an index, the side that was chosen for single link targets.
         self.kept_notes = kept_notes or {}
@@ -84,7 +92,7 @@ def merge_bytes(
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences)
-        keys = _keys(kind, texts)
+        keys = _keys(kind, texts, preferences)
         was, mine, other = map(Version, texts, keys)
         for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
             if not keep:
@@ -108,10 +116,10 @@ def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
     ]
 
 
-def _keys(kind: str, texts: list[str]) -> list[dict[int, str]]:
+def _keys(kind: str, texts: list[str], preferences: Preferences) -> list[dict[int, str]]:
     """A name that several lines share is qualified by its section; if that fails too, they are prose."""
     names = [_NAMES[kind](text) for text in texts]
-    if kind == INDEX:
+    if kind == INDEX and not preferences.are_moves_followed:
         names[1:] = [_targets_as_before(texts, names, side) for side in (1, 2)]
     sections = [_sections(text) for text in texts]
     sections = [_named_as_before(sections[0], own) for own in sections]

@@ -12,7 +12,7 @@ _TICK = re.compile(r"\[[ xX]\] (?:[\d-]{10}|due |done |, |: )*+")
 def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
     """Whether a line that one side added now hangs below another item, or stands in another known section.
 
-    `texts` are the base and the two sides. A section with a new title may only have been retitled.
+    `texts` are the base and the two sides. A section with a new title and an old line was only retitled.
     """
     base, *sides = (set(_places(text)) for text in texts)
     old_lines, now = {line for line, _, _ in base}, set(_places(merged))
@@ -20,7 +20,12 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
         titles = {title for _, _, title in base | own}
         added = {line for line, _, _ in own - base} - old_lines
         for line, item, title in (place for place in now - sides[0] - sides[1] if place[0] in added):
-            if title in titles or all(item != above for each, above, _ in own if each == line):
+            written_in = {section for each, above, section in own if (each, above) == (line, item)}
+            beside = {_TICK.sub("", x) for x, _, section in base if section in written_in and x[0] != "#"}
+            is_retitled = not beside or any(
+                _TICK.sub("", x) in beside for x, _, section in now if section == title
+            )
+            if title in titles or not (written_in and is_retitled):
                 return True
     return False
 

@@ -74,7 +74,7 @@ class Messages:
         withdrawals = self._withdrawals
         found = [
             *filter(withdrawals.holds_name, dict.fromkeys(names)),
-            *filter(withdrawals.may_give_away, wiki_names(words)),
+            *filter(withdrawals.is_telling_link, wiki_names(words)),
             *(_name_of(each.target) for each in withdrawals.spelled_in(words, self._memory)),
         ]
         return list(dict.fromkeys(found))

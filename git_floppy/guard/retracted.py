@@ -23,7 +23,7 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import text_lines
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of
+from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of, lines_quoting
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
@@ -77,7 +77,7 @@ class Retracted:
     def is_source_of_a_private_note(self, episode: Note, earlier: Callable[[], list[Note]]) -> bool:
         """Whether a private note was distilled from it, and has words that it brings in."""
         citing = self.whereabouts.private_notes_citing(kinds.citation_of_episode(episode.path))
-        words = {line for note in citing for line in lines_of(note)} & lines_of(episode)
+        words = {line for note in citing for line in lines_quoting(episode, note)}
         return bool(words and words.difference(*map(lines_of, earlier())))
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
@@ -121,7 +121,7 @@ class Retracted:
         """For a file of the code: each link to such a note or spelling of its path, with the finding."""
         withdrawals, config = self._withdrawals, self._layout.config
         found = list(withdrawals.spelled_in(text, config.memory_dir))
-        if links := [each for each in wiki_links(text) if withdrawals.may_give_away(each.target)]:
+        if links := [each for each in wiki_links(text) if withdrawals.is_telling_link(each.target)]:
             others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
             documents = set(map(name_linked, filter(kinds.is_markdown, others)))
             found += (each for each in links if name_linked(each.target) not in documents)

@@ -67,7 +67,7 @@ class Links:
         found += (
             link
             for link in in_code
-            if withdrawals.may_give_away(link.target) and not corpus.resolve_wiki_link(link.target)
+            if withdrawals.is_telling_link(link.target) and not corpus.resolve_wiki_link(link.target)
         )
         for link in {*markdown.links(prose, typed), *markdown.links(prose, "")}:
             path = below(link.target.lstrip("/"), corpus.typed)
@@ -77,8 +77,8 @@ class Links:
         found += (each for each in withdrawals.spelled_in(text, corpus.typed) if each.line not in lines)
         # A bare file name, or a link that was pasted from a file in another folder.
         for link in (*markdown.links(prose), *markdown.file_names(text)):
-            is_suspect = kinds.is_markdown(link.target) and withdrawals.may_have_name(link.target)
-            if is_suspect and all(link.line != each.line for each in found):
+            is_suspect = kinds.is_markdown(link.target) and withdrawals.is_telling_link(link.target)
+            if is_suspect and not any(_is_same_name(link, each) for each in found):
                 name = markdown.name_linked(link.target)
                 found += [] if corpus.resolve_wiki_link(name) or name in self._documents else [link]
         for target, line in sorted(found):
@@ -159,3 +159,7 @@ class Links:
             s.name: self._scopes[s.name] if self._scopes else open_corpus(self._layout, s) for s in scopes
         }
         return {name: corpus for name, corpus in corpora.items() if any(map(kinds.is_markdown, corpus.files))}
+
+
+def _is_same_name(one: markdown.Link, other: markdown.Link) -> bool:
+    return one.line == other.line and markdown.name_linked(one.target) == markdown.name_linked(other.target)

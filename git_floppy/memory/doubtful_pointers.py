@@ -13,6 +13,9 @@ from git_floppy.formats.note import Note
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import names_of
 
+# Fewer words are often the same by chance.
+_QUOTED_WORDS = 3
+
 
 def doubtful_pointers(
     corpus: Corpus, index: Index, known: Collection[str], gone: Callable[[], Collection[Note]]
@@ -28,6 +31,7 @@ def doubtful_pointers(
         is_suspect = any(
             names & names_of(other)
             or quotes(pointer.text, other.summary)
+            or (len(new) >= _QUOTED_WORDS and new <= _words_of([other]))
             or any(_spells(said, name, new) and not _called(corpus, name) for name in names_of(other))
             for other in gone()
         )

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MADE_PRIVATE = "made-private"
 _TELLING_LETTERS = 6
+_HEADING_WORDS = 4
 
 
 class Withdrawals:
@@ -82,7 +83,7 @@ class Withdrawals:
         return bool(self) and kinds.is_focus(path) and self.of_focus(path, text) in self
 
     def of_purge(self, path: str, text: str) -> str:
-        """This holds nothing back. It says that a later file at that path is another note."""
+        """This holds nothing back. It says that a text, or "" for any with no uid, has left a shared path."""
         return _digest(f"purge\0{self.of_name(path)}\0{text}")
 
     def of_removal(self, text: str) -> str:
@@ -98,10 +99,11 @@ class Withdrawals:
         """A line of a message that has a line of a note."""
         return _digest(f"quotation\0{self.of_message_line(line)}")
 
-    def follows_a_purge(self, committed: Note, now: Note) -> bool:
+    def follows_a_purge(self, committed: Note | None, now: Note) -> bool:
         """Whether a file with no uid has the path of a purged note, and is not that one restored."""
-        is_purged = not now.uid and bool(self) and self.of_purge(now.path, committed.text) in self
-        return is_purged and not text_lines(committed) <= text_lines(now)
+        if now.uid or not self or self.of_purge(now.path, committed.text if committed else "") not in self:
+            return False
+        return not (committed and text_lines(committed) <= text_lines(now))
 
     def has_name(self, link_target: str) -> bool:
         return bool(self) and (self.of_name(link_target) in self or _of_common_name(link_target) in self)
@@ -110,17 +112,23 @@ class Withdrawals:
         """Or a private note has or had it, as after a move by hand. That is ground to refuse, not to edit."""
         return self._was_shared_as(link_target) or bool(self.whereabouts.private_namesakes(link_target))
 
-    def may_give_away(self, name: str) -> bool:
-        """For what is surely meant as a note's name, as in a link or a path."""
-        return self.holds_name(name) or (
-            self.may_have_name(name) and not self.whereabouts.is_shared_name(name)
-        )
+    def may_give_away(self, path: str) -> bool:
+        """For a path in the shared memory."""
+        return self.may_have_name(path) and not self.whereabouts.is_shared_name(path)
+
+    def is_telling_link(self, name: str) -> bool:
+        """The user may name a note that a verb wrote as private. One placed by hand may have been moved."""
+        whereabouts = self.whereabouts
+        is_placed = any(note in whereabouts.placed_by_hand for note in whereabouts.private_namesakes(name))
+        return self.holds_name(name) or (is_placed and self.may_give_away(name))
 
     def spelled_in(self, text: str, folder: str) -> Iterator[Link]:
         """The paths in a text that give away a private or withdrawn focus, or such a note in a folder."""
         whereabouts = self.whereabouts
         for each in paths_below(text, folder):
-            if kinds.is_note(each.target.rpartition("/")[2]) and self.may_give_away(each.target):
+            is_private = each.target.startswith(f"{folder}/{self._layout.config.memory_private_dir}/")
+            is_telling = self.holds_name if is_private else self.may_give_away
+            if kinds.is_note(each.target.rpartition("/")[2]) and is_telling(each.target):
                 yield each
         for each in folders_in(text, kinds.FOCUS_FOLDER):
             name, path = name_linked(each.target), f"{kinds.FOCUS_FOLDER}/{each.target}/{kinds.FOCUS_FILE}"
@@ -168,10 +176,15 @@ class Withdrawals:
 
 def lines_of(note: Note) -> set[str]:
     """Those that say something, and so would show in a draft that has since been edited or rebased."""
-    # A new note of the same name may well have the same description.
-    description = note.description if is_random(note.uid) else ""
-    lines = (line.strip() for line in (description, *note.body.split("\n")))
-    return {line for line in lines if not line.startswith("#") and _is_telling(line)}
+    lines = (line.strip() for line in (note.description, *note.body.split("\n")))
+    # Notes of one template share their short headings.
+    return {x for x in lines if _is_telling(x) and not (x[0] == "#" and len(x.split()) <= _HEADING_WORDS)}
+
+
+def lines_quoting(episode: Note, note: Note) -> set[str]:
+    """The lines of an episode that have one of a note's."""
+    said = {line.rstrip(".").casefold() for line in lines_of(note)}
+    return {line for line in lines_of(episode) if any(each in line.casefold() for each in said)}
 
 
 def _of_common_name(link_target: str) -> str:

@@ -15,6 +15,7 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.file_merge import (
     CONFIG,
+    INDEX,
     NOTE,
     STATUS,
     TEXT,
@@ -116,6 +117,8 @@ class _Merge:
                 self._settle(path, sides)  # a file on one side, and a folder on the other
                 continue
             try:
+                if path in ours and path in theirs and self._has_words_for_a_replaced_note(path, sides):
+                    raise Conflict
                 self.edits[path] = self._merged_file(path, sides, None)
             except Conflict:
                 self._settle(path, sides)
@@ -171,6 +174,20 @@ class _Merge:
             for p in sorted((ours | theirs) - base)
         ]
 
+    def _has_words_for_a_replaced_note(self, path: str, sides: Sides) -> bool:
+        """Whether one side changed a pointer, and the other gave that note's path to a new one."""
+        if kind_of(self._checkout, path) != INDEX:
+            return False
+        base, *indexes = (Index(path, files.decode(self._read(each) or b"", path)) for each in sides)
+        new = {note.path for note in self._notes if not note.base}
+        left = (n for n in self._notes if not n.keep and (not n.path or kinds.is_archived(n.path)))
+        return any(
+            base.words_about(note.base.path) != index.words_about(note.base.path)
+            for note in left
+            for side, index in zip((OURS, THEIRS), indexes, strict=True)
+            if note.base and (own := note.version(side)) and own.path == note.base.path in new
+        )
+
     def _edit_test(self) -> Callable[[MergedNote, str], bool]:
         """Links that only followed a side's own moves are no edit."""
 
@@ -225,7 +242,7 @@ class _Merge:
         if ours and theirs and all(entry.is_file for entry in sides if entry):
             folder = posixpath.dirname(path)
             chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
-            preferences = Preferences(keep, chosen)
+            preferences = Preferences(keep, chosen, are_moves_followed=True)
             merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
             self._dropped += [(path, line, was) for line, was in preferences.dropped.items()]
             return merged

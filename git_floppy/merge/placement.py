@@ -19,6 +19,7 @@ from git_floppy.memory.identity import (
     versions_around,
     was_once_removed,
 )
+from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.view import View
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
@@ -113,6 +114,12 @@ def changed_notes(
             places = [version.path for version in (note.ours, note.theirs) if version]
             if unmarked and was_once_removed(checkout, path, blobs[path], places):
                 note.rivalled += unmarked
+            elif (
+                OURS in unmarked
+                and note.ours
+                and Withdrawals(checkout.layout).follows_a_purge(bases[path].note, note.ours.note)
+            ):
+                note.rivalled.append(OURS)
     return [*kept, *_apart_in_the_archive(new)]
 
 

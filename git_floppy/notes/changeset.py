@@ -83,6 +83,11 @@ class Changeset:
         elif not new.is_archived:
             text = self.with_uid(old, text)
         self._notes.append(NoteChange(old, self.read(old), new, Note(new.path, text), pointer, heir))
+        if new.scope.is_private and not old.scope.is_private:
+            self._note_removal(old)
+        elif old.scope.is_private and not (new.scope.is_private or new.is_archived):
+            withdrawals = self.retraction.withdrawals
+            withdrawals.staged |= {withdrawals.of_purge(new.path, x): False for x in ("", _committed(new))}
 
     def with_uid(self, ref: NoteRef, text: str) -> str:
         """For a note that is about to leave its path or lose its words, and so be known by neither."""
@@ -90,9 +95,13 @@ class Changeset:
 
     def remove(self, ref: NoteRef) -> None:
         self._notes.append(NoteChange(ref, self.read(ref), None, None))
+        self._note_removal(ref)
+
+    def _note_removal(self, ref: NoteRef) -> None:
         if not ref.is_archived and (committed := _committed(ref)):
             withdrawals = self.retraction.withdrawals
-            withdrawals.staged[withdrawals.of_purge(ref.path, committed)] = True
+            texts = (committed,) if Note("", committed).uid else (committed, "")
+            withdrawals.staged |= {withdrawals.of_purge(ref.path, text): True for text in texts}
 
     def created(self) -> list[tuple[NoteRef, Note]]:
         """What this change has so far brought, and the catalog does not know yet."""

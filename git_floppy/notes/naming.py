@@ -38,7 +38,7 @@ def stem_from(description: str) -> str:
     return slug(
         re.sub(
             r"\[\[[^\[\]]*+\]\]|\[(?:[^\[\]\\]|\\.)*+\](?:\([^()]*+\)|\[[^\[\]]*+\]|: *+\S++)"
-            r"|\S*/[^\s/]+\.md\b",
+            r"|\S*[^\s/]\.md\b",
             " ",
             description,
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.formats import kinds, markdown
+from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
@@ -78,8 +79,11 @@ class Relinker:
         self._withheld.clear()
         line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
         # A pointer that was copied here has the note's description after its link.
-        for note in (each for target in self._withheld for each in self._versions(target)):
-            line = re.sub(rf" *[—–:-]+ *{re.escape(note.summary)}\s*$", "", line) if note.summary else line
+        for note in (each for target in self._withheld for each in self._versions(target) if each.summary):
+            hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\s*+(?:\||$))", line)
+            if hook := next((each for each in hooks if _is_summary(each[1], note)), None):
+                start = hook.end() if "|" in hook[0] else hook.start()
+                line = line[:start] + line[hook.end(1) :]
         return line
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
@@ -115,6 +119,7 @@ class Relinker:
         """With nothing of the withdrawn note: no anchor, title or reference, and only a harmless label."""
         if match["reference"]:
             return self._as_words(match, target.old, file)
+        self._withheld.append(target.old)
         label = _label(match) if self._harmless_label(_label(match), target.old) == _label(match) else ""
         if match["name"]:
             bar = "\\|" if "\\|" in match["rest"] else "|"
@@ -220,6 +225,12 @@ def _without_uses(text: str, reference: str, harmless: Callable[[str], str]) -> 
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
     shown = {_destination(match) for match in _LINK.finditer(prose)} - {None}
     return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
+
+
+def _is_summary(words: str, note: Note) -> bool:
+    """As it is, or as a pointer has it."""
+    summary = note.summary.rstrip(".")
+    return words == summary or any(quotes(f"[]() — {words}", each) for each in (summary, note.summary))
 
 
 def _label(match: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.transaction import Step
-from git_floppy.memory.withdrawals import Withdrawals, lines_of
+from git_floppy.memory.withdrawals import Withdrawals, lines_of, lines_quoting
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
@@ -104,10 +104,15 @@ class Retraction:
         ]
         known_lines = {line for each in (*others, *(n for n, _ in past.published)) for line in lines_of(each)}
         for draft in past.drafts:
-            lines = sorted(lines_of(draft) - known_lines, key=len)[-_MOST_LINES:]
+            # A new note of the same name may well have the same description.
+            is_known = past.published or is_random(draft.uid)
+            told = lines_of(draft if is_known else Note(draft.path, draft.body))
+            lines = sorted(told - known_lines, key=len)[-_MOST_LINES:]
             # An agent that rewrites the file may drop its uid.
-            for holder in (draft, Note(draft.path, ""), *self._episodes_behind(draft)):
+            for holder in (draft, Note(draft.path, "")):
                 records += self.withdrawals.of_lines(holder, lines)
+            for episode in self._episodes_behind(draft):
+                records += self.withdrawals.of_lines(episode, lines_quoting(episode, draft) - known_lines)
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
@@ -224,8 +229,9 @@ class Retraction:
         if each.is_being_shared:
             texts = (note.text, compose.without_fields(note.text, "uid"))
             records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
-            for holder in (Note(note.path, ""), *self._episodes_behind(note)):
-                records += self.withdrawals.of_lines(holder, lines_of(note))
+            records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
+            for episode in self._episodes_behind(note):
+                records += self.withdrawals.of_lines(episode, lines_quoting(episode, note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
             records += self.withdrawals.reserves.said_of([self.withdrawals.of_note(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)

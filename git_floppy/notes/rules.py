@@ -12,7 +12,7 @@ from git_floppy.formats.markdown import conflict_marker
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
-from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.secrets import find_secrets
@@ -32,7 +32,9 @@ def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals:
         if found := list(faults(typed, staged.text(typed) or "", judge, withdrawals)):
             old = earlier.get(typed) or staged.text_before(typed) or ""
             known = {(f.rule, f.subject) for f in faults(typed, old, judge, withdrawals)}
-            refuse(typed, [finding for finding in found if (finding.rule, finding.subject) not in known])
+            new = [finding for finding in found if (finding.rule, finding.subject) not in known]
+            closed = {finding.line for finding in new if finding.rule == "private-link"}
+            refuse(typed, [f for f in new if f.rule != MADE_PRIVATE or f.line not in closed])
     _refuse_ignored(notes)
 
 
@@ -44,9 +46,8 @@ def faults(
         hint = "remove them or, if they are an example, put them in a code fence"
         yield Finding("conflict-markers", ERROR, typed, "these are conflict markers", hint, line)
     if links:
-        yield from (closed := list(links.into_closed_scopes(typed, text)))
-        withdrawn = links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
-        yield from (each for each in withdrawn if all(each.line != other.line for other in closed))
+        yield from links.into_closed_scopes(typed, text)
+        yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
 
 
 def refuse(typed: str, findings: Sequence[Finding]) -> None:

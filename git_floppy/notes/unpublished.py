@@ -11,6 +11,7 @@ from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
+from git_floppy.git.repo import open_clone
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, lookalikes, names_of, text_lines, versions_around, versions_in
 from git_floppy.privacy.audience import team_histories
@@ -48,7 +49,7 @@ class Unpublished:
     def __init__(self, checkout: Checkout, *, everywhere: bool) -> None:
         self.checkout = checkout
         self._repo = checkout.repo
-        self._head = self._repo.commit()
+        self._head, self._is_everywhere = self._repo.commit(), everywhere
         self._view = cache(partial(CommitView, self._repo))
         self._indexes: dict[str, list[Index]] = {}
         tips = [*filter(None, [self._head]), *(changes.local_tips(self._repo) if everywhere else ())]
@@ -135,11 +136,12 @@ class Unpublished:
         return found
 
     def _steps(self) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
-        checkout, repo = self.checkout, self._repo
-        dirty = changes.uncommitted(repo, [area.folder for area in checkout.areas])
-        views: list[View] = [CommitView(repo, self._head), StagedView(repo, self._head), DiskView(repo.top)]
-        committed, staged, on_disk = (versions_in(checkout, view, dirty) for view in views)
-        yield from ((committed, on_disk), (committed, staged), (staged, on_disk))
+        checkout = self.checkout
+        for repo in (self._repo, *map(open_clone, self._repo.other_worktrees if self._is_everywhere else ())):
+            dirty, head = changes.uncommitted(repo, [area.folder for area in checkout.areas]), repo.commit()
+            views: list[View] = [CommitView(repo, head), StagedView(repo, head), DiskView(repo.top)]
+            committed, staged, on_disk = (versions_in(checkout, view, dirty) for view in views)
+            yield from ((committed, on_disk), (committed, staged), (staged, on_disk))
         for commit in self._commits.values():
             yield from self._steps_of(commit)
 

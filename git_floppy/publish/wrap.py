@@ -107,7 +107,8 @@ def planned(layout: Layout, every: Sequence[Checkout], request: Request) -> Plan
         if next_commit.taken:
             outgoing.check_may_hold_back(next_commit.checkout)
             # Our commit would take half of it, and git would forget what it had squashed.
-            if next_commit.repo.staged_squash():
+            is_staged = any(next_commit.codes.get(path, " ")[0] in "AMD" for path in next_commit.taken)
+            if is_staged and next_commit.repo.staged_squash():
                 hint = f"finish it first: {' '.join(next_commit.checkout.git_command)} commit"
                 raise FloppyError(f"a squash merge is under way in {next_commit.checkout.name}", hint)
     return plan

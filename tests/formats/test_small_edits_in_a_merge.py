@@ -77,6 +77,7 @@ STAGES = "## Doing\n- api\n- web\n\n## Done\n- docs\n"
             STAGES.replace("- web\n", "- web\n- cli\n"),
         ),
         (STAGES + "Nothing else is done.\n", STAGES.partition("\n## Done")[0]),
+        (STAGES + "- tests\n", STAGES.replace("## Done\n- docs", "## Blocked\n- cli")),
     ],
 )
 def test_a_line_is_not_parted_from_what_it_was_written_under(ours, theirs):

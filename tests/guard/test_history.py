@@ -129,6 +129,7 @@ def test_a_thousand_commits_take_no_more_git_processes_than_ten(repo):
         return f"{header}{start}M 100644 inline {path}\ndata {len(text)}\n{text}\n"
 
     repo.run("git", "fast-import", "--quiet", stdin="".join(map(commit, range(1000))))
+    repo.git("push", "-q", "--dry-run", "origin", "long~990:refs/heads/long")  # a first push asks less
     few = git_calls(repo, "git", "push", "--dry-run", "origin", "long~990:refs/heads/long")
     many = git_calls(repo, "git", "push", "--dry-run", "origin", "long")
     assert many == few and "diff-tree" in many

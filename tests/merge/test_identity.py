@@ -928,3 +928,32 @@ def test_uncommitted_words_in_an_index_do_not_give_way(pair, clash):
     ours.floppy("sync", code=3)
     assert "ask Dana" in index_of(ours)
     assert "ask Dana" in ours.floppy("wrap").err
+
+
+@pytest.mark.parametrize("way", ["made private", "wrapped in between", "synced", "committed"])
+def test_an_edit_does_not_land_in_a_like_file_at_a_path_that_a_verb_emptied(repo, world, origin, way):
+    repo.add_note("deploy", "Connect.\nBuild.\nTest.\nTag.\nShip.")
+    repo.floppy("wrap")
+    other, path = teammate(world, origin), f"{MEMORY}/deploy.md"
+    other.write(path, other.read(path).replace("Connect.", "Connect to production."))
+    other.floppy("wrap")
+    repo.floppy(
+        *("update deploy --scope private" if way == "made private" else "forget deploy --purge").split()
+    )
+    if way == "wrapped in between":
+        repo.floppy("wrap", "--no-push")
+    repo.add_note("deploy", "Connect.\nBuild.\nTest.\nPublish the docs.", description="The docs site")
+    if way == "committed":
+        repo.commit()
+    repo.floppy("sync" if way == "synced" else "wrap", code=3)
+    assert "production" not in repo.read(path)
+
+
+def test_words_about_a_forgotten_note_do_not_go_to_the_one_that_took_its_name(pair):
+    ours, theirs = pair
+    pointer = next(line for line in index_of(theirs).split("\n") if "(db.md)" in line)
+    theirs.write(theirs.real() / "MEMORY.md", index_of(theirs).replace(pointer, f"{pointer}\n  - needs root"))
+    theirs.floppy("wrap")
+    ours.floppy("forget", "db")
+    ours.floppy("remember", "Lunch is at noon", "--name", "db")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()

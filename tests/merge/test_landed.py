@@ -716,6 +716,7 @@ def test_a_second_squash_of_plain_commits_that_drops_a_correction_is_not_committ
         commit = repo.run("git", "commit", "-qm", "A pull request", code=int(old != "5432"))
     assert "Port 1. [mismerged]" in commit.err
     repo.add_note("other")
+    repo.git("add", "-A")
     assert "a squash merge is under way" in repo.floppy("wrap", code=1).err
 
 

@@ -1651,3 +1651,54 @@ def test_a_path_in_a_watched_file_of_any_kind_is_refused(repo):
     repo.write("docs/guide.rst", f"See `pay <../{MEMORY}/zebra.md>`_\n")
     repo.floppy("forget", "zebra")
     assert "made-private" in repo.floppy("wrap", "--all", "--json", code=1).rules()
+
+
+def test_an_uncommitted_edit_in_another_worktree_is_held_once_its_note_is_private(repo):
+    repo.floppy("remember", "Hiring is open", "--name", "hiring")
+    repo.floppy("wrap")
+    feature = repo.worktree("feature")
+    feature.floppy("update", "hiring", "Okapi is let go in March")
+    repo.floppy("update", "hiring", "--scope", "private")
+    assert "made-private" in feature.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize("step", ["update plan --scope private", "forget plan --purge"])
+def test_an_episode_that_says_more_than_its_note_is_held(repo, step):
+    lesson = "Okapi is let go in March."
+    repo.floppy(
+        "episode",
+        "--task",
+        "Rota",
+        "--outcome",
+        "pass",
+        "--lesson",
+        f"{lesson} Plan for it.",
+        "--scope",
+        "project",
+    )
+    (episode,) = repo.floppy("distill", "--json").json["episodes"]
+    repo.floppy("distill", "--accept", episode["id"], "--name", "plan", "--text", lesson)
+    repo.floppy(*step.split())
+    assert "this episode has words" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize(
+    "fact", ["Okapi goes when `make fire` runs", "Okapi is let go, " + "and so on " * 20]
+)
+@pytest.mark.parametrize("step", ["forget plan", "remember Stay --supersedes plan"])
+@pytest.mark.parametrize("shape", ["{link} — {hook}", "| {link} | {hook} | open |"])
+def test_a_copy_of_a_pointer_loses_its_hook(repo, origin, fact, step, shape):
+    repo.floppy("remember", fact, "--name", "plan")
+    link, _, hook = repo.read(f"{MEMORY}/MEMORY.md").rstrip().rpartition("\n- ")[2].partition(" — ")
+    repo.add_note("hiring", shape.format(link=link, hook=hook))
+    repo.floppy(*step.split())
+    repo.floppy("wrap")
+    assert "Okapi" not in everything_in(origin)
+
+
+def test_a_bare_file_name_does_not_stop_a_note_from_becoming_private(repo):
+    repo.floppy("remember", "Okapi is let go", "--name", "plan")
+    repo.floppy("remember", "Read plan.md first, see [[plan]]")
+    repo.floppy("update", "plan", "--scope", "private")
+    assert repo.floppy("list", "--ids").out.split() == ["private/plan", "read-first-see"]
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
