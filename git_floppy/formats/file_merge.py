@@ -119,8 +119,8 @@ def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
 def _keys(kind: str, texts: list[str], preferences: Preferences) -> list[dict[int, str]]:
     """A name that several lines share is qualified by its section; if that fails too, they are prose."""
     names = [_NAMES[kind](text) for text in texts]
-    if kind == INDEX and not preferences.are_moves_followed:
-        names[1:] = [_targets_as_before(texts, names, side) for side in (1, 2)]
+    if kind == INDEX:
+        names[1:] = [_targets_as_before(texts, names, side, preferences) for side in (1, 2)]
     sections = [_sections(text) for text in texts]
     sections = [_named_as_before(sections[0], own) for own in sections]
     shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
@@ -169,7 +169,9 @@ def _named_as_before(base: list[str], side: list[str]) -> list[str]:
     return [earlier.get(section, section) for section in side]
 
 
-def _targets_as_before(texts: list[str], names: list[dict[int, str]], side: int) -> dict[int, str]:
+def _targets_as_before(
+    texts: list[str], names: list[dict[int, str]], side: int, preferences: Preferences
+) -> dict[int, str]:
     """A pointer that has only a new link is the same pointer, to a note that moved."""
 
     def by_hook(version: int, absent_from: Sequence[int]) -> dict[str, str]:
@@ -179,6 +181,8 @@ def _targets_as_before(texts: list[str], names: list[dict[int, str]], side: int)
         return {hook: target for target, hook in hooks.items() if hook and uses[hook] == 1}
 
     gone, new = by_hook(0, [side]), by_hook(side, [0, 3 - side])
+    if preferences.are_moves_followed:  # only those of notes are
+        gone = {hook: target for hook, target in gone.items() if not kinds.is_note(target)}
     earlier = {target: gone[hook] for hook, target in new.items() if hook in gone}
     return {line: earlier.get(target, target) for line, target in names[side].items()}
 

@@ -12,7 +12,7 @@ _TICK = re.compile(r"\[[ xX]\] (?:[\d-]{10}|due |done |, |: )*+")
 def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
     """Whether a line that one side added now hangs below another item, or stands in another known section.
 
-    `texts` are the base and the two sides. A section with a new title and an old line was only retitled.
+    `texts` are the base and the two sides. A retitled section has an old line, and its old title is gone.
     """
     base, *sides = (set(_places(text)) for text in texts)
     old_lines, now = {line for line, _, _ in base}, set(_places(merged))
@@ -22,9 +22,8 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
         for line, item, title in (place for place in now - sides[0] - sides[1] if place[0] in added):
             written_in = {section for each, above, section in own if (each, above) == (line, item)}
             beside = {_TICK.sub("", x) for x, _, section in base if section in written_in and x[0] != "#"}
-            is_retitled = not beside or any(
-                _TICK.sub("", x) in beside for x, _, section in now if section == title
-            )
+            has_old_line = any(_TICK.sub("", x) in beside for x, _, section in now if section == title)
+            is_retitled = has_old_line and all(section not in written_in for _, _, section in now)
             if title in titles or not (written_in and is_retitled):
                 return True
     return False

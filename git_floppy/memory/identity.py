@@ -118,6 +118,7 @@ def may_be_two(
     """
     return any(
         (may_be_another(base, own) and differs(base, other))
+        or (not own.uid and _is_rewritten(base, own) and base.body != other.body != own.body)
         or (_is_edited_or_moved(base, other) and is_rivalled(side))
         for side, (own, other) in enumerate(((ours, theirs), (theirs, ours)))
     )
@@ -165,10 +166,13 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
         return False
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
-    lines, later = _body_lines(base), _body_lines(rewritten)
+    return (bool(base.uid) and not is_described_alike) or _is_rewritten(base, rewritten)
+
+
+def _is_rewritten(base: Note, later: Note) -> bool:
+    lines, kept = _body_lines(base), _body_lines(later)
     prose = {line for line in lines if not line.startswith("#")}  # notes of one template share their headings
-    is_rewritten = any(2 * len(each & later) < len(each) for each in (lines, prose))
-    return (bool(base.uid) and not is_described_alike) or is_rewritten
+    return any(2 * len(each & kept) < len(each) for each in (lines, prose))
 
 
 def was_once_removed(checkout: Checkout, path: str, blob: str, moved_to: Iterable[str] = ()) -> bool:

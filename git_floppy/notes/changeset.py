@@ -83,7 +83,7 @@ class Changeset:
         elif not new.is_archived:
             text = self.with_uid(old, text)
         self._notes.append(NoteChange(old, self.read(old), new, Note(new.path, text), pointer, heir))
-        if new.scope.is_private and not old.scope.is_private:
+        if new.scope != old.scope and not old.scope.is_private:
             self._note_removal(old)
         elif old.scope.is_private and not (new.scope.is_private or new.is_archived):
             withdrawals = self.retraction.withdrawals

@@ -77,6 +77,7 @@ STAGES = "## Doing\n- api\n- web\n\n## Done\n- docs\n"
             STAGES.replace("- web\n", "- web\n- cli\n"),
         ),
         (STAGES + "Nothing else is done.\n", STAGES.partition("\n## Done")[0]),
+        (STAGES.replace("- web\n", "- web\n- cli\n"), STAGES.replace("- web", "\n## Dropped\n- web")),
         (STAGES + "- tests\n", STAGES.replace("## Done\n- docs", "## Blocked\n- cli")),
     ],
 )
@@ -96,3 +97,12 @@ def test_two_new_blocks_of_code_stay_whole():
     ours, theirs = (f"```sh\n# To deploy {where}\nreset {where}\n```\n" for where in ("prod", "staging"))
     merged = merge_bytes(STATUS, (b"# Now\n", f"# Now\n{ours}".encode(), f"# Now\n{theirs}".encode()))
     assert merged.decode() == f"# Now\n{theirs}{ours}"
+
+
+def test_a_reworded_pointer_follows_a_document_that_moved():
+    base, ours, theirs = (
+        f"- [Run](../{path}.md) — {hook}\n".encode()
+        for path, hook in (("a", "how"), ("a", "why"), ("b", "how"))
+    )
+    merged = merge_bytes(INDEX, (base, ours, theirs), Preferences(are_moves_followed=True))
+    assert merged.decode() == "- [Run](../b.md) — why\n"

@@ -957,3 +957,16 @@ def test_words_about_a_forgotten_note_do_not_go_to_the_one_that_took_its_name(pa
     ours.floppy("forget", "db")
     ours.floppy("remember", "Lunch is at noon", "--name", "db")
     assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+
+
+@pytest.mark.parametrize("way", ["wrap", "pull"])
+def test_a_line_is_not_added_to_a_note_with_no_uid_that_was_written_anew(repo, world, origin, way):
+    repo.add_note("deploy", "Use the VPN.\nAsk Dana.\n\nThat is all.", description="Deploys")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    repo.add_note("deploy", "The canary runs first.\nThen wait.\n\nThat is all.", description="Deploys")
+    repo.floppy("wrap")
+    other.append(f"{MEMORY}/deploy.md", "The profile is corp.\n")
+    other.floppy("wrap", "--no-push")
+    refusal = other.floppy("sync", code=3) if way == "wrap" else other.run("git", "pull", "--rebase", code=1)
+    assert "[conflict]" in refusal.err
