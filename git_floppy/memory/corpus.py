@@ -130,7 +130,7 @@ class Corpus:
     def _by_file_name(self) -> dict[str, str]:
         paths = [path for path in self.files if kinds.is_markdown(path) and not kinds.is_hidden(path)]
         stems = {folded_name(kinds.stem(path)): path for path in paths}
-        untyped = {_TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
+        untyped = {TYPE_PREFIX.sub("", stem): path for stem, path in stems.items()}
         return untyped | stems | {folded_name(path[:-3]): path for path in paths}
 
     @cached_property
@@ -153,7 +153,7 @@ class Corpus:
         return dict(zip(paths, map(as_text, contents), strict=True))
 
 
-_TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
+TYPE_PREFIX = re.compile(f"^(?:{'|'.join(TYPES)})-")
 
 
 def excluded_from(layout: Layout, scope: Scope) -> list[str]:

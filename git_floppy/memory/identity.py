@@ -3,6 +3,7 @@
 git judges by similarity, and short notes are so alike that it would put an edit into another note.
 """
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Change
 from git_floppy.memory.checkouts import Area, Checkout
+from git_floppy.memory.corpus import TYPE_PREFIX
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View, as_text
 
@@ -106,7 +108,8 @@ def text_lines(note: Note) -> set[str]:
 def names_of(note: Note) -> set[str]:
     """What a link may call it. An episode's name says only when it ran."""
     is_named = kinds.is_note(kinds.live(note.path))
-    return {name_linked(note.path), name_linked(note.name)} - {""} if is_named else set()
+    name = name_linked(note.path)
+    return {name, re.sub(TYPE_PREFIX, "", name), name_linked(note.name)} - {""} if is_named else set()
 
 
 def may_be_two(

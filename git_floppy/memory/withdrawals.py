@@ -83,7 +83,7 @@ class Withdrawals:
         return bool(self) and kinds.is_focus(path) and self.of_focus(path, text) in self
 
     def of_purge(self, path: str, text: str) -> str:
-        """This holds nothing back. It says that a text, or "" for any with no uid, has left a shared scope."""
+        """This holds nothing back. It says that a text, or "" for any with no uid, left its scope."""
         return _digest(f"purge\0{self.of_name(path)}\0{text}")
 
     def of_removal(self, text: str) -> str:

@@ -98,7 +98,7 @@ class Followers:
         if followed or gone or any(self.indexes(ref.scope).line_for(ref.path) for ref in arriving):
             self._drop_abandoned_pointers(moves, arriving, withdrawals)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
-        if followed or gone:
+        if followed or gone or retraction.unsaid:
             self._relink_the_rest(notes, relinker)
             self._drop_mentions(unnamed)
         if followed or unnamed or any(n.is_being_shared for n in notes):
@@ -130,8 +130,15 @@ class Followers:
         typed = {old.typed: new.typed for old, new in moves.items()}
         memory = self._layout.config.memory_dir
         drafts = {ref.typed: notes for ref, notes in retraction.drafts.items()}
+        unsaid = {ref.typed: lines for ref, lines in retraction.unsaid.items()}
         return Relinker(
-            corpora, typed, memory, {ref.typed for ref in gone}, retraction.withdrawals.has_name, drafts
+            corpora,
+            typed,
+            memory,
+            {ref.typed for ref in gone},
+            retraction.withdrawals.has_name,
+            drafts,
+            unsaid,
         )
 
     def _take_pointers(

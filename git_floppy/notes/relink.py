@@ -40,7 +40,8 @@ class Relinker:
 
     A file in none of them, such as a status file, counts as the first one's. `memory` is the folder that
     ids start from. Shared files lose their links to the notes that are `gone`, unless those have a move
-    to a successor, and to `withdrawn` names. No label may tell of their `drafts`.
+    to a successor, and to `withdrawn` names. No label may tell of their `drafts`, and no link to a note
+    that stays of its `unsaid` lines.
     """
 
     def __init__(
@@ -51,16 +52,18 @@ class Relinker:
         gone: Collection[str] = (),
         withdrawn: Callable[[str], bool] = lambda name: False,
         drafts: Mapping[str, Sequence[Note]] | None = None,
+        unsaid: Mapping[str, Collection[str]] | None = None,
     ) -> None:
         self._corpora = corpora
         self._moves = moves
         self._memory = memory
         self._gone = gone
         self._drafts = drafts or {}
+        self._unsaid = unsaid or {}
         self._withdrawn = withdrawn
         # In the text at hand, the labels of the link definitions that were taken out, with their targets.
         self._undefined: dict[str, str] = {}
-        # In the line at hand, the notes whose links were taken out.
+        # In the line at hand, the descriptions that may not follow its links.
         self._withheld: list[str] = []
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
@@ -79,9 +82,9 @@ class Relinker:
         self._withheld.clear()
         line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
         # A pointer that was copied here has the note's description after its link.
-        for note in (each for target in self._withheld for each in self._versions(target) if each.summary):
+        for summary in filter(None, self._withheld):
             hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\s*+(?:\||$))", line)
-            if hook := next((each for each in hooks if _is_summary(each[1], note)), None):
+            if hook := next((each for each in hooks if _is_summary(each[1], summary)), None):
                 start = hook.end() if "|" in hook[0] else hook.start()
                 line = line[:start] + line[hook.end(1) :]
         return line
@@ -97,6 +100,9 @@ class Relinker:
             old = from_top
         if self._is_withdrawn(match["name"], old, file.new):
             return self._as_words(match, old or match["name"], file.new)
+        is_shared = not may_name(self._corpus(file.new).scope, PRIVATE)
+        if old and old in self._unsaid and old not in self._moves and is_shared:
+            return self._without_unsaid(match, file.new, old)
         is_foreign_path = not match["name"] and not is_within(file.old, self._memory)
         if old is None or (old not in self._moves and (is_foreign_path or not is_arriving)):
             return match[0]
@@ -115,11 +121,23 @@ class Relinker:
         name = self._wiki_name(match["name"], file.new, target)
         return f"[[{name}{'' if is_telling else match['rest']}]]"
 
+    def _without_unsaid(self, match: re.Match[str], file: str, target: str) -> str:
+        """The bare link, if its label, anchor or title has words of a draft."""
+        self._withheld += self._unsaid[target]
+        said = [_spaced(line) for line in self._unsaid[target]]
+        extras = re.split(r'[#|"]', match["rest"] or match["target"] or "")[1:]
+        phrases = (each for each in map(_spaced, (_label(match), *extras)) if len(each.split()) > 1)
+        if match["reference"] or not any(each in line for each in phrases for line in said):
+            return match[0]
+        return (
+            f"[[{match['name']}]]" if match["name"] else f"[{kinds.stem(target)}]({_path_from(file, target)})"
+        )
+
     def _to_successor(self, match: re.Match[str], file: str, target: Move) -> str:
         """With nothing of the withdrawn note: no anchor, title or reference, and only a harmless label."""
         if match["reference"]:
             return self._as_words(match, target.old, file)
-        self._withheld.append(target.old)
+        self._withheld += (note.summary for note in self._versions(target.old))
         label = _label(match) if self._harmless_label(_label(match), target.old) == _label(match) else ""
         if match["name"]:
             bar = "\\|" if "\\|" in match["rest"] else "|"
@@ -138,7 +156,7 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
-        self._withheld.append(target)
+        self._withheld += (note.summary for note in self._versions(target))
         if match["reference"]:
             self._undefined[match["reference"]] = target
         return "" if match["definition"] else self._harmless_label(_label(match), target) or WITHHELD
@@ -227,10 +245,14 @@ def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> 
     return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
 
 
-def _is_summary(words: str, note: Note) -> bool:
+def _spaced(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
+
+
+def _is_summary(words: str, summary: str) -> bool:
     """As it is, or as a pointer has it."""
-    summary = note.summary.rstrip(".")
-    return words == summary or any(quotes(f"[]() — {words}", each) for each in (summary, note.summary))
+    spellings = summary, summary.rstrip(".")
+    return words in spellings or any(quotes(f"[]() — {words}", each) for each in spellings)
 
 
 def _label(match: re.Match[str]) -> str:

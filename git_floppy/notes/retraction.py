@@ -37,6 +37,8 @@ class Retraction:
         self.unnamed: dict[NoteRef, Note] = {}
         # The versions that it does not have, of all that is taken back.
         self.drafts: dict[NoteRef, list[Note]] = {}
+        # Of a note whose name stays, the lines that only those have.
+        self.unsaid: dict[NoteRef, set[str]] = {}
 
     def is_published(self, ref: NoteRef, note: Note, pointer: str) -> bool:
         """Whether the team's remote has a note just as it is, and this line in an index too."""
@@ -83,6 +85,8 @@ class Retraction:
             past = self._past(ref, note, everywhere=True)
         if past.drafts:
             self.drafts.setdefault(ref, []).extend(past.drafts)
+        if past.published:
+            self._unsay(ref, past.drafts, [each for each, _ in past.published])
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
         texts = {draft.text for draft in past.drafts} - {other.text for other in others}
         # Nor is a published note a draft for having been in the archive.
@@ -153,6 +157,14 @@ class Retraction:
                 self.withdrawals.of_text(draft.text): is_gone
             }
         self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
+        self._unsay(ref, past.drafts, [successor, *(each for each, _ in past.published)])
+
+    def _unsay(self, ref: NoteRef, drafts: list[Note], known: list[Note]) -> None:
+        def said(notes: list[Note]) -> set[str]:
+            return {line.strip("# ") for note in notes for line in (note.summary, *note.body.split("\n"))}
+
+        if lines := said(drafts) - said(known) - {""}:
+            self.unsaid.setdefault(ref, set()).update(lines)
 
     def _withdraw_names(self, ref: NoteRef, past: Past, *, everywhere: bool) -> None:
         """Also in messages. An amend or a squash may part one from the note, and leave no other sign."""

@@ -1702,3 +1702,24 @@ def test_a_bare_file_name_does_not_stop_a_note_from_becoming_private(repo):
     repo.floppy("update", "plan", "--scope", "private")
     assert repo.floppy("list", "--ids").out.split() == ["private/plan", "read-first-see"]
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize(
+    "link", ["- [plan](plan.md) — Okapi is let go", "[[plan#Okapi is]]", "[Okapi is let go](plan.md)"]
+)
+@pytest.mark.parametrize("step", ["forget plan", "forget plan --purge", "remember Stay --key plan --replace"])
+def test_a_link_to_a_published_note_tells_nothing_of_its_draft(repo, origin, link, step):
+    repo.floppy("remember", "Hiring is open", "--key", "plan")
+    repo.floppy("wrap")
+    repo.floppy("update", "plan", "Okapi is let go")
+    repo.add_note("hiring", link)
+    repo.floppy(*step.split())
+    repo.floppy("wrap")
+    assert "Okapi" not in everything_in(origin) and "plan" in origin.show(f"{MEMORY}/hiring.md", "main")
+
+
+def test_a_name_is_held_without_its_type_too(repo):
+    repo.add_note("project_zebra", "Okapi is let go")
+    repo.floppy("forget", "project_zebra")
+    repo.add_note("hiring", "See [[zebra]]")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
