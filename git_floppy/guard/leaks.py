@@ -199,6 +199,8 @@ def _names(
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
+    if not (found and kinds.is_index(found[1])):
+        yield from retracted.beside_links(typed, text, lambda: [note.text for note in earlier.notes])
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
         message = "this has the id of a note that was taken back before it was published"
         yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)
@@ -213,6 +215,7 @@ def _names_in_documents(
     earlier = _Earlier(befores, documents)
     for path, text in zip(documents, map(as_text, after.view.read_many(documents)), strict=True):
         if isinstance(text, str):
+            yield from retracted.beside_links(path, text, lambda: [note.text for note in earlier.notes])
             for spelled, finding in retracted.in_document(after.view, path, text):
                 if not earlier.had(spelled):
                     yield finding

@@ -9,7 +9,7 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import name_linked, wiki_links
+from git_floppy.formats.markdown import file_names, name_linked, wiki_links, wiki_names
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
@@ -79,6 +79,24 @@ class Retracted:
         citing = self.whereabouts.private_notes_citing(kinds.citation_of_episode(episode.path))
         words = {line for note in citing for line in lines_quoting(episode, note)}
         return bool(words and words.difference(*map(lines_of, earlier())))
+
+    def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """The new lines that link to a published note, and have words of a draft that was taken back."""
+        withdrawals = self._withdrawals
+        if not (withdrawals and "]" in text):
+            return
+        known = {line for each in earlier() for line in each.split("\n")}
+        for number, line in enumerate(text.split("\n"), start=1):
+            names = (
+                {*wiki_names(line), *(each.target for each in file_names(line))}
+                if "]" in line and line not in known
+                else ()
+            )
+            if records := sorted(
+                r for name in names for r in withdrawals.of_phrases(name, [line]) if r in withdrawals
+            ):
+                message = "this quotes a draft that was taken back before it was published"
+                yield self.finding(typed, records)._replace(message=message, line=number, subject=records[0])
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""

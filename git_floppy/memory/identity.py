@@ -121,7 +121,7 @@ def may_be_two(
     """
     return any(
         (may_be_another(base, own) and differs(base, other))
-        or (not own.uid and _is_rewritten(base, own) and base.body != other.body != own.body)
+        or (_has_new_subject(base, own) and base.body != other.body != own.body)
         or (_is_edited_or_moved(base, other) and is_rivalled(side))
         for side, (own, other) in enumerate(((ours, theirs), (theirs, ours)))
     )
@@ -170,6 +170,12 @@ def may_be_another(base: Note, rewritten: Note) -> bool:
     if rewritten.uid:
         return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
     return (bool(base.uid) and not is_described_alike) or _is_rewritten(base, rewritten)
+
+
+def _has_new_subject(base: Note, later: Note) -> bool:
+    """With no uid, a note that was written after another's template looks just like an edit of that."""
+    is_redescribed = later.description != base.description and later.body != base.body
+    return not later.uid and (is_redescribed or _is_rewritten(base, later))
 
 
 def _is_rewritten(base: Note, later: Note) -> bool:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MADE_PRIVATE = "made-private"
 _TELLING_LETTERS = 6
 _HEADING_WORDS = 4
+_PHRASE_WORDS = 4
 
 
 class Withdrawals:
@@ -70,6 +71,14 @@ class Withdrawals:
         """Without its links, which may go on to follow other notes."""
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
+
+    def of_phrases(self, name: str, lines: Iterable[str]) -> set[str]:
+        """Each run of a few words, for where it stands beside a link to this note."""
+        key, split = self.of_name(name), (re.findall(r"[^\W_]+", line.casefold()) for line in lines)
+        runs = (
+            words[at : at + _PHRASE_WORDS] for words in split for at in range(len(words) - _PHRASE_WORDS + 1)
+        )
+        return {_digest(f"phrase\0{key}\0{' '.join(run)}") for run in runs}
 
     def of_note(self, note: Note) -> str:
         """By its uid or, if it has none of its own, by its name."""

@@ -58,6 +58,7 @@ class Followers:
         self.moved_already: dict[NoteRef, NoteRef] = {}
         self.relinked: list[str] = []
         self.unlinked: set[str] = set()
+        self._reworded: set[str] = set()
         self.reselections: list[selections.Reselection] = []
 
     @property
@@ -68,8 +69,10 @@ class Followers:
     def remarks(self) -> list[str]:
         """What has changed in files that the user did not name."""
         remarks = []
-        if followed := [typed for typed in self.relinked if typed not in self.unlinked]:
+        if followed := [typed for typed in self.relinked if typed not in self.unlinked | self._reworded]:
             remarks.append(f"links now follow it in {listing(followed)}")
+        if reworded := [typed for typed in self.relinked if typed in self._reworded]:
+            remarks.append(f"words of its draft were taken out of the links in {listing(reworded)}")
         if unlinked := sorted(self.unlinked):
             remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
@@ -97,7 +100,7 @@ class Followers:
         arriving = {n.is_at for n in notes if n.is_at and n.is_at != n.was_at}
         if followed or gone or any(self.indexes(ref.scope).line_for(ref.path) for ref in arriving):
             self._drop_abandoned_pointers(moves, arriving, withdrawals)
-        self._write_notes(notes, relinker, is_relinking=bool(followed or gone))
+        self._write_notes(notes, relinker, is_relinking=bool(followed or gone or retraction.unsaid))
         if followed or gone or retraction.unsaid:
             self._relink_the_rest(notes, relinker)
             self._drop_mentions(unnamed)
@@ -115,7 +118,7 @@ class Followers:
         for ref, note in unnamed.items():
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
-        self.unlinked = relinker.unlinked
+        self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
 

@@ -12,6 +12,7 @@ from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.identity import text_lines
 from git_floppy.privacy.audience import may_name
 
 # A code span matches too, with no group, so that what it holds is passed over.
@@ -67,6 +68,8 @@ class Relinker:
         self._withheld: list[str] = []
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
+        # Those in which a link may have lost words of a draft.
+        self.reworded: set[str] = set()
 
     def rewritten(self, typed: str, text: str, moved_to: str | None = None) -> str:
         """Text from the file `typed`. `moved_to` is for text that goes to another file, or comes back."""
@@ -124,10 +127,17 @@ class Relinker:
     def _without_unsaid(self, match: re.Match[str], file: str, target: str) -> str:
         """The bare link, if its label, anchor or title has words of a draft."""
         self._withheld += self._unsaid[target]
+        self.reworded.add(file)
         said = [_spaced(line) for line in self._unsaid[target]]
         extras = re.split(r'[#|"]', match["rest"] or match["target"] or "")[1:]
-        phrases = (each for each in map(_spaced, (_label(match), *extras)) if len(each.split()) > 1)
-        if match["reference"] or not any(each in line for each in phrases for line in said):
+        phrases = [each for each in map(_spaced, (_label(match), *extras)) if each.strip()]
+        is_telling = any(
+            phrase == line or (len(part.split()) > 1 and part in whole)
+            for phrase in phrases
+            for line in said
+            for part, whole in ((phrase, line), (line, phrase))
+        )
+        if match["reference"] or not is_telling:
             return match[0]
         return (
             f"[[{match['name']}]]" if match["name"] else f"[{kinds.stem(target)}]({_path_from(file, target)})"
@@ -156,7 +166,7 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
-        self._withheld += (note.summary for note in self._versions(target))
+        self._withheld += (*(note.summary for note in self._versions(target)), *self._unsaid.get(target, ()))
         if match["reference"]:
             self._undefined[match["reference"]] = target
         return "" if match["definition"] else self._harmless_label(_label(match), target) or WITHHELD
@@ -172,6 +182,9 @@ class Relinker:
         if len(label.split()) >= _QUOTED_WORDS and any(
             words in markdown.folded_name(n.text) for n in versions
         ):
+            return ""
+        lines = (line.rstrip(".") for note in versions for line in text_lines(note))
+        if any(len(line.split()) >= _QUOTED_WORDS and _spaced(line) in _spaced(label) for line in lines):
             return ""
         for name in names:
             spelled = r"[\W_]+".join(map(re.escape, name.split("-")))

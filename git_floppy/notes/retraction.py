@@ -21,6 +21,7 @@ from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
 
 _MOST_LINES = 100
+_OPENING_WORDS = 10
 
 
 class Retraction:
@@ -165,6 +166,10 @@ class Retraction:
 
         if lines := said(drafts) - said(known) - {""}:
             self.unsaid.setdefault(ref, set()).update(lines)
+            # Each record is a file, and a link quotes no more than an opening.
+            openings = (" ".join(line.split()[:_OPENING_WORDS]) for line in sorted(lines)[:_MOST_LINES])
+            new, old = (self.withdrawals.of_phrases(ref.path, each) for each in (openings, said(known)))
+            self.withdrawals.staged |= dict.fromkeys(new - old, True)
 
     def _withdraw_names(self, ref: NoteRef, past: Past, *, everywhere: bool) -> None:
         """Also in messages. An amend or a squash may part one from the note, and leave no other sign."""
@@ -234,6 +239,7 @@ class Retraction:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
         had = lines_of(each.before) if each.before and not each.is_being_shared else set()
         records = self.withdrawals.of_lines(note, lines_of(note) - had)
+        records += self.withdrawals.of_phrases(note.path, lines_of(note) - had)
         if each.is_at and each.old != each.new:
             records += (
                 r for name in names_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)

@@ -960,11 +960,17 @@ def test_words_about_a_forgotten_note_do_not_go_to_the_one_that_took_its_name(pa
 
 
 @pytest.mark.parametrize("way", ["wrap", "pull"])
-def test_a_line_is_not_added_to_a_note_with_no_uid_that_was_written_anew(repo, world, origin, way):
+@pytest.mark.parametrize(
+    ("start", "about"),
+    [("The canary runs first.\nThen wait.", "Deploys"), ("Use the bastion.\nAsk Dana.", "Production")],
+)
+def test_a_line_is_not_added_to_a_note_with_no_uid_that_was_written_anew(
+    repo, world, origin, way, start, about
+):
     repo.add_note("deploy", "Use the VPN.\nAsk Dana.\n\nThat is all.", description="Deploys")
     repo.floppy("wrap")
     other = teammate(world, origin)
-    repo.add_note("deploy", "The canary runs first.\nThen wait.\n\nThat is all.", description="Deploys")
+    repo.add_note("deploy", f"{start}\n\nThat is all.", description=about)
     repo.floppy("wrap")
     other.append(f"{MEMORY}/deploy.md", "The profile is corp.\n")
     other.floppy("wrap", "--no-push")

@@ -1705,7 +1705,7 @@ def test_a_bare_file_name_does_not_stop_a_note_from_becoming_private(repo):
 
 
 @pytest.mark.parametrize(
-    "link", ["- [plan](plan.md) — Okapi is let go", "[[plan#Okapi is]]", "[Okapi is let go](plan.md)"]
+    "link", ["- [plan](plan.md) — Okapi is let go", "[[plan#Okapi is]]", "[why Okapi is let go](plan.md)"]
 )
 @pytest.mark.parametrize("step", ["forget plan", "forget plan --purge", "remember Stay --key plan --replace"])
 def test_a_link_to_a_published_note_tells_nothing_of_its_draft(repo, origin, link, step):
@@ -1723,3 +1723,17 @@ def test_a_name_is_held_without_its_type_too(repo):
     repo.floppy("forget", "project_zebra")
     repo.add_note("hiring", "See [[zebra]]")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize("path", ["docs/statuses/NOW.md", "README.md"])
+def test_a_committed_link_that_quotes_a_draft_is_held_until_that_is_shared(repo, origin, path):
+    repo.floppy("remember", "Hiring is open", "--name", "plan")
+    repo.floppy("wrap")
+    repo.floppy("update", "plan", "Okapi is let go in March")
+    repo.append(path, f"See [Okapi is let go]({MEMORY}/plan.md)\n")
+    repo.git("add", path)
+    repo.git("commit", "-qm", "Plans")
+    repo.floppy("forget", "plan")
+    assert "this quotes a draft" in repo.run("git", "push", code=1).err
+    repo.floppy("recover", "plan")
+    repo.git("push", "-q")
