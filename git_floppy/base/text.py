@@ -70,3 +70,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     import difflib
 
     return next(iter(difflib.get_close_matches(word, list(known), n=1)), None)
+
+
+def spaced(text: str) -> str:
+    """Its words in lower case, each between spaces, so that `in` finds only whole ones."""
+    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")

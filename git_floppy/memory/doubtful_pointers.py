@@ -11,10 +11,7 @@ from git_floppy.formats.index import Index, Pointer, quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import names_of
-
-# Fewer words are often the same by chance.
-_QUOTED_WORDS = 3
+from git_floppy.memory.identity import QUOTED_WORDS, names_of
 
 
 def doubtful_pointers(
@@ -31,7 +28,7 @@ def doubtful_pointers(
         is_suspect = any(
             names & names_of(other)
             or quotes(pointer.text, other.summary)
-            or (len(new) >= _QUOTED_WORDS and new <= _words_of([other]))
+            or (len(new) >= QUOTED_WORDS and new <= _words_of([other]))
             or any(_spells(said, name, new) and not _called(corpus, name) for name in names_of(other))
             for other in gone()
         )

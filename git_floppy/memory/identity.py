@@ -33,6 +33,7 @@ class Version(NamedTuple):
 
 # Shorter texts are often the same by chance.
 _TELLING_LINES = 3
+QUOTED_WORDS = 3
 # What a note is known by; None if it has no such thing.
 _Mark = Callable[[Version], Hashable | None]
 

@@ -22,18 +22,17 @@ from git_floppy.formats.file_merge import (
     Preferences,
     merge_bytes,
     merge_kind,
-    pointer_by_halves,
 )
-from git_floppy.formats.index import Index, split_pointer
+from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict
 from git_floppy.formats.uid import implied_uid
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TREE, TreeEntry
 from git_floppy.git.tree_merge import Sides, merging, write_blob
-from git_floppy.memory.checkouts import Area, Checkout
+from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.merge import placement
+from git_floppy.merge import placement, pointers
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged, conflict, dropped_pointer, shown_edit
 from git_floppy.merge.placement import MergedNote
@@ -117,8 +116,9 @@ class _Merge:
                 self._settle(path, sides)  # a file on one side, and a folder on the other
                 continue
             try:
-                if path in ours and path in theirs and self._has_words_for_a_replaced_note(path, sides):
-                    raise Conflict
+                if path in ours and path in theirs and kind_of(self._checkout, path) == INDEX:
+                    indexes = [Index(path, files.decode(self._read(each) or b"", path)) for each in sides]
+                    pointers.check_none_replaced(self._notes, *indexes)
                 self.edits[path] = self._merged_file(path, sides, None)
             except Conflict:
                 self._settle(path, sides)
@@ -135,13 +135,13 @@ class _Merge:
             corpus = area.corpus(TreeView(self._repo, tree))
             editor = IndexEditor(corpus)
             gone = {below(path, area.folder) or "" for path in self._note_paths}.difference(corpus.files)
-            self._dropped += self._new_words_about(gone, editor, area)
+            self._dropped += pointers.new_words_about(gone, editor, area, self._views[_BASE])
             editor.drop(gone)
             kept = (below(note.path or "", area.folder) or "" for note in stirred if note.keep)
             if corpus.indexes and (unlisted := set(filter(kinds.is_note, kept)) - corpus.mentioned):
                 with suppress(FloppyError):  # an index that cannot be read
                     editor.add_notes(corpus.notes[path] for path in sorted(unlisted) if path in corpus.notes)
-            self._dropped = [each for each in self._dropped if not _reword(editor, area, *each)]
+            self._dropped = [each for each in self._dropped if not pointers.reword(editor, area, *each)]
             for name, text in editor.changed.items():
                 original = corpus.view.read(path := join(area.folder, name))
                 data = files.encode_like(text, original if isinstance(original, bytes) else None)
@@ -149,21 +149,6 @@ class _Merge:
         self.warnings += [
             dropped_pointer(self._checkout.typed(path), line) for path, line, _ in self._dropped
         ]
-
-    def _new_words_about(
-        self, gone: set[str], editor: IndexEditor, area: Area
-    ) -> Iterator[tuple[str, str, None]]:
-        """What one side added to the indexes about notes that the other has removed."""
-        known = {
-            split_pointer(line)[1] if "](" in line else line
-            for index in area.corpus(self._views[_BASE]).indexes.values()
-            for line in index.lines
-        }
-        for name, index in editor.indexes.items():
-            for pointer in (each for each in index.pointers if each.subject in gone):
-                first, *more = lines = index.lines_of(pointer)
-                if not known >= {split_pointer(first)[1], *filter(None, more)}:
-                    yield join(area.folder, name), "\n".join(lines), None
 
     def lost_links(self) -> list[Finding]:
         """Those that the base had too were taken out by the side that moved their note."""
@@ -173,20 +158,6 @@ class _Merge:
             Finding("link-astray", WARNING, self._checkout.typed(p), message)
             for p in sorted((ours | theirs) - base)
         ]
-
-    def _has_words_for_a_replaced_note(self, path: str, sides: Sides) -> bool:
-        """Whether one side changed a pointer, and the other gave that note's path to a new one."""
-        if kind_of(self._checkout, path) != INDEX:
-            return False
-        base, *indexes = (Index(path, files.decode(self._read(each) or b"", path)) for each in sides)
-        new = {note.path for note in self._notes if not note.base}
-        left = (n for n in self._notes if not n.keep and (not n.path or kinds.is_archived(n.path)))
-        return any(
-            base.words_about(note.base.path) != index.words_about(note.base.path)
-            for note in left
-            for side, index in zip((OURS, THEIRS), indexes, strict=True)
-            if note.base and (own := note.version(side)) and own.path == note.base.path in new
-        )
 
     def _edit_test(self) -> Callable[[MergedNote, str], bool]:
         """Links that only followed a side's own moves are no edit."""
@@ -319,15 +290,3 @@ class _Merge:
     def _stored(self, mode: str, data: bytes, known: Sequence[TreeEntry]) -> TreeEntry:
         same = (entry.oid for entry in known if self._read(entry) == data)
         return TreeEntry(mode, next(same, "") or write_blob(self._repo, data))
-
-
-def _reword(editor: IndexEditor, area: Area, index: str, line: str, base: str | None) -> bool:
-    """A pointer that one side reworded, and the other only took to another index, gets those words there."""
-    own = below(index, area.folder)
-    for target in Index(own, line).line_by_target if own else ():
-        for path, other in editor.indexes.items():
-            present = other.line_by_target.get(target) if path != own else None
-            if base and present and (merged := pointer_by_halves(base, present, line)):
-                editor.replace(path, other.text.replace(present, merged, 1))
-                return True
-    return False

@@ -7,12 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.text import spaced
 from git_floppy.formats import kinds, markdown
 from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import text_lines
+from git_floppy.memory.identity import QUOTED_WORDS, text_lines
 from git_floppy.privacy.audience import may_name
 
 # A code span matches too, with no group, so that what it holds is passed over.
@@ -27,8 +28,6 @@ _LINK = re.compile(
 
 # In place of a link whose words would give away a note that its readers do not have.
 WITHHELD = "(link removed)"
-# Fewer words are often the same by chance.
-_QUOTED_WORDS = 3
 
 
 class Move(NamedTuple):
@@ -128,9 +127,9 @@ class Relinker:
         """The bare link, if its label, anchor or title has words of a draft."""
         self._withheld += self._unsaid[target]
         self.reworded.add(file)
-        said = [_spaced(line) for line in self._unsaid[target]]
+        said = [spaced(line) for line in self._unsaid[target]]
         extras = re.split(r'[#|"]', match["rest"] or match["target"] or "")[1:]
-        phrases = [each for each in map(_spaced, (_label(match), *extras)) if each.strip()]
+        phrases = [each for each in map(spaced, (_label(match), *extras)) if each.strip()]
         is_telling = any(
             phrase == line or (len(part.split()) > 1 and part in whole)
             for phrase in phrases
@@ -179,12 +178,12 @@ class Relinker:
         names = list(filter(None, dict.fromkeys(map(markdown.name_linked, known_as))))
         if not words or self._withdrawn(words) or words in (name[:60] for name in names):
             return ""
-        if len(label.split()) >= _QUOTED_WORDS and any(
+        if len(label.split()) >= QUOTED_WORDS and any(
             words in markdown.folded_name(n.text) for n in versions
         ):
             return ""
         lines = (line.rstrip(".") for note in versions for line in text_lines(note))
-        if any(len(line.split()) >= _QUOTED_WORDS and _spaced(line) in _spaced(label) for line in lines):
+        if any(len(line.split()) >= QUOTED_WORDS and spaced(line) in spaced(label) for line in lines):
             return ""
         for name in names:
             spelled = r"[\W_]+".join(map(re.escape, name.split("-")))
@@ -256,10 +255,6 @@ def _without_uses(text: str, reference: str, harmless: Callable[[str], str]) -> 
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
     shown = {_destination(match) for match in _LINK.finditer(prose)} - {None}
     return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
-
-
-def _spaced(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
 
 
 def _is_summary(words: str, summary: str) -> bool:

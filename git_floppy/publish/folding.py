@@ -1,8 +1,8 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
-import re
 from collections.abc import Sequence
 
+from git_floppy.base.text import spaced
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.formats import kinds
 from git_floppy.git import changes
@@ -100,20 +100,16 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
 
 def _may_tell_of(commit: Commit, drafts: Sequence[DraftFile], last: CommitView) -> bool:
     """Whether a commit has a draft or removes one, or its message has the name of one that is gone."""
-    removed, said = {change.path for change in commit.changes if not change.new}, _spaced(commit.message)
+    removed, said = {change.path for change in commit.changes if not change.new}, spaced(commit.message)
     return any(
         draft.commit.oid == commit.oid
         or draft.path in removed
         or (
-            _spaced(kinds.stem(draft.path.replace(f"/{kinds.FOCUS_FILE}", ".md"))) in said
+            spaced(kinds.stem(draft.path.replace(f"/{kinds.FOCUS_FILE}", ".md"))) in said
             and not last.exists(draft.path)
         )
         for draft in drafts
     )
-
-
-def _spaced(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")
 
 
 def _message(default: str, written: Sequence[str], run: Sequence[Commit], authors: Sequence[str]) -> str:
