@@ -23,7 +23,7 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import text_lines
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals, lines_of, lines_quoting
+from git_floppy.memory.withdrawals import MADE_PRIVATE, WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.views.view import View
 
 _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
@@ -81,20 +81,16 @@ class Retracted:
         return bool(words and words.difference(*map(lines_of, earlier())))
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
-        """The new lines that link to a published note, and have words of a draft that was taken back."""
+        """The new lines that have a link to a note, or had one, and words of it that were taken back."""
         withdrawals = self._withdrawals
-        if not (withdrawals and "]" in text):
+        if not (withdrawals and ("]" in text or WITHHELD in text)):
             return
         known = {line for each in earlier() for line in each.split("\n")}
         for number, line in enumerate(text.split("\n"), start=1):
-            names = (
-                {*wiki_names(line), *(each.target for each in file_names(line))}
-                if "]" in line and line not in known
-                else ()
-            )
-            if records := sorted(
-                r for name in names for r in withdrawals.of_phrases(name, [line]) if r in withdrawals
-            ):
+            names = [WITHHELD] if WITHHELD in line else []
+            names += (*wiki_names(line), *(each.target for each in file_names(line))) if "]" in line else ()
+            phrases = (withdrawals.of_phrases(name, [line]) for name in names if line not in known)
+            if records := sorted(record for each in phrases for record in each if record in withdrawals):
                 message = "this quotes a draft that was taken back before it was published"
                 yield self.finding(typed, records)._replace(message=message, line=number, subject=records[0])
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from git_floppy.memory.reserves import Reserves
 
 MADE_PRIVATE = "made-private"
+# In place of a link whose words would give away a note that its readers do not have.
+WITHHELD = "(link removed)"
 _TELLING_LETTERS = 6
 _HEADING_WORDS = 4
 _PHRASE_WORDS = 4

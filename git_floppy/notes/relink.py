@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import QUOTED_WORDS, text_lines
+from git_floppy.memory.withdrawals import WITHHELD
 from git_floppy.privacy.audience import may_name
 
 # A code span matches too, with no group, so that what it holds is passed over.
@@ -24,10 +25,6 @@ _LINK = re.compile(
     r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
     re.MULTILINE,
 )
-
-
-# In place of a link whose words would give away a note that its readers do not have.
-WITHHELD = "(link removed)"
 
 
 class Move(NamedTuple):
@@ -101,7 +98,13 @@ class Relinker:
         ):
             old = from_top
         if self._is_withdrawn(match["name"], old, file.new):
-            return self._as_words(match, old or match["name"], file.new)
+            # With no text to compare, nothing shows what a label tells. The guard refuses the link.
+            is_known = is_arriving or any(note.text for note in self._versions(old or match["name"]))
+            return (
+                self._as_words(match, old or match["name"], file.new)
+                if is_known or not _label(match)
+                else match[0]
+            )
         is_shared = not may_name(self._corpus(file.new).scope, PRIVATE)
         if old and old in self._unsaid and old not in self._moves and is_shared:
             return self._without_unsaid(match, file.new, old)
@@ -124,34 +127,33 @@ class Relinker:
         return f"[[{name}{'' if is_telling else match['rest']}]]"
 
     def _without_unsaid(self, match: re.Match[str], file: str, target: str) -> str:
-        """The bare link, if its label, anchor or title has words of a draft."""
-        self._withheld += self._unsaid[target]
+        """Without the words of a draft in its label, anchor or title."""
+        unsaid, label = self._unsaid[target], _label(match)
+        self._withheld += unsaid
         self.reworded.add(file)
-        said = [spaced(line) for line in self._unsaid[target]]
-        extras = re.split(r'[#|"]', match["rest"] or match["target"] or "")[1:]
-        phrases = [each for each in map(spaced, (_label(match), *extras)) if each.strip()]
-        is_telling = any(
-            phrase == line or (len(part.split()) > 1 and part in whole)
-            for phrase in phrases
-            for line in said
-            for part, whole in ((phrase, line), (line, phrase))
+        extras = re.split(
+            r'[#"]', match["rest"].partition("|")[0] if match["name"] else match["target"] or ""
         )
-        if match["reference"] or not is_telling:
+
+        def is_quoted(words: str, least: int) -> bool:
+            is_long = len(words.split()) >= least
+            return any(spaced(words) == spaced(x) or (is_long and spaced(words) in spaced(x)) for x in unsaid)
+
+        lines = (line for line in unsaid if len(line.split()) >= QUOTED_WORDS)
+        kept = "" if is_quoted(label, QUOTED_WORDS) else _without(label, lines, "…")
+        has_telling_extra = any(is_quoted(spaced(each), 2) for each in extras[1:] if each.strip())
+        if match["reference"] or (kept == label and not has_telling_extra):
             return match[0]
-        return (
-            f"[[{match['name']}]]" if match["name"] else f"[{kinds.stem(target)}]({_path_from(file, target)})"
-        )
+        return _plain_link(match, match["name"], kept, file, target)
 
     def _to_successor(self, match: re.Match[str], file: str, target: Move) -> str:
         """With nothing of the withdrawn note: no anchor, title or reference, and only a harmless label."""
         if match["reference"]:
             return self._as_words(match, target.old, file)
         self._withheld += (note.summary for note in self._versions(target.old))
-        label = _label(match) if self._harmless_label(_label(match), target.old) == _label(match) else ""
-        if match["name"]:
-            bar = "\\|" if "\\|" in match["rest"] else "|"
-            return f"[[{self._wiki_name(match['name'], file, target)}{label and bar}{label}]]"
-        return f"[{label or kinds.stem(target.new)}]({_path_from(file, target.new)})"
+        label = self._harmless_label(_label(match), target.old).replace(WITHHELD, "…")
+        name = match["name"] and self._wiki_name(match["name"], file, target)
+        return _plain_link(match, name, label, file, target.new)
 
     def _is_withdrawn(self, name: str | None, target: str | None, file: str) -> bool:
         reader = self._corpus(file).scope
@@ -182,12 +184,8 @@ class Relinker:
             words in markdown.folded_name(n.text) for n in versions
         ):
             return ""
-        lines = (line.rstrip(".") for note in versions for line in text_lines(note))
-        if any(len(line.split()) >= QUOTED_WORDS and spaced(line) in spaced(label) for line in lines):
-            return ""
-        for name in names:
-            spelled = r"[\W_]+".join(map(re.escape, name.split("-")))
-            label = re.sub(rf"(?<![^\W_]){spelled}(?![^\W_])", WITHHELD, label, flags=re.IGNORECASE)
+        lines = (line for note in versions for line in text_lines(note) if len(line.split()) >= QUOTED_WORDS)
+        label = _without(label, [*lines, *names], WITHHELD)
         words = markdown.folded_name(label.replace(WITHHELD, ""))
         return label if words and not any(f"-{name}-" in f"-{words}-" for name in names) else ""
 
@@ -255,6 +253,22 @@ def _without_uses(text: str, reference: str, harmless: Callable[[str], str]) -> 
 def _in_line(line: str, prose: str, replace: Callable[[re.Match[str]], str]) -> str:
     shown = {_destination(match) for match in _LINK.finditer(prose)} - {None}
     return _LINK.sub(lambda match: replace(match) if _destination(match) in shown else match[0], line)
+
+
+def _plain_link(match: re.Match[str], name: str | None, label: str, file: str, target: str) -> str:
+    """In the style of another, with no anchor or title."""
+    if not name:
+        return f"[{label or kinds.stem(target)}]({_path_from(file, target)})"
+    bar = "\\|" if "\\|" in match["rest"] else "|"
+    return f"[[{name}{label and bar}{label}]]"
+
+
+def _without(label: str, phrases: Iterable[str], mark: str) -> str:
+    """With a mark in place of each phrase. The user's other words stay."""
+    for words in filter(None, (spaced(each).split() for each in phrases)):
+        spelled = r"[\W_]+".join(map(re.escape, words))
+        label = re.sub(rf"(?<![^\W_]){spelled}(?![^\W_])", mark, label, flags=re.IGNORECASE)
+    return label
 
 
 def _is_summary(words: str, summary: str) -> bool:

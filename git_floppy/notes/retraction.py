@@ -14,7 +14,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.transaction import Step
-from git_floppy.memory.withdrawals import Withdrawals, lines_of, lines_quoting
+from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.notes import counting
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
@@ -124,6 +124,9 @@ class Retraction:
         records += self.withdrawals.reserves.said_of(signs)
         if with_names:
             self._withdraw_names(ref, past, everywhere=everywhere or not past.published)
+            # What stood beside a link outlasts it.
+            summaries = {each.summary for each in past.drafts} - {each.summary for each, _ in past.published}
+            records += self.withdrawals.of_phrases(WITHHELD, summaries)
             if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
@@ -251,6 +254,7 @@ class Retraction:
             for episode in self._episodes_behind(note):
                 records += self.withdrawals.of_lines(episode, lines_quoting(episode, note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
+            records += self.withdrawals.of_phrases(WITHHELD, [note.summary])
             records += self.withdrawals.reserves.said_of([self.withdrawals.of_note(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)
 

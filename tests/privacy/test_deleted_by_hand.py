@@ -377,3 +377,13 @@ def test_a_removal_by_git_holds_on_another_branch_whatever_follows(repo, world, 
     repo.git("switch", "-q", "feature")
     assert "made-private" in repo.floppy("wrap", "--json", code=3).rules()
     assert "Ninety" not in everything_in(origin)
+
+
+def test_a_verb_on_another_note_does_not_turn_a_refused_link_into_its_label(repo):
+    repo.floppy("remember", "Okapi is let go", "--name", "salary")
+    repo.floppy("remember", "Use the VPN", "--name", "deploy")
+    repo.append("docs/statuses/NOW.md", f"- [Okapi is let go](../../{NOTE})\n")
+    (repo / NOTE).unlink()
+    repo.floppy("index")
+    repo.floppy("update", "deploy", "--name", "vpn")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()

@@ -1737,3 +1737,26 @@ def test_a_committed_link_that_quotes_a_draft_is_held_until_that_is_shared(repo,
     assert "this quotes a draft" in repo.run("git", "push", code=1).err
     repo.floppy("recover", "plan")
     repo.git("push", "-q")
+
+
+@pytest.mark.parametrize("line", ["- [[plan]] — Okapi is let go (new)", "- Okapi is let go ([[plan]])"])
+def test_a_description_beside_a_link_that_was_taken_out_is_refused(repo, line):
+    repo.floppy("remember", "Okapi is let go", "--name", "plan")
+    repo.append("docs/statuses/NOW.md", f"{line}\n")
+    repo.floppy("update", "plan", "--scope", "private")
+    assert "this quotes a draft" in repo.floppy("wrap", code=1).err
+
+
+@pytest.mark.parametrize("step", ["forget vpn", "remember Bastion --supersedes vpn"])
+@pytest.mark.parametrize("is_published", [False, True])
+def test_a_label_keeps_the_words_that_its_note_never_had(repo, origin, step, is_published):
+    repo.floppy("remember", "Connect first", "--name", "vpn")
+    if is_published:
+        repo.floppy("wrap")
+    repo.floppy("update", "vpn", "Use the okapi tunnel")
+    repo.add_note("release", "First [[vpn|use the okapi tunnel and ask Ann]], then tag")
+    repo.floppy(*step.split())
+    repo.floppy("wrap")
+    assert "and ask Ann" in origin.show(f"{MEMORY}/release.md", "main") and "okapi" not in everything_in(
+        origin
+    )
