@@ -976,3 +976,10 @@ def test_a_line_is_not_added_to_a_note_with_no_uid_that_was_written_anew(
     other.floppy("wrap", "--no-push")
     refusal = other.floppy("sync", code=3) if way == "wrap" else other.run("git", "pull", "--rebase", code=1)
     assert "[conflict]" in refusal.err
+
+
+def test_a_pointer_that_was_reworded_in_the_main_checkout_after_its_copy_is_named(repo, worktree):
+    repo.floppy("remember", "The cache is redis", "--name", "cache")
+    assert "MEMORY.md [" not in worktree.floppy("wrap", "--from-main").err
+    repo.write(f"{MEMORY}/MEMORY.md", index_of(repo).replace("is redis", "is never flushed"))
+    assert "MEMORY.md [waiting-in-main]" in worktree.floppy("wrap", "--from-main").err
