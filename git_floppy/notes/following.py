@@ -104,7 +104,7 @@ class Followers:
         if followed or gone or retraction.unsaid:
             self._relink_the_rest(notes, relinker)
             self._drop_mentions(unnamed)
-        if followed or unnamed or any(n.is_being_shared for n in notes):
+        if followed or any(withdrawals.staged.values()) or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
         self._place_pointers(notes, left, lines)
         for scope in dict.fromkeys(ref.scope for ref in (*left, *unnamed, *moves)):

@@ -387,3 +387,13 @@ def test_a_verb_on_another_note_does_not_turn_a_refused_link_into_its_label(repo
     repo.floppy("index")
     repo.floppy("update", "deploy", "--name", "vpn")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_index_takes_a_deleted_successor_out_of_the_archive(repo, origin):
+    repo.floppy("remember", "Paid monthly", "--name", "pay")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Ninety thousand", "--name", "salary", "--supersedes", "pay")
+    (repo / NOTE).unlink()
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert f"{MEMORY}/.archive/pay.md" in origin.files("main") and "salary" not in everything_in(origin)
