@@ -190,7 +190,15 @@ class Relinker:
         return label if words and not any(f"-{name}-" in f"-{words}-" for name in names) else ""
 
     def _versions(self, target: str) -> list[Note]:
-        return [Note(target, self._text(target)), *self._drafts.get(target, ())]
+        """`target` is a bare name where a link leads nowhere."""
+        named = (
+            typed for typed in self._drafts if markdown.name_linked(typed) == markdown.name_linked(target)
+        )
+        paths = [target] if is_within(target, self._memory) else named
+        return [
+            Note(target, self._text(target)),
+            *(note for each in paths for note in self._drafts.get(each, ())),
+        ]
 
     def _wiki_name(self, spelled: str, file: str, target: Move) -> str:
         """As it was where that still works; else the stem where that can mean nothing else; else the id."""

@@ -212,10 +212,10 @@ def test_a_correction_is_not_taken_for_landed_by_a_commit_from_before_the_squash
 @pytest.mark.parametrize("corrected", ["Port 5432.\n\nAsk Kim.", "Port 1.\n\nAsk Dana."])
 def test_a_part_of_a_squashed_edit_that_was_taken_back_is_held(repo, corrected):
     def write(text):
-        repo.write(f"{MEMORY}/db.md", note_text("db", text))
+        repo.write(f"{MEMORY}/db.md", note_text("db", f"{text}\n\nOne.\nTwo."))
         repo.commit("Edit")
 
-    repo.add_note("db", "Port 5432.\n\nAsk Dana.")
+    repo.add_note("db", "Port 5432.\n\nAsk Dana.\n\nOne.\nTwo.")
     repo.floppy("wrap")
     repo.git("switch", "-qc", "feature")
     write("Port 1.\n\nAsk Kim.")
