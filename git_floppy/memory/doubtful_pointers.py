@@ -7,6 +7,7 @@ So none is guessed at: such a pointer may say only what the shared memory says a
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from git_floppy.base.text import spaced
 from git_floppy.formats.index import Index, Pointer, quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
@@ -28,7 +29,7 @@ def doubtful_pointers(
         is_suspect = any(
             names & names_of(other)
             or quotes(pointer.text, other.summary)
-            or (len(new) >= QUOTED_WORDS and new <= _words_of([other]))
+            or _are_from(other, new, [word for word in said if word not in moved])
             or any(_spells(said, name, new) and not _called(corpus, name) for name in names_of(other))
             for other in gone()
         )
@@ -37,6 +38,14 @@ def doubtful_pointers(
             n for n in corpus.notes.values() if quotes(pointer.text, n.summary)
         ):
             yield pointer
+
+
+def _are_from(note: Note, new: set[str], said: list[str]) -> bool:
+    """A long note has any few words by chance. So they must stand there in a row, or outweigh the rest."""
+    if len(new) < QUOTED_WORDS or not new <= (words := _words_of([note])):
+        return False
+    in_a_row = spaced(" ".join(word for word in said if word in new)) in spaced(note.text)
+    return in_a_row or len(new) >= len(set(said) - words)
 
 
 def _words_of(notes: Iterable[Note]) -> set[str]:
