@@ -7,12 +7,13 @@ So none is guessed at: such a pointer may say only what the shared memory says a
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from git_floppy.base.text import spaced
 from git_floppy.formats.index import Index, Pointer, quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import QUOTED_WORDS, names_of
+
+_CLOSE_WORDS = 40
 
 
 def doubtful_pointers(
@@ -41,11 +42,12 @@ def doubtful_pointers(
 
 
 def _are_from(note: Note, new: set[str], said: list[str]) -> bool:
-    """A long note has any few words by chance. So they must stand there in a row, or outweigh the rest."""
-    if len(new) < QUOTED_WORDS or not new <= (words := _words_of([note])):
+    """A long note has any few words by chance. So they must stand close together, and outweigh the rest."""
+    if len(new) < QUOTED_WORDS or not new <= _words_of([note]):
         return False
-    in_a_row = spaced(" ".join(word for word in said if word in new)) in spaced(note.text)
-    return in_a_row or len(new) >= len(set(said) - words)
+    words = _words(f"{note.path} {note.description} {note.body}")
+    stretches = (set(words[start : start + _CLOSE_WORDS]) for start in range(len(words)))
+    return any(new <= each and len(new) >= len(set(said) - each) for each in stretches)
 
 
 def _words_of(notes: Iterable[Note]) -> set[str]:

@@ -432,12 +432,10 @@ def test_a_note_that_no_verb_ever_saw_keeps_its_name_back(repo, words, where):
 def test_a_few_words_that_a_private_note_has_too_do_not_refuse_a_pointer(layout):
     project, remote = layout
     (project.real() / "drain.md").write_text(note_text("drain", "A drain uses the labels of the workload"))
-    (project.real() / "style.md").write_text(
-        note_text("style", "She reads more than most, and would rather ask")
-    )
+    (project.real() / "style.md").write_text(note_text("style", "She reads more than most. Rather ask"))
     project.append(
         project.real() / "MEMORY.md",
-        "- [Drain](drain.md) — a drain reads the labels rather than the workload\n- [Style](style.md) — asks\n",
+        "- [Drain](drain.md) — a drain reads the labels rather than the workload\n- [Style](style.md)\n",
     )
     project.floppy("update", "style", "--scope", "private")
     project.floppy("wrap")

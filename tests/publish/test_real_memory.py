@@ -59,3 +59,11 @@ def test_adoption_and_a_month_of_notes(shared, world, machine, origin, corpus):
     clone.git("pull", "-q")
     assert len(list((clone / MEMORY).rglob("day-*.md"))) == 30
     clone.floppy("lint")
+
+
+def test_a_long_note_that_is_taken_back_does_not_hold_other_notes_pointers(shared, repo, origin):
+    shutil.copytree(shared / "corpora/orchestrator/reconciler-dev", repo / MEMORY, dirs_exist_ok=True)
+    repo.floppy("forget", "project_observed-storage")
+    repo.floppy("update", "feedback_audit-remedies-are-hypotheses", "--scope", "private")
+    repo.floppy("wrap", "--raise")
+    assert "[Drain against the container]" in origin.show(f"{MEMORY}/MEMORY.md", "main")
