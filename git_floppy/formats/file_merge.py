@@ -1,6 +1,5 @@
 """Merging two versions of a memory file, by what kind of file it is."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -15,6 +14,7 @@ from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.outline import titles_above
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.formats.stray_lines import has_a_stray_line
+from git_floppy.formats.task import read_task
 from git_floppy.git.text_merge import merge_lines
 
 INDEX = "index"
@@ -25,12 +25,6 @@ TASKS = "tasks"
 LOG = "log"
 NOTE = "note"
 TEXT = "text"
-
-_DAY = r"\d{4}-\d\d-\d\d"
-_TASK = re.compile(
-    rf"\s*+\S++ \[(?P<box>[ xX])\] (?:(?P<since>{_DAY})[,:] )?(?:due (?P<due>{_DAY})[,:] )?"
-    rf"(?:done {_DAY}: )?(?P<words>.+)"
-)
 
 
 def merge_kind(path: str) -> str:
@@ -196,9 +190,7 @@ def _pointer_names(text: str) -> dict[int, str]:
 def _task_names(text: str) -> dict[int, str]:
     """A task is known by its words, and the day on which it was added."""
     lines = enumerate(text.split("\n"), start=1)
-    return {
-        number: f"{task['since']} {task['words']}" for number, line in lines if (task := _TASK.match(line))
-    }
+    return {number: f"{task.since} {task.text}" for number, line in lines if (task := read_task(line))}
 
 
 def _setting_names(text: str) -> dict[int, str]:
@@ -219,11 +211,12 @@ def _settle_task(
     keep: str | None, key: str, base: str | None, ours: str | None, theirs: str | None
 ) -> str | None:
     """A tick outweighs the rest, but for a new due date: that may be the next task of its kind."""
-    tasks = [task for line in (theirs, ours) if (task := _TASK.match(line or ""))]
-    if not (ticked := next((task for task in tasks if task["box"] != " "), None)):
+    tasks = {line: task for line in (theirs, ours) if line and (task := read_task(line))}
+    if not (ticked := next((line for line, task in tasks.items() if task.is_done), None)):
         return _settle_row(keep, key, base, ours, theirs)
-    later = (task.string for task in tasks if task["box"] == " " and task["due"] not in (None, ticked["due"]))
-    return "\n".join([ticked.string, *later])
+    days = None, tasks[ticked].due
+    later = (line for line, task in tasks.items() if not (task.is_done or task.due in days))
+    return "\n".join([ticked, *later])
 
 
 def _settle_row(
@@ -240,18 +233,31 @@ def _settle_row(
 def _settle_pointer(
     preferences: Preferences, target: str, base: str | None, ours: str | None, theirs: str | None
 ) -> str | None:
-    """A deletion outweighs an edit, as the note has usually gone too. Of two new pointers, one stays."""
+    """A deletion outweighs an edit, as the note has usually gone too."""
     if target in preferences.kept_notes:
         return theirs if preferences.kept_notes[target] == THEIRS else ours
     if ours is None or theirs is None:
         preferences.dropped |= dict.fromkeys(filter(None, (ours, theirs)), base)
         return None
     if base is None and preferences.keep is None:
-        preferences.dropped[ours] = None
-        return theirs
+        return _of_two_new_pointers(preferences, target, ours, theirs)
     if base and (line := pointer_by_halves(base, ours, theirs)):
         return line
     return _settle_row(preferences.keep, target, base, ours, theirs)
+
+
+def _of_two_new_pointers(preferences: Preferences, target: str, ours: str, theirs: str) -> str:
+    """Both stay, unless one says all that the other does, or they only list the notes of a folder."""
+    shorter, longer = sorted((ours, theirs), key=len)
+    if longer.startswith(f"{shorter} "):
+        return longer
+    if kinds.is_index(target):
+        preferences.dropped[ours] = None
+        return theirs
+    is_its_only_entry = "\n" not in target and not target.startswith("../")
+    if is_its_only_entry and not preferences.are_moves_followed:  # each may mean another note of that name
+        raise Conflict
+    return f"{theirs}\n{ours}"
 
 
 def pointer_by_halves(base: str, ours: str, theirs: str) -> str | None:

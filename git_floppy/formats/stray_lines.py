@@ -1,12 +1,10 @@
 """Lines that a merge has parted from what they were written under."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from git_floppy.formats.index import Index
 from git_floppy.formats.outline import titles_above
-
-_TICK = re.compile(r"\[[ xX]\] (?:[\d-]{10}|due |done |, |: )*+")
+from git_floppy.formats.task import read_task
 
 
 def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
@@ -21,8 +19,8 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
         added = {line for line, _, _ in own - base} - old_lines
         for line, item, title in (place for place in now - sides[0] - sides[1] if place[0] in added):
             written_in = {section for each, above, section in own if (each, above) == (line, item)}
-            beside = {_TICK.sub("", x) for x, _, section in base if section in written_in and x[0] != "#"}
-            has_old_line = any(_TICK.sub("", x) in beside for x, _, section in now if section == title)
+            beside = {_words(x) for x, _, section in base if section in written_in and x[0] != "#"}
+            has_old_line = any(_words(x) in beside for x, _, section in now if section == title)
             is_retitled = has_old_line and all(section not in written_in for _, _, section in now)
             if title in titles or not (written_in and is_retitled):
                 return True
@@ -40,4 +38,9 @@ def _places(text: str) -> Iterator[tuple[str, str, str]]:
             # A pointer says what it is about, wherever it stands.
             if items or number not in targets:
                 yield line, items[-1][1] if items else "", "" if items else title
-            items.append((depth, targets.get(number) or _TICK.sub("", line)))
+            items.append((depth, targets.get(number) or _words(line)))
+
+
+def _words(line: str) -> str:
+    """A task is the same once it is ticked."""
+    return task.text if (task := read_task(line)) else line

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.text import count, listing, shorten
 from git_floppy.config.layers import Config
+from git_floppy.formats.task import Task
 from git_floppy.personal.diary import DiaryEntry
-from git_floppy.personal.tasks import Task
 
 _WRITE = 'run: git floppy diary "what happened"'
 _SUMMARISE = 'run: git floppy diary --summary "the day in a few lines"'

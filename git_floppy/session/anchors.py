@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from git_floppy.base.dates_in_text import DAY, first_day
 from git_floppy.formats import markdown
-from git_floppy.personal.dates_in_text import DAY, first_day
 
 # The text of each diary day, in lower case and with single spaces.
 Diary = Sequence[tuple[date, str]]

@@ -34,7 +34,6 @@ def index(spec):
         ("a b", "a b2", "a b y", "a b2 y"),
         ("a b c d", "a c d", "a b d", "a d"),
         ("a b", "a b x z", "a b y x", "a b y x z"),
-        ("a b", "x a b", "a b x2", "x2 a b"),
         ("a b", "a b2", "a", "a"),
         ("#1 a b #2 c", "#1 a #2 c b", "#1 a b2 #2 c", "#1 a #2 c b2"),
         ("#1 a", "#1 a x", "#1 a #2 y", "#1 a x #2 y"),
@@ -47,7 +46,7 @@ def test_indexes_merge_by_pointer(base, ours, theirs, merged):
     assert merge(INDEX, index(base), index(ours), index(theirs)) == index(merged)
 
 
-@pytest.mark.parametrize("sides", [("a", "a2", "a3"), ("#1 a", "#2 a", "#3 a")])
+@pytest.mark.parametrize("sides", [("a", "a2", "a3"), ("", "a2", "a3"), ("#1 a", "#2 a", "#3 a")])
 def test_two_rewrites_of_one_line_need_a_choice(sides):
     base, ours, theirs = map(index, sides)
     with pytest.raises(Conflict):
@@ -164,3 +163,9 @@ def test_a_config_merges_by_key():
     assert merge(CONFIG, "a=1\n", "a=1\nb=2\n", "a=1\nc=3\n") == "a=1\nc=3\nb=2\n"
     with pytest.raises(Conflict):
         merge(CONFIG, "a=1\n", "b = 30\na=1\n", "a=1\nb=60\n")
+
+
+def test_a_task_is_the_same_however_its_date_is_typed():
+    base = "- [ ] 2026-03-01: Renew\n"
+    ticked = "- [x] 2026-03-01, done 2026-03-04: Renew\n"
+    assert merge(TASKS, base, "* [] 1 March 2026: Renew\n", ticked) == ticked

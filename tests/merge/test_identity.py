@@ -983,3 +983,19 @@ def test_a_pointer_that_was_reworded_in_the_main_checkout_after_its_copy_is_name
     assert "MEMORY.md [" not in worktree.floppy("wrap", "--from-main").err
     repo.write(f"{MEMORY}/MEMORY.md", index_of(repo).replace("is redis", "is never flushed"))
     assert "MEMORY.md [waiting-in-main]" in worktree.floppy("wrap", "--from-main").err
+
+
+@pytest.mark.parametrize("join", [("floppy", "wrap"), ("pull", "--rebase"), ("pull", "--no-rebase")], ids=str)
+@pytest.mark.parametrize("target", ["db.md", "../docs/run.md#deploy"])
+def test_two_new_rules_with_one_link_both_stay(repo, world, origin, join, target):
+    index = repo / MEMORY / "MEMORY.md"
+    repo.floppy("remember", "The host is db1", "--name", "db")
+    repo.append(index, "\n## Hard rules\n\n- Be kind\n")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.append(other / MEMORY / "MEMORY.md", f"- [db]({target}): back it up first\n")
+    other.floppy("wrap")
+    repo.append(index, f"- [db]({target}): never drop a table\n")
+    repo.commit()
+    repo.git(*join)
+    assert all(rule in index.read_text() for rule in ("back it up first", "never drop a table"))

@@ -85,4 +85,4 @@ def test_any_text_survives_adding_and_ticking(before, words, due):
         return
     text, added = tasks.add(before, words, today, due)
     text, _ = tasks.finish(text, str(added.number), today)
-    assert tasks.parse(text)[-1][:-1] == (added.number, " ".join(words.split()), True, today, due, today)
+    assert tasks.parse(text)[-1][:-1] == (" ".join(words.split()), True, today, due, today, added.number)
