@@ -26,10 +26,9 @@ from git_floppy.memory.identity import (
     new_notes,
     same_notes,
     versions_in,
-    was_once_removed,
 )
+from git_floppy.memory.successors import follows_a_removal
 from git_floppy.memory.transaction import Step
-from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import DiskView, read_file
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import Content, as_text
@@ -193,10 +192,8 @@ class _MainCheckout:
         for was, now in same_notes(*self._since_main):
             # Without a uid, two notes that came after the branches parted may share only their name.
             is_known = shared.exists(was.path) or is_random(now.note.uid) or was.note.body == now.note.body
-            if was.path in self.dirty and was.path == now.path and not now.note.uid:
-                entry = self._committed.entry(was.path)
-                is_known &= not (entry and was_once_removed(self.here, was.path, entry.oid))
-                is_known &= not Withdrawals(self.here.layout).follows_a_purge(was.note, now.note)
+            if was.path in self.dirty and was.path == now.path and (entry := self._committed.entry(was.path)):
+                is_known &= not follows_a_removal(self.here, was.path, entry.oid, was.note, now.note)
             places[was.path] = now.path if is_known and not kinds.is_archived(now.note.path) else None
         return places
 

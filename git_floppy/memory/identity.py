@@ -185,18 +185,6 @@ def _is_rewritten(base: Note, later: Note) -> bool:
     return any(2 * len(each & kept) < len(each) for each in (lines, prose))
 
 
-def was_once_removed(checkout: Checkout, path: str, blob: str, moved_to: Iterable[str] = ()) -> bool:
-    """Whether a commit removed this version of a note or a later one, other than by a move that is known.
-
-    A later file there with no uid may then be another note.
-    """
-    repo, places = checkout.repo, {path, *moved_to}
-    removals = changes.commits_removing(repo, path)
-    first = changes.commits_with(repo, blob, (), [path])[:1] if removals else []
-    views = (CommitView(repo, each) for each in removals if first and repo.is_ancestor(first[0], each))
-    return any(not any(map(view.exists, places)) for view in views)
-
-
 def _paired(earlier: list[Version], later: list[Version]) -> list[tuple[Version, Version]]:
     """A copy has the marks of its original. Those that kept their path pair up, and then a sole rest."""
     staying = {each.path for each in earlier} & {each.path for each in later}

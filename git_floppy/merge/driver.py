@@ -26,8 +26,8 @@ from git_floppy.memory.identity import (
     same_notes,
     versions_around,
     versions_in,
-    was_once_removed,
 )
+from git_floppy.memory.successors import follows_a_removal
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
@@ -92,8 +92,10 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
             or (differs(base, ours) and _is_untracked_now(checkout, was[-1], now[1][-1], sides[2]))
         ):
             return "git has paired two different notes, and would put the edit of one into the other"
-    if may_be_two(base, ours, theirs, lambda side: _is_rivalled(checkout, sides[0], sides[1 + side])) or (
-        not (ours.uid or theirs.uid) and was_once_removed(checkout, path, write_blob(checkout.repo, sides[0]))
+    unmarked = () if ours.uid or theirs.uid else (ours, theirs)
+    if may_be_two(base, ours, theirs, lambda side: _is_rivalled(checkout, sides[0], sides[1 + side])) or any(
+        follows_a_removal(checkout, path, write_blob(checkout.repo, sides[0]), base, each)
+        for each in unmarked
     ):
         return "one side edited this note, and the other may have put another note in its place"
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):

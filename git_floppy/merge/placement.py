@@ -17,9 +17,8 @@ from git_floppy.memory.identity import (
     rivalled_paths,
     same_notes,
     versions_around,
-    was_once_removed,
 )
-from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.memory.successors import follows_a_removal
 from git_floppy.views.view import View
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
@@ -108,18 +107,14 @@ def changed_notes(
     for note, path in zip(kept, bases, strict=True):
         note.rivalled = rivalled.get(path, [])
         if all(path in fate for fate in fates.values()):
-            unmarked = [
-                side for side in fates if (v := fates[side][path]) and v.path == path and not v.note.uid
-            ]
-            places = [version.path for version in (note.ours, note.theirs) if version]
-            if unmarked and was_once_removed(checkout, path, blobs[path], places):
-                note.rivalled += unmarked
-            elif (
-                OURS in unmarked
-                and note.ours
-                and Withdrawals(checkout.layout).follows_a_purge(bases[path].note, note.ours.note)
-            ):
-                note.rivalled.append(OURS)
+            versions = {side: version for side in fates if (version := note.version(side))}
+            places = [version.path for version in versions.values()]
+            note.rivalled += (
+                side
+                for side, now in versions.items()
+                if now.path == path
+                and follows_a_removal(checkout, path, blobs[path], bases[path].note, now.note, places)
+            )
     return [*kept, *_apart_in_the_archive(new)]
 
 
