@@ -6,7 +6,6 @@ from typing import NamedTuple
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.reflog import in_reflogs
-from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.removed import came_and_went, is_focus, never_shared
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import new_notes, same_notes, versions_around, versions_in
@@ -29,7 +28,7 @@ def unrecorded_removals(checkout: Checkout, head: str | None) -> list[Removal]:
     repo = checkout.repo
     if not (head and repo.remotes):
         return []
-    published = {repo.objects.commit(f"refs/remotes/origin/{name}") for name in ("HEAD", *DEFAULT_BRANCHES)}
+    published = repo.default_tips("origin")
     if not (tips := sorted({head, *in_reflogs(repo, "revert")} - published)):
         return []
     unpushed = changes.commits(repo, tips, History(remotes=team_remotes(repo)), checkout.places_in_code)

@@ -129,6 +129,11 @@ class Repo:
         head = self.git.lookup("symbolic-ref", "-q", prefix + name) if name == "HEAD" else None
         return head.removeprefix(prefix) if head else name
 
+    def default_tips(self, remote: str) -> set[str]:
+        """Of each branch that may be its default one, by its tracking refs."""
+        tips = (self.objects.commit(f"refs/remotes/{remote}/{name}") for name in ("HEAD", *DEFAULT_BRANCHES))
+        return set(filter(None, tips))
+
     def cloned_from(self, remote: str) -> str | None:
         """For the remote that `git clone` made, as long as the reflog tells."""
         log = files.read_bytes(f"{self.common_dir}/logs/refs/remotes/{remote}/HEAD", limit=None) or b""

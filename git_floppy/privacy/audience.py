@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import History
-from git_floppy.git.repo import Repo
+from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import GitError
 from git_floppy.layout import urls
 from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
@@ -61,10 +61,10 @@ def team_remotes(repo: Repo) -> list[str]:
     """The remotes that a note must have reached to count as published."""
     # Without an origin, nothing tells the team's remote from a backup.
     unknown = () if "origin" in repo.remotes else (name for name in repo.remotes if repo.has_fetched([name]))
-    homes = [*unknown, *(repo.settings.get(f"branch.{name}.remote") for name in ("main", "master")), "origin"]
-    tips = (repo.objects.commit(f"refs/remotes/upstream/{name}") for name in ("HEAD", "main", "master"))
+    homes = [*unknown, *_pulled_into_main(repo), "origin"]
+    tips = repo.default_tips("upstream") if "upstream" in repo.remotes else ()
     # The source of a fork is where the notes are going, if it has a memory.
-    if "upstream" in repo.remotes and any(CommitView(repo, tip).exists(CONFIG_PATH) for tip in tips):
+    if any(CommitView(repo, tip).exists(CONFIG_PATH) for tip in tips):
         homes.append("upstream")
     names = dict.fromkeys([repo.push_remote(repo.branch()), *homes])
     return [name for name in names if name and name in repo.remotes]
@@ -88,6 +88,10 @@ def source_of(repo: Repo, remote: str) -> str:
     return next(iter(_forked_from(repo, [remote])), remote)
 
 
+def _pulled_into_main(repo: Repo) -> list[str | None]:
+    return [repo.settings.get(f"branch.{name}.remote") for name in DEFAULT_BRANCHES]
+
+
 def _place(repo: Repo, url: str) -> str:
     return urls.canonical(urls.absolute(url, repo.top))
 
@@ -95,7 +99,7 @@ def _place(repo: Repo, url: str) -> str:
 def _forked_from(repo: Repo, names: list[str]) -> list[str]:
     """By git's settings for pulling from one remote and pushing to another, and by the usual names."""
     setting, branch = repo.settings.get, repo.branch()
-    sources = {"upstream", *(setting(f"branch.{name}.remote") for name in ("main", "master"))}
+    sources = {"upstream", *_pulled_into_main(repo)}
     # Where the team's work comes from is no fork, whatever is pushed there.
     if len(repo.remotes) < 2 or sources.intersection(names) - {"origin", "fork"}:
         return []
