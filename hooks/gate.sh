@@ -211,7 +211,7 @@ may_name_a_note() {
     found=$(about_outgoing rev-list -E -i --grep="$link|$talk") || return 0
     [ -z "$found" ] || return 0
     found=$(about_outgoing log --format=%H --no-show-signature --no-textconv --no-follow --full-history \
-        -G"$link" -- '*.md*') || return 0
+        -G"$link" -- '*.md*' '*.markdown*') || return 0
     [ -n "$found" ]
 }
 

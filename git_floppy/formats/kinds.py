@@ -36,6 +36,11 @@ def is_markdown(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def is_document(path: str) -> bool:
+    """Among the code: Markdown by any of its endings, or an editor's copy of it."""
+    return is_markdown(original_of(path)) or ".markdown" in path.rpartition("/")[2]
+
+
 def is_index(path: str) -> bool:
     return path.rpartition("/")[2] in INDEX_NAMES and not is_hidden(path)
 

@@ -199,6 +199,7 @@ def _names(
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
+    yield from retracted.labelled(typed, text, lambda: [note.text for note in earlier.notes])
     if not (found and kinds.is_index(found[1])):
         yield from retracted.beside_links(typed, text, lambda: [note.text for note in earlier.notes])
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
@@ -209,7 +210,7 @@ def _names(
 def _names_in_documents(
     befores: Sequence[State], after: State, paths: Sequence[str], retracted: Retracted
 ) -> Iterator[Finding]:
-    documents = [path for path in paths if kinds.is_markdown(kinds.original_of(path))]
+    documents = [path for path in paths if kinds.is_document(path)]
     if not (documents and retracted.has_names):
         return
     earlier = _Earlier(befores, documents)

@@ -1,5 +1,6 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -9,8 +10,9 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.markdown import file_names, name_linked, wiki_links, wiki_names
+from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
+from git_floppy.formats.passages import passages
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.listing import listed_paths
@@ -26,6 +28,8 @@ from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import MADE_PRIVATE, WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.views.view import View
 
+_OWN_WORDS = ("name", "description", "type", "tags", "key", "paths")
+_RELATION = re.compile("relat|see|link|ref|depend|parent")
 _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
 
 
@@ -86,13 +90,22 @@ class Retracted:
         if not (withdrawals and ("]" in text or WITHHELD in text)):
             return
         known = {line for each in earlier() for line in each.split("\n")}
-        for number, line in enumerate(text.split("\n"), start=1):
-            names = [WITHHELD] if WITHHELD in line else []
-            names += (*wiki_names(line), *(each.target for each in file_names(line))) if "]" in line else ()
-            phrases = (withdrawals.of_phrases(name, [line]) for name in names if line not in known)
+        for number, words, linked in passages(text):
+            names = [*linked, *([WITHHELD] if WITHHELD in words else ())]
+            is_new = names and not known.issuperset(words.split("\n"))
+            phrases = (withdrawals.of_phrases(name, [words]) for name in names if is_new)
             if records := sorted(record for each in phrases for record in each if record in withdrawals):
                 message = "this quotes a draft that was taken back before it was published"
                 yield self.finding(typed, records)._replace(message=message, line=number, subject=records[0])
+
+    def labelled(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """The new lines that still have the label of a link to a withdrawn note."""
+        withdrawals = self._withdrawals
+        for number, line in enumerate(text.split("\n") if withdrawals else (), start=1):
+            record = withdrawals.of_labelled_line(line)
+            if record in withdrawals and all(line not in each.split("\n") for each in earlier()):
+                message = "this line has the label of a link to a note that was taken back"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", number, record)
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
@@ -158,12 +171,15 @@ class Retracted:
         links = Links(self._layout, corpus)
         yield from links.to_withdrawn_notes(typed, text, self._withdrawals)
         yield from links.into_closed_scopes(typed, text) if is_archived else ()
+        yield from links.to_personal_notes(typed, text)
 
     def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
         """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""
         if not self._withdrawals.has_names:
             return []
-        named = [note_id for key in ID_FIELDS for note_id in Note("", text).values(key)]
+        note = Note("", text)
+        named = [note_id for key in ID_FIELDS for note_id in note.values(key)]
+        named += filter(self._withdrawals.holds_name, _possible_ids(note))
         if typed.endswith(f"/{focus.SELECTION_FILE}"):
             with suppress(FloppyError):
                 named = [path.removesuffix(".md") for path in focus.parse_selection(text, typed)]
@@ -225,3 +241,10 @@ class Retracted:
         ):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
+
+
+def _possible_ids(note: Note) -> Iterator[str]:
+    """In a field of the user's own. A single word there may mean anything, unless its key says otherwise."""
+    for key in (each.rpartition(".")[2] for each in (note.frontmatter.fields if note.frontmatter else ())):
+        if key not in _OWN_WORDS:
+            yield from (x for x in note.values(key) if re.search(r"\w[-_/]\w", x) or _RELATION.search(key))

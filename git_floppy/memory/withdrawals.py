@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from git_floppy.base.text import spaced
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import Link, folders_in, name_linked, paths_below
 from git_floppy.formats.note import Note
@@ -74,9 +75,14 @@ class Withdrawals:
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
+    def of_labelled_line(self, line: str) -> str:
+        """One that still has the label of a link to a withdrawn note, wherever its links go on to lead."""
+        words = spaced(re.sub(r"\]\([^()]*+\)|\[\[[^\[\]|]*+", " ", line.replace(WITHHELD, " ")))
+        return _digest(f"labelled\0{self._project}\0{words}")
+
     def of_phrases(self, name: str, lines: Iterable[str]) -> set[str]:
         """Each run of a few words, for where it stands beside a link to this note."""
-        key, split = self.of_name(name), (re.findall(r"[^\W_]+", line.casefold()) for line in lines)
+        key, split = self.of_name(name), (spaced(line).split() for line in lines)
         runs = (
             words[at : at + _PHRASE_WORDS] for words in split for at in range(len(words) - _PHRASE_WORDS + 1)
         )

@@ -59,6 +59,7 @@ class Followers:
         self.relinked: list[str] = []
         self.unlinked: set[str] = set()
         self._reworded: set[str] = set()
+        self._labelled: list[str] = []
         self.reselections: list[selections.Reselection] = []
 
     @property
@@ -75,6 +76,8 @@ class Followers:
             remarks.append(f"words of its draft were taken out of the links in {listing(reworded)}")
         if unlinked := sorted(self.unlinked):
             remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
+        if self._labelled:
+            remarks.append(f"a label may still tell of it; reword that in {listing(self._labelled)}")
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
         return remarks + [one_line(f"this gave way in the index: {line}") for line in replaced]
 
@@ -119,6 +122,8 @@ class Followers:
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
+        self._labelled = [typed for typed, lines in relinker.still_labelled.items() if lines]
+        retraction.withdraw_labelled(line for lines in relinker.still_labelled.values() for line in lines)
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
 

@@ -2,19 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below, is_within, join
 from git_floppy.base.text import spaced
 from git_floppy.formats import kinds, markdown
-from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
-from git_floppy.memory.identity import QUOTED_WORDS, text_lines
 from git_floppy.memory.withdrawals import WITHHELD
+from git_floppy.notes import labels
 from git_floppy.privacy.audience import may_name
 
 # A code span matches too, with no group, so that what it holds is passed over.
@@ -62,6 +61,10 @@ class Relinker:
         self._undefined: dict[str, str] = {}
         # In the line at hand, the descriptions that may not follow its links.
         self._withheld: list[str] = []
+        # In that text, the telling labels that stay of links to unpublished notes.
+        self._kept: set[str] = set()
+        # The lines that have those. Nothing shows whether a label quotes a draft that no commit had.
+        self.still_labelled: dict[str, set[str]] = {}
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
         # Those in which a link may have lost words of a draft.
@@ -72,21 +75,19 @@ class Relinker:
         file = Move(typed, moved_to or self._moves.get(typed, typed))
         is_arriving = moved_to is not None or typed in self._moves
         self._undefined.clear()
-        text = _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
+        self._kept.clear()
+        before, text = text, _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
         for reference, target in self._undefined.items():
             text = _without_uses(text, reference, partial(self._harmless_label, target=target))
+        if self._kept:
+            changed = set(text.split("\n")).difference(before.split("\n"))
+            self.still_labelled.setdefault(file.new, set()).update(labels.lines_with(self._kept, changed))
         return text
 
     def _line(self, line: str, prose: str, file: Move, is_arriving: bool) -> str:
         self._withheld.clear()
         line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
-        # A pointer that was copied here has the note's description after its link.
-        for summary in filter(None, self._withheld):
-            hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\s*+(?:\||$))", line)
-            if hook := next((each for each in hooks if _is_summary(each[1], summary)), None):
-                start = hook.end() if "|" in hook[0] else hook.start()
-                line = line[:start] + line[hook.end(1) :]
-        return line
+        return labels.without_hooks(line, self._withheld)
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
@@ -135,13 +136,8 @@ class Relinker:
             r'[#"]', match["rest"].partition("|")[0] if match["name"] else match["target"] or ""
         )
 
-        def is_quoted(words: str, least: int) -> bool:
-            is_long = len(words.split()) >= least
-            return any(spaced(words) == spaced(x) or (is_long and spaced(words) in spaced(x)) for x in unsaid)
-
-        lines = (line for line in unsaid if len(line.split()) >= QUOTED_WORDS)
-        kept = "" if is_quoted(label, QUOTED_WORDS) else _without(label, lines, "…")
-        has_telling_extra = any(is_quoted(spaced(each), 2) for each in extras[1:] if each.strip())
+        kept = labels.without_lines(label, unsaid)
+        has_telling_extra = any(labels.is_quoted(spaced(x), unsaid, 2) for x in extras[1:] if x.strip())
         if match["reference"] or (kept == label and not has_telling_extra):
             return match[0]
         return _plain_link(match, match["name"], kept, file, target)
@@ -173,21 +169,11 @@ class Relinker:
         return "" if match["definition"] else self._harmless_label(_label(match), target) or WITHHELD
 
     def _harmless_label(self, label: str, target: str) -> str:
-        """A link's label without any name or description that the note has had, and no quotation from it."""
-        versions = self._versions(target)
-        words = markdown.folded_name(" ".join(label.split()))
-        known_as = (each for note in versions for each in (note.summary, note.path, note.name))
-        names = list(filter(None, dict.fromkeys(map(markdown.name_linked, known_as))))
-        if not words or self._withdrawn(words) or words in (name[:60] for name in names):
-            return ""
-        if len(label.split()) >= QUOTED_WORDS and any(
-            words in markdown.folded_name(n.text) for n in versions
-        ):
-            return ""
-        lines = (line for note in versions for line in text_lines(note) if len(line.split()) >= QUOTED_WORDS)
-        label = _without(label, [*lines, *names], WITHHELD)
-        words = markdown.folded_name(label.replace(WITHHELD, ""))
-        return label if words and not any(f"-{name}-" in f"-{words}-" for name in names) else ""
+        kept = labels.without_note(label, self._versions(target), self._withdrawn)
+        is_unpublished = target in self._gone or self._withdrawn(target)
+        if is_unpublished and labels.says_something(kept):
+            self._kept.add(kept)
+        return kept
 
     def _versions(self, target: str) -> list[Note]:
         """`target` is a bare name where a link leads nowhere."""
@@ -269,20 +255,6 @@ def _plain_link(match: re.Match[str], name: str | None, label: str, file: str, t
         return f"[{label or kinds.stem(target)}]({_path_from(file, target)})"
     bar = "\\|" if "\\|" in match["rest"] else "|"
     return f"[[{name}{label and bar}{label}]]"
-
-
-def _without(label: str, phrases: Iterable[str], mark: str) -> str:
-    """With a mark in place of each phrase. The user's other words stay."""
-    for words in filter(None, (spaced(each).split() for each in phrases)):
-        spelled = r"[\W_]+".join(map(re.escape, words))
-        label = re.sub(rf"(?<![^\W_]){spelled}(?![^\W_])", mark, label, flags=re.IGNORECASE)
-    return label
-
-
-def _is_summary(words: str, summary: str) -> bool:
-    """As it is, or as a pointer has it."""
-    spellings = summary, summary.rstrip(".")
-    return words in spellings or any(quotes(f"[]() — {words}", each) for each in spellings)
 
 
 def _label(match: re.Match[str]) -> str:

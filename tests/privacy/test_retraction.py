@@ -232,7 +232,7 @@ def test_a_pointer_that_another_note_inherited_by_hand_stops_quoting_it(repo, or
 
 def test_a_description_is_not_cut_inside_a_link(repo, origin):
     repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
-    repo.floppy("remember", f"Budget: [[salary|{'see the reason ' * 20}]]", "--name", "budget")
+    repo.floppy("remember", f"Budget: [[salary|{'for the reason ' * 20}]]", "--name", "budget")
     repo.floppy("forget", "salary")
     repo.floppy("wrap")
     assert leaked(origin) == []
@@ -303,7 +303,7 @@ def test_every_kind_of_link_and_pointer_lets_go_of_it(repo, origin):
     wrap_note(repo, "make")
     repo.write(f"{MEMORY}/salary.md", note_text("salary"))
     repo.append(f"{MEMORY}/MEMORY.md", "- [salary](salary.md) — ninety thousand (see [make](make.md))\n")
-    repo.append(STATUS, f"[Never log the salary](/{MEMORY}/salary.md)\n")
+    repo.append(STATUS, f"[Not the salary](/{MEMORY}/salary.md)\n")
     repo.append(STATUS, f"\n[Top]({MEMORY}/salary.md), [salary] and [more][salary]\n\n| [[salary\\|x]] |\n")
     repo.append(STATUS, f"\n[salary]: ../../{MEMORY}/salary.md\n")
     repo.floppy("remember", "Frozen: [[salary]]")
@@ -311,7 +311,7 @@ def test_every_kind_of_link_and_pointer_lets_go_of_it(repo, origin):
     repo.floppy("update", "salary", "--scope", "private")
     assert repo.floppy("wrap", "--all", "--json", code=1).rules() == ["made-private"]
     repo.floppy("wrap")
-    assert leaked(origin) == [] and "Never log the (link removed)" in repo.read(STATUS)
+    assert leaked(origin) == [] and "Not the (link removed)" in repo.read(STATUS)
     assert "ninety thousand (see" in repo.real(f"{MEMORY}/private/MEMORY.md").read_text()
 
 
@@ -1252,7 +1252,7 @@ def test_a_note_that_came_and_went_by_hand_is_not_pushed(repo, origin):
 def test_the_label_of_a_reference_link_does_not_keep_its_name(repo, origin):
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     repo.floppy("remember", "Budgets.\n\nSee [salary][1].\n\n[1]: salary.md", "--name", "budget")
-    repo.floppy("remember", r"Read [the \[x\] one](salary.md) first")
+    repo.floppy("remember", r"Read [the \[x\] note](salary.md) first")
     repo.floppy("update", "salary", "--scope", "private")
     repo.floppy("wrap")
     assert leaked(origin) == []
@@ -1634,7 +1634,7 @@ def test_the_new_value_of_a_private_key_is_private(repo, origin):
         "[[zebra#Okapi is let go]]",
         "[the plan](zebra.md#okapi-is-let-go)",
         '[the plan](zebra.md "Okapi is let go")',
-        "[the long\nplan](zebra.md)",
+        "[the other\nplan](zebra.md)",
     ],
 )
 @pytest.mark.parametrize("step", ["remember Wages --supersedes zebra", "update zebra --scope private"])
@@ -1756,7 +1756,6 @@ def test_a_label_keeps_the_words_that_its_note_never_had(repo, origin, step, is_
     repo.floppy("update", "vpn", "Use the okapi tunnel")
     repo.add_note("release", "First [[vpn|use the okapi tunnel and ask Ann]], then tag")
     repo.floppy(*step.split())
-    repo.floppy("wrap")
-    assert "and ask Ann" in origin.show(f"{MEMORY}/release.md", "main") and "okapi" not in everything_in(
-        origin
-    )
+    repo.floppy("wrap", code=0 if is_published else 1)
+    assert "and ask Ann" in text_of(repo, "release")
+    assert "okapi" not in text_of(repo, "release") + everything_in(origin)

@@ -1,0 +1,118 @@
+"""What stands in or near a link may tell of a note that was taken back."""
+
+import pytest
+
+from support.sandbox import MEMORY, note_text
+from support.scenes import everything_in, holder_of, text_of
+
+TAKE_BACK = {
+    "private": ("update", "plan", "--scope", "private"),
+    "forgotten": ("forget", "plan"),
+    "superseded": ("remember", "Ask HR", "--name", "hr", "--supersedes", "plan"),
+}
+
+
+def link_with_a_label_that_no_commit_explains(project, link):
+    project.floppy("remember", "Layoffs in Berlin", "--name", "plan")
+    project.floppy(
+        "remember", f"First, see\n{link}\nand so on", "--name", "budget", "--description", "Budget"
+    )
+    project.floppy("update", "plan", "Something else", "--description", "Something else")
+
+
+@pytest.mark.parametrize("words", TAKE_BACK.values(), ids=TAKE_BACK)
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[[plan|Layoffs in Berlin]]",
+        "[Layoffs in\nBerlin](plan.md)",
+        "[Layoffs in Berlin][1]\n\n[1]: plan.md\n",
+    ],
+)
+def test_a_telling_label_stays_in_the_file_and_waits_for_the_user(repo, origin, words, link):
+    link_with_a_label_that_no_commit_explains(repo, link)
+    assert "reword that in .agent-memory/budget.md" in repo.floppy(*words).text
+    assert "Layoffs in" in text_of(repo, "budget")
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+    repo.floppy("update", "budget", "First, ask")
+    repo.floppy("wrap")
+    assert "Layoffs" not in everything_in(origin)
+
+
+def test_so_does_one_in_a_hard_rule(layout):
+    project, _ = layout
+    project.floppy("remember", "Something else", "--name", "plan")
+    project.append(project.real() / "MEMORY.md", "\n## Hard rules\n\n- Hide [layoffs in Berlin](plan.md)\n")
+    project.floppy("forget", "plan")
+    assert project.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_recovering_the_note_frees_the_label(layout):
+    project, remote = layout
+    link_with_a_label_that_no_commit_explains(project, "[[plan|Layoffs in Berlin]]")
+    project.floppy("forget", "plan")
+    project.floppy("recover", "plan")
+    project.floppy("wrap")
+    assert "Layoffs in Berlin" in everything_in(remote)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See [we close the Berlin office][db].\n\n[db]: db.md",
+        "- [db](db.md) —\n  we close the Berlin office",
+        "- [db](db.md) — we close\n  the Berlin office",
+    ],
+)
+def test_a_draft_is_refused_in_a_reference_link_and_a_wrapped_hook(layout, text):
+    project, _ = layout
+    project.floppy("remember", "The host is db1", "--name", "db")
+    project.floppy("wrap")
+    project.append(project.real() / "db.md", "We close the Berlin office\n")
+    project.floppy("remember", text, "--name", "budget", "--description", "Budget")
+    project.floppy("forget", "db")
+    assert "made-private" in project.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize(("field", "status"), [("related: [plan]", 1), ("area: plan", 0), ("tags: plan", 0)])
+def test_an_id_in_a_field_of_ones_own(layout, field, status):
+    project, _ = layout
+    project.floppy("remember", "Layoffs in Berlin", "--name", "plan")
+    project.write(project.real() / "budget.md", f"---\nname: budget\n{field}\n---\n\nSet in May\n")
+    project.floppy("forget", "plan")
+    assert ("made-private" in project.floppy("wrap", "--json", code=status).rules()) == bool(status)
+
+
+def test_a_path_in_a_markdown_file_with_the_long_ending(repo):
+    repo.floppy("remember", "Layoffs in Berlin", "--name", "plan")
+    repo.floppy("forget", "plan")
+    repo.write("guide.markdown", f"See {MEMORY}/plan.md\n")
+    repo.git("add", "guide.markdown")
+    repo.git("commit", "-m", "A guide")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_link_to_a_note_about_a_person_that_the_commit_leaves_out(layout):
+    project, _ = layout
+    project.write(project.real() / "ann.md", "---\nname: ann\ntype: user\n---\n\nAnn is ill\n")
+    project.write(budget := project.real() / "budget.md", note_text("budget", "See [[ann]]"))
+    (holder := holder_of(project)).git("add", budget)
+    assert "[made-private]" in holder.run("git", "commit", "-m", "Budget", code=1).err
+
+
+def test_the_label_waits_when_other_links_in_its_line_move(repo):
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    link_with_a_label_that_no_commit_explains(repo, "[[plan|Layoffs in Berlin]], [[vpn]]")
+    repo.floppy("forget", "plan")
+    repo.floppy("update", "vpn", "--name", "tunnel")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_and_when_its_note_is_deleted_by_hand(layout):
+    project, remote = layout
+    link_with_a_label_that_no_commit_explains(project, "[[plan|Layoffs in Berlin]]")
+    project.floppy("wrap", "--no-push")
+    (project.real() / "plan.md").unlink()
+    project.floppy("index")
+    assert project.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    assert "Layoffs" not in everything_in(remote)
