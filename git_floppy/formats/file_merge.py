@@ -1,7 +1,7 @@
 """Merging two versions of a memory file, by what kind of file it is."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 from git_floppy.base import files
@@ -85,7 +85,7 @@ def merge_bytes(
         by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting, TASKS: _settle_task}.get(kind, _settle_row)
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
-            settle = partial(_settle_pointer, preferences)
+            settle = partial(_settle_pointer, preferences, _in_new_sentences(texts))
         keys = _keys(kind, texts, preferences)
         was, mine, other = map(Version, texts, keys)
         for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
@@ -187,6 +187,13 @@ def _pointer_names(text: str) -> dict[int, str]:
     return {p.line: p.targets[0] for p in pointers if len(p.targets) == 1 and p.starts_with_its_link}
 
 
+def _in_new_sentences(texts: Sequence[str]) -> set[str]:
+    """The files that a side names in a new line which is no plain pointer."""
+    base, *sides = (text.split("\n") for text in texts)
+    new = {line for side in sides for line in side}.difference(base)
+    return {target for line in new if not _pointer_names(line) for target in Index("", line).mentions}
+
+
 def _task_names(text: str) -> dict[int, str]:
     """A task is known by its words, and the day on which it was added."""
     lines = enumerate(text.split("\n"), start=1)
@@ -231,12 +238,21 @@ def _settle_row(
 
 
 def _settle_pointer(
-    preferences: Preferences, target: str, base: str | None, ours: str | None, theirs: str | None
+    preferences: Preferences,
+    reworded: Collection[str],
+    target: str,
+    base: str | None,
+    ours: str | None,
+    theirs: str | None,
 ) -> str | None:
     """A deletion outweighs an edit, as the note has usually gone too."""
     if target in preferences.kept_notes:
         return theirs if preferences.kept_notes[target] == THEIRS else ours
     if ours is None or theirs is None:
+        if target.partition("\n")[0] in reworded:  # it only looks deleted
+            if preferences.keep is None:
+                raise Conflict
+            return {OURS: ours, THEIRS: theirs, BOTH: ours or theirs}[preferences.keep]
         preferences.dropped |= dict.fromkeys(filter(None, (ours, theirs)), base)
         return None
     if base is None and preferences.keep is None:

@@ -5,6 +5,7 @@ Here each keyed line is settled by its key alone, and the diff decides only wher
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -61,6 +62,9 @@ def merge_keyed(
     frame = base.tokens or _in_common(ours.tokens, theirs.tokens)
     our_hunks, their_hunks = _hunks(frame, ours.tokens), _hunks(frame, theirs.tokens)
     _settle_prose(frame, our_hunks, their_hunks, keep)
+    we_deleted, they_deleted = (Counter(_prose(frame)) - Counter(_prose(s.tokens)) for s in (ours, theirs))
+    _follow_deletions(frame, our_hunks, their_hunks, we_deleted - they_deleted)
+    _follow_deletions(frame, their_hunks, our_hunks, they_deleted - we_deleted)
     gone = _vacated(frame, our_hunks, ours) | _vacated(frame, their_hunks, theirs)
     our_new, their_new = ({h.replaced.start: h.new for h in hunks} for hunks in (our_hunks, their_hunks))
 
@@ -112,6 +116,16 @@ def _settle_prose(frame: Sequence[_Token], ours: list[_Hunk], theirs: list[_Hunk
                 _drop_prose(other)
             elif keep is None:
                 raise Conflict
+
+
+def _follow_deletions(
+    frame: Sequence[_Token], own: Sequence[_Hunk], other: Sequence[_Hunk], deleted: Counter[str]
+) -> None:
+    """A diff shows a move as a deletion and an insertion, which would bring back what one side deleted."""
+    emptied = [{position for hunk in hunks for position in hunk.replaced} for hunks in (own, other)]
+    for line in (Counter(_prose([frame[p] for p in emptied[0] & emptied[1]])) & deleted).elements():
+        if holder := next((hunk for hunk in other if line in hunk.new), None):
+            holder.new.remove(line)
 
 
 def _prose(tokens: Sequence[_Token]) -> list[str]:

@@ -169,3 +169,19 @@ def test_a_task_is_the_same_however_its_date_is_typed():
     base = "- [ ] 2026-03-01: Renew\n"
     ticked = "- [x] 2026-03-01, done 2026-03-04: Renew\n"
     assert merge(TASKS, base, "* [] 1 March 2026: Renew\n", ticked) == ticked
+
+
+@pytest.mark.parametrize("kind", [INDEX, STATUS, LOG])
+def test_a_line_stays_deleted_when_the_other_side_moved_its_section(kind):
+    first, second = "## Next\n\n- ship\n- drop the table\n\n", "## Done\n\n- one\n- two\n- three\n\n"
+    base, swapped = first + second, second + first
+    deleted, wanted = (text.replace("- drop the table\n", "") for text in (base, swapped))
+    assert merge(kind, base, deleted, swapped) == merge(kind, base, swapped, deleted) == wanted
+
+
+@pytest.mark.parametrize("line", ["- NOTE: [a](a.md) — a\n", "- [a](a.md), [b](b.md)\n", "| a.md |\n"])
+def test_a_pointer_that_became_a_sentence_is_not_deleted(line):
+    with pytest.raises(Conflict):
+        merge(INDEX, index("a"), index("a2"), line)
+    assert merge(INDEX, index("a"), index("a2"), line, "theirs") == line
+    assert index("a2") in merge(INDEX, index("a"), index("a2"), line, "ours")
