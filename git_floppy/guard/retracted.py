@@ -29,7 +29,7 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE, WITHHELD, Withdrawals, l
 from git_floppy.views.view import View
 
 _OWN_WORDS = ("name", "description", "type", "tags", "key", "paths")
-_RELATION = re.compile("relat|see|link|ref|depend|parent")
+_RELATION = re.compile("relat|see|link|ref|depend|parent|replace|based|source|id$")
 _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it was published"
 
 
@@ -96,15 +96,16 @@ class Retracted:
             phrases = (withdrawals.of_phrases(name, [words]) for name in names if is_new)
             if records := sorted(record for each in phrases for record in each if record in withdrawals):
                 message = "this quotes a draft that was taken back before it was published"
-                yield self.finding(typed, records)._replace(message=message, line=number, subject=records[0])
+                hint = f"remove or reword it\n{self.finding(typed, records).hint}"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, number, records[0])
 
-    def labelled(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
-        """The new lines that still have the label of a link to a withdrawn note."""
+    def telling_lines(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """The new lines that still have words at a link to a withdrawn note."""
         withdrawals = self._withdrawals
         for number, line in enumerate(text.split("\n") if withdrawals else (), start=1):
-            record = withdrawals.of_labelled_line(line)
+            record = withdrawals.of_telling_line(line)
             if record in withdrawals and all(line not in each.split("\n") for each in earlier()):
-                message = "this line has the label of a link to a note that was taken back"
+                message = "the words at this link may tell of a note that is private or was taken back"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", number, record)
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:

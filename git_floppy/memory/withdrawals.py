@@ -75,10 +75,10 @@ class Withdrawals:
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
-    def of_labelled_line(self, line: str) -> str:
-        """One that still has the label of a link to a withdrawn note, wherever its links go on to lead."""
+    def of_telling_line(self, line: str) -> str:
+        """One that still has words at a link to a withdrawn note, wherever its links go on to lead."""
         words = spaced(re.sub(r"\]\([^()]*+\)|\[\[[^\[\]|]*+", " ", line.replace(WITHHELD, " ")))
-        return _digest(f"labelled\0{self._project}\0{words}")
+        return _digest(f"telling\0{self._project}\0{words}")
 
     def of_phrases(self, name: str, lines: Iterable[str]) -> set[str]:
         """Each run of a few words, for where it stands beside a link to this note."""

@@ -9,9 +9,13 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import listing, one_line
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import quotes
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
+from git_floppy.formats.passages import passages
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.identity import names_of
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import selections
@@ -59,7 +63,7 @@ class Followers:
         self.relinked: list[str] = []
         self.unlinked: set[str] = set()
         self._reworded: set[str] = set()
-        self._labelled: list[str] = []
+        self._telling: list[str] = []
         self.reselections: list[selections.Reselection] = []
 
     @property
@@ -76,8 +80,8 @@ class Followers:
             remarks.append(f"words of its draft were taken out of the links in {listing(reworded)}")
         if unlinked := sorted(self.unlinked):
             remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
-        if self._labelled:
-            remarks.append(f"a label may still tell of it; reword that in {listing(self._labelled)}")
+        if self._telling:
+            remarks.append(f"words at a link may tell of it; reword them in {listing(self._telling)}")
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
         return remarks + [one_line(f"this gave way in the index: {line}") for line in replaced]
 
@@ -118,12 +122,13 @@ class Followers:
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
             self.reselections = selections.follow(self._staged, typed)
+        self._withdraw_flattened(retraction)
         for ref, note in unnamed.items():
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
-        self._labelled = [typed for typed, lines in relinker.still_labelled.items() if lines]
-        retraction.withdraw_labelled(line for lines in relinker.still_labelled.values() for line in lines)
+        self._telling = [typed for typed, lines in relinker.still_telling.items() if lines]
+        retraction.withdraw_telling(line for lines in relinker.still_telling.values() for line in lines)
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
 
@@ -287,6 +292,18 @@ class Followers:
                 self.indexes(ref.scope).renew(
                     *(Note(ref.path, text or "") for text in texts), is_rewritten=False
                 )
+
+    def _withdraw_flattened(self, retraction: "Retraction") -> None:
+        """A description's link is plain words in its pointer, which would outlast a rewording by hand."""
+        withdrawals = retraction.withdrawals
+        names = {name for drafts in retraction.drafts.values() for note in drafts for name in names_of(note)}
+        for scope in (each for each in self._layout.usable_scopes if names and not each.is_private):
+            for path, note in self._staged.before(scope).notes.items():
+                found = passages(note.summary) if "]" in note.text else ()
+                if any(name_linked(name) in names for each in found for name in each.linked):
+                    line = self.indexes(scope).line_for(path).partition("\n")[0]
+                    if quotes(line, Note(path, self._staged.text(scope.typed_path(path)) or "").summary):
+                        withdrawals.staged[withdrawals.of_index_line(line)] = True
 
     def _keep_listed(self, scope: Scope) -> None:
         """A note whose only link was in another's pointer gets one of its own when that goes."""

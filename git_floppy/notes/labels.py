@@ -11,6 +11,8 @@ from git_floppy.formats.note import Note
 from git_floppy.memory.identity import QUOTED_WORDS, text_lines
 from git_floppy.memory.withdrawals import WITHHELD
 
+_RUN_WORDS = 6
+
 
 def without_note(label: str, versions: Sequence[Note], is_withdrawn: Callable[[str], bool]) -> str:
     """Without any name or description that the note has had, and no quotation from it."""
@@ -40,7 +42,7 @@ def is_quoted(words: str, lines: Iterable[str], least: int) -> bool:
 def without_hooks(line: str, summaries: Iterable[str]) -> str:
     """A pointer that was copied to another file has the note's description after its link."""
     for summary in filter(None, summaries):
-        hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\s*+(?:\||$))", line)
+        hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\"?\s*+(?:\||$))", line)
         if hook := next((each for each in hooks if _is_summary(each[1], summary)), None):
             start = hook.end() if "|" in hook[0] else hook.start()
             line = line[:start] + line[hook.end(1) :]
@@ -50,6 +52,16 @@ def without_hooks(line: str, summaries: Iterable[str]) -> str:
 def says_something(label: str) -> bool:
     """More than "the reason" or "this note" does."""
     return len(set(spaced(label.replace(WITHHELD, "")).split()) - STOP_WORDS - FILLERS) > 1
+
+
+def has_quotation(line: str, lines: Iterable[str]) -> bool:
+    """One of the lines whole, or some of its words in a row."""
+    said = spaced(line)
+    for words in (spaced(each).split() for each in lines):
+        runs = (" ".join(words[at : at + _RUN_WORDS]) for at in range(max(len(words) - _RUN_WORDS, 0) + 1))
+        if any(f" {run} " in said and says_something(run) for run in runs):
+            return True
+    return False
 
 
 def lines_with(labels: Iterable[str], lines: Collection[str]) -> Iterator[str]:

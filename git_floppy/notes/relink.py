@@ -12,6 +12,7 @@ from git_floppy.formats import kinds, markdown
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.identity import text_lines
 from git_floppy.memory.withdrawals import WITHHELD
 from git_floppy.notes import labels
 from git_floppy.privacy.audience import may_name
@@ -21,7 +22,7 @@ _LINK = re.compile(
     f"{markdown.CODE_SPAN.pattern}|"
     r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>[^\[\]\n]*+)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
-    r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++).*+$",
+    r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++)(?P<tail>.*+)$",
     re.MULTILINE,
 )
 
@@ -61,10 +62,12 @@ class Relinker:
         self._undefined: dict[str, str] = {}
         # In the line at hand, the descriptions that may not follow its links.
         self._withheld: list[str] = []
+        # And the unpublished lines of the notes that it links to.
+        self._unpublished: set[str] = set()
         # In that text, the telling labels that stay of links to unpublished notes.
         self._kept: set[str] = set()
-        # The lines that have those. Nothing shows whether a label quotes a draft that no commit had.
-        self.still_labelled: dict[str, set[str]] = {}
+        # By file, the lines that have those or a quotation. A label may quote a draft that no commit had.
+        self.still_telling: dict[str, set[str]] = {}
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
         # Those in which a link may have lost words of a draft.
@@ -81,13 +84,17 @@ class Relinker:
             text = _without_uses(text, reference, partial(self._harmless_label, target=target))
         if self._kept:
             changed = set(text.split("\n")).difference(before.split("\n"))
-            self.still_labelled.setdefault(file.new, set()).update(labels.lines_with(self._kept, changed))
+            self.still_telling.setdefault(file.new, set()).update(labels.lines_with(self._kept, changed))
         return text
 
     def _line(self, line: str, prose: str, file: Move, is_arriving: bool) -> str:
         self._withheld.clear()
+        self._unpublished.clear()
         line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
-        return labels.without_hooks(line, self._withheld)
+        line = labels.without_hooks(line, self._withheld)
+        if self._unpublished and labels.has_quotation(line, self._unpublished):
+            self.still_telling.setdefault(file.new, set()).update(line.split("\n"))
+        return line
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
         old = self._note_named(match["name"], file.old) if match["name"] else _file_target(match, file.old)
@@ -131,6 +138,7 @@ class Relinker:
         """Without the words of a draft in its label, anchor or title."""
         unsaid, label = self._unsaid[target], _label(match)
         self._withheld += unsaid
+        self._unpublished.update(unsaid)
         self.reworded.add(file)
         extras = re.split(
             r'[#"]', match["rest"].partition("|")[0] if match["name"] else match["target"] or ""
@@ -146,10 +154,11 @@ class Relinker:
         """With nothing of the withdrawn note: no anchor, title or reference, and only a harmless label."""
         if match["reference"]:
             return self._as_words(match, target.old, file)
-        self._withheld += (note.summary for note in self._versions(target.old))
+        self._withhold(target.old)
         label = self._harmless_label(_label(match), target.old).replace(WITHHELD, "…")
         name = match["name"] and self._wiki_name(match["name"], file, target)
-        return _plain_link(match, name, label, file, target.new)
+        link = _plain_link(match, name, label, file, target.new)
+        return f"{link} ({title})" if (title := self._harmless_label(_title(match), target.old)) else link
 
     def _is_withdrawn(self, name: str | None, target: str | None, file: str) -> bool:
         reader = self._corpus(file).scope
@@ -163,17 +172,29 @@ class Relinker:
 
     def _as_words(self, match: re.Match[str], target: str, file: str) -> str:
         self.unlinked.add(file)
-        self._withheld += (*(note.summary for note in self._versions(target)), *self._unsaid.get(target, ()))
+        self._withhold(target)
         if match["reference"]:
             self._undefined[match["reference"]] = target
-        return "" if match["definition"] else self._harmless_label(_label(match), target) or WITHHELD
+        title = self._harmless_label(_title(match), target)
+        if match["definition"]:
+            return title
+        label = self._harmless_label(_label(match), target) or WITHHELD
+        return f"{label} ({title})" if title else label
 
     def _harmless_label(self, label: str, target: str) -> str:
         kept = labels.without_note(label, self._versions(target), self._withdrawn)
-        is_unpublished = target in self._gone or self._withdrawn(target)
-        if is_unpublished and labels.says_something(kept):
+        if self._is_unpublished(target) and labels.says_something(kept):
             self._kept.add(kept)
         return kept
+
+    def _withhold(self, target: str) -> None:
+        versions, unsaid = self._versions(target), self._unsaid.get(target, ())
+        self._withheld += (*(note.summary for note in versions), *unsaid)
+        self._unpublished.update(unsaid, *(map(text_lines, versions) if self._is_unpublished(target) else ()))
+
+    def _is_unpublished(self, target: str) -> bool:
+        is_private = may_name(self._corpus(target).scope, PRIVATE)
+        return is_private or target in self._gone or self._withdrawn(target)
 
     def _versions(self, target: str) -> list[Note]:
         """`target` is a bare name where a link leads nowhere."""
@@ -259,6 +280,12 @@ def _plain_link(match: re.Match[str], name: str | None, label: str, file: str, t
 
 def _label(match: re.Match[str]) -> str:
     return match["rest"].partition("|")[2] if match["name"] else match["label"] or ""
+
+
+def _title(match: re.Match[str]) -> str:
+    """Or whatever else follows the target of a definition."""
+    words = match["tail"] or "".join(re.findall(r"""\s["'].*""", match["target"] or ""))
+    return words.strip(" \t\"'—–-")
 
 
 def _destination(match: re.Match[str]) -> str | None:

@@ -137,10 +137,10 @@ class Retraction:
         for record in counting.thin_records(self._staged, ref.scope, uid):
             self._withdraw_file(record)
 
-    def withdraw_labelled(self, lines: Iterable[str]) -> None:
+    def withdraw_telling(self, lines: Iterable[str]) -> None:
         """Until they are reworded, or the note that they linked to is shared after all."""
         withdrawals = self.withdrawals
-        if records := sorted(map(withdrawals.of_labelled_line, lines)):
+        if records := sorted(map(withdrawals.of_telling_line, lines)):
             withdrawals.staged |= dict.fromkeys(records, True)
             notes = map(withdrawals.of_note, self.unnamed.values())
             self.reserves += withdrawals.reserves.keeping(notes, records)

@@ -31,7 +31,7 @@ def link_with_a_label_that_no_commit_explains(project, link):
 )
 def test_a_telling_label_stays_in_the_file_and_waits_for_the_user(repo, origin, words, link):
     link_with_a_label_that_no_commit_explains(repo, link)
-    assert "reword that in .agent-memory/budget.md" in repo.floppy(*words).text
+    assert "reword them in .agent-memory/budget.md" in repo.floppy(*words).text
     assert "Layoffs in" in text_of(repo, "budget")
     assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
     repo.floppy("update", "budget", "First, ask")
@@ -116,3 +116,45 @@ def test_and_when_its_note_is_deleted_by_hand(layout):
     project.floppy("index")
     assert project.floppy("wrap", "--json", code=1).rules() == ["made-private"]
     assert "Layoffs" not in everything_in(remote)
+
+
+@pytest.mark.parametrize("words", TAKE_BACK.values(), ids=TAKE_BACK)
+@pytest.mark.parametrize("link", ['[it](plan.md "ask Bob in March")', "[1]: plan.md - ask Bob in March"])
+def test_ones_own_words_after_the_target_stay_too(repo, words, link):
+    link_with_a_label_that_no_commit_explains(repo, link)
+    repo.floppy(*words)
+    assert "ask Bob in March" in text_of(repo, "budget") and "plan.md" not in text_of(repo, "budget")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+@pytest.mark.parametrize("words", TAKE_BACK.values(), ids=TAKE_BACK)
+@pytest.mark.parametrize("line", ["As [[plan]] says, we close Berlin, so wait", "We close Berlin ([[plan]])"])
+def test_a_quotation_at_a_link_waits_also_in_the_pointer(repo, origin, is_published, words, line):
+    repo.floppy("remember", "A plan", "--name", "plan")
+    if is_published:
+        repo.floppy("wrap")
+    repo.append(f"{MEMORY}/plan.md", "We close Berlin\n")
+    repo.floppy("remember", line, "--name", "budget")
+    repo.floppy(*words)
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+    repo.write(f"{MEMORY}/budget.md", note_text("budget", "Wait"))
+    assert "MEMORY.md" in repo.floppy("wrap", code=1).err
+    repo.floppy("update", "budget", "--description", "Wait")
+    repo.floppy("wrap")
+    assert "Berlin" not in everything_in(origin)
+
+
+def test_a_short_hook_leaves_a_quoted_description_too(repo, origin):
+    repo.floppy("remember", "Berlin closes", "--name", "plan")
+    repo.floppy("remember", "Budgets, see [[plan]]: Berlin closes", "--name", "budget")
+    repo.floppy("forget", "plan")
+    repo.floppy("wrap")
+    assert "Berlin" not in everything_in(origin)
+
+
+def test_sharing_a_note_holds_the_label_of_its_link_to_a_private_one(repo):
+    repo.floppy("remember", "A plan", "--name", "plan", "--scope", "private")
+    repo.floppy("remember", "See [layoffs in Berlin](plan.md)", "--name", "budget", "--scope", "private")
+    repo.floppy("update", "budget", "--scope", "project")
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
