@@ -11,8 +11,8 @@ from git_floppy.formats import kinds, tables
 from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
 from git_floppy.formats.note_merge import merge_note
-from git_floppy.formats.outline import titles_above
 from git_floppy.formats.quota import GRANDFATHERED
+from git_floppy.formats.sections import has_a_row_in_doubt, sections_of
 from git_floppy.formats.stray_lines import has_a_stray_line
 from git_floppy.formats.task import read_task
 from git_floppy.git.text_merge import merge_lines
@@ -86,6 +86,8 @@ def merge_bytes(
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences, _in_new_sentences(texts))
+        if kind == STATUS and not keep and has_a_row_in_doubt(texts):
+            raise Conflict
         keys = _keys(kind, texts, preferences)
         was, mine, other = map(Version, texts, keys)
         for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
@@ -100,10 +102,9 @@ def merge_bytes(
 
 def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
     """The lines that the two sides took from their section to different ones."""
-    sections = [_sections(text) for text in texts]
     was, mine, other = (
         {key: places[line] for line, key in own.items()}
-        for own, places in zip(keys, (_named_as_before(sections[0], each) for each in sections), strict=True)
+        for own, places in zip(keys, sections_of(texts), strict=True)
     )
     return [
         key for key in was.keys() & mine.keys() & other.keys() if len({was[key], mine[key], other[key]}) == 3
@@ -115,8 +116,7 @@ def _keys(kind: str, texts: list[str], preferences: Preferences) -> list[dict[in
     names = [_NAMES[kind](text) for text in texts]
     if kind == INDEX:
         names[1:] = [_targets_as_before(texts, names, side, preferences) for side in (1, 2)]
-    sections = [_sections(text) for text in texts]
-    sections = [_named_as_before(sections[0], own) for own in sections]
+    sections = sections_of(texts)
     shared = {name for own in names for name, uses in Counter(own.values()).items() if uses > 1}
     if kind in (STATUS, TASKS):  # each side may have added the same words to another table or list
         was, mine, other = (
@@ -139,28 +139,6 @@ def _numbered(keys: dict[int, str]) -> dict[int, str]:
         uses[key] += 1
         found[line] = f"{key}\n{uses[key]}"
     return found
-
-
-def _sections(text: str) -> list[str]:
-    """For each line, by its number from 1: the heading above it, and the first line of its table."""
-    sections = [""]
-    table = ""
-    for line, heading in zip(text.split("\n"), titles_above(text), strict=True):
-        table = (table or line.replace(" ", "")) if "|" in line else ""
-        sections.append(heading + table)
-    return sections
-
-
-def _named_as_before(base: list[str], side: list[str]) -> list[str]:
-    """A section that took the place of another was only retitled."""
-    from difflib import SequenceMatcher
-
-    old, new = list(dict.fromkeys(base)), list(dict.fromkeys(side))
-    earlier: dict[str, str] = {}
-    for step, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        if step == "replace":
-            earlier |= {now: was for now, was in zip(new[k:m], old[i:j], strict=False) if was not in new}
-    return [earlier.get(section, section) for section in side]
 
 
 def _targets_as_before(

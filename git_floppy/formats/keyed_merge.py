@@ -62,9 +62,7 @@ def merge_keyed(
     frame = base.tokens or _in_common(ours.tokens, theirs.tokens)
     our_hunks, their_hunks = _hunks(frame, ours.tokens), _hunks(frame, theirs.tokens)
     _settle_prose(frame, our_hunks, their_hunks, keep)
-    we_deleted, they_deleted = (Counter(_prose(frame)) - Counter(_prose(s.tokens)) for s in (ours, theirs))
-    _follow_deletions(frame, our_hunks, their_hunks, we_deleted - they_deleted)
-    _follow_deletions(frame, their_hunks, our_hunks, they_deleted - we_deleted)
+    _settle_moved_prose(frame, {OURS: our_hunks, THEIRS: their_hunks}, {OURS: ours, THEIRS: theirs}, keep)
     gone = _vacated(frame, our_hunks, ours) | _vacated(frame, their_hunks, theirs)
     our_new, their_new = ({h.replaced.start: h.new for h in hunks} for hunks in (our_hunks, their_hunks))
 
@@ -118,14 +116,20 @@ def _settle_prose(frame: Sequence[_Token], ours: list[_Hunk], theirs: list[_Hunk
                 raise Conflict
 
 
-def _follow_deletions(
-    frame: Sequence[_Token], own: Sequence[_Hunk], other: Sequence[_Hunk], deleted: Counter[str]
+def _settle_moved_prose(
+    frame: Sequence[_Token], hunks: Mapping[str, list[_Hunk]], sides: Mapping[str, Version], keep: str | None
 ) -> None:
-    """A diff shows a move as a deletion and an insertion, which would bring back what one side deleted."""
-    emptied = [{position for hunk in hunks for position in hunk.replaced} for hunks in (own, other)]
-    for line in (Counter(_prose([frame[p] for p in emptied[0] & emptied[1]])) & deleted).elements():
-        if holder := next((hunk for hunk in other if line in hunk.new), None):
-            holder.new.remove(line)
+    """To a diff, a line that one side moved and the other deleted is deleted by both, and new elsewhere."""
+    emptied = ({position for hunk in each for position in hunk.replaced} for each in hunks.values())
+    by_both = Counter(_prose([frame[position] for position in set.intersection(*emptied)]))
+    deleted = {side: Counter(_prose(frame)) - Counter(_prose(each.tokens)) for side, each in sides.items()}
+    for side, other in ((OURS, THEIRS), (THEIRS, OURS)):
+        for line in (by_both & (deleted[side] - deleted[other])).elements():
+            if holder := next((hunk for hunk in hunks[other] if line in hunk.new), None):
+                if keep is None:
+                    raise Conflict
+                if keep == side:
+                    holder.new.remove(line)
 
 
 def _prose(tokens: Sequence[_Token]) -> list[str]:

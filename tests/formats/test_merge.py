@@ -172,11 +172,15 @@ def test_a_task_is_the_same_however_its_date_is_typed():
 
 
 @pytest.mark.parametrize("kind", [INDEX, STATUS, LOG])
-def test_a_line_stays_deleted_when_the_other_side_moved_its_section(kind):
+def test_deleting_a_line_that_the_other_side_moved_needs_a_choice(kind):
     first, second = "## Next\n\n- ship\n- drop the table\n\n", "## Done\n\n- one\n- two\n- three\n\n"
     base, swapped = first + second, second + first
     deleted, wanted = (text.replace("- drop the table\n", "") for text in (base, swapped))
-    assert merge(kind, base, deleted, swapped) == merge(kind, base, swapped, deleted) == wanted
+    for sides in ((deleted, swapped), (swapped, deleted)):
+        with pytest.raises(Conflict):
+            merge(kind, base, *sides)
+    assert merge(kind, base, deleted, swapped, "ours") == wanted
+    assert merge(kind, base, deleted, swapped, "theirs") == swapped
 
 
 @pytest.mark.parametrize("line", ["- NOTE: [a](a.md) — a\n", "- [a](a.md), [b](b.md)\n", "| a.md |\n"])
@@ -185,3 +189,20 @@ def test_a_pointer_that_became_a_sentence_is_not_deleted(line):
         merge(INDEX, index("a"), index("a2"), line)
     assert merge(INDEX, index("a"), index("a2"), line, "theirs") == line
     assert index("a2") in merge(INDEX, index("a"), index("a2"), line, "ours")
+
+
+def release(title, tests="pending", docs="done"):
+    return f"## {title}\n\n| Step | State |\n|---|---|\n| tests | {tests} |\n| docs | {docs} |\n\n"
+
+
+@pytest.mark.parametrize(
+    "theirs", [release("1.5") + release("1.4, frozen"), release("1.4", docs="open") + release("Previous")]
+)
+def test_an_edit_of_a_row_never_lands_in_a_new_table(theirs):
+    with pytest.raises(Conflict):
+        merge(STATUS, release("1.4"), release("1.4", "green"), theirs)
+
+
+def test_a_new_table_with_the_same_rows_is_no_conflict():
+    merged = merge(STATUS, release("1.4"), release("1.4", "green"), release("1.5") + release("1.4"))
+    assert merged == release("1.5") + release("1.4", "green")
