@@ -16,7 +16,7 @@ _NEEDS_READING = frozenset(" \t:#?%\\")
 # A line number or a query, as agents and forges add them.
 PLACE_IN_FILE = r"(?<=\.md)(?::\d[\d:-]*+|\?[^\s>#]*+)"
 _FILE_NAME = re.compile(r"://\S++|(?<![\w.-])(\w[\w.-]{0,200}\.md)\b")
-_WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#\\]++)[^\[\]\n]*+\]\]")
+_WIKI_LINK = re.compile(r"\[\[([^\[\]\n|#\\]++)(?:[|#\\][^\[\]\n]*+\n?[^\[\]\n]*+)?\]\]")
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 

@@ -199,7 +199,7 @@ def _names(
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
-    yield from retracted.telling_lines(typed, text, lambda: [note.text for note in earlier.notes])
+    yield from retracted.telling_words(typed, text, lambda: [note.text for note in earlier.notes])
     if not (found and kinds.is_index(found[1])):
         yield from retracted.beside_links(typed, text, lambda: [note.text for note in earlier.notes])
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):

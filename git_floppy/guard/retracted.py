@@ -1,7 +1,7 @@
 """Recognising in a change what was made private, forgotten or purged before it was published."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from git_floppy.base.errors import FloppyError
@@ -13,6 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.passages import passages
+from git_floppy.formats.phrases import PHRASE_WORDS, runs, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.listing import listed_paths
@@ -99,14 +100,27 @@ class Retracted:
                 hint = f"remove or reword it\n{self.finding(typed, records).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, number, records[0])
 
-    def telling_lines(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
-        """The new lines that still have words at a link to a withdrawn note."""
+    def telling_words(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """Those that stood at a link to a withdrawn note, and that a change brings in."""
         withdrawals = self._withdrawals
-        for number, line in enumerate(text.split("\n") if withdrawals else (), start=1):
-            record = withdrawals.of_telling_line(line)
-            if record in withdrawals and all(line not in each.split("\n") for each in earlier()):
-                message = "the words at this link may tell of a note that is private or was taken back"
-                yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", number, record)
+
+        def held(phrases: Iterable[str]) -> list[str]:
+            return [each for each in withdrawals.of_telling(typed, text, phrases) if each in withdrawals]
+
+        if not (withdrawals and held([""])):
+            return
+        known = [f" {' '.join(words_in(each))} " for each in earlier()]
+        numbered = [(n, word) for n, line in enumerate(text.split("\n"), start=1) for word in words_in(line)]
+        words, found = [word for _, word in numbered], dict[int, dict[str, list[str]]]()
+        for length in range(2, PHRASE_WORDS + 1):
+            for (number, _), run in zip(numbered, runs(words, length), strict=False):
+                if (records := held([run])) and not any(f" {run} " in each for each in known):
+                    found.setdefault(number, {})[run] = records
+        for number, phrases in sorted(found.items()):
+            records = [record for each in phrases.values() for record in each]
+            message = f'"{next(iter(phrases))}" stood at a link to a note that is private or was taken back'
+            hint = f"remove or reword it\n{self.finding(typed, records).hint}"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, number, records[0])
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""

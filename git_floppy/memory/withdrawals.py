@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from git_floppy.base.text import spaced
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import Link, folders_in, name_linked, paths_below
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import is_random
+from git_floppy.formats.phrases import runs, words_in
+from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON_SHARED, Scope
@@ -29,7 +29,6 @@ MADE_PRIVATE = "made-private"
 WITHHELD = "(link removed)"
 _TELLING_LETTERS = 6
 _HEADING_WORDS = 4
-_PHRASE_WORDS = 4
 
 
 class Withdrawals:
@@ -75,18 +74,17 @@ class Withdrawals:
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
-    def of_telling_line(self, line: str) -> str:
-        """One that still has words at a link to a withdrawn note, wherever its links go on to lead."""
-        words = spaced(re.sub(r"\]\([^()]*+\)|\[\[[^\[\]|]*+", " ", line.replace(WITHHELD, " ")))
-        return _digest(f"telling\0{self._project}\0{words}")
+    def of_telling(self, typed: str, text: str, phrases: Iterable[str]) -> list[str]:
+        """Words that stood at a link to a withdrawn note, for that file alone. "" says that it has any."""
+        ref = self._layout.scope_of(typed)
+        uid = ref and (Note("", text).uid or implied_uid(ref.scope.name, ref.path))
+        holders = [typed, uid] if uid else [typed]
+        return [_digest(f"telling\0{self._project}\0{x}\0{phrase}") for phrase in phrases for x in holders]
 
     def of_phrases(self, name: str, lines: Iterable[str]) -> set[str]:
         """Each run of a few words, for where it stands beside a link to this note."""
-        key, split = self.of_name(name), (spaced(line).split() for line in lines)
-        runs = (
-            words[at : at + _PHRASE_WORDS] for words in split for at in range(len(words) - _PHRASE_WORDS + 1)
-        )
-        return {_digest(f"phrase\0{key}\0{' '.join(run)}") for run in runs}
+        key = self.of_name(name)
+        return {_digest(f"phrase\0{key}\0{run}") for line in lines for run in runs(words_in(line))}
 
     def of_note(self, note: Note) -> str:
         """By its uid or, if it has none of its own, by its name."""

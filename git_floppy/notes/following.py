@@ -9,13 +9,9 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import listing, one_line
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.index import quotes
-from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
-from git_floppy.formats.passages import passages
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.identity import names_of
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import selections
@@ -122,13 +118,11 @@ class Followers:
         if places := {**dict.fromkeys([*left, *unnamed]), **heirs, **moves}:
             typed = {old.typed: new and new.typed for old, new in places.items()}
             self.reselections = selections.follow(self._staged, typed)
-        self._withdraw_flattened(retraction)
         for ref, note in unnamed.items():
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
-        self._telling = [typed for typed, lines in relinker.still_telling.items() if lines]
-        retraction.withdraw_telling(line for lines in relinker.still_telling.values() for line in lines)
+        self._withdraw_telling(relinker.telling, retraction)
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
 
@@ -293,17 +287,13 @@ class Followers:
                     *(Note(ref.path, text or "") for text in texts), is_rewritten=False
                 )
 
-    def _withdraw_flattened(self, retraction: "Retraction") -> None:
-        """A description's link is plain words in its pointer, which would outlast a rewording by hand."""
-        withdrawals = retraction.withdrawals
-        names = {name for drafts in retraction.drafts.values() for note in drafts for name in names_of(note)}
-        for scope in (each for each in self._layout.usable_scopes if names and not each.is_private):
-            for path, note in self._staged.before(scope).notes.items():
-                found = passages(note.summary) if "]" in note.text else ()
-                if any(name_linked(name) in names for each in found for name in each.linked):
-                    line = self.indexes(scope).line_for(path).partition("\n")[0]
-                    if quotes(line, Note(path, self._staged.text(scope.typed_path(path)) or "").summary):
-                        withdrawals.staged[withdrawals.of_index_line(line)] = True
+    def _withdraw_telling(self, telling: dict[str, set[str]], retraction: "Retraction") -> None:
+        """Also in each file's index: a description's link is plain words in its pointer."""
+        self._telling = list(telling)
+        for typed, phrases in telling.items():
+            ref = self._layout.scope_of(typed)
+            index = [ref.scope.typed_path(self.indexes(ref.scope).index_for(ref.path))] if ref else []
+            retraction.withdraw_telling([typed, *index], phrases)
 
     def _keep_listed(self, scope: Scope) -> None:
         """A note whose only link was in another's pointer gets one of its own when that goes."""

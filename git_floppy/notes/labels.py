@@ -1,17 +1,19 @@
 """What may stay of the words in and after a link, when its note or a draft of that is taken back."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from git_floppy.base.text import spaced
 from git_floppy.catalog.languages import FILLERS, STOP_WORDS
 from git_floppy.formats import markdown
 from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import PHRASE_WORDS, runs_or_whole, words_in
 from git_floppy.memory.identity import QUOTED_WORDS, text_lines
 from git_floppy.memory.withdrawals import WITHHELD
 
-_RUN_WORDS = 6
+# Real notes on one subject often share fewer.
+_QUOTATION_WORDS = 6
 
 
 def without_note(label: str, versions: Sequence[Note], is_withdrawn: Callable[[str], bool]) -> str:
@@ -42,33 +44,29 @@ def is_quoted(words: str, lines: Iterable[str], least: int) -> bool:
 def without_hooks(line: str, summaries: Iterable[str]) -> str:
     """A pointer that was copied to another file has the note's description after its link."""
     for summary in filter(None, summaries):
-        hooks = re.finditer(r" *+[—–:|-]++ *+(?=([^|]*?)\.?\"?\s*+(?:\||$))", line)
+        hooks = re.finditer(r" *+[—–:：|-]++ *+(?=([^|]*?)\.?\"?\s*+(?:\||$))", line)
         if hook := next((each for each in hooks if _is_summary(each[1], summary)), None):
             start = hook.end() if "|" in hook[0] else hook.start()
             line = line[:start] + line[hook.end(1) :]
     return line
 
 
-def says_something(label: str) -> bool:
-    """More than "the reason" or "this note" does."""
-    return len(set(spaced(label.replace(WITHHELD, "")).split()) - STOP_WORDS - FILLERS) > 1
+def telling_phrases(label: str) -> set[str]:
+    """Those that say more than "the reason" or "this note" does."""
+    pieces = map(words_in, label.split(WITHHELD))
+    return {run for words in pieces for run in runs_or_whole(words) if _says_something(run)}
 
 
-def has_quotation(line: str, lines: Iterable[str]) -> bool:
-    """One of the lines whole, or some of its words in a row."""
-    said = spaced(line)
-    for words in (spaced(each).split() for each in lines):
-        runs = (" ".join(words[at : at + _RUN_WORDS]) for at in range(max(len(words) - _RUN_WORDS, 0) + 1))
-        if any(f" {run} " in said and says_something(run) for run in runs):
-            return True
-    return False
+def quoted_phrases(line: str, lines: Iterable[str], summaries: Iterable[str]) -> set[str]:
+    """Where a line has one of the others whole, or enough of its words in a row."""
+    said = f" {' '.join(words_in(line))} "
+    sources = [*((x, _QUOTATION_WORDS) for x in lines), *((x, PHRASE_WORDS) for x in summaries)]
+    found = (run for x, length in sources for run in runs_or_whole(words_in(x), length) if f" {run} " in said)
+    return {phrase for run in found for phrase in telling_phrases(run)}
 
 
-def lines_with(labels: Iterable[str], lines: Collection[str]) -> Iterator[str]:
-    """A label may be wrapped, and may have either mark in it."""
-    pieces = (piece for label in labels for piece in label.replace(WITHHELD, "\n").split("\n"))
-    telling = [piece.strip() for piece in pieces if any(map(str.isalnum, piece))]
-    return (line for line in lines if any(piece in line for piece in telling))
+def _says_something(run: str) -> bool:
+    return len(set(run.split()) - STOP_WORDS - FILLERS) > 1
 
 
 def _is_long(words: str) -> bool:

@@ -20,7 +20,7 @@ from git_floppy.privacy.audience import may_name
 # A code span matches too, with no group, so that what it holds is passed over.
 _LINK = re.compile(
     f"{markdown.CODE_SPAN.pattern}|"
-    r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>[^\[\]\n]*+)\]\]"
+    r"\[\[(?P<name>[^\[\]\n|#\\]++)(?P<rest>(?:[|#\\][^\[\]]*+)?)\]\]"
     r"|\[(?P<label>(?:[^\[\]\\]|\\.)*+)\]\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|^ {0,3}\[(?P<reference>(?!\^)[^\[\]\n]++)\]: *+(?P<definition>\S++)(?P<tail>.*+)$",
     re.MULTILINE,
@@ -62,12 +62,13 @@ class Relinker:
         self._undefined: dict[str, str] = {}
         # In the line at hand, the descriptions that may not follow its links.
         self._withheld: list[str] = []
-        # And the unpublished lines of the notes that it links to.
-        self._unpublished: set[str] = set()
-        # In that text, the telling labels that stay of links to unpublished notes.
-        self._kept: set[str] = set()
-        # By file, the lines that have those or a quotation. A label may quote a draft that no commit had.
-        self.still_telling: dict[str, set[str]] = {}
+        # And the notes that it linked to, of which the remote may lack a word.
+        self._linked: set[str] = set()
+        # In the text at hand, the words at such links that may tell of their notes. Nothing shows whether a
+        # label quotes a draft that no commit had.
+        self._telling: set[str] = set()
+        # The same for each file.
+        self.telling: dict[str, set[str]] = {}
         # The files in which a link became plain text, because their readers could not follow it.
         self.unlinked: set[str] = set()
         # Those in which a link may have lost words of a draft.
@@ -78,22 +79,25 @@ class Relinker:
         file = Move(typed, moved_to or self._moves.get(typed, typed))
         is_arriving = moved_to is not None or typed in self._moves
         self._undefined.clear()
-        self._kept.clear()
-        before, text = text, _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
+        self._telling.clear()
+        text = _in_prose(text, lambda line, prose: self._line(line, prose, file, is_arriving))
         for reference, target in self._undefined.items():
             text = _without_uses(text, reference, partial(self._harmless_label, target=target))
-        if self._kept:
-            changed = set(text.split("\n")).difference(before.split("\n"))
-            self.still_telling.setdefault(file.new, set()).update(labels.lines_with(self._kept, changed))
+        if self._telling:
+            self.telling.setdefault(file.new, set()).update(self._telling)
         return text
 
     def _line(self, line: str, prose: str, file: Move, is_arriving: bool) -> str:
         self._withheld.clear()
-        self._unpublished.clear()
+        self._linked.clear()
         line = _in_line(line, prose, lambda match: self._replace(match, file, is_arriving))
         line = labels.without_hooks(line, self._withheld)
-        if self._unpublished and labels.has_quotation(line, self._unpublished):
-            self.still_telling.setdefault(file.new, set()).update(line.split("\n"))
+        for target in self._linked:
+            # Two notes may well link to the same others.
+            words = re.sub(r"\[\[[^\[\]|]*+|\]\([^()]*+\)", " ", line.replace(WITHHELD, " "))
+            notes = self._versions(target) if self._is_unpublished(target) else []
+            lines = {*self._unsaid.get(target, ()), *(each for note in notes for each in text_lines(note))}
+            self._telling |= labels.quoted_phrases(words, lines, (note.summary for note in notes))
         return line
 
     def _replace(self, match: re.Match[str], file: Move, is_arriving: bool) -> str:
@@ -138,7 +142,7 @@ class Relinker:
         """Without the words of a draft in its label, anchor or title."""
         unsaid, label = self._unsaid[target], _label(match)
         self._withheld += unsaid
-        self._unpublished.update(unsaid)
+        self._linked.add(target)
         self.reworded.add(file)
         extras = re.split(
             r'[#"]', match["rest"].partition("|")[0] if match["name"] else match["target"] or ""
@@ -183,14 +187,12 @@ class Relinker:
 
     def _harmless_label(self, label: str, target: str) -> str:
         kept = labels.without_note(label, self._versions(target), self._withdrawn)
-        if self._is_unpublished(target) and labels.says_something(kept):
-            self._kept.add(kept)
+        self._telling |= labels.telling_phrases(kept) if self._is_unpublished(target) else set()
         return kept
 
     def _withhold(self, target: str) -> None:
-        versions, unsaid = self._versions(target), self._unsaid.get(target, ())
-        self._withheld += (*(note.summary for note in versions), *unsaid)
-        self._unpublished.update(unsaid, *(map(text_lines, versions) if self._is_unpublished(target) else ()))
+        self._withheld += (*(note.summary for note in self._versions(target)), *self._unsaid.get(target, ()))
+        self._linked.add(target)
 
     def _is_unpublished(self, target: str) -> bool:
         is_private = may_name(self._corpus(target).scope, PRIVATE)
@@ -245,7 +247,7 @@ def _in_prose(text: str, rewrite: Callable[[str, str], str]) -> str:
     lines: list[tuple[str, str]] = []
     for line, prose in zip(text.split("\n"), markdown.prose(text).split("\n"), strict=True):
         # A label may be wrapped.
-        if lines and re.match(r"[^\[\]]*+\]\(", prose) and re.search(r"\[[^\[\]]*+\Z", lines[-1][1]):
+        if lines and re.match(r"[^\[\]]*+\][(\]]", prose) and re.search(r"\[[^\[\]]*+\Z", lines[-1][1]):
             line, prose = (f"{above}\n{own}" for above, own in zip(lines.pop(), (line, prose), strict=True))
         lines.append((line, prose))
     return "\n".join(rewrite(line, prose) if "]" in prose else line for line, prose in lines)

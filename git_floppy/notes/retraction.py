@@ -1,7 +1,7 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
@@ -137,13 +137,15 @@ class Retraction:
         for record in counting.thin_records(self._staged, ref.scope, uid):
             self._withdraw_file(record)
 
-    def withdraw_telling(self, lines: Iterable[str]) -> None:
-        """Until they are reworded, or the note that they linked to is shared after all."""
-        withdrawals = self.withdrawals
-        if records := sorted(map(withdrawals.of_telling_line, lines)):
-            withdrawals.staged |= dict.fromkeys(records, True)
-            notes = map(withdrawals.of_note, self.unnamed.values())
-            self.reserves += withdrawals.reserves.keeping(notes, records)
+    def withdraw_telling(self, files: Iterable[str], phrases: Collection[str]) -> None:
+        """In these files, unless the note that they linked to is shared after all."""
+        withdrawals, records = self.withdrawals, list[str]()
+        for typed in files:
+            text = self._staged.text(typed) or ""
+            records += withdrawals.of_telling(typed, text, phrases)
+            withdrawals.staged |= dict.fromkeys([*withdrawals.of_telling(typed, text, [""]), *records], True)
+        notes = map(withdrawals.of_note, self.unnamed.values())
+        self.reserves += withdrawals.reserves.keeping(notes, records)
 
     def withdraw_focus(self, ref: NoteRef, text: str, *, stays: bool) -> None:
         work, path = self.unpublished(ref.scope, everywhere=False), join(ref.scope.folder, ref.path)

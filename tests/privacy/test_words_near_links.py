@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.sandbox import MEMORY, note_text
+from support.sandbox import MEMORY, STATUS, note_text
 from support.scenes import everything_in, holder_of, text_of
 
 TAKE_BACK = {
@@ -26,6 +26,7 @@ def link_with_a_label_that_no_commit_explains(project, link):
     [
         "[[plan|Layoffs in Berlin]]",
         "[Layoffs in\nBerlin](plan.md)",
+        "[[plan|Layoffs in\nBerlin]]",
         "[Layoffs in Berlin][1]\n\n[1]: plan.md\n",
     ],
 )
@@ -100,11 +101,12 @@ def test_a_link_to_a_note_about_a_person_that_the_commit_leaves_out(layout):
     assert "[made-private]" in holder.run("git", "commit", "-m", "Budget", code=1).err
 
 
-def test_the_label_waits_when_other_links_in_its_line_move(repo):
+def test_the_label_waits_when_its_note_and_other_links_move(repo):
     repo.floppy("remember", "Use the VPN", "--name", "vpn")
-    link_with_a_label_that_no_commit_explains(repo, "[[plan|Layoffs in Berlin]], [[vpn]]")
+    link_with_a_label_that_no_commit_explains(repo, "[[plan|Layoffs in Berlin]], [vpn](vpn.md)")
     repo.floppy("forget", "plan")
     repo.floppy("update", "vpn", "--name", "tunnel")
+    repo.floppy("update", "budget", "--name", "costs")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
 
 
@@ -114,7 +116,9 @@ def test_and_when_its_note_is_deleted_by_hand(layout):
     project.floppy("wrap", "--no-push")
     (project.real() / "plan.md").unlink()
     project.floppy("index")
-    assert project.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    assert project.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
+    project.floppy("update", "budget", "First, ask")
+    project.floppy("wrap")
     assert "Layoffs" not in everything_in(remote)
 
 
@@ -158,3 +162,20 @@ def test_sharing_a_note_holds_the_label_of_its_link_to_a_private_one(repo):
     repo.floppy("remember", "See [layoffs in Berlin](plan.md)", "--name", "budget", "--scope", "private")
     repo.floppy("update", "budget", "--scope", "project")
     assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+
+
+@pytest.mark.parametrize("line", ["[[plan|负责人的年薪]]", "见 [[plan]]，负责人的年薪是九十万元，所以"])
+def test_so_do_words_in_a_script_without_spaces(repo, line):
+    repo.floppy("remember", "负责人的年薪是九十万元", "--name", "plan")
+    repo.append(STATUS, f"{line}\n")
+    repo.floppy("forget", "plan")
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+
+
+def test_two_notes_with_the_same_links_do_not_quote_each_other(repo):
+    links = "See [[use-the-office-vpn]] and [[ask-ann-first]]"
+    repo.floppy("remember", f"A plan.\n\n{links}", "--name", "plan")
+    repo.floppy("remember", f"A budget.\n\n{links} and [[plan]]", "--name", "budget")
+    repo.floppy("forget", "plan")
+    repo.floppy("wrap")
+    assert "[[ask-ann-first]] and (link removed)" in text_of(repo, "budget")

@@ -1,0 +1,22 @@
+"""Runs of words, by which a quotation is known however it is wrapped, cased or punctuated."""
+
+import re
+from collections.abc import Sequence
+
+PHRASE_WORDS = 4
+# Thai, kana and Han put no space between words, so each character counts as one.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+
+
+def words_in(text: str) -> list[str]:
+    if text.isascii():  # the other pattern is slow to compile
+        return re.findall(r"[a-z\d]+", text.lower())
+    return re.findall(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+", text.casefold())
+
+
+def runs(words: Sequence[str], length: int = PHRASE_WORDS) -> list[str]:
+    return [" ".join(words[at : at + length]) for at in range(len(words) - length + 1)]
+
+
+def runs_or_whole(words: Sequence[str], length: int = PHRASE_WORDS) -> list[str]:
+    return runs(words, length) or [" ".join(words)]
