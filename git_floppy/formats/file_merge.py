@@ -10,10 +10,11 @@ from git_floppy.config import syntax, values
 from git_floppy.formats import kinds, tables
 from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
+from git_floppy.formats.note import Note
 from git_floppy.formats.note_merge import merge_note
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.formats.sections import has_a_row_in_doubt, sections_of
-from git_floppy.formats.stray_lines import has_a_stray_line
+from git_floppy.formats.stray_lines import has_a_stray_deletion, has_a_stray_line
 from git_floppy.formats.task import read_task
 from git_floppy.git.text_merge import merge_lines
 
@@ -77,6 +78,9 @@ def merge_bytes(
     favour = OURS if keep == BOTH else keep
     if kind == NOTE:
         merged = merge_note(base, ours, theirs, favour)
+        *bodies, body = (Note("", text).body for text in (*texts, merged))
+        if not keep and has_a_stray_deletion(bodies, body):
+            raise Conflict
     elif kind == TEXT:
         merged, is_clean = merge_lines(base, ours, theirs, favour)
         if not is_clean:
@@ -96,6 +100,8 @@ def merge_bytes(
             (mine if keep == THEIRS else other).tokens.remove((key,))
         merged = merge_keyed(was, mine, other, settle, keep)
         if kind in (INDEX, STATUS, TASKS) and not keep and has_a_stray_line(texts, merged):
+            raise Conflict
+        if kind in (INDEX, STATUS) and not keep and has_a_stray_deletion(texts, merged):
             raise Conflict
     return files.encode_like(merged, sides[1])
 

@@ -1,5 +1,6 @@
 """Lines that a merge has parted from what they were written under."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from git_floppy.formats.index import Index
@@ -12,12 +13,12 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
 
     `texts` are the base and the two sides. A retitled section has an old line, and its old title is gone.
     """
-    base, *sides = (set(_places(text)) for text in texts)
-    old_lines, now = {line for line, _, _ in base}, set(_places(merged))
+    base, *sides, now = (Counter(_places(text)) for text in (*texts, merged))
+    unexpected = now - base - (sides[0] - base) - (sides[1] - base)
     for own in sides:
         titles = {title for _, _, title in base | own}
-        added = {line for line, _, _ in own - base} - old_lines
-        for line, item, title in (place for place in now - sides[0] - sides[1] if place[0] in added):
+        added = {line for line, _, _ in own - base}
+        for line, item, title in (place for place in unexpected if place[0] in added):
             written_in = {section for each, above, section in own if (each, above) == (line, item)}
             beside = {_words(x) for x, _, section in base if section in written_in and x[0] != "#"}
             has_old_line = any(_words(x) in beside for x, _, section in now if section == title)
@@ -25,6 +26,16 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
             if title in titles or not (written_in and is_retitled):
                 return True
     return False
+
+
+def has_a_stray_deletion(texts: Sequence[str], merged: str) -> bool:
+    """Whether a line that one side changed or deleted is still there, as a diff took a like one for it."""
+    base, *sides, now = (Counter(_places(text)) for text in (*texts, merged))
+    return any(
+        now[place] > own[place] + max(other[place] - base[place], 0)
+        for own, other in (sides, sides[::-1])
+        for place in base - own
+    )
 
 
 def _places(text: str) -> Iterator[tuple[str, str, str]]:

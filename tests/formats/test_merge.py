@@ -6,6 +6,7 @@ from git_floppy.formats.file_merge import (
     CONFIG,
     INDEX,
     LOG,
+    NOTE,
     QUOTA,
     STATUS,
     TASKS,
@@ -206,3 +207,28 @@ def test_an_edit_of_a_row_never_lands_in_a_new_table(theirs):
 def test_a_new_table_with_the_same_rows_is_no_conflict():
     merged = merge(STATUS, release("1.4"), release("1.4", "green"), release("1.5") + release("1.4"))
     assert merged == release("1.5") + release("1.4", "green")
+
+
+def checklist(title, ticked=""):
+    steps = (f"- [{'x' if step in ticked else ' '}] {step}\n" for step in ("tag", "changelog", "deploy"))
+    return f"## {title}\n\n{''.join(steps)}\n"
+
+
+@pytest.mark.parametrize("kind", [STATUS, NOTE])
+def test_a_tick_never_lands_in_a_like_list(kind):
+    old = checklist("1.3", "tag changelog deploy")
+    sides = checklist("1.4"), checklist("1.4", "deploy"), checklist("1.4", "tag") + checklist("1.5")
+    with pytest.raises(Conflict):
+        merge(kind, *(old + side for side in sides))
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        ("- api\n", "- api\n  - waiting\n", "- api\n- cli\n  - waiting\n"),
+        ("# A\n- x\n# B\n- y\n- z\n", "# A\n- x\n# B\n- y\n- z\n- x\n", "# A\n- x\n# B\n- y\n# C\n- z\n"),
+    ],
+)
+def test_a_new_line_does_not_stray_because_its_words_stand_elsewhere_too(sides):
+    with pytest.raises(Conflict):
+        merge(STATUS, *sides)
