@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.text import command
+from git_floppy.config.layers import load_config
 from git_floppy.githooks import blocks, configured, driver, lefthook, scripts, shared, shim
 from git_floppy.githooks.site import Manager, Site
 from git_floppy.layout.resolver import Layout
@@ -29,7 +30,18 @@ def hook_findings(layout: Layout) -> list[Finding]:
     """A warning for each hook that would not run, and for an install that has gone stale."""
     site = Site(layout.repo)
     states = [hook_state(site, hook) for hook in scripts.HOOKS]
-    return state_findings(states) + upkeep_findings(layout, site)
+    stale = (
+        each._replace(message=f"in {store.repo.top}, {each.message}")
+        for store in hooked_stores(layout)
+        for each in upkeep_findings(store, Site(store.repo))
+    )
+    return [*state_findings(states), *upkeep_findings(layout, site), *stale]
+
+
+def hooked_stores(layout: Layout) -> list[Layout]:
+    """The clones of a project's stores that have our hooks, each as it is seen from within."""
+    clones = {store.clone.top: store.clone for store in layout.stores if store.clone}
+    return [Layout(x, load_config(x, strict=False)) for x in clones.values() if scripts.are_present(x)]
 
 
 def state_findings(states: list[HookState]) -> list[Finding]:

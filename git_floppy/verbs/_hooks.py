@@ -10,6 +10,8 @@ from git_floppy.verbs._outcome import Outcome
 def install(layout: Layout, out: Outcome, *, write: bool = False) -> None:
     """A hook that would still not run is a warning."""
     done = install_hooks(layout, write=write)
+    for store in health.hooked_stores(layout):
+        install_hooks(store)
     out.say(*done.shared_files)
     out.data |= {"lines_to_add": done.lines_to_add} if done.lines_to_add else {}
     out.notice(*done.cautions, *health.state_findings(report_states(Site(layout.repo), out)))

@@ -7,7 +7,7 @@ import pytest
 from support import tools
 from support.hooking import commit
 from support.sandbox import STATUS
-from support.scenes import script
+from support.scenes import clone_of, script
 
 
 def runs(repo, **options):
@@ -163,3 +163,11 @@ def test_status_is_read_only_and_uninstall_needs_no_valid_configuration(hooked):
     hooked.write(".floppy/config", "memory_dir=../outside\n")
     hooked.floppy("hooks", "uninstall")
     assert not (hooked / ".git/hooks/pre-commit").exists()
+
+
+def test_the_hooks_of_a_stores_clone_are_kept_up_with_the_projects(stored):
+    gate = (clone := clone_of(stored)) / ".git/floppy/hooks/gate.sh"
+    clone.append(gate, "# older\n")
+    assert "another version" in stored.floppy("doctor", code=None).text
+    stored.floppy("hooks", "install")
+    assert "# older" not in gate.read_text() and "another version" not in stored.floppy("doctor").text
