@@ -16,6 +16,7 @@ from git_floppy.formats.passages import passages
 from git_floppy.formats.phrases import PHRASE_WORDS, runs, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
+from git_floppy.guard.left_out import LeftOut
 from git_floppy.guard.listing import listed_paths
 from git_floppy.guard.messages import WORD, Messages
 from git_floppy.layout.resolver import Layout
@@ -40,6 +41,7 @@ class Retracted:
         self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
         self.whereabouts = self._withdrawals.whereabouts
         self.leaving = Leaving()
+        self._left_out = LeftOut(layout, self._withdrawals)
         self.messages = Messages(layout, self._withdrawals)
 
     def in_file(self, text: str) -> list[str]:
@@ -186,7 +188,7 @@ class Retracted:
         links = Links(self._layout, corpus)
         yield from links.to_withdrawn_notes(typed, text, self._withdrawals)
         yield from links.into_closed_scopes(typed, text) if is_archived else ()
-        yield from links.to_personal_notes(typed, text)
+        yield from self._left_out.links_in(corpus, typed, text)
 
     def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
         """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""

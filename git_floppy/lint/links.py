@@ -12,7 +12,6 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
 from git_floppy.memory import focus
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.identity import names_of
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 
 _CLOSED_TO = {PROJECT: (PRIVATE, COMMON_PRIVATE, COMMON_SHARED), COMMON_SHARED: (PRIVATE, COMMON_PRIVATE)}
@@ -86,24 +85,6 @@ class Links:
             message = "this names a note that was taken back before it was published"
             hint = "remove the name, or write a note of that name first"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, withdrawals.of_name(target))
-
-    def to_personal_notes(self, typed: str, text: str) -> Iterator[Finding]:
-        """To those of type `user` that are still in the shared folder, and that a commit leaves out."""
-        if not (self._closed and "]" in text):
-            return
-        prose = markdown.prose(text)
-        for target, line in (*markdown.wiki_links(prose), *markdown.links(prose)):
-            name = markdown.name_linked(target)
-            if not self._corpus.resolve_wiki_link(name) and name in self._personal_names:
-                message = "this names a note of type user, which is not shared"
-                hint = "remove the link, or have that done: git floppy update ID --scope private"
-                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, name)
-
-    @cached_property
-    def _personal_names(self) -> set[str]:
-        scope = self._layout.scopes[self._corpus.scope]
-        notes = () if scope.problem else open_corpus(self._layout, scope).notes.values()
-        return {name for note in notes if note.is_personal for name in names_of(note)}
 
     @cached_property
     def _documents(self) -> set[str]:

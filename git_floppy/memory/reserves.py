@@ -33,6 +33,9 @@ class Reserves:
     def said_of(self, notes: Collection[str]) -> list[str]:
         return [word for is_theirs, words in self._each(notes) if is_theirs for word in words]
 
+    def all_said(self) -> set[str]:
+        return {word for _, words in self._kept() for word in words}
+
     def last_said_of(self, notes: Collection[str]) -> set[str]:
         """The same, less the words that were since said of other notes."""
         last = {word: is_theirs for is_theirs, words in self._each(notes) for word in words}
@@ -40,9 +43,12 @@ class Reserves:
 
     def _each(self, notes: Collection[str]) -> Iterator[tuple[bool, list[str]]]:
         """Oldest first: whether each is for one of these notes, and its words."""
-        for name in sorted(self._names()) if notes else ():
+        return ((any(note in own for note in notes), words) for own, words in (self._kept() if notes else ()))
+
+    def _kept(self) -> Iterator[tuple[str, list[str]]]:
+        for name in sorted(self._names()):
             own, _, words = (self._read(name) or b"").decode().partition("\n")
-            yield any(note in own for note in notes), words.split()
+            yield own, words.split()
 
     def _read(self, name: str) -> bytes | None:
         return files.read_bytes(f"{self._folder}/{name}", limit=None)

@@ -1,5 +1,7 @@
 """What stands in or near a link may tell of a note that was taken back."""
 
+import shutil
+
 import pytest
 
 from support.sandbox import MEMORY, STATUS, note_text
@@ -179,3 +181,33 @@ def test_two_notes_with_the_same_links_do_not_quote_each_other(repo):
     repo.floppy("forget", "plan")
     repo.floppy("wrap")
     assert "[[ask-ann-first]] and (link removed)" in text_of(repo, "budget")
+
+
+def test_a_link_to_a_note_that_was_deleted_with_its_pointer_before_any_commit(layout):
+    project, _ = layout
+    project.floppy("remember", "Layoffs in Berlin", "--name", "plan")
+    project.floppy("remember", "See [[plan]]", "--name", "budget")
+    (project.real() / "plan.md").unlink()
+    project.write(project.real() / "MEMORY.md", "# Memory index\n\n- [budget](budget.md)\n")
+    assert "made-private" in project.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize("away", [("stash", "-u"), ("switch", "main")], ids=str)
+def test_but_not_one_to_a_note_in_a_stash_or_on_another_branch(repo, origin, away):
+    repo.git("switch", "-c", "side")
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    if "switch" in away:
+        repo.floppy("wrap", "--no-push")
+    repo.git(*away)
+    repo.floppy("remember", "See [[vpn]]", "--name", "budget")
+    repo.floppy("wrap")
+    assert "[[vpn]]" in everything_in(origin)
+
+
+def test_a_link_to_a_focus_that_was_deleted_before_any_commit(repo):
+    repo.floppy("focus", "new", "berlin")
+    repo.append(f"{MEMORY}/MEMORY.md", "- [Berlin](focus/berlin/FOCUS.md)\n")
+    repo.floppy("remember", "See [it](focus/berlin/FOCUS.md)", "--name", "budget")
+    shutil.rmtree(repo / MEMORY / "focus")
+    repo.floppy("index")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
