@@ -8,15 +8,14 @@ from git_floppy.base import files
 from git_floppy.base.errors import Unreadable
 from git_floppy.config import syntax, values
 from git_floppy.formats import kinds, tables
+from git_floppy.formats.copied_lines import is_edited_at_a_copy, merged_in_place
 from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
-from git_floppy.formats.note import Note
-from git_floppy.formats.note_merge import merge_note
+from git_floppy.formats.note_merge import merge_note, merge_text
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.formats.sections import has_a_row_in_doubt, sections_of
-from git_floppy.formats.stray_lines import has_a_stray_deletion, has_a_stray_line
+from git_floppy.formats.stray_lines import has_a_stray_line
 from git_floppy.formats.task import read_task
-from git_floppy.git.text_merge import merge_lines
 
 INDEX = "index"
 QUOTA = "quota"
@@ -78,20 +77,17 @@ def merge_bytes(
     favour = OURS if keep == BOTH else keep
     if kind == NOTE:
         merged = merge_note(base, ours, theirs, favour)
-        *bodies, body = (Note("", text).body for text in (*texts, merged))
-        if not keep and has_a_stray_deletion(bodies, body):
-            raise Conflict
     elif kind == TEXT:
-        merged, is_clean = merge_lines(base, ours, theirs, favour)
-        if not is_clean:
-            raise Conflict
+        merged = merge_text(base, ours, theirs, favour)
+    elif (kind in (INDEX, STATUS) and is_edited_at_a_copy(texts)) or (
+        kind == STATUS and has_a_row_in_doubt(texts)
+    ):
+        merged = merged_in_place(texts, favour)
     else:
         by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting, TASKS: _settle_task}.get(kind, _settle_row)
         settle: Settle = partial(by_key, keep)
         if kind == INDEX:
             settle = partial(_settle_pointer, preferences, _in_new_sentences(texts))
-        if kind == STATUS and not keep and has_a_row_in_doubt(texts):
-            raise Conflict
         keys = _keys(kind, texts, preferences)
         was, mine, other = map(Version, texts, keys)
         for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
@@ -100,8 +96,6 @@ def merge_bytes(
             (mine if keep == THEIRS else other).tokens.remove((key,))
         merged = merge_keyed(was, mine, other, settle, keep)
         if kind in (INDEX, STATUS, TASKS) and not keep and has_a_stray_line(texts, merged):
-            raise Conflict
-        if kind in (INDEX, STATUS) and not keep and has_a_stray_deletion(texts, merged):
             raise Conflict
     return files.encode_like(merged, sides[1])
 

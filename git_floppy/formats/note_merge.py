@@ -5,6 +5,7 @@ By line alone, a rename on one side would conflict with a new description on the
 
 import re
 
+from git_floppy.formats.copied_lines import is_edited_at_a_copy, merged_in_place
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.text_merge import merge_lines
@@ -38,7 +39,7 @@ def _by_field(base: str, ours: str, theirs: str, favour: str | None) -> str:
         merged = {_OPENING: "---\n", _CLOSING: "---\n"} | merged
     text = _joined(merged)
     # With unlike indents, a field of one side would read as part of a field of the other.
-    return text if _parts(text).keys() == merged.keys() else _by_line(base, ours, theirs, favour)
+    return text if _parts(text).keys() == merged.keys() else merge_text(base, ours, theirs, favour)
 
 
 def _merged(key: str, base: str, ours: str, theirs: str, favour: str | None) -> str:
@@ -54,10 +55,12 @@ def _merged(key: str, base: str, ours: str, theirs: str, favour: str | None) -> 
     # With the later date on every side, only their comments are left to merge.
     if key in _DATES and (dates := _DATE.findall(ours + theirs)):
         base, ours, theirs = (_DATE.sub(max(dates), side) for side in sides)
-    return _by_line(base, ours, theirs, favour)
+    return merge_text(base, ours, theirs, favour)
 
 
-def _by_line(base: str, ours: str, theirs: str, favour: str | None) -> str:
+def merge_text(base: str, ours: str, theirs: str, favour: str | None) -> str:
+    if is_edited_at_a_copy(texts := (base, ours, theirs)):
+        return merged_in_place(texts, favour)
     merged, is_clean = merge_lines(base, ours, theirs, favour)
     if not is_clean:
         raise Conflict

@@ -28,16 +28,6 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
     return False
 
 
-def has_a_stray_deletion(texts: Sequence[str], merged: str) -> bool:
-    """Whether a line that one side changed or deleted is still there, as a diff took a like one for it."""
-    base, *sides, now = (Counter(_places(text)) for text in (*texts, merged))
-    return any(
-        now[place] > own[place] + max(other[place] - base[place], 0)
-        for own, other in (sides, sides[::-1])
-        for place in base - own
-    )
-
-
 def _places(text: str) -> Iterator[tuple[str, str, str]]:
     """Each line, with the item that it is indented below and its section. A pointer goes by its target."""
     targets = {each.line: each.targets[0] for each in Index("", text).pointers if each.targets}

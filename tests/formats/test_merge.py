@@ -232,3 +232,17 @@ def test_a_tick_never_lands_in_a_like_list(kind):
 def test_a_new_line_does_not_stray_because_its_words_stand_elsewhere_too(sides):
     with pytest.raises(Conflict):
         merge(STATUS, *sides)
+
+
+@pytest.mark.parametrize("kind", [NOTE, STATUS, TEXT])
+@pytest.mark.parametrize("title", ["## {}", "On {}:"])
+@pytest.mark.parametrize("edit", ["- migrate\n- wipe\n", "- wipe\n", ""])
+def test_an_edit_never_lands_in_a_copy_of_its_section(kind, title, edit):
+    steps = "- tag\n- build\n- test\n- migrate\n- restart\n- check\n"
+    staging, production = (f"{title.format(name)}\n\n{steps}" for name in ("Staging", "Production"))
+    ours, theirs = staging.replace("- migrate\n", edit), staging.replace("- tag", "- sign")
+    with pytest.raises(Conflict):
+        merge(kind, staging, ours, f"{theirs}\n{production}")
+    for keep in ("ours", "theirs"):
+        merged = merge(kind, staging, ours, f"{theirs}\n{production}", keep)
+        assert merged == f"{ours.replace('- tag', '- sign')}\n{production}"

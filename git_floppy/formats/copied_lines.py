@@ -1,0 +1,57 @@
+"""Merging where one side has copied lines. A diff cannot tell the copy from the original."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.outline import titles_above
+from git_floppy.git.text_merge import merge_lines
+
+_ITEM = re.compile(r"\s|[-*+|]|\d++[.)]")
+_MARK = "\x1f"
+
+
+def is_edited_at_a_copy(texts: Sequence[str]) -> bool:
+    """Whether one side edited at lines that the other has copied, and whose section that has changed too."""
+    base, *sides = (text.split("\n") for text in texts)
+    titles = titles_above(texts[0])
+    for own, other in (sides, sides[::-1]):
+        copied = Counter(filter(_is_telling, other)) - Counter(base)
+        for number in _edited_at(base, own) if own != other and copied.keys() & set(base) else ():
+            section = "\n".join(x for x, title in zip(base, titles, strict=True) if title == titles[number])
+            if base[number] in copied and section.strip() not in "\n".join(other):
+                return True
+    return False
+
+
+def merged_in_place(texts: Sequence[str], favour: str | None) -> str:
+    """With each line tied to what it stands under. As that is a guess, it takes a side to favour."""
+    if favour is None:
+        raise Conflict
+    base, ours, theirs = map(_tied, texts)
+    return re.sub(f"{_MARK}.*", "", merge_lines(base, ours, theirs, favour)[0])
+
+
+def _edited_at(base: list[str], side: list[str]) -> Iterator[int]:
+    """The lines that a side changed or, where it only added some, the one above."""
+    from difflib import SequenceMatcher
+
+    for step, start, stop, _, _ in SequenceMatcher(None, base, side, autojunk=False).get_opcodes():
+        if step == "insert":
+            yield from [number for number in range(start) if _is_telling(base[number])][-1:]
+        elif step != "equal":
+            yield from range(start, stop)
+
+
+def _is_telling(line: str) -> bool:
+    return any(map(str.isalnum, line)) and not line.lstrip().startswith(("```", "~~~"))
+
+
+def _tied(text: str) -> str:
+    """A list belongs to the words above it."""
+    lines, opening = [], ""
+    for line, title in zip(text.split("\n"), titles_above(text), strict=True):
+        opening = line if line and not _ITEM.match(line) else opening
+        lines.append(line and f"{line}{_MARK}{title}{_MARK}{opening}")
+    return "\n".join(lines)
