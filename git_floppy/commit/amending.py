@@ -40,6 +40,9 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         for view, paths in next_commit.removals:
             change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
+        for area, index, stale in next_commit.stale_pointers:
+            editor = change.followers.indexes(layout.scopes[area.scope])
+            editor.renew_line(index, stale.pointer.text, stale.note)
     brought = _bring_from_main(change, project) if project and from_main else []
     change.settle()
     commits[0].remarks += change.followers.remarks

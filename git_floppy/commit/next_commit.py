@@ -7,15 +7,16 @@ from functools import cached_property
 
 from git_floppy.base import limits
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.paths import ancestors, is_within, join
+from git_floppy.base.paths import ancestors, below, is_within, join
 from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
-from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.checkouts import Area, Checkout
 from git_floppy.memory.identity import Version
+from git_floppy.memory.stale_pointers import StalePointer, stale_pointers
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import closed_folders, is_closed, read_file
 from git_floppy.views.stored import CommitView
@@ -132,6 +133,20 @@ class NextCommit:
             for now in after
             if now.path in self.taken and withdrawals.follows_a_purge(committed.get(now.path), now.note)
         ]
+
+    @cached_property
+    def stale_pointers(self) -> list[tuple[Area, str, StalePointer]]:
+        """Each with its index: those that no commit has yet, and those whose note another replaces."""
+        withdrawals, found = Withdrawals(self.checkout.layout), []
+        for area in (each for each in self.checkout.areas if not each.is_private):
+            taken = {below(path, area.folder) for path in self.taken} - {None}
+            before, after = (area.corpus(view) for view in (self.before, self.after))
+            for path, index in after.indexes.items() if taken and withdrawals.reserves else ():
+                old = set((before.text(path) or "").split("\n"))
+                settled = old - {pointer.text for pointer in index.pointers if pointer.subject in taken}
+                stale = stale_pointers(after, index, settled, withdrawals)
+                found += [(area, path, x) for x in stale if x.is_anothers or x.pointer.text not in old]
+        return found
 
     def is_litter(self, path: str) -> bool:
         found = self.checkout.area_of(path)

@@ -1,15 +1,18 @@
 """Links to a note that no commit has or should have, and that nothing has withdrawn."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.formats import kinds, markdown
+from git_floppy.formats.index import Index
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory import focus
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import names_of
+from git_floppy.memory.stale_pointers import stale_pointers
 from git_floppy.memory.whereabouts import corpora_of
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 from git_floppy.views.disk import DiskView
@@ -21,6 +24,11 @@ class LeftOut:
         self._withdrawals = withdrawals
 
     def links_in(self, corpus: Corpus, typed: str, text: str) -> Iterator[Finding]:
+        for name, line in markdown.folders_in(text, kinds.FOCUS_FOLDER):
+            record = self._withdrawals.of_focus(focus.instructions_of(name))
+            if record in self._withdrawals.reserves.all_said and name not in self._focuses_in_use:
+                message = "this names a focus that was deleted before any commit had it"
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove the name", line, record)
         prose = markdown.prose(text) if "]" in text else ""
         files = (link for link in markdown.links(prose, typed) if link.target.startswith(f"{corpus.typed}/"))
         for target, line in (*markdown.wiki_links(prose), *files):
@@ -37,9 +45,17 @@ class LeftOut:
                 continue
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, self._withdrawals.of_name(name))
 
+    def pointers_in(self, corpus: Corpus, index: Index, known: Collection[str]) -> Iterator[Finding]:
+        for pointer, _, is_anothers in stale_pointers(corpus, index, known, self._withdrawals):
+            if is_anothers:
+                message = "this pointer has the words of an earlier note of that name"
+                hint, typed = "delete it and run: git floppy index", corpus.typed_path(index.path)
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
+
     def _was_deleted(self, name: str) -> bool:
         """A verb keeps the name of each shared note that it writes in reserve."""
-        return self._withdrawals.of_name(name) in self._reserved and name not in self._names_in_use
+        is_reserved = self._withdrawals.of_name(name) in self._withdrawals.reserves.all_said
+        return is_reserved and name not in self._names_in_use
 
     @cached_property
     def _personal_names(self) -> set[str]:
@@ -47,11 +63,15 @@ class LeftOut:
         return {name for note in notes if note.is_personal for name in names_of(note)}
 
     @cached_property
-    def _reserved(self) -> set[str]:
-        return self._withdrawals.reserves.all_said()
+    def _names_in_use(self) -> set[str]:
+        return set(map(markdown.name_linked, filter(kinds.is_markdown, self._paths_in_use)))
 
     @cached_property
-    def _names_in_use(self) -> set[str]:
+    def _focuses_in_use(self) -> set[str]:
+        return {path.split("/")[-2] for path in self._paths_in_use if kinds.is_focus(path)}
+
+    @cached_property
+    def _paths_in_use(self) -> list[str]:
         """In any worktree, ignored or not, and in any commit or stash."""
         paths: list[str] = []
         for scope in (each for each in self._layout.usable_scopes if not each.is_private):
@@ -60,4 +80,4 @@ class LeftOut:
                 paths += (path for top in repo.other_worktrees for path in DiskView(top).paths(scope.folder))
                 everything = History(changes.local_tips(repo), list(repo.remotes))
                 paths += (change.path for change in changes.changes_in(repo, everything, [scope.folder]))
-        return set(map(markdown.name_linked, filter(kinds.is_markdown, paths)))
+        return paths

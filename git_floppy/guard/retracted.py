@@ -127,9 +127,10 @@ class Retracted:
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
         withdrawals, typed = self._withdrawals, corpus.typed_path(path)
+        index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
+        yield from self._left_out.pointers_in(corpus, index, known)
         if not withdrawals.has_names:
             return
-        index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
         for number, line in enumerate(index.lines if withdrawals else (), start=1):
             if line in known or (record := withdrawals.of_index_line(line)) not in withdrawals:
                 continue

@@ -9,6 +9,7 @@ from git_floppy.base.paths import ancestors
 from git_floppy.base.text import shorten
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, pointer_line, quotes, split_pointer
+from git_floppy.formats.markdown import name_pattern
 from git_floppy.formats.note import Note
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
@@ -116,6 +117,12 @@ class IndexEditor:
         path = self.index_for(note.path)
         self.replace(path, self.indexes[path].with_pointer_as(note.path, self.usual_line(note)))
 
+    def renew_line(self, path: str, line: str, note: Note) -> None:
+        """The usual pointer in place of one line of an index."""
+        lines = self.indexes[path].lines
+        self.replace(path, "".join(f"{self.usual_line(note) if x == line else x}\n" for x in lines))
+        self.replaced.append(line)
+
     def retitle(self, old: str, new: str) -> None:
         """In the hooks that list a folder's notes. Without a new title, the old one goes."""
         for path, index in list(self.indexes.items()) if len(self.indexes) > 1 else ():
@@ -137,6 +144,7 @@ class IndexEditor:
                 now = self.indexes[path]
                 pointers = {pointer.text for pointer in now.pointers if pointer.starts_with_its_link}
                 found |= named | ({*now.lines} - {*was.lines} - pointers)
+            found |= {line for line in self.indexes[path].lines if _is_bare_entry(line, target, note)}
             for shared in (each for each in was.pointers if was.has_second_hook(each, target)):
                 own = (each for each in self.indexes[path].pointers if each.targets[0] == shared.targets[0])
                 found |= {shared.text, *(each.text for each in own)}
@@ -195,3 +203,9 @@ def _looks_like_entry(line: str, note: Note) -> bool:
     """A table row, a line that opens with a link, or one with most of the words of the description."""
     words, said = ({*re.findall(r"\w+", text.casefold())} for text in (note.summary, line))
     return bool(re.match(r"\s*+\||[\W\d_]*?\[", line)) or 2 * len(words & said) > len(words)
+
+
+def _is_bare_entry(line: str, target: str, note: Note) -> bool:
+    """With no link, but the note's name."""
+    is_named = "](" not in line and name_pattern(target).search(line)
+    return bool(is_named) and _looks_like_entry(line, note)

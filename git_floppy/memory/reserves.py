@@ -6,6 +6,7 @@ Each file has a line of the records that stand for some notes, and a line of the
 import os
 import time
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
 from git_floppy.base import files
 from git_floppy.memory.transaction import Step
@@ -17,6 +18,9 @@ _KEPT_NS = 90 * 24 * 3600 * 10**9
 class Reserves:
     def __init__(self, folder: str) -> None:
         self._folder = folder
+
+    def __bool__(self) -> bool:
+        return os.path.isdir(self._folder)
 
     def keeping(self, notes: Iterable[str], words: Iterable[str]) -> Iterator[Step]:
         """The steps that keep one reserve, and drop those that have expired."""
@@ -33,6 +37,7 @@ class Reserves:
     def said_of(self, notes: Collection[str]) -> list[str]:
         return [word for is_theirs, words in self._each(notes) if is_theirs for word in words]
 
+    @cached_property
     def all_said(self) -> set[str]:
         return {word for _, words in self._kept() for word in words}
 

@@ -123,6 +123,7 @@ class Followers:
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
         self._withdraw_telling(relinker.telling, retraction)
+        self._note_new_pointers(notes, retraction)
         for name, editor in self._editors.items():
             self._write_indexes(self._layout.scopes[name], editor)
 
@@ -294,6 +295,11 @@ class Followers:
             ref = self._layout.scope_of(typed)
             index = [ref.scope.typed_path(self.indexes(ref.scope).index_for(ref.path))] if ref else []
             retraction.withdraw_telling([typed, *index], phrases)
+
+    def _note_new_pointers(self, notes: Sequence[NoteChange], retraction: "Retraction") -> None:
+        for ref, before, after in ((each.is_at, each.before, each.after) for each in notes):
+            if ref and after and not ref.scope.is_private and (before and before.summary) != after.summary:
+                retraction.note_pointer(after, self.indexes(ref.scope).usual_line(after))
 
     def _keep_listed(self, scope: Scope) -> None:
         """A note whose only link was in another's pointer gets one of its own when that goes."""

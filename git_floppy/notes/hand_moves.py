@@ -119,18 +119,13 @@ class HandMoves:
     def withdraw_name_if_never_committed(self, ref: NoteRef) -> None:
         """For a missing note that no shared commit had. Once its pointer has gone, nothing tells of it."""
         repo, name = ref.scope.repo, name_linked(ref.path)
-        is_focus = kinds.is_focus(ref.path) and not ref.scope.is_private
-        if not (is_focus or (kinds.is_note(ref.path) and not self._is_shared_name(name))):
+        if not kinds.is_note(ref.path) or self._is_shared_name(name):
             return
         if ref.scope.is_private:
             self._withdrawals.staged[self._withdrawals.of_name(name)] = True
         elif repo:
             committed = self._staged.before(ref.scope).seen_in(CommitView(repo, repo.commit()))
-            if ref.path in committed.mentioned or ref.path in committed.files:
-                return
-            if is_focus:
-                self._withdrawals.staged[self._withdrawals.of_focus(ref.path)] = True
-            else:
+            if ref.path not in committed.mentioned and ref.path not in committed.files:
                 self._withdrawals.staged |= dict.fromkeys(self._withdrawals.of_name_in(ref.scope, name), True)
                 self._retraction.withdraw_records(ref, Note(ref.path, ""))
 

@@ -158,6 +158,8 @@ class Retraction:
 
     def release_focus(self, path: str, text: str) -> None:
         self.withdrawals.staged |= {self.withdrawals.of_focus(path, each): False for each in ("", text)}
+        name = self.withdrawals.of_focus(path)  # a link may keep it after a deletion by hand
+        self.reserves += self.withdrawals.reserves.keeping([name], [name])
 
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
@@ -209,6 +211,11 @@ class Retraction:
         if not ref.scope.is_private:
             own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
             self.reserves += self.withdrawals.reserves.keeping([own], [name])
+
+    def note_pointer(self, note: Note, line: str) -> None:
+        """One that a verb made of a description. It would outlast a change of that by hand."""
+        own, words = self.withdrawals.of_note(note), self.withdrawals.of_index_line(line)
+        self.reserves += self.withdrawals.reserves.keeping([own], [words])
 
     def _note_former_name(self, each: NoteChange) -> None:
         """A link or a message may have it, in a history that no longer shows whose name it was."""

@@ -145,7 +145,8 @@ def test_a_quotation_at_a_link_waits_also_in_the_pointer(repo, origin, is_publis
     repo.floppy(*words)
     assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
     repo.write(f"{MEMORY}/budget.md", note_text("budget", "Wait"))
-    assert "MEMORY.md" in repo.floppy("wrap", code=1).err
+    repo.git("add", "-A")
+    assert "MEMORY.md" in repo.run("git", "commit", "-m", "Wait", code=1).err
     repo.floppy("update", "budget", "--description", "Wait")
     repo.floppy("wrap")
     assert "Berlin" not in everything_in(origin)
@@ -206,8 +207,6 @@ def test_but_not_one_to_a_note_in_a_stash_or_on_another_branch(repo, origin, awa
 
 def test_a_link_to_a_focus_that_was_deleted_before_any_commit(repo):
     repo.floppy("focus", "new", "berlin")
-    repo.append(f"{MEMORY}/MEMORY.md", "- [Berlin](focus/berlin/FOCUS.md)\n")
     repo.floppy("remember", "See [it](focus/berlin/FOCUS.md)", "--name", "budget")
     shutil.rmtree(repo / MEMORY / "focus")
-    repo.floppy("index")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
