@@ -46,8 +46,9 @@ def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool
 
 
 def _telling_marks(text: str) -> list[str]:
-    """Where case or punctuation is meaning: `5 Mb`, `500m`, and `save!` within a sentence."""
-    return re.findall(r"(?<=\d) ?[KMGTkmgt]i?[Bb]|(?<=\d)[Mm]\b|(?<=\w)[!?](?= [a-z])", text)
+    """Where case or punctuation is meaning: `5 Mb`, `500m`, `save!` within a sentence, and `a, b and c`."""
+    units = r"(?<=\d) ?[KMGTkmgt]i?[Bb]|(?<=\d)[Mm]\b"
+    return re.findall(rf"{units}|(?<=\w)[!?](?= [a-z])|\ba(?=,| and | or )", text)
 
 
 def _indents(text: str) -> list[tuple[str, str]]:

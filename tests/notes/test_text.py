@@ -109,3 +109,7 @@ def test_not_duplicates(first, second):
 def test_case_and_punctuation_count_where_they_are_meaning(one, other):
     assert not is_duplicate(f"Use {one} in jobs", f"Use {other} in jobs")
     assert is_duplicate(f"Use {one} in jobs", f"use {one} in jobs!")
+
+
+def test_a_is_no_filler_in_a_list():
+    assert not is_duplicate("Subnets are in zones a, b and c", "Subnets are in zones b and c")
