@@ -174,6 +174,10 @@ class Retraction:
             }
         self.withdrawals.staged[self.withdrawals.of_text(successor.text)] = False
         self._unsay(ref, past.drafts, [successor, *(each for each, _ in past.published)])
+        if gone := [draft for draft in past.drafts if draft.body.strip() not in values]:
+            said = self.withdrawals.reserves.said_of([self.withdrawals.of_text(each.text) for each in gone])
+            self.withdrawals.staged |= dict.fromkeys(said, True)
+            self._withdraw_said(ref, past._replace(drafts=gone), (), everywhere=False)
 
     def _unsay(self, ref: NoteRef, drafts: list[Note], known: list[Note]) -> None:
         def said(notes: list[Note]) -> set[str]:
@@ -187,15 +191,18 @@ class Retraction:
             self.withdrawals.staged |= dict.fromkeys(new - old, True)
 
     def _withdraw_names(self, ref: NoteRef, past: Past, *, everywhere: bool) -> None:
-        """Also in messages. An amend or a squash may part one from the note, and leave no other sign."""
-        withdrawals, names = self.withdrawals, past.unpublished_names
-        work = self.unpublished(ref.scope, everywhere=everywhere)
+        records = (r for name in past.unpublished_names for r in self.withdrawals.of_name_in(ref.scope, name))
+        self.withdrawals.staged |= dict.fromkeys(records, True)
+        self._withdraw_said(ref, past, past.unpublished_names, everywhere=everywhere)
+
+    def _withdraw_said(self, ref: NoteRef, past: Past, names: Collection[str], *, everywhere: bool) -> None:
+        """In messages. An amend or a squash may part one from the note, and leave no other sign."""
+        withdrawals, work = self.withdrawals, self.unpublished(ref.scope, everywhere=everywhere)
         said = work.said_with({name for each in past.drafts for name in names_of(each)}) if work else []
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
         quoted = [withdrawals.of_quotation(line) for line in said if past.is_quoted_in(line)]
         lines = [*map(withdrawals.of_message_line, named), *quoted]
-        of_names = [record for name in names for record in withdrawals.of_name_in(ref.scope, name)]
-        withdrawals.staged |= dict.fromkeys([*of_names, *lines], True)
+        withdrawals.staged |= dict.fromkeys(lines, True)
         if quoted:  # for `recover` to release
             self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
         if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
