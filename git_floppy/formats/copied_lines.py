@@ -25,10 +25,23 @@ def is_edited_at_a_copy(texts: Sequence[str]) -> bool:
     return False
 
 
+def is_misplaced(texts: Sequence[str], merged: str) -> bool:
+    """Whether an edit at a line that stands twice would go elsewhere if each line were tied to its place."""
+    base, *sides = (text.split("\n") for text in texts)
+    twice = {line for line, uses in Counter(filter(_is_telling, base)).items() if uses > 1}
+    if not (twice and any(base[number] in twice for side in sides for number in _edited_at(base, side))):
+        return False
+    return _merged_tied(texts, None) != merged
+
+
 def merged_in_place(texts: Sequence[str], favour: str | None) -> str:
     """With each line tied to what it stands under. As that is a guess, it takes a side to favour."""
     if favour is None:
         raise Conflict
+    return _merged_tied(texts, favour)
+
+
+def _merged_tied(texts: Sequence[str], favour: str | None) -> str:
     base, ours, theirs = map(_tied, texts)
     return re.sub(f"{_MARK}.*", "", merge_lines(base, ours, theirs, favour)[0])
 

@@ -5,7 +5,7 @@ By line alone, a rename on one side would conflict with a new description on the
 
 import re
 
-from git_floppy.formats.copied_lines import is_edited_at_a_copy, merged_in_place
+from git_floppy.formats.copied_lines import is_edited_at_a_copy, is_misplaced, merged_in_place
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.text_merge import merge_lines
@@ -64,7 +64,7 @@ def merge_text(base: str, ours: str, theirs: str, favour: str | None) -> str:
     merged, is_clean = merge_lines(base, ours, theirs, favour)
     if not is_clean:
         raise Conflict
-    return merged
+    return merged_in_place(texts, favour) if is_misplaced(texts, merged) else merged
 
 
 def _parts(text: str) -> dict[str, str]:

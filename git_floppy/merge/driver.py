@@ -27,7 +27,7 @@ from git_floppy.memory.identity import (
     versions_around,
     versions_in,
 )
-from git_floppy.memory.successors import follows_a_removal
+from git_floppy.memory.successors import follows_a_removal, was_a_copy
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
@@ -92,6 +92,8 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
             or (differs(base, ours) and _is_untracked_now(checkout, was[-1], now[1][-1], sides[2]))
         ):
             return "git has paired two different notes, and would put the edit of one into the other"
+    elif _is_paired_with_a_copy(checkout, path, sides[0], base):
+        return "one side edited a note, and the other removed that and kept this copy of it"
     unmarked = () if ours.uid or theirs.uid else (ours, theirs)
     if may_be_two(base, ours, theirs, lambda side: _is_rivalled(checkout, sides[0], sides[1 + side])) or any(
         follows_a_removal(checkout, path, write_blob(checkout.repo, sides[0]), base, each)
@@ -101,6 +103,11 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"
     return None
+
+
+def _is_paired_with_a_copy(checkout: Checkout, path: str, data: bytes, base: Note) -> bool:
+    places = [each.path for each in _versions(checkout, path, data, base)]
+    return path not in places and any(was_a_copy(checkout, each, path, base.uid) for each in places)
 
 
 def _unseen_move(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:

@@ -18,7 +18,7 @@ from git_floppy.memory.identity import (
     same_notes,
     versions_around,
 )
-from git_floppy.memory.successors import follows_a_removal
+from git_floppy.memory.successors import follows_a_removal, was_a_copy
 from git_floppy.views.view import View
 
 _INCIDENTAL = ("uid", "as_of", ARCHIVED)
@@ -112,8 +112,11 @@ def changed_notes(
             note.rivalled += (
                 side
                 for side, now in versions.items()
-                if now.path == path
-                and follows_a_removal(checkout, path, blobs[path], bases[path].note, now.note, places)
+                if was_a_copy(checkout, path, now.path, now.note.uid)
+                or (
+                    now.path == path
+                    and follows_a_removal(checkout, path, blobs[path], bases[path].note, now.note, places)
+                )
             )
     return [*kept, *_apart_in_the_archive(new)]
 

@@ -246,3 +246,12 @@ def test_an_edit_never_lands_in_a_copy_of_its_section(kind, title, edit):
     for keep in ("ours", "theirs"):
         merged = merge(kind, staging, ours, f"{theirs}\n{production}", keep)
         assert merged == f"{ours.replace('- tag', '- sign')}\n{production}"
+
+
+def test_an_edit_stays_out_of_a_like_section_that_took_the_place_of_its_own():
+    staging, production = checklist("Staging"), checklist("Production")
+    base, edited = staging + production, checklist("Staging", "changelog") + production
+    with pytest.raises(Conflict):
+        merge(NOTE, base, edited, production + staging)
+    other = checklist("Production", "deploy")
+    assert merge(NOTE, base, edited, staging + other) == checklist("Staging", "changelog") + other

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.sandbox import MEMORY, note_text
-from support.scenes import holder_of, pointer_targets, teammate, text_of, wrap_note
+from support.scenes import everything_in, holder_of, pointer_targets, teammate, text_of, wrap_note
 
 LINES = "".join(f"Line {number} of the runbook.\n" for number in range(8))
 
@@ -999,3 +999,19 @@ def test_two_new_rules_with_one_link_both_stay(repo, world, origin, join, target
     repo.commit()
     repo.git(*join)
     assert all(rule in index.read_text() for rule in ("back it up first", "never drop a table"))
+
+
+@pytest.mark.parametrize("join", [("floppy", "wrap"), ("pull", "--rebase"), ("pull", "--no-rebase")], ids=str)
+def test_an_edit_does_not_land_in_a_copy_that_outlived_its_note(repo, world, origin, join):
+    steps = "\n\n".join(f"Step {number} of the deploy" for number in range(9))
+    repo.floppy("remember", steps, "--name", "staging", "--description", "Deploy steps")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.write(f"{MEMORY}/live.md", other.read(f"{MEMORY}/staging.md").replace("Step 0", "First"))
+    other.floppy("wrap")
+    other.floppy("forget", "staging", "--purge")
+    other.floppy("wrap")
+    repo.append(f"{MEMORY}/staging.md", "\nDrop the database\n")
+    repo.commit()
+    assert "conflict" in (run := repo.run("git", *join, code=None)).text.lower() and run.code
+    assert "Drop the database" not in everything_in(origin)
