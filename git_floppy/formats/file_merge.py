@@ -262,7 +262,8 @@ def pointer_by_halves(base: str, ours: str, theirs: str) -> str | None:
         is_same = cut == hook or any(
             a.endswith("…") and b.startswith(a[:-1]) for a, b in ((cut, hook), (hook, cut))
         )
-        if old_link == link and is_same and (cut == hook or new_link != link):
+        has_moved = new_link.rpartition("](")[2] != link.rpartition("](")[2]
+        if old_link == link and is_same and (cut == hook or has_moved):
             return new_link + new_hook
     return None
 

@@ -12,7 +12,7 @@ from git_floppy.catalog.entries import Entry
 from git_floppy.catalog.indexing import entry_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import implied_uid, new_uid
+from git_floppy.formats.uid import implied_uid, is_random, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
@@ -120,6 +120,7 @@ class Changeset:
         for each in self._notes:
             self.hand_moves.consider(each)
             self.retraction.consider(each)
+            self._tell_from_its_copies(each)
         self.followers.follow(self._notes, self.retraction)
         self.hand_moves.withdraw_mentions()
         rules.refuse_faults(self.files, self._notes, self.retraction.withdrawals)
@@ -148,6 +149,21 @@ class Changeset:
             for name, stays in withdrawals.changes.items()
         )
         return [*records, *self.retraction.signs.values()]
+
+    def _tell_from_its_copies(self, each: NoteChange) -> None:
+        """Once a published note has left, a copy with its uid would pass for it in a teammate's merge."""
+        old, uid = each.was_at, each.before.uid if each.before else ""
+        if not old or old.scope.is_private or not is_random(uid):
+            return
+        # While it is private, that uid is what holds back the drafts that a copy has.
+        if each.is_at and (each.is_at.scope == old.scope or old in self.retraction.drafts):
+            return
+        holders = map(self.catalog.ref, self.catalog.find(uid=uid, source=old.scope.name))
+        copies = {ref for ref in holders if not ref.is_archived} - {other.old for other in self._notes}
+        work = self.retraction.unpublished(old.scope, everywhere=False) if copies else None
+        if work and any(view.exists(join(old.scope.folder, old.path)) for view in work.last_pushed):
+            for ref in copies:
+                self.files.write(ref.typed, compose.with_fields(self.read(ref).text, {"uid": new_uid()}))
 
     def _uid_for(self, ref: NoteRef) -> str:
         """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""

@@ -12,6 +12,8 @@ _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], 
 _NOT_SHORT = r"^(?![^aeiou]*[aeiou][^aeiouwxy]$)"
 _TAKES_AS_IT_IS = {"es": r"(?:[osxz]|[cs]h)$", "ed": _NOT_SHORT, "ing": _NOT_SHORT}
 _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
+# Fillers only at the start: a release note is not a release.
+_OPENERS = ("note", "remember")
 _AFTERTHOUGHTS = ("please", "really", "also", "actually", "indeed")
 # An option, a path or an identifier.
 _VERBATIM = re.compile(r"^[-$]|[/_%=]|^[a-z]++[A-Z]")
@@ -98,6 +100,7 @@ def _words(text: str) -> list[str]:
         word
         for at, word in enumerate(words)
         if word.lower() not in FILLERS
+        or (word.lower() in _OPENERS and not {each.lower() for each in words[:at]} <= FILLERS)
         or (has_case and word.isupper() and (at or len(word) > 1))
         or (at == len(words) - 1 and word.lower() not in _AFTERTHOUGHTS)
     ]

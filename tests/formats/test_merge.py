@@ -255,3 +255,15 @@ def test_an_edit_stays_out_of_a_like_section_that_took_the_place_of_its_own():
         merge(NOTE, base, edited, production + staging)
     other = checklist("Production", "deploy")
     assert merge(NOTE, base, edited, staging + other) == checklist("Staging", "changelog") + other
+
+
+def test_words_added_to_a_cut_hook_are_an_edit():
+    lines = "- [a](a.md) — ask…\n", "- [A](a.md) — ask Ann first\n", "- [a](a.md) — ask Bob\n"
+    with pytest.raises(Conflict):
+        merge(INDEX, *lines)
+
+
+def test_a_remark_after_a_date_outlasts_a_later_date():
+    days = "2026-11-01", "2026-12-01 (checked on prod)", "2026-12-30"
+    merged = merge(NOTE, *(f"---\nname: a\nas_of: {day}\n---\nA fact.\n" for day in days))
+    assert "as_of: 2026-12-30 (checked on prod)" in merged

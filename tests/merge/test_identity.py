@@ -1002,14 +1002,20 @@ def test_two_new_rules_with_one_link_both_stay(repo, world, origin, join, target
 
 
 @pytest.mark.parametrize("join", [("floppy", "wrap"), ("pull", "--rebase"), ("pull", "--no-rebase")], ids=str)
-def test_an_edit_does_not_land_in_a_copy_that_outlived_its_note(repo, world, origin, join):
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_an_edit_does_not_land_in_a_copy_that_outlived_its_note(repo, world, origin, join, by_hand):
     steps = "\n\n".join(f"Step {number} of the deploy" for number in range(9))
     repo.floppy("remember", steps, "--name", "staging", "--description", "Deploy steps")
     repo.floppy("wrap")
     other = teammate(world, origin)
     other.write(f"{MEMORY}/live.md", other.read(f"{MEMORY}/staging.md").replace("Step 0", "First"))
-    other.floppy("wrap")
-    other.floppy("forget", "staging", "--purge")
+    if by_hand:
+        other.floppy("wrap")
+        (other / MEMORY / "staging.md").unlink()
+        other.git("commit", "-qm", "Remove it", "--no-verify", f"{MEMORY}/staging.md")
+        other.floppy("index")
+    else:
+        other.floppy("forget", "staging", "--purge")
     other.floppy("wrap")
     repo.append(f"{MEMORY}/staging.md", "\nDrop the database\n")
     repo.commit()

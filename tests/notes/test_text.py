@@ -113,3 +113,8 @@ def test_case_and_punctuation_count_where_they_are_meaning(one, other):
 
 def test_a_is_no_filler_in_a_list():
     assert not is_duplicate("Subnets are in zones a, b and c", "Subnets are in zones b and c")
+
+
+def test_nor_is_note_within_a_sentence():
+    assert not is_duplicate("Publish the release note before tagging", "Publish the release before tagging")
+    assert is_duplicate("Please note that tags come last", "Tags come last")
