@@ -18,7 +18,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, edit, move, naming
+from git_floppy.notes import archive, edit, move
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.privacy.audience import may_name
@@ -143,9 +143,13 @@ def update(
         if verified:
             fields = {"as_of": date.today().isoformat(), "verified": verify(layout, paths), **fields}
         fields |= archive.supersedes_field(scope, old) if old else {}
-        fields |= {"name": given.stem} if given.stem else {}
-        ref = move.new_place(layout, entry, scope, given.stem, given.checked_half(layout))
-        if not (is_moving := ref != catalog.ref(entry)):
+        before = catalog.ref(entry)
+        fitting = edit.fitting_stem(change.read(before), body, fields) if body and not given.stem else None
+        # A name that was made of a private text is not shared in its place.
+        stem = fitting if fitting and before.scope.is_private and not scope.is_private else given.stem
+        fields |= {"name": stem} if stem else {}
+        ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
+        if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)
         elif entry.kind == NOTE:
             move.move(change, entry, ref, body, fields)
@@ -155,20 +159,13 @@ def update(
             archive.put_away(change, old, heir=ref)
         change.settle()
         written = Written(change, "updated", ref, old, entry if is_moving else None)
-        if (
-            body
-            and not is_moving
-            and ref.scope.repo
-            and entry.stem == naming.stem_from(entry.description) != naming.stem_from(written.description)
-        ):
-            rename = command(
-                "git", "floppy", "update", entry.id, "--name", naming.stem_from(written.description)
-            )
+        if fitting and not stem:
+            rename = command("git", "floppy", "update", written.id, "--name", fitting)
             written.remarks.append(
                 one_line(f"its name still has the old words; to change that too: {rename}")
             )
-        is_hidden_now = scope.is_private and not catalog.scope(entry).is_private
-        if is_hidden_now and catalog.ref(entry) not in change.retraction.unnamed and history(catalog, entry):
+        is_hidden_now = scope.is_private and not before.scope.is_private
+        if is_hidden_now and before not in change.retraction.unnamed and history(catalog, entry):
             written.remarks.append(one_line(f"{entry.path} was pushed, and stays readable in the history"))
     written.remarks += missing_paths(paths, fields.get("verified", []))
     return written

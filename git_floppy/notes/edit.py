@@ -35,6 +35,12 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
 
 
+def fitting_stem(note: Note, body: str, fields: compose.Fields) -> str | None:
+    """Another name, if a note's own was made of words that this edit takes away."""
+    old, new = (naming.stem_from(each.description) for each in (note, Note("", edited(note, body, fields))))
+    return new if kinds.stem(note.path) == old != new else None
+
+
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:
     """The note that has a key among those with the same readers as one at `path`."""
     holders = catalog.find(key=key, scope=scope.name, archived=False) if key else []

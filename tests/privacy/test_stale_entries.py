@@ -46,3 +46,11 @@ def test_an_entry_with_a_bare_name_is_refused(repo, entry):
     repo.append(INDEX, f"\n{entry}\n")
     repo.floppy("forget", "plan")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_name_that_was_made_of_a_private_text_is_not_shared_with_another(layout):
+    project, remote = layout
+    project.floppy("remember", "The lead earns 90k", "--scope", "private")
+    project.floppy("update", "private/the-lead-earns-90k", "Pay is reviewed in May", "--scope", "project")
+    project.floppy("wrap")
+    assert "pay-is-reviewed-in-may.md" in everything_in(remote) and "90k" not in everything_in(remote)
