@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 PHRASE_WORDS = 4
+# For a note's whole text. Real notes on one subject often share fewer.
+QUOTATION_WORDS = 6
 # Thai, kana and Han put no space between words, so each character counts as one.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 

@@ -8,12 +8,9 @@ from git_floppy.catalog.languages import FILLERS, STOP_WORDS
 from git_floppy.formats import markdown
 from git_floppy.formats.index import quotes
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import PHRASE_WORDS, runs_or_whole, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs_or_whole, words_in
 from git_floppy.memory.identity import QUOTED_WORDS, text_lines
 from git_floppy.memory.withdrawals import WITHHELD
-
-# Real notes on one subject often share fewer.
-_QUOTATION_WORDS = 6
 
 
 def without_note(label: str, versions: Sequence[Note], is_withdrawn: Callable[[str], bool]) -> str:
@@ -60,7 +57,7 @@ def telling_phrases(label: str) -> set[str]:
 def quoted_phrases(line: str, lines: Iterable[str], summaries: Iterable[str]) -> set[str]:
     """Where a line has one of the others whole, or enough of its words in a row."""
     said = f" {' '.join(words_in(line))} "
-    sources = [*((x, _QUOTATION_WORDS) for x in lines), *((x, PHRASE_WORDS) for x in summaries)]
+    sources = [*((x, QUOTATION_WORDS) for x in lines), *((x, PHRASE_WORDS) for x in summaries)]
     found = (run for x, length in sources for run in runs_or_whole(words_in(x), length) if f" {run} " in said)
     return {phrase for run in found for phrase in telling_phrases(run)}
 

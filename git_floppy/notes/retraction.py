@@ -154,6 +154,8 @@ class Retraction:
             records += [] if stays else [self.withdrawals.of_focus(ref.path, text)]
             if not any(view.exists(path) for view in work.last_pushed):
                 records.append(self.withdrawals.of_focus(ref.path))
+                drafts = [] if stays else [Note(ref.path, text)]
+                self._withdraw_said(ref, Past([], drafts), (), everywhere=False)
             self.withdrawals.staged |= dict.fromkeys(records, True)
 
     def release_focus(self, path: str, text: str) -> None:
@@ -198,9 +200,16 @@ class Retraction:
     def _withdraw_said(self, ref: NoteRef, past: Past, names: Collection[str], *, everywhere: bool) -> None:
         """In messages. An amend or a squash may part one from the note, and leave no other sign."""
         withdrawals, work = self.withdrawals, self.unpublished(ref.scope, everywhere=everywhere)
-        said = work.said_with({name for each in past.drafts for name in names_of(each)}) if work else []
+        own = {name for each in past.drafts for name in names_of(each)}
+
+        def is_about(path: str) -> bool:
+            is_note = work and work.checkout.note_at(path) and name_linked(path) in own
+            return bool(is_note) or path == join(ref.scope.folder, ref.path)
+
+        messages = work.said_with(is_about) if work and past.drafts else []
+        said = (line for message in messages for line in message.split("\n"))
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
-        quoted = [withdrawals.of_quotation(line) for line in said if past.is_quoted_in(line)]
+        quoted = [withdrawals.of_quotation(line) for message in messages for line in past.quoted_in(message)]
         lines = [*map(withdrawals.of_message_line, named), *quoted]
         withdrawals.staged |= dict.fromkeys(lines, True)
         if quoted:  # for `recover` to release

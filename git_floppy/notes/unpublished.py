@@ -1,14 +1,14 @@
 """What the team's remote has of a note, and which of its versions exist only on this machine."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
-from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs, runs_or_whole, words_in
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.repo import open_clone
@@ -21,7 +21,6 @@ from git_floppy.views.view import View
 
 # A version's path and text.
 _Key = tuple[str, str]
-_QUOTED_WORDS = 4
 
 
 class Past(NamedTuple):
@@ -34,13 +33,24 @@ class Past(NamedTuple):
         known = {name for note, _ in self.published for name in names_of(note)}
         return {name for draft in self.drafts for name in names_of(draft)} - known
 
-    def is_quoted_in(self, words: str) -> bool:
-        """Whether they have a whole line that only the drafts have. A short one may be there by chance."""
-        known = {line for note, _ in self.published for line in text_lines(note)}
-        lines = {line.rstrip(".") for draft in self.drafts for line in text_lines(draft) - known}
-        return any(
-            len(line.split()) >= _QUOTED_WORDS and line.casefold() in words.casefold() for line in lines
+    def quoted_in(self, message: str) -> list[str]:
+        """Its lines with a part in a line, or a long run of words, that only the drafts have."""
+        known, drafted = (
+            {run for note in notes for line in text_lines(note) for run in _quotations(line)}
+            for notes in ((note for note, _ in self.published), self.drafts)
         )
+        numbered = [(line, word) for line in message.split("\n") for word in words_in(line)]
+        words, quoting, news = [word for _, word in numbered], dict[str, None](), drafted - known
+        for length in range(PHRASE_WORDS, QUOTATION_WORDS + 1):
+            for start in (at for at, run in enumerate(runs(words, length)) if run in news):
+                quoting |= dict.fromkeys(line for line, _ in numbered[start : start + length])
+        return list(quoting)
+
+
+def _quotations(line: str) -> list[str]:
+    """A short line may be in a message by chance."""
+    words = words_in(line)
+    return runs_or_whole(words, QUOTATION_WORDS) if len(words) >= PHRASE_WORDS else []
 
 
 class Unpublished:
@@ -92,14 +102,10 @@ class Unpublished:
         brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
         return [version for versions in brought for version in versions]
 
-    def said_with(self, names: Collection[str]) -> list[str]:
-        """The lines of the messages of the unpushed commits that have a note of such a name."""
-        return [
-            line
-            for commit in self._commits.values()
-            if any(name_linked(c.path) in names and self.checkout.note_at(c.path) for c in commit.changes)
-            for line in commit.message.split("\n")
-        ]
+    def said_with(self, is_about: Callable[[str], bool]) -> list[str]:
+        """The messages of the unpushed commits that change such a path."""
+        commits = self._commits.values()
+        return [commit.message for commit in commits if any(is_about(c.path) for c in commit.changes)]
 
     def published_in(self, path: str, text: str) -> CommitView | None:
         """A pushed commit here that has it or, as after a squash, a tip, if every remote has such a one."""
