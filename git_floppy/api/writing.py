@@ -1,5 +1,6 @@
 """`remember`, `update`, `forget` and `recover`."""
 
+import os
 from datetime import date
 
 from git_floppy.api.fields import Given, missing_paths, note_text
@@ -18,7 +19,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, edit, move
+from git_floppy.notes import archive, edit, move, naming
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.privacy.audience import may_name
@@ -146,7 +147,9 @@ def update(
         before = catalog.ref(entry)
         fitting = edit.fitting_stem(change.read(before), body, fields) if body and not given.stem else None
         # A name that was made of a private text is not shared in its place.
-        stem = fitting if fitting and before.scope.is_private and not scope.is_private else given.stem
+        stem = given.stem
+        if fitting and before.scope.is_private and not scope.is_private:
+            stem = kinds.stem(naming.free_path(layout, scope, os.path.dirname(before.path), fitting))
         fields |= {"name": stem} if stem else {}
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):

@@ -87,6 +87,9 @@ def _with_field(text: str, key: str, value: Value) -> str:
     new = [_line(key, value)] if value else []
     if field := note.field(key):
         start, stop, indent = field.start, field.stop, _indent(lines[field.start])
+        # In a name or a description, # is a part of the words.
+        if key not in _TOP_LEVEL and "#" not in "".join(field.value):
+            new = [line + "".join(re.findall(r"\s++#.*", lines[start])) for line in new]
     elif key in _TOP_LEVEL:
         start = stop = fields["name"].stop if "name" in fields else first
         indent = margin

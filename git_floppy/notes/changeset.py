@@ -161,8 +161,10 @@ class Changeset:
         holders = map(self.catalog.ref, self.catalog.find(uid=uid, source=old.scope.name))
         copies = {ref for ref in holders if not ref.is_archived} - {other.old for other in self._notes}
         work = self.retraction.unpublished(old.scope, everywhere=False) if copies else None
-        if work and any(view.exists(join(old.scope.folder, old.path)) for view in work.last_pushed):
-            for ref in copies:
+        pushed = [self.files.before(old.scope).seen_in(view) for view in work.last_pushed] if work else []
+        # Where the remote has both, its history tells them apart.
+        for ref in copies if any(corpus.has_uid(uid) for corpus in pushed) else ():
+            if not any(ref.path in corpus.notes for corpus in pushed):
                 self.files.write(ref.typed, compose.with_fields(self.read(ref).text, {"uid": new_uid()}))
 
     def _uid_for(self, ref: NoteRef) -> str:

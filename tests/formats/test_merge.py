@@ -264,6 +264,6 @@ def test_words_added_to_a_cut_hook_are_an_edit():
 
 
 def test_a_remark_after_a_date_outlasts_a_later_date():
-    days = "2026-11-01", "2026-12-01 (checked on prod)", "2026-12-30"
+    days = "2026-11-01", "2026-12-01 (on prod)", "2026-12-30"
     merged = merge(NOTE, *(f"---\nname: a\nas_of: {day}\n---\nA fact.\n" for day in days))
-    assert "as_of: 2026-12-30 (checked on prod)" in merged
+    assert "as_of: 2026-12-30 (on prod)" in merged

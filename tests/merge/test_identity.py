@@ -1015,7 +1015,8 @@ def test_an_edit_does_not_land_in_a_copy_that_outlived_its_note(repo, world, ori
         other.git("commit", "-qm", "Remove it", "--no-verify", f"{MEMORY}/staging.md")
         other.floppy("index")
     else:
-        other.floppy("forget", "staging", "--purge")
+        other.floppy("update", "staging", "--name", "old")
+        other.floppy("forget", "old", "--purge")
     other.floppy("wrap")
     repo.append(f"{MEMORY}/staging.md", "\nDrop the database\n")
     repo.commit()

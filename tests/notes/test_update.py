@@ -153,3 +153,9 @@ def test_other_spellings_of_an_id_and_of_a_list_of_paths(repo):
     repo.write("b.py", "")
     repo.floppy("update", "loud", "--path", "app.py,b.py")
     assert "paths: [app.py, b.py]" in repo.read(f"{MEMORY}/Loud.MD")
+
+
+def test_a_comment_outlasts_a_new_value_of_its_field(repo):
+    repo.write(f"{MEMORY}/db.md", "---\nname: db\ntype: project  # not sure\n---\n\nThe host is db1.\n")
+    repo.floppy("update", "db", "--type", "gotcha")
+    assert "type: gotcha  # not sure\n" in repo.read(f"{MEMORY}/db.md")
