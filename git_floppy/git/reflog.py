@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from git_floppy.git.changes import Commit
 from git_floppy.git.repo import Repo
+from git_floppy.git.run import literal
 
 
 def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
@@ -33,6 +34,12 @@ def in_reflogs(repo: Repo, command: str) -> set[str]:
     """The commits that this command of git's has made here."""
     walk = ("--walk-reflogs", "--ignore-missing", "--branches", "HEAD", f"--grep-reflog=^{command}")
     return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk, "--") or "").split())
+
+
+def messages_changing(repo: Repo, path: str) -> list[str]:
+    """Of the commits that this worktree has lately been at."""
+    log = ("-c", "log.follow=false", "log", "--format=%B", "-z", "--no-show-signature", "--walk-reflogs")
+    return (repo.git.lookup(*log, "--since=90.days", "HEAD", "--", *literal([path])) or "").split("\0")
 
 
 def rebases(repo: Repo) -> dict[str, tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Changing a note's text and fields where it stands."""
 
+import re
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
@@ -28,17 +29,25 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     if body is None:
         return compose.with_fields(note.text, fields)
     implied = {"as_of": date.today().isoformat()}
-    if note.description == naming.described(note.body):
+    if note.description and _is_made_of(note.description, note.body):
         implied["description"] = naming.described(body)
     if note.frontmatter is None:
         return compose.new_text({"name": kinds.stem(note.path), **implied, **fields}, body)
     return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
 
 
+def _is_made_of(description: str, body: str) -> bool:
+    """Also once a line has been added to the text by hand."""
+    return description == naming.described(body) or body.strip().startswith(f"{description}\n")
+
+
 def fitting_stem(note: Note, body: str, fields: compose.Fields) -> str | None:
     """Another name, if a note's own was made of words that this edit takes away."""
-    old, new = (naming.stem_from(each.description) for each in (note, Note("", edited(note, body, fields))))
-    return new if kinds.stem(note.path) == old != new else None
+    own, new = re.sub(r"-\d+$", "", kinds.stem(note.path)), Note("", edited(note, body, fields))
+    made = map(naming.stem_from, (note.description, naming.described(note.body)))
+    is_made = not {own, kinds.stem(note.path)}.isdisjoint(made)
+    fitting = naming.stem_from(new.description)
+    return fitting if is_made and fitting not in (own, kinds.stem(note.path)) else None
 
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:

@@ -112,7 +112,8 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
 def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[str, Value]:
     """One that has words of the old value would go on telling it."""
     old = change.read(change.catalog.ref(entry))
-    if "description" in draft.fields or not _tells_old_value(old.description, old, draft):
+    values = (old, *change.retraction.drafts_of(change.catalog.ref(entry), old))
+    if "description" in draft.fields or not any(_tells_old_value(old.description, x, draft) for x in values):
         return {}
     if old.description != naming.described(old.body):
         change.warnings.append(

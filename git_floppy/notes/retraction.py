@@ -10,6 +10,7 @@ from git_floppy.formats.index import quotes, split_pointer
 from git_floppy.formats.markdown import name_linked, name_pattern
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
+from git_floppy.git import reflog
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
@@ -163,6 +164,9 @@ class Retraction:
         name = self.withdrawals.of_focus(path)  # a link may keep it after a deletion by hand
         self.reserves += self.withdrawals.reserves.keeping([name], [name])
 
+    def drafts_of(self, ref: NoteRef, note: Note) -> list[Note]:
+        return [] if ref.scope.is_private else self._past(ref, note, everywhere=False).drafts
+
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
@@ -207,6 +211,8 @@ class Retraction:
             return bool(is_note) or path == join(ref.scope.folder, ref.path)
 
         messages = work.said_with(is_about) if work and past.drafts else []
+        if work and past.drafts:  # an amend or a reset may have parted them already
+            messages += reflog.messages_changing(work.checkout.repo, join(ref.scope.folder, ref.path))
         said = (line for message in messages for line in message.split("\n"))
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
         quoted = [withdrawals.of_quotation(line) for message in messages for line in past.quoted_in(message)]

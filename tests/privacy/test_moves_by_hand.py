@@ -75,7 +75,7 @@ def test_its_pointer_stays_behind_whatever_a_verb_does_to_the_private_note(repo,
 
 
 @pytest.mark.parametrize("by_verb", [False, True])
-def test_a_pointer_that_still_spells_its_name_is_refused(repo, by_verb):
+def test_a_pointer_that_still_spells_its_name_is_refused_or_renewed(repo, origin, by_verb):
     repo.floppy("remember", "Ninety thousand", "--name", "lead-salary")
     repo.floppy("remember", "Budgets, see [[lead-salary]]", "--name", "budget")
     repo.write(f"{MEMORY}/budget.md", repo.read(f"{MEMORY}/budget.md").replace(", see [[lead-salary]]", ""))
@@ -84,7 +84,10 @@ def test_a_pointer_that_still_spells_its_name_is_refused(repo, by_verb):
     else:
         hide(repo, "lead-salary.md")
         drop_pointer(repo, "lead-salary")
-    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    repo.git("add", "-A")
+    assert "[made-private]" in repo.run("git", "commit", "-m", "Budgets", code=1).err
+    repo.floppy("wrap")
+    assert "salary" not in everything_in(origin) and "Budgets" in everything_in(origin)
 
 
 @pytest.mark.parametrize("link", ["[this](salary.md)", '<a href="salary.md">this</a>'])

@@ -43,3 +43,14 @@ def test_and_one_of_a_focus(repo, origin):
     shutil.move(repo / MEMORY / "focus", repo.real(f"{MEMORY}/private") / "focus")
     repo.floppy("wrap", "--squash", "--push-code")
     assert "Order things" in everything_in(origin) and "competitor" not in everything_in(origin)
+
+
+def test_a_message_that_a_reset_parted_from_the_note_before_it_was_taken_back(repo):
+    repo.floppy("remember", "The lead earns 90k", "--name", "pay")
+    repo.write("order.py", "print()\n")
+    repo.commit("Order things\n\nThe lead earns 90k")
+    repo.git("reset", "-q", "HEAD~")
+    repo.floppy("forget", "pay")
+    repo.git("add", "order.py")
+    repo.git("commit", "-q", "-C", "ORIG_HEAD")
+    assert "[made-private]" in repo.run("git", "push", code=1).err

@@ -1317,7 +1317,7 @@ def test_a_link_does_not_outlast_a_note_that_a_users_commit_deleted(repo, origin
     assert leaked(origin) == []
 
 
-def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo):
+def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo, origin):
     wrap_note(repo, "make")
     worktree = repo.worktree("feature")
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
@@ -1326,7 +1326,10 @@ def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo):
     worktree.write(
         f"{MEMORY}/budget.md", worktree.read(f"{MEMORY}/budget.md").replace(", see [[salary]]", "")
     )
-    assert worktree.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    worktree.git("add", "-A")
+    assert "[made-private]" in worktree.run("git", "commit", "-m", "Budgets", code=1).err
+    worktree.floppy("wrap")
+    assert leaked(origin) == [] and "Budgets" in everything_in(origin)
 
 
 def test_a_link_that_was_pasted_from_another_folder_is_refused(repo):

@@ -51,6 +51,16 @@ def test_an_entry_with_a_bare_name_is_refused(repo, entry):
 def test_a_name_that_was_made_of_a_private_text_is_not_shared_with_another(layout):
     project, remote = layout
     project.floppy("remember", "The lead earns 90k", "--scope", "private")
+    project.append(project.real(f"{MEMORY}/private/the-lead-earns-90k.md"), "And a bonus\n")
     project.floppy("update", "private/the-lead-earns-90k", "Pay is reviewed in May", "--scope", "project")
     project.floppy("wrap")
     assert "pay-is-reviewed-in-may.md" in everything_in(remote) and "90k" not in everything_in(remote)
+
+
+def test_nor_does_a_description_keep_a_value_that_was_changed_by_hand(repo, origin):
+    repo.floppy("remember", "zorblat", "--key", "host")
+    repo.floppy("wrap", "--no-push")
+    repo.write(f"{MEMORY}/host.md", repo.read(f"{MEMORY}/host.md").removesuffix("zorblat\n") + "db2\n")
+    repo.floppy("remember", "db3", "--key", "host", "--replace")
+    repo.floppy("wrap")
+    assert "zorblat" not in everything_in(origin) and "db3" in everything_in(origin)
