@@ -145,10 +145,13 @@ def update(
             fields = {"as_of": date.today().isoformat(), "verified": verify(layout, paths), **fields}
         fields |= archive.supersedes_field(scope, old) if old else {}
         before = catalog.ref(entry)
+        is_sharing = before.scope.is_private and not scope.is_private
+        if body and "description" not in fields:
+            fields |= edit.renewed_description(change, change.read(before), body, is_sharing=is_sharing)
         fitting = edit.fitting_stem(change.read(before), body, fields) if body and not given.stem else None
         # A name that was made of a private text is not shared in its place.
         stem = given.stem
-        if fitting and before.scope.is_private and not scope.is_private:
+        if fitting and is_sharing:
             stem = kinds.stem(naming.free_path(layout, scope, os.path.dirname(before.path), fitting))
         fields |= {"name": stem} if stem else {}
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))

@@ -4,10 +4,11 @@ import re
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.text import command
+from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import focus
@@ -34,6 +35,17 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     if note.frontmatter is None:
         return compose.new_text({"name": kinds.stem(note.path), **implied, **fields}, body)
     return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
+
+
+def renewed_description(change: Changeset, note: Note, body: str, *, is_sharing: bool) -> dict[str, Value]:
+    """For a new text, where `edited` would keep words of the old: private ones, or ones that a verb took."""
+    withdrawals = change.retraction.withdrawals
+    if not note.description or _is_made_of(note.description, note.body):
+        return {}
+    if is_sharing or withdrawals.of_made_description(note.description) in withdrawals.reserves.all_said:
+        change.warnings.append(one_line(f"this description gave way with the old text: {note.description}"))
+        return {"description": naming.described(body)}
+    return {}
 
 
 def _is_made_of(description: str, body: str) -> bool:

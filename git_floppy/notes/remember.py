@@ -113,8 +113,10 @@ def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[
     """One that has words of the old value would go on telling it."""
     old = change.read(change.catalog.ref(entry))
     values = (old, *change.retraction.drafts_of(change.catalog.ref(entry), old))
-    if "description" in draft.fields or not any(_tells_old_value(old.description, x, draft) for x in values):
+    if "description" in draft.fields:
         return {}
+    if not any(_tells_old_value(old.description, each, draft) for each in values):
+        return edit.renewed_description(change, old, draft.text, is_sharing=False)
     if old.description != naming.described(old.body):
         change.warnings.append(
             one_line(f"this description gave way, as it tells of the old value: {old.description}")

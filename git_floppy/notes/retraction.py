@@ -16,7 +16,7 @@ from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
-from git_floppy.notes import counting
+from git_floppy.notes import counting, naming
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
@@ -236,8 +236,10 @@ class Retraction:
 
     def note_pointer(self, note: Note, line: str) -> None:
         """One that a verb made of a description. It would outlast a change of that by hand."""
-        own, words = self.withdrawals.of_note(note), self.withdrawals.of_index_line(line)
-        self.reserves += self.withdrawals.reserves.keeping([own], [words])
+        withdrawals, words = self.withdrawals, [self.withdrawals.of_index_line(line)]
+        if note.description == naming.described(note.body):
+            words.append(withdrawals.of_made_description(note.description))
+        self.reserves += withdrawals.reserves.keeping([withdrawals.of_note(note)], words)
 
     def _note_former_name(self, each: NoteChange) -> None:
         """A link or a message may have it, in a history that no longer shows whose name it was."""

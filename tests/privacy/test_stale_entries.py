@@ -64,3 +64,22 @@ def test_nor_does_a_description_keep_a_value_that_was_changed_by_hand(repo, orig
     repo.floppy("remember", "db3", "--key", "host", "--replace")
     repo.floppy("wrap")
     assert "zorblat" not in everything_in(origin) and "db3" in everything_in(origin)
+
+
+@pytest.mark.parametrize(
+    "words", [("remember", "Ask HR", "--key", "pay", "--replace"), ("update", "pay", "Ask HR")], ids=str
+)
+def test_not_even_one_that_no_commit_had(repo, origin, words):
+    repo.floppy("remember", "Zebra earns 90k", "--key", "pay")
+    repo.write(f"{MEMORY}/pay.md", repo.read(f"{MEMORY}/pay.md").removesuffix("Zebra earns 90k\n") + "Well\n")
+    repo.floppy(*words)
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin) and "Ask HR" in everything_in(origin)
+
+
+def test_sharing_a_note_with_a_new_text_leaves_its_private_description_behind(repo, origin):
+    repo.floppy("remember", "A lot", "--description", "Zebra earns 90k", "--scope", "private")
+    shared = repo.floppy("update", "private/zebra-earns-90k", "Ask HR", "--scope", "project")
+    assert "gave way with the old text: Zebra earns 90k" in shared.err
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin) and "ask-hr.md" in everything_in(origin)
