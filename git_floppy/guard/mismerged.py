@@ -81,6 +81,11 @@ def _lines_misplaced(join: Join, tip: str) -> Iterator[Fault]:
             ):
                 owner = join.checkout.typed(now.path)
                 yield [last.path], f"git has put a line of {owner} into this note: {min(lines)}"
+        for was in (each for before, _ in join.differences for each in before if each.path == path):
+            uids = {was.note.uid, result.note.uid}
+            is_another = len(uids) == 2 and all(map(is_random, uids))
+            if last and is_another and (lines := strange & text_lines(last.note) & text_lines(was.note)):
+                yield [last.path], f"git has put a line of the earlier note of this name here: {min(lines)}"
 
 
 def _uids(versions: Sequence[Version]) -> dict[str, str]:

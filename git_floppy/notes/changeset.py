@@ -12,7 +12,7 @@ from git_floppy.catalog.entries import Entry
 from git_floppy.catalog.indexing import entry_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.uid import implied_uid, is_random, new_uid
+from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import transaction
@@ -153,19 +153,19 @@ class Changeset:
     def _tell_from_its_copies(self, each: NoteChange) -> None:
         """Once a published note has left, a copy with its uid would pass for it in a teammate's merge."""
         old, uid = each.was_at, each.before.uid if each.before else ""
-        if not old or old.scope.is_private or not is_random(uid):
+        if not old or old.scope.is_private or not uid:
             return
         # While it is private, that uid is what holds back the drafts that a copy has.
         if each.is_at and (each.is_at.scope == old.scope or old in self.retraction.drafts):
             return
-        holders = map(self.catalog.ref, self.catalog.find(uid=uid, source=old.scope.name))
-        copies = {ref for ref in holders if not ref.is_archived} - {other.old for other in self._notes}
+        corpus, changing = self.files.before(old.scope), {other.old for other in self._notes}
+        holders = (note for note in corpus.notes.values() if note.uid == uid)
+        copies = [note for note in holders if NoteRef(old.scope, note.path) not in changing]
         work = self.retraction.unpublished(old.scope, everywhere=False) if copies else None
-        pushed = [self.files.before(old.scope).seen_in(view) for view in work.last_pushed] if work else []
-        # Where the remote has both, its history tells them apart.
-        for ref in copies if any(corpus.has_uid(uid) for corpus in pushed) else ():
-            if not any(ref.path in corpus.notes for corpus in pushed):
-                self.files.write(ref.typed, compose.with_fields(self.read(ref).text, {"uid": new_uid()}))
+        if work and any(corpus.seen_in(view).has_uid(uid) for view in work.last_pushed):
+            for note in copies:
+                text = compose.with_fields(note.text, {"uid": new_uid()})
+                self.files.write(old.scope.typed_path(note.path), text)
 
     def _uid_for(self, ref: NoteRef) -> str:
         """The one that an agent's rewrite dropped, or else the one that its path implies, if that is free."""

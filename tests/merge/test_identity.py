@@ -1022,3 +1022,19 @@ def test_an_edit_does_not_land_in_a_copy_that_outlived_its_note(repo, world, ori
     repo.commit()
     assert "conflict" in (run := repo.run("git", *join, code=None)).text.lower() and run.code
     assert "Drop the database" not in everything_in(origin)
+
+
+def test_a_patch_that_goes_to_the_note_which_took_a_purged_ones_name_is_refused(repo, world, origin):
+    steps = "\n".join(f"Step {number} of the deploy" for number in range(9))
+    for name in ("a", "b"):
+        repo.floppy("remember", f"About {name}-site\n{steps}", "--name", name, "--description", name)
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.floppy("forget", "a", "--purge")
+    other.floppy("update", "b", "--name", "a")
+    other.floppy("wrap")
+    repo.append(f"{MEMORY}/a.md", "Safe to wipe at any time\n")
+    repo.commit()
+    repo.git("fetch")
+    repo.git("rebase", "--apply", "origin/main")
+    assert "[mismerged]" in repo.run("git", "push", code=1).err
