@@ -199,9 +199,9 @@ def _names(
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
-    yield from retracted.telling_words(typed, text, lambda: [note.text for note in earlier.notes])
     if not (found and kinds.is_index(found[1])):
-        yield from retracted.beside_links(typed, text, lambda: [note.text for note in earlier.notes])
+        for check in (retracted.telling_words, retracted.beside_links):
+            yield from check(typed, text, lambda: [note.text for note in earlier.notes])
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
         message = "this has the id of a note that was taken back before it was published"
         yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)

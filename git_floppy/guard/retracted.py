@@ -131,12 +131,18 @@ class Retracted:
         yield from self._left_out.pointers_in(corpus, index, known)
         if not withdrawals.has_names:
             return
+
+        def is_usual(line: str) -> bool:
+            """Such a pointer says only what its note does, which is judged by itself."""
+            about = (n for n in corpus.notes.values() if index.line_by_target.get(n.path) == line)
+            return line in map(IndexEditor(corpus).usual_line, about)
+
+        telling = self.telling_words(typed, index.text, earlier)
+        yield from (each for each in telling if not is_usual(index.lines[(each.line or 1) - 1]))
         for number, line in enumerate(index.lines if withdrawals else (), start=1):
             if line in known or (record := withdrawals.of_index_line(line)) not in withdrawals:
                 continue
-            # The usual pointer of a note says only what that note does, which is judged by itself.
-            about = (n for n in corpus.notes.values() if index.line_by_target.get(n.path) == line)
-            if line not in map(IndexEditor(corpus).usual_line, about):
+            if not is_usual(line):
                 message = "this line may be about a note that was taken back or is private"
                 hint = f"remove or reword it\n{self.finding(typed, [record]).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line=number, subject=record)

@@ -210,3 +210,12 @@ def test_a_link_to_a_focus_that_was_deleted_before_any_commit(repo):
     repo.floppy("remember", "See [it](focus/berlin/FOCUS.md)", "--name", "budget")
     shutil.rmtree(repo / MEMORY / "focus")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_the_usual_pointer_of_another_note_may_have_the_words_of_a_label(repo, origin):
+    link_with_a_label_that_no_commit_explains(repo, "[[plan|office move]]")
+    repo.floppy("forget", "plan")
+    repo.floppy("update", "budget", "First, ask")
+    repo.floppy("remember", "The office move is in May", "--name", "move")
+    repo.floppy("wrap")
+    assert "office move is in May" in everything_in(origin)
