@@ -105,11 +105,12 @@ class Retracted:
     def telling_words(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Those that stood at a link to a withdrawn note, and that a change brings in."""
         withdrawals = self._withdrawals
+        keys = withdrawals.keys_of_file(typed, text) if withdrawals else []
 
         def held(phrases: Iterable[str]) -> list[str]:
-            return [each for each in withdrawals.of_telling(typed, text, phrases) if each in withdrawals]
+            return [each for each in withdrawals.of_telling(keys, phrases) if each in withdrawals]
 
-        if not (withdrawals and held([""])):
+        if not held([""]):
             return
         known = [f" {' '.join(words_in(each))} " for each in earlier()]
         numbered = [(n, word) for n, line in enumerate(text.split("\n"), start=1) for word in words_in(line)]

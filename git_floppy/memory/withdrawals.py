@@ -74,12 +74,15 @@ class Withdrawals:
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)
         return _digest(f"index\0{self._project}\0{(words if _is_telling(words) else line).strip()}")
 
-    def of_telling(self, typed: str, text: str, phrases: Iterable[str]) -> list[str]:
-        """Words that stood at a link to a withdrawn note, for that file alone. "" says that it has any."""
+    def keys_of_file(self, typed: str, text: str) -> list[str]:
+        """Its path and, so that a move changes nothing, its uid."""
         ref = self._layout.scope_of(typed)
         uid = ref and (Note("", text).uid or implied_uid(ref.scope.name, ref.path))
-        holders = [typed, uid] if uid else [typed]
-        return [_digest(f"telling\0{self._project}\0{x}\0{phrase}") for phrase in phrases for x in holders]
+        return [typed, uid] if uid else [typed]
+
+    def of_telling(self, keys: list[str], phrases: Iterable[str]) -> list[str]:
+        """Words that stood at a link to a withdrawn note, for one file alone. "" says that it has any."""
+        return [_digest(f"telling\0{self._project}\0{x}\0{phrase}") for phrase in phrases for x in keys]
 
     def of_phrases(self, name: str, lines: Iterable[str]) -> set[str]:
         """Each run of a few words, for where it stands beside a link to this note."""

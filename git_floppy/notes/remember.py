@@ -111,10 +111,10 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
 
 def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[str, Value]:
     """One that has words of the old value would go on telling it."""
-    old = change.read(change.catalog.ref(entry))
-    values = (old, *change.retraction.drafts_of(change.catalog.ref(entry), old))
     if "description" in draft.fields:
         return {}
+    old = change.read(ref := change.catalog.ref(entry))
+    values = (old, *change.retraction.drafts_of(ref, old))
     if not any(_tells_old_value(old.description, each, draft) for each in values):
         return edit.renewed_description(change, old, draft.text, is_sharing=False)
     if old.description != naming.described(old.body):

@@ -142,9 +142,9 @@ class Retraction:
         """In these files, unless the note that they linked to is shared after all."""
         withdrawals, records = self.withdrawals, list[str]()
         for typed in files:
-            text = self._staged.text(typed) or ""
-            records += withdrawals.of_telling(typed, text, phrases)
-            withdrawals.staged |= dict.fromkeys([*withdrawals.of_telling(typed, text, [""]), *records], True)
+            keys = withdrawals.keys_of_file(typed, self._staged.text(typed) or "")
+            records += withdrawals.of_telling(keys, phrases)
+            withdrawals.staged |= dict.fromkeys([*withdrawals.of_telling(keys, [""]), *records], True)
         notes = map(withdrawals.of_note, self.unnamed.values())
         self.reserves += withdrawals.reserves.keeping(notes, records)
 
@@ -204,15 +204,16 @@ class Retraction:
     def _withdraw_said(self, ref: NoteRef, past: Past, names: Collection[str], *, everywhere: bool) -> None:
         """In messages. An amend or a squash may part one from the note, and leave no other sign."""
         withdrawals, work = self.withdrawals, self.unpublished(ref.scope, everywhere=everywhere)
+        if not (work and past.drafts):
+            return
+        checkout, place = work.checkout, join(ref.scope.folder, ref.path)
         own = {name for each in past.drafts for name in names_of(each)}
 
         def is_about(path: str) -> bool:
-            is_note = work and work.checkout.note_at(path) and name_linked(path) in own
-            return bool(is_note) or path == join(ref.scope.folder, ref.path)
+            return path == place or bool(checkout.note_at(path) and name_linked(path) in own)
 
-        messages = work.said_with(is_about) if work and past.drafts else []
-        if work and past.drafts:  # an amend or a reset may have parted them already
-            messages += reflog.messages_changing(work.checkout.repo, join(ref.scope.folder, ref.path))
+        # An amend or a reset may have parted them already.
+        messages = work.said_with(is_about) + reflog.messages_changing(checkout.repo, place)
         said = (line for message in messages for line in message.split("\n"))
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
         quoted = [withdrawals.of_quotation(line) for message in messages for line in past.quoted_in(message)]
@@ -220,7 +221,7 @@ class Retraction:
         withdrawals.staged |= dict.fromkeys(lines, True)
         if quoted:  # for `recover` to release
             self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
-        if work and lines and os.access(state := work.checkout.repo.state_dir, os.W_OK):
+        if lines and os.access(state := checkout.repo.state_dir, os.W_OK):
             self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
 
     def _withdraw_private_names(self, note: Note) -> None:
