@@ -90,10 +90,14 @@ def _with_field(text: str, key: str, value: Value) -> str:
         # In a name or a description, # is a part of the words.
         if key not in _TOP_LEVEL and "#" not in "".join(field.value):
             new = [line + "".join(re.findall(r"\s++#.*", lines[start])) for line in new]
+            if not isinstance(field.value, str):  # the comments inside a list stay, above it
+                new[:0] = (remark for x in lines[start + 1 : stop] for remark in re.findall(r"(?<!\S)#.*", x))
     elif key in _TOP_LEVEL:
         start = stop = fields["name"].stop if "name" in fields else first
         indent = margin
     elif metadata := fields.get("metadata"):
+        if re.match(r"\s*+[^\s#&!]", lines[metadata.start].partition(":")[2]):
+            raise FloppyError("this note's `metadata:` has a value, and no fields", "edit the file by hand")
         children = (field for name, field in fields.items() if name.startswith("metadata."))
         start = stop = metadata.stop
         indent = next((_indent(lines[child.start]) for child in children), f"{margin}  ")

@@ -159,3 +159,15 @@ def test_a_comment_outlasts_a_new_value_of_its_field(repo):
     repo.write(f"{MEMORY}/db.md", "---\nname: db\ntype: project  # not sure\n---\n\nThe host is db1.\n")
     repo.floppy("update", "db", "--type", "gotcha")
     assert "type: gotcha  # not sure\n" in repo.read(f"{MEMORY}/db.md")
+
+
+def test_the_comments_in_a_list_outlast_its_new_items(repo):
+    repo.add_note("db", tags="\n    # Dana's\n    - old # until May")
+    repo.floppy("update", "db", "--tag", "new")
+    assert "  # Dana's\n  # until May\n  tags: [new]\n" in repo.read(f"{MEMORY}/db.md")
+
+
+def test_a_field_is_not_put_below_a_metadata_that_has_a_value(repo):
+    repo.write(f"{MEMORY}/db.md", text := "---\nname: db\nmetadata: none\n---\nText\n")
+    assert "`metadata:` has a value" in repo.floppy("update", "db", "--tag", "new", code=1).err
+    assert repo.read(f"{MEMORY}/db.md") == text
