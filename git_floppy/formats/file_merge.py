@@ -13,7 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle, Version, merge_keyed
 from git_floppy.formats.note_merge import merge_note, merge_text
 from git_floppy.formats.quota import GRANDFATHERED
-from git_floppy.formats.sections import has_a_row_in_doubt, sections_of
+from git_floppy.formats.sections import has_a_row_in_doubt, has_a_row_without_a_column, sections_of
 from git_floppy.formats.stray_lines import has_a_stray_line
 from git_floppy.formats.task import read_task
 
@@ -80,7 +80,7 @@ def merge_bytes(
     elif kind == TEXT:
         merged = merge_text(base, ours, theirs, favour)
     elif (kind in (INDEX, STATUS) and is_edited_at_a_copy(texts)) or (
-        kind == STATUS and has_a_row_in_doubt(texts)
+        kind == STATUS and (has_a_row_in_doubt(texts) or (not keep and has_a_row_without_a_column(texts)))
     ):
         merged = merged_in_place(texts, favour)
     else:

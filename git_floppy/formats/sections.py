@@ -35,6 +35,24 @@ def has_a_row_in_doubt(texts: Sequence[str]) -> bool:
     return False
 
 
+def has_a_row_without_a_column(texts: Sequence[str]) -> bool:
+    """Whether one side wrote a row for a table whose columns the other has added to, cut or reordered."""
+    sections, found = sections_of(texts), [list(tables.rows(text)) for text in texts]
+    headers = [{sections[v][row.line]: row.header for row in rows} for v, rows in enumerate(found)]
+    known = [row.cells for row in found[0]]
+    for side, other in ((1, 2), (2, 1)):
+        for row in (each for each in found[side] if each.cells not in known):
+            was, now = (headers[version].get(sections[side][row.line]) for version in (0, other))
+            if was and now and now not in (was, row.header) and not _are_in_step(row.header, now):
+                return True
+    return False
+
+
+def _are_in_step(one: list[str], other: list[str]) -> bool:
+    """A column may have another title, in the same place."""
+    return len(one) == len(other) and all(a == b or a not in other for a, b in zip(one, other, strict=True))
+
+
 def _sections(text: str) -> list[str]:
     """For each line, by its number from 1: the heading above it, and the first line of its table."""
     sections = [""]

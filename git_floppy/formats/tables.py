@@ -14,6 +14,7 @@ class Row(NamedTuple):
     table: int
     line: int
     cells: list[str]
+    header: list[str]
 
     @property
     def key(self) -> str:
@@ -26,7 +27,7 @@ class Row(NamedTuple):
 
 def rows(text: str) -> Iterator[Row]:
     """The body rows of every table outside code fences and comments."""
-    table, in_table = 0, False
+    table, in_table, header = 0, False, list[str]()
     for number, line in enumerate(markdown.without_comments(markdown.without_fences(text)).split("\n"), 1):
         if "|" not in line:
             in_table = False
@@ -34,5 +35,7 @@ def rows(text: str) -> Iterator[Row]:
         cells = [cell.strip() for cell in _BAR.split(line.strip("> \t").removeprefix("|").removesuffix("|"))]
         if all(map(_DELIMITER_CELL.fullmatch, cells)):
             table, in_table = table + 1, True
-        elif in_table and any(cells):
-            yield Row(table, number, cells)
+        elif not in_table:
+            header = cells
+        elif any(cells):
+            yield Row(table, number, cells, header)

@@ -106,3 +106,16 @@ def test_a_reworded_pointer_follows_a_document_that_moved():
     )
     merged = merge_bytes(INDEX, (base, ours, theirs), Preferences(are_moves_followed=True))
     assert merged.decode() == "- [Run](../b.md) — why\n"
+
+
+@pytest.mark.parametrize("columns", ["Metric | Owner | Value", "Value | Metric", "Metric"])
+def test_a_new_row_does_not_come_under_other_columns(columns):
+    def table(header, *rows):
+        lines = header, " | ".join("---" for _ in header.split("|")), *rows
+        return "".join(f"| {line} |\n" for line in lines).encode()
+
+    base, ours = table("Metric | Value", "a | 1"), table("Metric | Value", "a | 1", "b | 2")
+    with pytest.raises(Conflict):
+        merge_bytes(STATUS, (base, ours, table(columns, columns.replace("Metric", "a"))))
+    retitled = table("Metric | Now", "a | 1")
+    assert merge_bytes(STATUS, (base, ours, retitled)) == retitled + b"| b | 2 |\n"
