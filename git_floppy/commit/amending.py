@@ -40,6 +40,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         for view, paths in next_commit.removals:
             change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
+        _tell_from_originals(change, next_commit)
         for area, index, stale in next_commit.stale_pointers:
             editor = change.followers.indexes(layout.scopes[area.scope])
             editor.renew_line(index, stale.pointer.text, stale.note)
@@ -91,6 +92,18 @@ def _tell_from_purged(
         if area in next_commit.checkout.areas:
             text = compose.with_fields(note.text, {"uid": new_uid()})
             change.files.write(next_commit.checkout.typed(path), text)
+
+
+def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
+    """Should its original go, a copy would pass for it. A draft's copy keeps the uid that holds it back."""
+    for (path, area, note), original in next_commit.copies:
+        ref = change.layout.scope_of(next_commit.checkout.typed(original.path))
+        # Without its pointer, it may be a moved note that git has put back.
+        is_listed = original.note.path in area.corpus(next_commit.after).mentioned
+        if ref and is_listed and change.retraction.is_published(ref, original.note, ""):
+            typed = next_commit.checkout.typed(path)
+            change.files.write(typed, compose.with_fields(note.text, {"uid": new_uid()}))
+            next_commit.remarks.append(f"{typed} had the uid of {ref.typed}, and gets its own")
 
 
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:

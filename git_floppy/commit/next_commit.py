@@ -11,11 +11,11 @@ from git_floppy.base.paths import ancestors, below, is_within, join
 from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
-from git_floppy.git.changes import IGNORED, UNTRACKED, Change, overlooked, uncommitted
+from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
 from git_floppy.memory.checkouts import Area, Checkout
-from git_floppy.memory.identity import Version
+from git_floppy.memory.identity import Version, versions_in
 from git_floppy.memory.stale_pointers import StalePointer, stale_pointers
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.disk import closed_folders, is_closed, read_file
@@ -133,6 +133,18 @@ class NextCommit:
             for now in after
             if now.path in self.taken and withdrawals.follows_a_purge(committed.get(now.path), now.note)
         ]
+
+    @cached_property
+    def copies(self) -> list[tuple[Version, Version]]:
+        """Each new note that has the uid of one that stays as it is, with that one."""
+        paths = [path for path in self.taken if not (self.before.exists(path) or kinds.is_archived(path))]
+        new = [each for each in versions_in(self.checkout, self.after, paths) if each.note.uid]
+        if not (new and self.head):
+            return []
+        holders = files_with(self.repo, self.head, {x.note.uid for x in new}, {x.area.folder for x in new})
+        staying = (path for path in holders if path not in self.changed and not kinds.is_archived(path))
+        originals = {(x.area.folder, x.note.uid): x for x in versions_in(self.checkout, self.before, staying)}
+        return [(x, original) for x in new if (original := originals.get((x.area.folder, x.note.uid)))]
 
     @cached_property
     def stale_pointers(self) -> list[tuple[Area, str, StalePointer]]:

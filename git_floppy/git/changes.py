@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from git_floppy.git.objects import TreeEntry
@@ -152,6 +152,14 @@ def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[
     options = ("--since=90.days", "--patch", "--unified=0", f"-G{words}", "--ignore-missing", "HEAD")
     patch = repo.git.text(*log, *options, "--", *literal([folder]), f":(exclude,literal){but}")
     return [line[1:] for line in patch.split("\n") if words in line and line.startswith(("+", "-"))]
+
+
+def files_with(repo: Repo, commit: str, words: Iterable[str], folders: Iterable[str]) -> list[str]:
+    """Those of a commit that have any of these words."""
+    options = ("--files-with-matches", "-z", "--fixed-strings", "--no-color", "--no-recurse-submodules")
+    request = "".join(f"{word}\n" for word in words).encode()
+    found = repo.git.lookup("grep", *options, "-f", "-", commit, "--", *literal(list(folders)), stdin=request)
+    return [each.removeprefix(f"{commit}:") for each in (found or "").split("\0") if each]
 
 
 def local_tips(repo: Repo) -> list[str]:

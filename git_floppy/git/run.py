@@ -117,9 +117,9 @@ class Git:
     def text(self, *args: str, stdin: bytes = b"") -> str:
         return os.fsdecode(self.run(*args, stdin=stdin)).removesuffix("\n")
 
-    def lookup(self, *args: str) -> str | None:
+    def lookup(self, *args: str, stdin: bytes = b"") -> str | None:
         """The answer to a question that may have none, such as `rev-parse -q --verify`."""
-        done = self.attempt(*args)
+        done = self.attempt(*args, stdin=stdin)
         return None if done.status else os.fsdecode(done.stdout).removesuffix("\n")
 
     def fields(self, *args: str, stdin: bytes = b"") -> list[str]:

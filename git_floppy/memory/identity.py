@@ -163,13 +163,13 @@ def _is_edited_or_moved(base: Note, other: Note) -> bool:
 def may_be_another(base: Note, rewritten: Note) -> bool:
     """Without a uid: if two are gone of its uid, its description and most of its lines.
 
-    With the uid: if name, description and text all differ, as it may have had the note as its template.
+    With the uid: if name or folder, description and text all differ, as the note may be its template.
     """
     is_described_alike = bool(base.description) and rewritten.description == base.description
     if rewritten.body == base.body or (is_described_alike and (rewritten.uid or not base.uid)):
         return False
     if rewritten.uid:
-        return (rewritten.name, kinds.stem(rewritten.path)) != (base.name, kinds.stem(base.path))
+        return (rewritten.name, kinds.live(rewritten.path)) != (base.name, kinds.live(base.path))
     return (bool(base.uid) and not is_described_alike) or _is_rewritten(base, rewritten)
 
 

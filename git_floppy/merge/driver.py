@@ -92,8 +92,10 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
             or (differs(base, ours) and _is_untracked_now(checkout, was[-1], now[1][-1], sides[2]))
         ):
             return "git has paired two different notes, and would put the edit of one into the other"
-    elif _is_paired_with_a_copy(checkout, path, sides[0], base):
-        return "one side edited a note, and the other removed that and kept this copy of it"
+    elif path not in (places := [each.path for each in _versions(checkout, path, sides[0], base)]):
+        if any(was_a_copy(checkout, each, path, base.uid) for each in places):
+            return "one side edited a note, and the other removed that and kept this copy of it"
+        base, ours, theirs = Note(places[-1], base.text), Note(path, ours.text), Note(path, theirs.text)
     unmarked = () if ours.uid or theirs.uid else (ours, theirs)
     if may_be_two(base, ours, theirs, lambda side: _is_rivalled(checkout, sides[0], sides[1 + side])) or any(
         follows_a_removal(checkout, path, write_blob(checkout.repo, sides[0]), base, each)
@@ -103,11 +105,6 @@ def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
     if kinds.is_archived(path) and not _is_forgotten(base) and _is_forgotten(ours) != _is_forgotten(theirs):
         return "one side edited this note, and the other forgot or superseded it"
     return None
-
-
-def _is_paired_with_a_copy(checkout: Checkout, path: str, data: bytes, base: Note) -> bool:
-    places = [each.path for each in _versions(checkout, path, data, base)]
-    return path not in places and any(was_a_copy(checkout, each, path, base.uid) for each in places)
 
 
 def _unseen_move(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:

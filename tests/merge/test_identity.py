@@ -1038,3 +1038,29 @@ def test_a_patch_that_goes_to_the_note_which_took_a_purged_ones_name_is_refused(
     repo.git("fetch")
     repo.git("rebase", "--apply", "origin/main")
     assert "[mismerged]" in repo.run("git", "push", code=1).err
+
+
+def test_wrap_gives_a_copy_its_own_uid_so_that_a_fold_does_not_make_it_a_move(layout, world, origin):
+    ours, _ = layout
+    ours.floppy("remember", LINES, "--name", "db", "--description", "Runbook")
+    ours.floppy("wrap")
+    publish(teammate(world, origin), "update db --tag wipe")
+    original, copy = ours.real() / "db.md", ours.real() / "web.md"
+    copy.write_text(original.read_text().replace("Line 0", "First"))
+    ours.floppy("index")
+    assert "gets its own" in ours.floppy("wrap", "--no-push").err
+    original.unlink()
+    ours.floppy("index")
+    assert "conflict" in ours.floppy("wrap", "--json", code=3).rules()
+    assert "wipe" not in copy.read_text()
+
+
+@pytest.mark.parametrize("way", ["wrap", "pull"])
+def test_an_edit_does_not_land_in_a_namesake_with_its_uid_in_another_half(repo, world, origin, way):
+    repo.floppy("remember", f"Staging resets.\n{LINES}", "--name", "db", "--description", "Staging")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.write(f"{MEMORY}/live/db.md", other.read(f"{MEMORY}/db.md").replace("Staging", "Live"))
+    (other / MEMORY / "db.md").unlink()
+    publish(other, "index")
+    assert_an_edit_conflicts(repo, way)
