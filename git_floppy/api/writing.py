@@ -15,11 +15,12 @@ from git_floppy.catalog.entries import MAIN, NOTE, Entry, lines_of
 from git_floppy.catalog.history import history
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, edit, move, naming
+from git_floppy.notes import archive, derived, edit, move, naming
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.privacy.audience import may_name
@@ -146,9 +147,12 @@ def update(
         fields |= archive.supersedes_field(scope, old) if old else {}
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
-        if body and "description" not in fields:
-            fields |= edit.renewed_description(change, change.read(before), body, is_sharing=is_sharing)
-        fitting = edit.fitting_stem(change.read(before), body, fields) if body and not given.stem else None
+        note, fitting = change.read(before), None
+        if "description" not in fields:
+            fields |= edit.renewed_description(change, note, body, is_sharing=is_sharing)
+        if (body or is_sharing) and not given.stem:
+            after = Note(note.path, edit.edited(note, body, fields))
+            fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
         # A name that was made of a private text is not shared in its place.
         stem = given.stem
         if fitting and is_sharing:

@@ -54,8 +54,8 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     records = set(map(withdrawals.of_message_line, lines))
     # Words that are said anew may go out.
     steps = [Step(withdrawals.folder, record, b"", None, True) for record in records if record in withdrawals]
-    steps += withdrawals.reserves.keeping(signs, records)
-    apply(steps, layout.config.lock_timeout_ms)
+    withdrawals.reserves.keep(signs, records)
+    apply([*steps, *withdrawals.reserves.steps()], layout.config.lock_timeout_ms)
 
 
 def rehearse_commit(next_commit: NextCommit) -> str:

@@ -1,7 +1,7 @@
 """Runs of words, by which a quotation is known however it is wrapped, cased or punctuated."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 PHRASE_WORDS = 4
 # For a note's whole text. Real notes on one subject often share fewer.
@@ -22,3 +22,12 @@ def runs(words: Sequence[str], length: int = PHRASE_WORDS) -> list[str]:
 
 def runs_or_whole(words: Sequence[str], length: int = PHRASE_WORDS) -> list[str]:
     return runs(words, length) or [" ".join(words)]
+
+
+def runs_by_line(text: str, lengths: Iterable[int]) -> Iterator[tuple[slice, str]]:
+    """Each run of these lengths, with the lines that it stands in."""
+    numbered = [(number, word) for number, line in enumerate(text.split("\n")) for word in words_in(line)]
+    words = [word for _, word in numbered]
+    for length in lengths:
+        for at, run in enumerate(runs(words, length)):
+            yield slice(numbered[at][0], numbered[at + length - 1][0] + 1), run

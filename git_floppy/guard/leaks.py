@@ -200,8 +200,9 @@ def _names(
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
     if not (found and kinds.is_index(found[1])):
-        for check in (retracted.telling_words, retracted.beside_links):
-            yield from check(typed, text, lambda: [note.text for note in earlier.notes])
+        checks = retracted.telling_words, retracted.beside_links
+        quoting = (f for check in checks for f in check(typed, text, lambda: [n.text for n in earlier.notes]))
+        yield from {finding.line: finding for finding in quoting}.values()
     if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
         message = "this has the id of a note that was taken back before it was published"
         yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)

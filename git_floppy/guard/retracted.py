@@ -13,7 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.passages import passages
-from git_floppy.formats.phrases import PHRASE_WORDS, runs, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, runs_by_line, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.left_out import LeftOut
@@ -113,12 +113,10 @@ class Retracted:
         if not held([""]):
             return
         known = [f" {' '.join(words_in(each))} " for each in earlier()]
-        numbered = [(n, word) for n, line in enumerate(text.split("\n"), start=1) for word in words_in(line)]
-        words, found = [word for _, word in numbered], dict[int, dict[str, list[str]]]()
-        for length in range(2, PHRASE_WORDS + 1):
-            for (number, _), run in zip(numbered, runs(words, length), strict=False):
-                if (records := held([run])) and not any(f" {run} " in each for each in known):
-                    found.setdefault(number, {})[run] = records
+        found: dict[int, dict[str, list[str]]] = {}
+        for span, run in runs_by_line(text, range(2, PHRASE_WORDS + 1)):
+            if (records := held([run])) and not any(f" {run} " in each for each in known):
+                found.setdefault(span.start + 1, {})[run] = records
         for number, phrases in sorted(found.items()):
             records = [record for each in phrases.values() for record in each]
             message = f'"{next(iter(phrases))}" stood at a link to a note that is private or was taken back'

@@ -119,8 +119,7 @@ class IndexEditor:
 
     def renew_line(self, path: str, line: str, note: Note) -> None:
         """The usual pointer in place of one line of an index."""
-        lines = self.indexes[path].lines
-        self.replace(path, "".join(f"{self.usual_line(note) if x == line else x}\n" for x in lines))
+        self._make_usual(path, {line: note})
         self.replaced.append(line)
 
     def retitle(self, old: str, new: str) -> None:
@@ -155,12 +154,17 @@ class IndexEditor:
         for path, index in list(self.indexes.items()):
             own = ((line, notes[target]) for target, line in index.line_by_target.items() if target in notes)
             stale = {
-                line: self.usual_line(note)
+                line: note
                 for line, note in own
                 if any(draft.summary != note.summary and quotes(line, draft.summary) for draft in drafts)
             }
             if stale:
-                self.replace(path, "".join(f"{stale.get(line, line)}\n" for line in index.lines))
+                self._make_usual(path, stale)
+
+    def _make_usual(self, path: str, notes: Mapping[str, Note]) -> None:
+        """`notes` has the note that each of some lines points to."""
+        lines = (self.usual_line(notes[x]) if x in notes else x for x in self.indexes[path].lines)
+        self.replace(path, "".join(f"{line}\n" for line in lines))
 
     def _renewed(self, line: str, before: Note, after: Note) -> str:
         if line == self.usual_line(Note(after.path, before.text)):

@@ -18,21 +18,29 @@ _KEPT_NS = 90 * 24 * 3600 * 10**9
 class Reserves:
     def __init__(self, folder: str) -> None:
         self._folder = folder
+        # The file name and the words of each that is not written yet, by its notes.
+        self._new: dict[str, tuple[str, list[str]]] = {}
 
     def __bool__(self) -> bool:
         return os.path.isdir(self._folder)
 
-    def keeping(self, notes: Iterable[str], words: Iterable[str]) -> Iterator[Step]:
-        """The steps that keep one reserve, and drop those that have expired."""
-        folder, now = self._folder, time.time_ns()
+    def keep(self, notes: Iterable[str], words: Iterable[str]) -> None:
+        name = f"{time.time_ns()}-{os.urandom(4).hex()}"
+        self._new.setdefault(" ".join(notes), (name, []))[1].extend(words)
+
+    def steps(self) -> list[Step]:
+        """Those that write the new reserves, and drop the expired ones."""
+        folder = self._folder
         # A sandbox may deny that folder. Nothing can be taken back there either, and all else should work.
-        if not os.access(files.nearest_folder(folder), os.W_OK):
-            return
-        text = f"{' '.join(notes)}\n{' '.join(words)}\n"
-        yield Step(folder, f"{now}-{os.urandom(4).hex()}", None, text.encode(), True)
-        for name in self._names():
-            if int(name.partition("-")[0]) < now - _KEPT_NS:
-                yield Step(folder, name, self._read(name), None, True)
+        if not (self._new and os.access(files.nearest_folder(folder), os.W_OK)):
+            return []
+        texts = {name: f"{notes}\n{' '.join(words)}\n" for notes, (name, words) in self._new.items()}
+        oldest = time.time_ns() - _KEPT_NS
+        expired = (name for name in self._names() if int(name.partition("-")[0]) < oldest)
+        return [
+            *(Step(folder, name, None, text.encode(), True) for name, text in texts.items()),
+            *(Step(folder, name, self._read(name), None, True) for name in expired),
+        ]
 
     def said_of(self, notes: Collection[str]) -> list[str]:
         return [word for is_theirs, words in self._each(notes) if is_theirs for word in words]

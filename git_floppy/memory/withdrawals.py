@@ -108,9 +108,9 @@ class Withdrawals:
         """Nor does this. It says that a text was taken back once, whether or not that still holds."""
         return _digest(f"removal\0{text}")
 
-    def of_made_description(self, description: str) -> str:
-        """Nor does this. In reserve, it says that a verb made a description of a note's text."""
-        return _digest(f"description\0{self._project}\0{description}")
+    def of_made(self, field: str, words: str) -> str:
+        """Nor does this. In reserve, it says that a verb made a name or a description of a note's words."""
+        return _digest(f"{field}\0{words}")
 
     def of_message_line(self, line: str) -> str:
         """The same wherever a squash, a revert or a fixup has quoted it."""

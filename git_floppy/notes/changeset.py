@@ -140,7 +140,8 @@ class Changeset:
         transaction.apply(self._withdrawals(), self.layout.config.lock_timeout_ms)
 
     def _steps(self) -> list[transaction.Step]:
-        return [*self.files.steps, *self._withdrawals(), *self.retraction.reserves, *self.records]
+        reserves = self.retraction.withdrawals.reserves.steps()
+        return [*self.files.steps, *self._withdrawals(), *reserves, *self.records]
 
     def _withdrawals(self) -> list[transaction.Step]:
         withdrawals = self.retraction.withdrawals

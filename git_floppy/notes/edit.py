@@ -1,6 +1,5 @@
 """Changing a note's text and fields where it stands."""
 
-import re
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
@@ -12,7 +11,7 @@ from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import focus
-from git_floppy.notes import naming
+from git_floppy.notes import derived, naming
 from git_floppy.notes.changeset import Changeset
 
 
@@ -30,36 +29,23 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     if body is None:
         return compose.with_fields(note.text, fields)
     implied = {"as_of": date.today().isoformat()}
-    if note.description and _is_made_of(note.description, note.body):
+    if derived.has_made_description(note):
         implied["description"] = naming.described(body)
     if note.frontmatter is None:
         return compose.new_text({"name": kinds.stem(note.path), **implied, **fields}, body)
     return compose.with_fields(compose.with_body(note.text, body), {**implied, **fields})
 
 
-def renewed_description(change: Changeset, note: Note, body: str, *, is_sharing: bool) -> dict[str, Value]:
-    """For a new text, where `edited` would keep words of the old: private ones, or ones that a verb took."""
-    withdrawals = change.retraction.withdrawals
-    if not note.description or _is_made_of(note.description, note.body):
+def renewed_description(
+    change: Changeset, note: Note, body: str | None, *, is_sharing: bool
+) -> dict[str, Value]:
+    """Where `edited` would keep words of an earlier text: private ones, or ones that a verb took."""
+    if not note.description or derived.has_made_description(note) or not (body or is_sharing):
         return {}
-    if is_sharing or withdrawals.of_made_description(note.description) in withdrawals.reserves.all_said:
+    if (body and is_sharing) or derived.has_stale_description(change.retraction.withdrawals, note):
         change.warnings.append(one_line(f"this description gave way with the old text: {note.description}"))
-        return {"description": naming.described(body)}
+        return {"description": naming.described(body or note.body)}
     return {}
-
-
-def _is_made_of(description: str, body: str) -> bool:
-    """Also once a line has been added to the text by hand."""
-    return description == naming.described(body) or body.strip().startswith(f"{description}\n")
-
-
-def fitting_stem(note: Note, body: str, fields: compose.Fields) -> str | None:
-    """Another name, if a note's own was made of words that this edit takes away."""
-    own, new = re.sub(r"-\d+$", "", kinds.stem(note.path)), Note("", edited(note, body, fields))
-    made = map(naming.stem_from, (note.description, naming.described(note.body)))
-    is_made = not {own, kinds.stem(note.path)}.isdisjoint(made)
-    fitting = naming.stem_from(new.description)
-    return fitting if is_made and fitting not in (own, kinds.stem(note.path)) else None
 
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:

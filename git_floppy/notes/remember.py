@@ -17,7 +17,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus, usage
-from git_floppy.notes import archive, counting, edit, naming, rules
+from git_floppy.notes import archive, counting, derived, edit, naming, rules
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.reindex import follow_earlier_moves
 from git_floppy.privacy.audience import may_name
@@ -117,7 +117,7 @@ def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[
     values = (old, *change.retraction.drafts_of(ref, old))
     if not any(_tells_old_value(old.description, each, draft) for each in values):
         return edit.renewed_description(change, old, draft.text, is_sharing=False)
-    if old.description != naming.described(old.body):
+    if not derived.has_made_description(old):
         change.warnings.append(
             one_line(f"this description gave way, as it tells of the old value: {old.description}")
         )
@@ -189,7 +189,7 @@ def _reinforce(change: Changeset, entry: Entry) -> Captured:
 
 
 def _supersede(change: Changeset, draft: Draft, old: Entry) -> Captured:
-    key = str(draft.fields.get("key") or (old.key if may_name(draft.scope.name, old.scope) else ""))
+    key = str(draft.fields.get("key") or _inherited_key(change, draft.scope, old))
     if edit.holder_of_key(change.catalog, draft.scope, draft.path, key) not in (None, old):
         raise FloppyError(f"another note has the key {key}", "use --replace for that one")
     fields = {
@@ -201,6 +201,19 @@ def _supersede(change: Changeset, draft: Draft, old: Entry) -> Captured:
     ref = _create(change, draft._replace(fields=fields), old)
     archive.put_away(change, old, heir=ref)
     return Captured(CREATED, ref)
+
+
+def _inherited_key(change: Changeset, scope: Scope, old: Entry) -> str:
+    """A key is a name, so it is carried over only if the new note's readers may know it."""
+    if not (old.key and may_name(scope.name, old.scope)):
+        return ""
+    ref = change.catalog.ref(old)
+    if scope.is_private or change.retraction.has_published_key(ref, change.read(ref)):
+        return old.key
+    change.warnings.append(
+        one_line(f"the key {old.key} was never published, so it is not carried over; --key does that")
+    )
+    return ""
 
 
 def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) -> NoteRef:

@@ -12,11 +12,11 @@ from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import reflog
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.checkouts import checkout_of
+from git_floppy.memory.checkouts import checkout_of, code_checkout
 from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
-from git_floppy.notes import counting, naming
+from git_floppy.notes import counting, derived
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
@@ -32,7 +32,6 @@ class Retraction:
         self._layout = catalog.layout
         self._unpublished: dict[tuple[str, bool], Unpublished] = {}
         self.withdrawals = Withdrawals(self._layout)
-        self.reserves: list[Step] = []
         # For each clone, the file that has its gate start Python for a push of code alone.
         self.signs: dict[str, Step] = {}
         # The notes whose very name the remote does not have.
@@ -52,9 +51,15 @@ class Retraction:
         indexes = self._staged.before(ref.scope).seen_in(commit).indexes.values()
         return any(index.words_about(ref.path) == pointer for index in indexes)
 
+    def has_published_key(self, ref: NoteRef, note: Note) -> bool:
+        past = self._past(ref, note, everywhere=False)
+        return not past.drafts or any(each.value("key") == note.value("key") for each, _ in past.published)
+
     def consider(self, each: NoteChange) -> None:
         if each.is_at and each.after and not each.is_at.scope.is_private and self.withdrawals:
             self._release(each, each.after)
+        if each.is_at and each.after and each.after.text != (each.before and each.before.text):
+            derived.record(self.withdrawals, each.after)
         if not (each.old and each.before):
             return
         self._note_former_name(each)
@@ -146,7 +151,7 @@ class Retraction:
             records += withdrawals.of_telling(keys, phrases)
             withdrawals.staged |= dict.fromkeys([*withdrawals.of_telling(keys, [""]), *records], True)
         notes = map(withdrawals.of_note, self.unnamed.values())
-        self.reserves += withdrawals.reserves.keeping(notes, records)
+        withdrawals.reserves.keep(notes, records)
 
     def withdraw_focus(self, ref: NoteRef, text: str, *, stays: bool) -> None:
         work, path = self.unpublished(ref.scope, everywhere=False), join(ref.scope.folder, ref.path)
@@ -162,7 +167,7 @@ class Retraction:
     def release_focus(self, path: str, text: str) -> None:
         self.withdrawals.staged |= {self.withdrawals.of_focus(path, each): False for each in ("", text)}
         name = self.withdrawals.of_focus(path)  # a link may keep it after a deletion by hand
-        self.reserves += self.withdrawals.reserves.keeping([name], [name])
+        self.withdrawals.reserves.keep([name], [name])
 
     def drafts_of(self, ref: NoteRef, note: Note) -> list[Note]:
         return [] if ref.scope.is_private else self._past(ref, note, everywhere=False).drafts
@@ -216,13 +221,24 @@ class Retraction:
         messages = work.said_with(is_about) + reflog.messages_changing(checkout.repo, place)
         said = (line for message in messages for line in message.split("\n"))
         named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
-        quoted = [withdrawals.of_quotation(line) for message in messages for line in past.quoted_in(message)]
+        # Unlike a name, a quotation means the note in any commit.
+        code = [] if checkout.is_code else [self._code_work(everywhere)]
+        messages += (message for each in (work, *code) for message in each.messages)
+        quoted = list(map(withdrawals.of_quotation, past.quoted_in(messages)))
         lines = [*map(withdrawals.of_message_line, named), *quoted]
         withdrawals.staged |= dict.fromkeys(lines, True)
         if quoted:  # for `recover` to release
-            self.reserves += withdrawals.reserves.keeping(map(withdrawals.of_note, past.drafts), quoted)
-        if lines and os.access(state := checkout.repo.state_dir, os.W_OK):
-            self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
+            withdrawals.reserves.keep(map(withdrawals.of_note, past.drafts), quoted)
+        for state in (each.checkout.repo.state_dir for each in (work, *code)):
+            if lines and os.access(state, os.W_OK):
+                self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
+
+    def _code_work(self, everywhere: bool) -> Unpublished:
+        if ("", everywhere) not in self._unpublished:
+            self._unpublished["", everywhere] = Unpublished(
+                code_checkout(self._layout), everywhere=everywhere
+            )
+        return self._unpublished["", everywhere]
 
     def _withdraw_private_names(self, note: Note) -> None:
         """Other private notes keep their links to it, and one of them may be shared later."""
@@ -233,14 +249,13 @@ class Retraction:
         """A link may keep it after a rename by hand, of which git has no trace before the first commit."""
         if not ref.scope.is_private:
             own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
-            self.reserves += self.withdrawals.reserves.keeping([own], [name])
+            self.withdrawals.reserves.keep([own], [name])
 
     def note_pointer(self, note: Note, line: str) -> None:
         """One that a verb made of a description. It would outlast a change of that by hand."""
-        withdrawals, words = self.withdrawals, [self.withdrawals.of_index_line(line)]
-        if note.description == naming.described(note.body):
-            words.append(withdrawals.of_made_description(note.description))
-        self.reserves += withdrawals.reserves.keeping([withdrawals.of_note(note)], words)
+        self.withdrawals.reserves.keep(
+            [self.withdrawals.of_note(note)], [self.withdrawals.of_index_line(line)]
+        )
 
     def _note_former_name(self, each: NoteChange) -> None:
         """A link or a message may have it, in a history that no longer shows whose name it was."""
@@ -254,7 +269,7 @@ class Retraction:
         ):
             own, name = self.withdrawals.of_note(each.after), self.withdrawals.of_name(old.path)
             earlier = self.withdrawals.reserves.said_of([self.withdrawals.of_name(old.path)])
-            self.reserves += self.withdrawals.reserves.keeping([own], [name, *earlier])
+            self.withdrawals.reserves.keep([own], [name, *earlier])
 
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""

@@ -8,7 +8,7 @@ from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs, runs_or_whole, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs_by_line, runs_or_whole, words_in
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.repo import open_clone
@@ -33,17 +33,17 @@ class Past(NamedTuple):
         known = {name for note, _ in self.published for name in names_of(note)}
         return {name for draft in self.drafts for name in names_of(draft)} - known
 
-    def quoted_in(self, message: str) -> list[str]:
-        """Its lines with a part in a line, or a long run of words, that only the drafts have."""
+    def quoted_in(self, messages: Iterable[str]) -> list[str]:
+        """Their lines with a part in a line, or a long run of words, that only the drafts have."""
         known, drafted = (
             {run for note in notes for line in text_lines(note) for run in _quotations(line)}
             for notes in ((note for note, _ in self.published), self.drafts)
         )
-        numbered = [(line, word) for line in message.split("\n") for word in words_in(line)]
-        words, quoting, news = [word for _, word in numbered], dict[str, None](), drafted - known
-        for length in range(PHRASE_WORDS, QUOTATION_WORDS + 1):
-            for start in (at for at, run in enumerate(runs(words, length)) if run in news):
-                quoting |= dict.fromkeys(line for line, _ in numbered[start : start + length])
+        quoting, news = dict[str, None](), drafted - known
+        for message in dict.fromkeys(messages):
+            for span, run in runs_by_line(message, range(PHRASE_WORDS, QUOTATION_WORDS + 1)):
+                if run in news:
+                    quoting |= dict.fromkeys(filter(words_in, message.split("\n")[span]))
         return list(quoting)
 
 
@@ -101,6 +101,10 @@ class Unpublished:
         """Of the notes that the unpushed commits bring."""
         brought = (versions_around(self.checkout, commit.changes)[1] for commit in self._commits.values())
         return [version for versions in brought for version in versions]
+
+    @property
+    def messages(self) -> list[str]:
+        return [commit.message for commit in self._commits.values()]
 
     def said_with(self, is_about: Callable[[str], bool]) -> list[str]:
         """The messages of the unpushed commits that change such a path."""

@@ -54,3 +54,17 @@ def test_a_message_that_a_reset_parted_from_the_note_before_it_was_taken_back(re
     repo.git("add", "order.py")
     repo.git("commit", "-q", "-C", "ORIG_HEAD")
     assert "[made-private]" in repo.run("git", "push", code=1).err
+
+
+def test_a_quotation_in_a_commit_of_code_that_never_had_the_note(layout, origin):
+    repo, _ = layout
+    repo.floppy("sync", "--push-code", code=None)
+    repo.write("order.py", "print()\n")
+    repo.commit("Order things\n\nThe lead earns 90k a year")
+    repo.floppy("remember", "The lead earns 90k a year", "--name", "pay")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("forget", "pay")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    repo.git("push", "-q")
+    assert "90k" not in everything_in(origin) and "Order things" in everything_in(origin)

@@ -1,0 +1,37 @@
+"""A name, a description or a key does not carry private or retracted words into a shared note."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import everything_in
+
+MADE = "private/the-lead-earns-90k"
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_private_note_that_is_cleaned_first_and_shared_later(repo, origin, by_hand):
+    repo.floppy("remember", "The lead earns 90k", "--scope", "private")
+    if by_hand:
+        file = repo.real(f"{MEMORY}/{MADE}.md")
+        file.write_text(file.read_text().replace("---\nThe lead earns 90k", "---\nAsk HR about pay"))
+    else:
+        repo.floppy("update", MADE, "Ask HR about pay")
+    assert repo.floppy("update", MADE, "--scope", "project", "--json").json["id"] == "ask-hr-about-pay"
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin)
+
+
+def test_a_name_and_a_description_that_the_user_chose_are_shared_as_they_are(repo):
+    repo.floppy("remember", "It is 90k", "--scope", "private", "--name", "pay", "--description", "Salaries")
+    repo.floppy("update", "pay", "Ask HR")
+    shared = repo.floppy("update", "pay", "--scope", "project", "--json").json
+    assert (shared["id"], shared["description"]) == ("pay", "Salaries")
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_a_successor_takes_only_a_published_key(repo, origin, is_published):
+    repo.floppy("remember", "We buy them in May", "--key", "takeover")
+    repo.floppy("wrap", *([] if is_published else ["--no-push"]))
+    reply = repo.floppy("remember", "Plans are on the wiki", "--supersedes", "takeover")
+    repo.floppy("wrap")
+    assert ("takeover" in everything_in(origin), "--key" in reply.text) == (is_published, not is_published)
