@@ -10,7 +10,7 @@ from git_floppy.base import files, limits
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within, join
-from git_floppy.base.text import count
+from git_floppy.base.text import command, count
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import EPISODE
 from git_floppy.formats import compose, kinds
@@ -24,6 +24,7 @@ from git_floppy.layout.scope import PRIVATE, PROJECT, NoteRef, Scope
 from git_floppy.lint.links import Links
 from git_floppy.memory.corpus import Corpus, open_corpus
 from git_floppy.memory.pointers import IndexEditor
+from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
 from git_floppy.notes import naming, rules
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.relink import Relinker
@@ -50,6 +51,9 @@ class Importer:
         self.copies: list[Copy] = []
         self.known = 0
         self._moves: dict[str, str] = {}
+        self._withdrawals = Withdrawals(self._layout)
+        # The sources that would be shared, had an earlier copy not been taken back.
+        self._held: set[str] = set()
         self._items = [found for folder in folders for found in self._items_of(folder, scope)]
 
     @cached_property
@@ -92,8 +96,11 @@ class Importer:
         items = list(folder.items())
         shared = _the_teams(self._layout, [item.source for item in items if not item.is_personal])
         for item in items:
-            usual = PROJECT if item.source in shared else PRIVATE
-            yield item, self._layout.scopes[chosen or usual].require()
+            scope = self._layout.scopes[chosen or (PROJECT if item.source in shared else PRIVATE)]
+            if not scope.is_private and self._was_taken_back(item, is_told=chosen is not None):
+                scope = self._layout.scopes[PRIVATE]
+                self._held.add(item.source)
+            yield item, scope.require()
         for source, error in folder.faults.items():
             self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
         for index in folder.indexes:
@@ -103,6 +110,17 @@ class Importer:
                 self.findings.append(
                     Finding("index-prose", WARNING, f"{folder.root}/{index.path}", message, hint)
                 )
+
+    def _was_taken_back(self, item: Item, *, is_told: bool) -> bool:
+        """As an earlier copy. A source that has changed since has another mark, and a purge leaves none."""
+        withdrawals, whereabouts = self._withdrawals, self._withdrawals.whereabouts
+        if withdrawals.has_name(item.path):
+            return True
+        alike = (
+            *whereabouts.private_namesakes(item.path),
+            *whereabouts.private_twins(Note(item.path, item.text)),
+        )
+        return not is_told and any(note.value("imported") for note in alike)
 
     def _places(self) -> Iterator[tuple[Item, Scope, str]]:
         """A free path for each item that is not here yet."""
@@ -143,6 +161,10 @@ class Importer:
             self.findings += [finding._replace(path=item.source) for finding in found]
         else:
             self.copies.append(Copy(item, ref.scope, Note(ref.path, text)))
+            if item.source in self._held:
+                message = "this is private, as an earlier copy was made so or was taken back"
+                hint = f"to share it, run: {command('git', 'floppy', 'update', ref.id, '--scope', PROJECT)}"
+                self.findings.append(Finding(MADE_PRIVATE, WARNING, ref.typed, message, hint))
 
     def _free_path(self, item: Item, scope: Scope, taken: set[str]) -> str:
         if Note("", item.text).type == EPISODE and kinds.is_log(item.path):

@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from support.sandbox import MEMORY, note_text
+from support.scenes import everything_in
 
 ULID = "01JABCDEFGHJKMNPQRSTVWXYZ"
 
@@ -88,3 +91,15 @@ def test_a_file_that_git_ignores_stays_private(repo):
         "ours",
         "private/mine",
     ]
+
+
+@pytest.mark.parametrize("step", ["update plan --scope private", "forget plan", "forget plan --purge"])
+@pytest.mark.parametrize("options", [(), ("--scope", "project")], ids=str)
+def test_a_rerun_does_not_share_what_was_taken_back(repo, origin, step, options):
+    repo.write(".serena/memories/plan.md", "The office closes in March.\n")
+    repo.floppy("import", ".serena", *options)
+    repo.floppy(*step.split())
+    repo.append(".serena/memories/plan.md", "Lunch is at noon.\n")
+    assert "--scope project" in repo.floppy("import", ".serena", *options).err
+    repo.floppy("wrap")
+    assert "March" not in everything_in(origin)
