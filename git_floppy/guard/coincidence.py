@@ -14,8 +14,8 @@ from git_floppy.memory.identity import versions_around
 def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
     """Someone else may have made the same edit, but cannot have drawn the same uid."""
     repo, last = checkout.repo, run[-1].oid
-    ours, theirs = (changes.authors(repo, [c.oid for c in side]) for side in (run, [commit]))
-    mine, other = ({author.partition("<")[2].casefold() for author in each} for each in (ours, theirs))
+    ours = changes.authors(repo, [each.oid for each in run])
+    mine, other = _addresses(ours), _addresses(changes.authors(repo, [commit.oid]))
     is_wraps = trailer.is_wraps(checkout, commit)
     if mine & other and not (is_wraps and all(commit.written_at != each.written_at for each in run)):
         return False
@@ -28,6 +28,19 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
         return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.
     return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))
+
+
+def are_independent(checkout: Checkout, one: Commit, other: Commit) -> bool:
+    """Whether they are the wraps of two people. A forge's squash has a trailer too, and follows a push."""
+    repo = checkout.repo
+    if not all(trailer.is_wraps(checkout, each) and not was_pushed(repo, each.oid) for each in (one, other)):
+        return False
+    authors = changes.authors(repo, [one.oid, other.oid])
+    return len(_addresses(authors)) == 2 and not any(each in one.message + other.message for each in authors)
+
+
+def _addresses(authors: Sequence[str]) -> set[str]:
+    return {author.partition("<")[2].casefold() for author in authors}
 
 
 def new_uids(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:

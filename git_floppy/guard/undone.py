@@ -11,7 +11,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import Commit
 from git_floppy.git.objects import TreeEntry
-from git_floppy.guard.coincidence import is_a_coincidence
+from git_floppy.guard.coincidence import are_independent, is_a_coincidence
 from git_floppy.guard.joins import Join, Parting
 from git_floppy.guard.toggled_lines import Line, Text, texts_changed_on_both
 from git_floppy.memory.checkouts import Checkout
@@ -40,6 +40,8 @@ def undone_in(join: Join, tip: str) -> Iterator[Fault]:
         if not (lines and (made := text.at(join.commit.oid)) and (now := text.at(tip))):
             continue
         for line in (line for line in lines if line in made.lines & now.lines):
+            if are_independent(join.checkout, *lines[line]):
+                continue
             # Two people may reword one line by chance. Whoever edits the other's words has seen them.
             if line not in text.base_lines or (
                 any(_is_a_copy(join.checkout, *each) for each in (lines[line], lines[line][::-1]))

@@ -32,5 +32,5 @@ def shown_edit(old: bytes | None, new: bytes | None) -> list[str]:
 
 
 def dropped_pointer(typed: str, line: str) -> Finding:
-    cause = "the other side removed or also wrote this pointer, so it gave way"
+    cause = "the other side removed, moved or also wrote this pointer, so it gave way"
     return Finding("pointer-dropped", WARNING, typed, f"{cause}: {line}")

@@ -1,6 +1,6 @@
 """Finding the commits whose changes a remote has in commits of its own, as after a squash merge."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 
 from git_floppy.base.findings import ERROR, Finding
@@ -32,7 +32,7 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
             return None
         paths = _telling_changes(checkout, run)
         likely = (place for place in places if paths and paths <= changed[place])
-        likely = (place for place in likely if is_later(checkout, theirs[place:], run[0], run[-1]))
+        likely = (place for place in likely if is_later(theirs[place:], run, paths))
         return next((place for place in likely if _is_made_of(checkout, theirs[place], run, with_more)), None)
 
     # Their commits count in order, and each once, for the shortest run that makes it: our later commits
@@ -93,16 +93,17 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
 
 
-def is_later(checkout: Checkout, theirs: Sequence[Commit], first: Commit, last: Commit) -> bool:
-    """Whether the first of `theirs` came after a run of ours, as far as that matters.
+def is_later(theirs: Sequence[Commit], ours: Sequence[Commit], paths: Collection[str]) -> bool:
+    """Whether the first of `theirs` came after our commits, as far as that matters for these files.
 
     An amend and a rebase both commit under an old date. Taken for ours, an old edit that was undone loses it.
     """
     commit, *since = theirs
-    notes = {change.path for change in commit.changes if checkout.note_at(change.path)}
-    return commit.committed_at >= last.written_at and (
-        commit.written_at >= first.written_at
-        or all(change.path not in notes for each in since for change in each.changes)
+    return commit.committed_at >= ours[-1].written_at and (
+        commit.written_at >= ours[-1].written_at
+        # A squash by `rebase` has the date of its first part.
+        or any(commit.written_at == each.written_at for each in ours)
+        or all(change.path not in paths for each in since for change in each.changes)
     )
 
 

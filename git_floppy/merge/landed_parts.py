@@ -49,10 +49,12 @@ def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
     takers = [_Taker(checkout, commit, ours[-1].oid) for commit in theirs]
     found: dict[str, list[Part]] = {}
-    for commit in ours:
+    for count, commit in enumerate(ours, start=1):
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
         for place, taker in enumerate(takers):
-            if not (taker.paths & rest.keys() and is_later(checkout, theirs[place:], ours[0], commit)):
+            common = taker.paths & rest.keys()
+            telling = set(filter(checkout.note_at, common)) or common
+            if not (common and is_later(theirs[place:], ours[:count], telling)):
                 continue
             parts = taker.take(commit, rest.values())
             if parts and not is_a_coincidence(checkout, taker.commit, [commit], with_more=True):

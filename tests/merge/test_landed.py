@@ -733,3 +733,41 @@ def test_an_edit_that_never_left_is_not_taken_for_ones_own_from_another_machine(
     repo.floppy("update", "flag", "The flag is on")
     repo.floppy("wrap")
     assert text_of(repo, "flag") == "The flag is on"
+
+
+def on_day(day):
+    return {f"GIT_{who}_DATE": f"2026-03-0{day}T12:00:00Z" for who in ("AUTHOR", "COMMITTER")}
+
+
+@pytest.mark.parametrize("path", [f"{MEMORY}/deploy.md", STATUS])
+def test_an_edit_is_not_taken_for_an_older_one_that_was_undone_and_rebased(repo, world, origin, path):
+    def commit(machine, old, new, day):
+        machine.write(path, machine.read(path).replace(old, new))
+        machine.git("commit", "-qam", new, env=on_day(day))
+
+    repo.add_note("deploy", "Deploys are open")
+    repo.append(STATUS, "\nDeploys are open\n")
+    publish_past_hooks(repo)
+    desktop = teammate(world, origin)
+    repo.write("app.py", "print()\n")
+    repo.git("commit", "-qam", "Code", env=on_day(1))
+    commit(desktop, "are open", "are frozen", 2)
+    commit(desktop, "are frozen", "are open", 3)
+    commit(repo, "are open", "are frozen", 4)
+    desktop.git("rebase", "-q", "--force-rebase", "HEAD~2")
+    desktop.git("push", "-q")
+    repo.floppy("sync", "--push-code")
+    assert "are frozen" in repo.read(path)
+
+
+def test_a_merge_may_keep_an_edit_that_a_teammate_made_too_and_undid(repo, world, origin):
+    repo.floppy("remember", "Deploys are open", "--name", "deploy")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.git("config", "user.email", "kim@example.com")
+    for machine, state in ((other, "frozen"), (other, "open"), (repo, "frozen")):
+        machine.floppy("update", "deploy", f"Deploys are {state}")
+        machine.floppy("wrap", *["--no-push"] * (machine is repo))
+    repo.git("pull", "-q", "--no-rebase")
+    repo.git("push", "-q")
+    assert "are frozen" in origin.show(f"{MEMORY}/deploy.md", "main")
