@@ -203,9 +203,11 @@ def _names(
         checks = retracted.telling_words, retracted.beside_links
         quoting = (f for check in checks for f in check(typed, text, lambda: [n.text for n in earlier.notes]))
         yield from {finding.line: finding for finding in quoting}.values()
-    if found and any(not earlier.had(note_id) for note_id in retracted.ids(corpus, typed, text)):
+    ids = retracted.ids(corpus, typed, text) if found else []
+    for note_id in (each for each in ids if not earlier.had(each)):
+        line = text.partition(note_id)[0].count("\n") + 1
         message = "this has the id of a note that was taken back before it was published"
-        yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", subject=path)
+        yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that id out of the file", line, path)
 
 
 def _names_in_documents(

@@ -4,6 +4,7 @@ import re
 
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import words_in
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import naming
 
@@ -20,6 +21,13 @@ def has_made_name(note: Note) -> bool:
     """Of its present words. A name that was taken has a number."""
     stem, made = kinds.stem(note.path), map(naming.stem_from, (note.description, naming.described(note.body)))
     return not {stem, re.sub(r"-\d+$", "", stem)}.isdisjoint(made)
+
+
+def name_with_lost_words(before: Note, after: Note) -> str:
+    """A note's name, if that was made of words which have since been taken out of it."""
+    name = kinds.stem(before.path)
+    was, now = ({*words_in(f"{each.description} {each.body}")} for each in (before, after))
+    return name if has_made_name(before) and (was - now).intersection(words_in(name)) else ""
 
 
 def record(withdrawals: Withdrawals, note: Note) -> None:

@@ -14,7 +14,7 @@ from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
-from git_floppy.notes import selections
+from git_floppy.notes import derived, labels, selections
 from git_floppy.notes.relink import Relinker
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -60,6 +60,7 @@ class Followers:
         self.unlinked: set[str] = set()
         self._reworded: set[str] = set()
         self._telling: list[str] = []
+        self._misnamed: list[str] = []
         self.reselections: list[selections.Reselection] = []
 
     @property
@@ -78,6 +79,8 @@ class Followers:
             remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
         if self._telling:
             remarks.append(f"words at a link may tell of it; reword them in {listing(self._telling)}")
+        if self._misnamed:
+            remarks.append(f"a name may tell of it too; use `update ID --name` for {listing(self._misnamed)}")
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
         return remarks + [one_line(f"this gave way in the index: {line}") for line in replaced]
 
@@ -215,6 +218,9 @@ class Followers:
             if typed not in own and (new := relinker.rewritten(typed, text)) != text:
                 self._staged.write(typed, new)
                 self.relinked.append(typed)
+                if name := derived.name_with_lost_words(Note(typed, text), Note(typed, new)):
+                    relinker.telling.setdefault(typed, set()).update(labels.telling_phrases(name))
+                    self._misnamed.append(typed)
 
     def _prose(self, *, archived: bool) -> Iterator[tuple[str, str]]:
         """Each Markdown file but the indexes, as it is by now."""

@@ -35,3 +35,14 @@ def test_a_successor_takes_only_a_published_key(repo, origin, is_published):
     reply = repo.floppy("remember", "Plans are on the wiki", "--supersedes", "takeover")
     repo.floppy("wrap")
     assert ("takeover" in everything_in(origin), "--key" in reply.text) == (is_published, not is_published)
+
+
+def test_a_name_that_was_made_of_a_quotation_is_refused_until_it_is_changed(layout):
+    repo, remote = layout
+    repo.floppy("remember", fact := "Kim gets dismissed in March", "--name", "plan")
+    repo.floppy("remember", f"Book rooms per [[plan]] — {fact}")
+    assert "--name" in repo.floppy("forget", "plan").err
+    assert "[made-private]" in repo.floppy("wrap", code=1).err
+    repo.floppy("update", "book-rooms-per-kim-gets-dismissed", "--name", "rooms")
+    repo.floppy("wrap")
+    assert "dismissed" not in everything_in(remote)
