@@ -120,7 +120,9 @@ class Retracted:
         for number, phrases in sorted(found.items()):
             records = [record for each in phrases.values() for record in each]
             message = f'"{next(iter(phrases))}" stood at a link to a note that is private or was taken back'
-            hint = f"remove or reword it\n{self.finding(typed, records).hint}"
+            is_name = number == Note("", text).line_of("name")
+            remedy = "rename it: git floppy update ID --name NAME" if is_name else "remove or reword it"
+            hint = f"{remedy}\n{self.finding(typed, records).hint}"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, number, records[0])
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:

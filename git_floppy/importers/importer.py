@@ -80,6 +80,10 @@ class Importer:
         for copy in self.copies:
             pointer = self._pointer(copy, change.followers.indexes(copy.scope))
             change.create(NoteRef(copy.scope, copy.note.path), copy.note.text, pointer)
+            withdrawals = change.retraction.withdrawals
+            withdrawals.reserves.keep(
+                [withdrawals.of_note(copy.note)], [withdrawals.of_source(copy.item.path)]
+            )
 
     def _pointer(self, copy: Copy, editor: IndexEditor) -> str:
         """The source's own line, as it must read in our index."""
@@ -114,13 +118,19 @@ class Importer:
     def _was_taken_back(self, item: Item, *, is_told: bool) -> bool:
         """As an earlier copy. A source that has changed since has another mark, and a purge leaves none."""
         withdrawals, whereabouts = self._withdrawals, self._withdrawals.whereabouts
-        if withdrawals.has_name(item.path):
+        source = withdrawals.of_source(item.path)
+        if source in withdrawals or withdrawals.has_name(item.path):
             return True
-        alike = (
-            *whereabouts.private_namesakes(item.path),
-            *whereabouts.private_twins(Note(item.path, item.text)),
-        )
-        return not is_told and any(note.value("imported") for note in alike)
+        twins = whereabouts.private_twins(Note(item.path, item.text))
+        is_alike = any(note.value("imported") for note in (*twins, *whereabouts.private_namesakes(item.path)))
+        return not is_told and (is_alike or source in self._private_sources)
+
+    @cached_property
+    def _private_sources(self) -> set[str]:
+        """Of the copies that are private, also in the archive."""
+        entries = (entry for entry in self._catalog.find() if entry.imported)
+        private = [self._withdrawals.of_uid(e.uid) for e in entries if self._catalog.scope(e).is_private]
+        return set(self._withdrawals.reserves.said_of(private))
 
     def _places(self) -> Iterator[tuple[Item, Scope, str]]:
         """A free path for each item that is not here yet."""

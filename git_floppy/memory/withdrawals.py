@@ -112,6 +112,10 @@ class Withdrawals:
         """Nor does this. In reserve, it says that a verb made a name or a description of a note's words."""
         return _digest(f"{field}\0{words}")
 
+    def of_source(self, path: str) -> str:
+        """A file that `import` copied, by its path within the other tool's folder."""
+        return _digest(f"source\0{self._project}\0{path}")
+
     def of_message_line(self, line: str) -> str:
         """The same wherever a squash, a revert or a fixup has quoted it."""
         words = re.sub(r'^(?:[\s*]|\w+! |Revert ")*+|["\s]+$', "", line)

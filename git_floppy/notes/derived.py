@@ -1,33 +1,25 @@
 """Names and descriptions that were made of a note's words, and would go on telling them after an edit."""
 
 import re
+from collections.abc import Iterable
 
+from git_floppy.catalog.languages import STOP_WORDS
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import words_in
 from git_floppy.memory.withdrawals import Withdrawals
-from git_floppy.notes import naming
+from git_floppy.notes import labels, naming
 
 
 def has_made_description(note: Note) -> bool:
-    """Of its present text, also once a line has been added to that by hand."""
-    words = note.description
-    return bool(words) and (
-        words == naming.described(note.body) or note.body.strip().startswith(f"{words}\n")
-    )
+    """Of its present text."""
+    return note.description == naming.described(note.body)
 
 
 def has_made_name(note: Note) -> bool:
     """Of its present words. A name that was taken has a number."""
     stem, made = kinds.stem(note.path), map(naming.stem_from, (note.description, naming.described(note.body)))
     return not {stem, re.sub(r"-\d+$", "", stem)}.isdisjoint(made)
-
-
-def name_with_lost_words(before: Note, after: Note) -> str:
-    """A note's name, if that was made of words which have since been taken out of it."""
-    name = kinds.stem(before.path)
-    was, now = ({*words_in(f"{each.description} {each.body}")} for each in (before, after))
-    return name if has_made_name(before) and (was - now).intersection(words_in(name)) else ""
 
 
 def record(withdrawals: Withdrawals, note: Note) -> None:
@@ -45,6 +37,24 @@ def has_stale_description(withdrawals: Withdrawals, note: Note) -> bool:
 
 def fitting_stem(withdrawals: Withdrawals, before: Note, after: Note) -> str | None:
     """Another name, if a note's own was made of words that it no longer has."""
-    said = withdrawals.reserves.said_of([withdrawals.of_note(before)])
-    was_made = has_made_name(before) or withdrawals.of_made("name", kinds.stem(before.path)) in said
-    return naming.stem_from(after.description) if was_made and not has_made_name(after) else None
+    is_stale = _had_made_name(withdrawals, before) and not has_made_name(after)
+    return naming.stem_from(after.description) if is_stale else None
+
+
+def telling_in_name(withdrawals: Withdrawals, before: Note, after: Note, refused: Iterable[str]) -> set[str]:
+    """The phrases of a note's name with words that a retraction took out, or that are `refused` in it."""
+    name = kinds.stem(before.path)
+    was, now = ({*words_in(f"{each.description} {each.body}")} for each in (before, after))
+    lost, words = was - now, set(words_in(name)) - STOP_WORDS
+    telling = words & lost.union(*map(str.split, refused))
+    if len(telling) > 1 or (words & lost and _had_made_name(withdrawals, before)):
+        return {phrase for phrase in labels.telling_phrases(name) if telling.intersection(phrase.split())}
+    return set()
+
+
+def _had_made_name(withdrawals: Withdrawals, note: Note) -> bool:
+    """Of any words that it has had. Format 1 made names of links too."""
+    stem = kinds.stem(note.path)
+    if has_made_name(note) or stem == naming.slug(note.description):
+        return True
+    return withdrawals.of_made("name", stem) in withdrawals.reserves.said_of([withdrawals.of_note(note)])

@@ -14,7 +14,7 @@ from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
-from git_floppy.notes import derived, labels, selections
+from git_floppy.notes import derived, selections
 from git_floppy.notes.relink import Relinker
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -108,7 +108,7 @@ class Followers:
             self._drop_abandoned_pointers(moves, arriving, withdrawals)
         self._write_notes(notes, relinker, is_relinking=bool(followed or gone or retraction.unsaid))
         if followed or gone or retraction.unsaid:
-            self._relink_the_rest(notes, relinker)
+            self._relink_the_rest(notes, relinker, withdrawals)
             self._drop_mentions(unnamed)
         if followed or any(withdrawals.staged.values()) or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
@@ -208,7 +208,9 @@ class Followers:
                     text = relinker.rewritten(source, text)
                 self._staged.write(each.new.typed, text, like=each.old and each.old.typed)
 
-    def _relink_the_rest(self, notes: Sequence[NoteChange], relinker: Relinker) -> None:
+    def _relink_the_rest(
+        self, notes: Sequence[NoteChange], relinker: Relinker, withdrawals: Withdrawals
+    ) -> None:
         own = {ref.typed for each in notes for ref in (each.old, each.new) if ref}
         for scope in self._layout.usable_scopes:
             editor = self.indexes(scope)
@@ -218,9 +220,15 @@ class Followers:
             if typed not in own and (new := relinker.rewritten(typed, text)) != text:
                 self._staged.write(typed, new)
                 self.relinked.append(typed)
-                if name := derived.name_with_lost_words(Note(typed, text), Note(typed, new)):
-                    relinker.telling.setdefault(typed, set()).update(labels.telling_phrases(name))
-                    self._misnamed.append(typed)
+                if any(withdrawals.staged.values()) or typed in relinker.unlinked:
+                    self._check_name(Note(typed, text), Note(typed, new), relinker, withdrawals)
+
+    def _check_name(self, before: Note, after: Note, relinker: Relinker, withdrawals: Withdrawals) -> None:
+        ref, refused = self._layout.scope_of(before.path), relinker.telling.get(before.path, set())
+        is_shared = ref and kinds.is_note(ref.path) and not ref.scope.is_private
+        if is_shared and (phrases := derived.telling_in_name(withdrawals, before, after, refused)):
+            relinker.telling[before.path] = refused | phrases
+            self._misnamed.append(before.path)
 
     def _prose(self, *, archived: bool) -> Iterator[tuple[str, str]]:
         """Each Markdown file but the indexes, as it is by now."""

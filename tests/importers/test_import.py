@@ -93,9 +93,10 @@ def test_a_file_that_git_ignores_stays_private(repo):
     ]
 
 
-@pytest.mark.parametrize("step", ["update plan --scope private", "forget plan", "forget plan --purge"])
+@pytest.mark.parametrize("step", ["update plan-2 --scope private", "forget plan-2", "forget plan-2 --purge"])
 @pytest.mark.parametrize("options", [(), ("--scope", "project")], ids=str)
 def test_a_rerun_does_not_share_what_was_taken_back(repo, origin, step, options):
+    repo.floppy("remember", "Another note has the name", "--name", "plan")
     repo.write(".serena/memories/plan.md", "The office closes in March.\n")
     repo.floppy("import", ".serena", *options)
     repo.floppy(*step.split())
@@ -103,3 +104,11 @@ def test_a_rerun_does_not_share_what_was_taken_back(repo, origin, step, options)
     assert "--scope project" in repo.floppy("import", ".serena", *options).err
     repo.floppy("wrap")
     assert "March" not in everything_in(origin)
+
+
+def test_a_changed_file_follows_its_private_copy(repo):
+    repo.write(".serena/memories/plan.md", "The office closes in March.\n")
+    repo.floppy("import", ".serena", "--scope", "private")
+    repo.floppy("update", "plan", "--name", "office")
+    repo.append(".serena/memories/plan.md", "Lunch is at noon.\n")
+    assert repo.floppy("import", ".serena", "--json").json["imported"][0]["scope"] == "private"

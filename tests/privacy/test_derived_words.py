@@ -37,12 +37,20 @@ def test_a_successor_takes_only_a_published_key(repo, origin, is_published):
     assert ("takeover" in everything_in(origin), "--key" in reply.text) == (is_published, not is_published)
 
 
-def test_a_name_that_was_made_of_a_quotation_is_refused_until_it_is_changed(layout):
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Book rooms per [[plan]] — Kim gets dismissed in March", "book-rooms-per-kim-gets-dismissed"),
+        ("Book rooms, see [[plan]]: Kim gets dismissed in March", "kim-gets-dismissed-in-march"),
+        ("See [[plan]] before you book rooms", "see-plan-before-you-book-rooms"),
+    ],
+)
+def test_a_name_with_words_that_were_taken_out_is_refused_until_it_is_changed(layout, text, name):
     repo, remote = layout
-    repo.floppy("remember", fact := "Kim gets dismissed in March", "--name", "plan")
-    repo.floppy("remember", f"Book rooms per [[plan]] — {fact}")
+    repo.floppy("remember", "Kim gets dismissed in March", "--name", "plan")
+    repo.floppy("remember", text, "--name", name)
     assert "--name" in repo.floppy("forget", "plan").err
-    assert "[made-private]" in repo.floppy("wrap", code=1).err
-    repo.floppy("update", "book-rooms-per-kim-gets-dismissed", "--name", "rooms")
+    assert "update ID --name" in repo.floppy("wrap", code=1).err
+    repo.floppy("update", name, "--name", "rooms")
     repo.floppy("wrap")
-    assert "dismissed" not in everything_in(remote)
+    assert "dismissed" not in everything_in(remote) and "plan" not in everything_in(remote)
