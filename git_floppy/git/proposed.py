@@ -11,7 +11,7 @@ from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 _KEPT = 500
 
 
-def _proposed(repo: Repo) -> list[str]:
+def proposed(repo: Repo) -> list[str]:
     return (files.read_text(f"{repo.state_dir}/proposed") or "").split()
 
 
@@ -19,9 +19,9 @@ def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
     """`tips` go by the remote's branches. A push does not fail for want of this record."""
     if new := [oid for name, oid in tips.items() if name not in DEFAULT_BRANCHES]:
         with suppress(FloppyError, OSError):
-            kept = list(dict.fromkeys([*_proposed(repo), *new]))[-_KEPT:]
+            kept = list(dict.fromkeys([*proposed(repo), *new]))[-_KEPT:]
             files.write_text(f"{repo.state_dir}/proposed", "".join(f"{oid}\n" for oid in kept))
 
 
 def was_pushed(repo: Repo, commit: str) -> bool:
-    return not commit_ids(repo, [commit], History(_proposed(repo), list(repo.remotes)))
+    return not commit_ids(repo, [commit], History(proposed(repo), list(repo.remotes)))

@@ -1,6 +1,6 @@
 """Whether a commit that makes the same change as others came from them, as a squash does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
@@ -10,8 +10,43 @@ from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 
+_CLOCK_ERROR_S = 24 * 3600
 
-def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool) -> bool:
+
+def came_from(
+    checkout: Checkout,
+    theirs: Sequence[Commit],
+    run: Sequence[Commit],
+    paths: Collection[str],
+    *,
+    with_more: bool,
+    in_doubt: bool,
+) -> bool:
+    """For the first of `theirs`, which makes the change of `run` to these files. `in_doubt` is the guess.
+
+    Dates prove little: clocks differ, an amend keeps the author's date, and a rebase renews the committer's.
+    """
+    (commit, *since), last = theirs, run[-1]
+    if (
+        in_doubt
+        and commit.committed_at + _CLOCK_ERROR_S >= last.written_at
+        and was_pushed(checkout.repo, last.oid)
+    ):
+        return True
+    is_later = commit.committed_at >= last.written_at
+    needs_proof = not in_doubt and any(change.path in paths for each in since for change in each.changes)
+    if needs_proof:
+        # A squash by `rebase` has the date of its first part.
+        is_newer = commit.written_at >= last.written_at or commit.written_at in (x.written_at for x in run)
+        is_later = is_newer and commit.committed_at >= last.committed_at
+    if not is_later and new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, run)):
+        return False
+    return not is_a_coincidence(checkout, commit, run, with_more, needs_proof=needs_proof)
+
+
+def is_a_coincidence(
+    checkout: Checkout, commit: Commit, run: Sequence[Commit], with_more: bool, *, needs_proof: bool = False
+) -> bool:
     """Someone else may have made the same edit, but cannot have drawn the same uid."""
     repo, last = checkout.repo, run[-1].oid
     ours = changes.authors(repo, [each.oid for each in run])
@@ -27,13 +62,16 @@ def is_a_coincidence(checkout: Checkout, commit: Commit, run: Sequence[Commit], 
     if is_wraps:
         return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.
-    return not (has_new_uid or is_on_a_branch or was_pruned or any(a in commit.message for a in ours))
+    is_proven = has_new_uid or was_pruned or any(author in commit.message for author in ours)
+    return not is_proven and (needs_proof or not is_on_a_branch)
 
 
 def are_independent(checkout: Checkout, one: Commit, other: Commit) -> bool:
     """Whether they are the wraps of two people. A forge's squash has a trailer too, and follows a push."""
     repo = checkout.repo
-    if not all(trailer.is_wraps(checkout, each) and not was_pushed(repo, each.oid) for each in (one, other)):
+    if not all(trailer.is_wraps(checkout, each) for each in (one, other)):
+        return False
+    if was_pushed(repo, one.oid) and was_pushed(repo, other.oid):
         return False
     authors = changes.authors(repo, [one.oid, other.oid])
     return len(_addresses(authors)) == 2 and not any(each in one.message + other.message for each in authors)

@@ -16,10 +16,12 @@ from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
-from git_floppy.merge.trees import common_tree, merged_tree
+from git_floppy.merge.trees import common_tree, merged_tree, settled_between
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
+# The remote's own commits with our last, and ours with its last.
+_Sides = tuple[tuple[Sequence[Commit], str], tuple[Sequence[Commit], str]]
 
 
 def merge(
@@ -36,15 +38,38 @@ def merge(
     """
     repo, head = checkout.repo, pending[-1].oid
     proposed = changes.commits(repo, [upstream], History([head])) if is_proposal else []
-    taken, parts = list[str](), list[Part]()
-    for own, other in ((proposed, head), (pending, upstream)):
-        count = landed(checkout, own, [other])
-        taken += [own[count - 1].oid] if count else []
-        found = landed_parts(checkout, own, [other])
-        parts += (part for commit in own[count:] for part in found.get(commit.oid, ()))
-    base = with_landed(repo, common_tree(checkout, head, upstream, *taken), parts)
-    tree, warnings = merged_tree(checkout, base, tree_of(repo, head), tree_of(repo, upstream), choices)
+    sides = (proposed, head), (pending, upstream)
+    tree, warnings = _merged(checkout, sides, choices)
     return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
+
+
+def _merged(checkout: Checkout, sides: _Sides, choices: Choices | None) -> Joined:
+    """The tree, if it is the same whether or not the commits that may have landed did."""
+    repo, (_, head), (_, upstream) = checkout.repo, *sides
+    ours, theirs = tree_of(repo, head), tree_of(repo, upstream)
+    bases = dict.fromkeys(_base(checkout, sides, in_doubt=in_doubt) for in_doubt in (False, True))
+    (tree, warnings), *others = (merged_tree(checkout, base, ours, theirs, choices) for base in bases)
+    for other, _ in others:
+        tree = settled_between(checkout, ours, tree, other, choices)
+    return tree, warnings
+
+
+def _base(checkout: Checkout, sides: _Sides, *, in_doubt: bool) -> str:
+    taken, parts = list[str](), list[Part]()
+    for own, other in sides:
+        count, found = _landing(checkout, own, other, in_doubt=in_doubt)
+        in_doubt = in_doubt and not own  # a proposal's commits would pass for copies of their own squashes
+        taken += [own[count - 1].oid] if count else []
+        parts += (part for commit in own[count:] for part in found.get(commit.oid, ()))
+    (_, head), (_, upstream) = sides
+    return with_landed(checkout.repo, common_tree(checkout, head, upstream, *taken), parts)
+
+
+def _landing(
+    checkout: Checkout, own: Sequence[Commit], other: str, *, in_doubt: bool
+) -> tuple[int, dict[str, list[Part]]]:
+    count = landed(checkout, own, [other], in_doubt=in_doubt)
+    return count, landed_parts(checkout, own, [other], in_doubt=in_doubt)
 
 
 def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
@@ -53,8 +78,13 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
     # Made anew, a merge would lose whatever was added to it by hand.
     if any(commit.is_merge for commit in pending):
         return merge(checkout, pending, upstream, choices)
-    parts = landed_parts(checkout, pending, [upstream])
-    for commit in pending[landed(checkout, pending, [upstream]) :]:
+    count, parts = possible = _landing(checkout, pending, upstream, in_doubt=True)
+    if (count or parts) and possible != _landing(checkout, pending, upstream, in_doubt=False):
+        try:
+            _merged(checkout, (([], pending[-1].oid), (pending, upstream)), None)
+        except Unmerged:
+            return merge(checkout, pending, upstream, choices)
+    for commit in pending[count:]:
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         base = with_landed(repo, base, parts.get(commit.oid, ()))
         try:

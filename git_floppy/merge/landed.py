@@ -1,13 +1,14 @@
 """Finding the commits whose changes a remote has in commits of its own, as after a squash merge."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.text import command
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History, tree_of
-from git_floppy.guard.coincidence import is_a_coincidence, new_uids
+from git_floppy.guard.coincidence import came_from, new_uids
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
 from git_floppy.merge.conflicts import Unmerged
@@ -15,8 +16,8 @@ from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView
 
 
-def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> int:
-    """How many of our commits, from the first on, the history of `tips` has taken in.
+def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str], *, in_doubt: bool) -> int:
+    """How many of our first commits the history of `tips` has taken in or, `in_doubt`, may have.
 
     Merged again, they would undo what was done to their notes since.
     """
@@ -32,7 +33,8 @@ def landed(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> i
             return None
         paths = _telling_changes(checkout, run)
         likely = (place for place in places if paths and paths <= changed[place])
-        likely = (place for place in likely if is_later(theirs[place:], run, paths))
+        copied = partial(came_from, checkout, run=run, paths=paths, with_more=with_more, in_doubt=in_doubt)
+        likely = (place for place in likely if copied(theirs[place:]))
         return next((place for place in likely if _is_made_of(checkout, theirs[place], run, with_more)), None)
 
     # Their commits count in order, and each once, for the shortest run that makes it: our later commits
@@ -74,8 +76,6 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
     repo = checkout.repo
     if not commit.parents:
         return False
-    if is_a_coincidence(checkout, commit, run, with_more):
-        return False
     ours, parent, result = (tree_of(repo, oid) for oid in (run[-1].oid, commit.parents[0], commit.oid))
     start, has_merges = run[0].parents[0], any(each.is_merge for each in run)
 
@@ -91,20 +91,6 @@ def _is_made_of(checkout: Checkout, commit: Commit, run: Sequence[Commit], with_
         return None
 
     return onto(result) == result and onto(parent) != parent if with_more else onto(parent) == result
-
-
-def is_later(theirs: Sequence[Commit], ours: Sequence[Commit], paths: Collection[str]) -> bool:
-    """Whether the first of `theirs` came after our commits, as far as that matters for these files.
-
-    An amend and a rebase both commit under an old date. Taken for ours, an old edit that was undone loses it.
-    """
-    commit, *since = theirs
-    return commit.committed_at >= ours[-1].written_at and (
-        commit.written_at >= ours[-1].written_at
-        # A squash by `rebase` has the date of its first part.
-        or any(commit.written_at == each.written_at for each in ours)
-        or all(change.path not in paths for each in since for change in each.changes)
-    )
 
 
 def returning_notes(

@@ -15,10 +15,9 @@ from git_floppy.git.proposed import was_pushed
 from git_floppy.git.repo import Repo
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
-from git_floppy.guard.coincidence import is_a_coincidence
+from git_floppy.guard.coincidence import came_from
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, same_notes, versions_around
-from git_floppy.merge.landed import is_later
 from git_floppy.views.stored import CommitView, TreeView
 
 # What any edit or move may bring.
@@ -42,22 +41,26 @@ class _Edit(NamedTuple):
     new_path: str
 
 
-def landed_parts(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> dict[str, list[Part]]:
+def landed_parts(
+    checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str], *, in_doubt: bool
+) -> dict[str, list[Part]]:
     """For each of our commits of which the history of `tips` has any."""
     if not (ours and tips):
         return {}
     theirs = changes.commits(checkout.repo, tips, History([ours[-1].oid]), checkout.places_in_code)
     takers = [_Taker(checkout, commit, ours[-1].oid) for commit in theirs]
     found: dict[str, list[Part]] = {}
-    for count, commit in enumerate(ours, start=1):
+    for commit in ours:
         rest = {c.path: c for c in commit.changes if checkout.note_at(c.path) or checkout.is_list(c.path)}
         for place, taker in enumerate(takers):
             common = taker.paths & rest.keys()
             telling = set(filter(checkout.note_at, common)) or common
-            if not (common and is_later(theirs[place:], ours[:count], telling)):
+            later = theirs[place:]
+            if not (
+                common and came_from(checkout, later, [commit], telling, with_more=True, in_doubt=in_doubt)
+            ):
                 continue
-            parts = taker.take(commit, rest.values())
-            if parts and not is_a_coincidence(checkout, taker.commit, [commit], with_more=True):
+            if parts := taker.take(commit, rest.values()):
                 found.setdefault(commit.oid, []).extend(parts)
                 for part in parts:
                     del rest[part.change.path]

@@ -6,8 +6,9 @@ from git_floppy.base.text import spaced
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit, History, tree_of
+from git_floppy.git.changes import Change, Commit, History, tree_of
 from git_floppy.git.committing import copy_commit
+from git_floppy.git.proposed import proposed
 from git_floppy.guard import trailer
 from git_floppy.guard.removed import came_and_went, made_here
 from git_floppy.guard.retracted import Retracted
@@ -21,7 +22,7 @@ from git_floppy.views.stored import CommitView
 
 
 def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
-    """The commits that nothing else has: not the remote, even squashed, and no other branch, even copied.
+    """The commits that nothing else has: not the remote, even squashed, and no other branch or pull request.
 
     Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
     """
@@ -29,14 +30,25 @@ def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> 
     lacking = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
     rest = [commit for commit in pending if commit.oid in lacking]
     tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()])
-    copied = {
-        oid
-        for oid, own in parts.items()
-        if any(p.change.old and checkout.note_at(p.change.path) for p in own)
-    }
-    ends = [place + 1 for place, commit in enumerate(rest) if commit.oid in copied]
-    return rest[max([landed(checkout, rest, tips), *ends]) :]
+    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()], in_doubt=True)
+    unproposed = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *proposed(repo)]))
+    ends = (
+        place + 1
+        for place, commit in enumerate(rest)
+        if _has_an_edit(checkout, commit, [part.change for part in parts.get(commit.oid, ())])
+        or (commit.oid not in unproposed and _has_an_edit(checkout, commit, commit.changes))
+    )
+    return rest[max([landed(checkout, rest, tips, in_doubt=True), *ends]) :]
+
+
+def _has_an_edit(checkout: Checkout, commit: Commit, some: Sequence[Change]) -> bool:
+    """Among some of its changes. An index that changes beside a note only follows that."""
+    has_notes = any(checkout.note_at(change.path) for change in commit.changes)
+    return any(
+        old
+        and (checkout.note_at(path) or path == checkout.status or (checkout.is_list(path) and not has_notes))
+        for path, old, _ in some
+    )
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:

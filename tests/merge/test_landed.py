@@ -528,7 +528,7 @@ def test_ones_own_older_edit_that_was_rebased_later_is_not_taken_for_this_one(re
         other.floppy("update", "deploy", f"Deploys are {state}")
         other.commit(state, "--date=2020-01-01T00:00:00Z")
     other.git("push", "-q")
-    repo.floppy("sync")
+    assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
     assert text_of(repo, "deploy") == "Deploys are frozen"
 
 
@@ -756,7 +756,8 @@ def test_an_edit_is_not_taken_for_an_older_one_that_was_undone_and_rebased(repo,
     commit(repo, "are open", "are frozen", 4)
     desktop.git("rebase", "-q", "--force-rebase", "HEAD~2")
     desktop.git("push", "-q")
-    repo.floppy("sync", "--push-code")
+    assert "conflict" in repo.floppy("sync", "--push-code", "--json", code=3).rules()
+    repo.floppy("sync", "--push-code", "--keep", "ours", path)
     assert "are frozen" in repo.read(path)
 
 
@@ -771,3 +772,67 @@ def test_a_merge_may_keep_an_edit_that_a_teammate_made_too_and_undid(repo, world
     repo.git("pull", "-q", "--no-rebase")
     repo.git("push", "-q")
     assert "are frozen" in origin.show(f"{MEMORY}/deploy.md", "main")
+
+
+@pytest.fixture
+def port(repo):
+    """Edits a published note, and wraps."""
+    repo.add_note("db", "Port 80")
+    repo.floppy("wrap")
+
+    def edit(number, *options, **run):
+        repo.write(f"{MEMORY}/db.md", note_text("db", f"Port {number}"))
+        return repo.floppy("wrap", *options, **run)
+
+    return edit
+
+
+def test_an_edit_that_a_forks_branch_has_is_not_folded_with_its_correction(repo, port, world, origin):
+    repo.git("remote", "add", "fork", world.remote("fork").path)
+    port(443, "--no-push")
+    repo.git("push", "-q", "fork", "HEAD:refs/heads/notes")
+    port(80)
+    assert origin.git("rev-list", "--count", f"{repo.head('fork/notes')}..main") == "1"
+
+
+def test_nor_is_one_of_the_status_file_that_another_branch_has_a_copy_of(repo, origin):
+    repo.git("branch", "feature")
+    before = repo.read(STATUS)
+    repo.append(STATUS, "\nDeploys are frozen\n")
+    repo.floppy("wrap", "--no-push")
+    other = repo.worktree("other", "feature")
+    other.git("commit", "-q", "--allow-empty", "-m", "Code")
+    other.git("cherry-pick", "main")
+    repo.write(STATUS, before)
+    assert "2 commits" in repo.floppy("wrap").out
+
+
+@pytest.mark.parametrize("keep", ["ours", "theirs"])
+@pytest.mark.parametrize("doubt", ["an old date", "another author"])
+def test_an_edit_that_may_have_landed_and_was_undone_takes_a_choice(repo, port, world, origin, doubt, keep):
+    port(443, "--no-push")
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    other = world.machine("maintainer").clone(origin)
+    if doubt == "another author":
+        other.git("config", "user.email", "kim@example.com")
+    for number in (443, 80):
+        other.write(f"{MEMORY}/db.md", note_text("db", f"Port {number}"))
+        other.commit("The port", *["--date=2020-01-01T00:00:00Z"] * (doubt == "an old date"))
+    other.git("push", "-q")
+    refusal = repo.floppy("sync", code=3).err
+    assert refusal.index("+Port 443") < refusal.index("theirs (on the remote)") < refusal.index("+Port 80")
+    repo.floppy("sync", "--keep", keep, f"{MEMORY}/db.md")
+    assert text_of(repo, "db") == ("Port 443" if keep == "ours" else "Port 80")
+
+
+def test_an_edit_that_was_amended_into_an_old_commit_is_not_dropped(repo, port, world, origin):
+    repo.add_note("other")
+    repo.floppy("wrap", "--no-push", env=on_day(1))
+    desktop = teammate(world, origin)
+    for day, number in ((2, 443), (3, 80)):
+        desktop.write(f"{MEMORY}/db.md", note_text("db", f"Port {number}"))
+        desktop.git("commit", "-qam", "The port", env=on_day(day))
+    desktop.git("push", "-q")
+    repo.write(f"{MEMORY}/db.md", note_text("db", "Port 443"))
+    repo.git("commit", "-qa", "--amend", "--no-edit")
+    assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
