@@ -24,4 +24,10 @@ def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
 
 
 def was_pushed(repo: Repo, commit: str) -> bool:
-    return not commit_ids(repo, [commit], History(proposed(repo), list(repo.remotes)))
+    """Or was rebased since. That keeps its author, date and subject."""
+    tips = proposed(repo)
+    if not commit_ids(repo, [commit], History(tips, list(repo.remotes))):
+        return True
+    options = ("rev-list", "--encoding=UTF-8", "--format=%at %ae %s", "--ignore-missing")
+    own = repo.git.text(*options, "-1", commit).split("\n")[1] if tips else ""
+    return bool(own) and own in repo.git.text(*options, f"--max-age={own.split()[0]}", *tips).split("\n")

@@ -6,6 +6,7 @@ from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.proposed import was_pushed
+from git_floppy.git.reflog import in_reflogs
 from git_floppy.guard import trailer
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import versions_around
@@ -26,14 +27,15 @@ def came_from(
 
     Dates prove little: clocks differ, an amend keeps the author's date, and a rebase renews the committer's.
     """
-    (commit, *since), last = theirs, run[-1]
-    if (
-        in_doubt
-        and commit.committed_at + _CLOCK_ERROR_S >= last.written_at
-        and was_pushed(checkout.repo, last.oid)
-    ):
-        return True
+    repo, (commit, *since), last = checkout.repo, theirs, run[-1]
     is_later = commit.committed_at >= last.written_at
+    if in_doubt and last.written_at - commit.committed_at < _CLOCK_ERROR_S:
+        # One that was fetched or rebased may have been on a branch that is pruned by now.
+        may_have_left = was_pushed(repo, last.oid) or (
+            is_later and last.oid not in in_reflogs(repo, "commit")
+        )
+        if may_have_left and not are_independent(checkout, commit, last):
+            return True
     needs_proof = not in_doubt and any(change.path in paths for each in since for change in each.changes)
     if needs_proof:
         # A squash by `rebase` has the date of its first part.

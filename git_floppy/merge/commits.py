@@ -14,9 +14,10 @@ from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
+from git_floppy.merge.doubt import chosen_tree
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
-from git_floppy.merge.trees import common_tree, merged_tree, settled_between
+from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
@@ -50,7 +51,7 @@ def _merged(checkout: Checkout, sides: _Sides, choices: Choices | None) -> Joine
     bases = dict.fromkeys(_base(checkout, sides, in_doubt=in_doubt) for in_doubt in (False, True))
     (tree, warnings), *others = (merged_tree(checkout, base, ours, theirs, choices) for base in bases)
     for other, _ in others:
-        tree = settled_between(checkout, ours, tree, other, choices)
+        tree = chosen_tree(checkout, ours, (tree, other), choices)
     return tree, warnings
 
 

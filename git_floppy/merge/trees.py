@@ -2,16 +2,13 @@
 
 from git_floppy.base.findings import Finding
 from git_floppy.base.text import command, listing
-from git_floppy.formats.keyed_merge import THEIRS
 from git_floppy.git import changes
 from git_floppy.git.changes import Change, tree_of
-from git_floppy.git.objects import TreeEntry
-from git_floppy.git.tree_merge import Sides, edited_tree, merged_as_code
+from git_floppy.git.tree_merge import edited_tree, merged_as_code
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.conflicts import Unmerged, conflict, shown_edit
+from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.files import merged_memory
-from git_floppy.views.stored import TreeView
 
 
 def common_tree(checkout: Checkout, one: str, other: str, *landed: str) -> str:
@@ -46,22 +43,6 @@ def merged_tree(
     raise _left_to_the_user(
         checkout, f"your code conflicts with the remote's in {listing(whole) or 'some file'}", choices
     )
-
-
-def settled_between(checkout: Checkout, ours: str, one: str, other: str, choices: Choices | None) -> str:
-    """For two results of one merge, either of which may be right. Each file that differs takes a choice."""
-    repo, edits, conflicts = checkout.repo, dict[str, TreeEntry | None](), []
-    for path, *results in changes.between(repo, one, other):
-        mine, theirs = results[::-1] if results[1] == TreeView(repo, ours).entry(path) else results
-        if keep := choices and choices.pick(path, Sides(None, mine, theirs)):
-            edits[path] = theirs if keep == THEIRS else mine
-        else:
-            texts = [entry and repo.objects.read(entry.oid) for entry in (mine, theirs)]
-            shown = shown_edit(*texts[::-1]), shown_edit(*texts)
-            conflicts.append(conflict(checkout.typed(path), *shown, choices.command if choices else ""))
-    if conflicts:
-        raise Unmerged("both sides made one change, and one of them has taken it back", None, conflicts)
-    return edited_tree(repo, one, edits)
 
 
 def without_code(checkout: Checkout, base: str, tree: str) -> str:

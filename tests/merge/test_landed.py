@@ -836,3 +836,46 @@ def test_an_edit_that_was_amended_into_an_old_commit_is_not_dropped(repo, port, 
     repo.write(f"{MEMORY}/db.md", note_text("db", "Port 443"))
     repo.git("commit", "-qa", "--amend", "--no-edit")
     assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
+
+
+def squash_as_kim(world, origin, *edit):
+    kim = world.machine("kim").clone(origin)
+    kim.git("config", "user.email", "kim@example.com")
+    kim.git("merge", "-q", "--squash", "origin/notes")
+    kim.commit("Notes")
+    if edit:
+        kim.write(edit[0], kim.read(edit[0]).replace(*edit[1:]))
+        kim.commit("Reword")
+    kim.git("push", "-q")
+    return kim
+
+
+def test_one_choice_settles_a_correction_and_a_move_that_may_have_landed(repo, world, origin):
+    repo.floppy("remember", "Tuesday\n\n1\n\n2\n\nAsk Dana", "--name", "deploy", "--description", "Deploys")
+    repo.floppy("wrap")
+    repo.floppy("update", "deploy", "Friday\n\n1\n\n2\n\nAsk Dana", "--name", "release")
+    repo.floppy("wrap", "--no-push")
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    squash_as_kim(world, origin, f"{MEMORY}/release.md", "Dana", "Kim")
+    repo.floppy("update", "release", "Tuesday\n\n1\n\n2\n\nAsk Dana", "--name", "deploy")
+    assert repo.floppy("wrap", code=3).err.count("[conflict]") == 1
+    repo.floppy("sync", "--keep", "both", f"{MEMORY}/deploy.md", code=3)
+    repo.floppy("sync", "--keep", "ours", f"{MEMORY}/deploy.md")
+    assert repo.floppy("list", "--ids").out == "deploy\n"
+    assert text_of(repo, "deploy") == "Tuesday\n\n1\n\n2\n\nAsk Kim"
+
+
+@pytest.mark.parametrize("way", ["rebased", "fetched"])
+def test_a_correction_outlasts_the_squash_of_a_commit_that_was(repo, port, world, origin, way):
+    port(443, "--no-push")
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    if way == "fetched":
+        repo = teammate(world, origin)
+        repo.git("merge", "-q", "origin/notes")
+    else:
+        repo.git("rebase", "-q", "--force-rebase", "HEAD~", env={"GIT_COMMITTER_NAME": "Rebase"})
+    squash_as_kim(world, origin).git("push", "-q", "origin", ":notes")
+    repo.git("fetch", "-q", "--prune")
+    repo.write(f"{MEMORY}/db.md", note_text("db", "Port 80"))
+    assert repo.floppy("wrap", code=None).code == (3 if way == "fetched" else 0)
+    assert text_of(repo, "db") == "Port 80"

@@ -1,0 +1,43 @@
+"""Choosing between two results of one merge, where nothing shows whether a commit has landed."""
+
+from git_floppy.base.text import command
+from git_floppy.formats.keyed_merge import OURS, THEIRS
+from git_floppy.git import changes
+from git_floppy.git.objects import TreeEntry
+from git_floppy.git.patch import changed_lines
+from git_floppy.git.repo import Repo
+from git_floppy.git.tree_merge import Sides
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.merge.choices import Choices
+from git_floppy.merge.conflicts import Unmerged, conflict, shown_edit
+from git_floppy.views.stored import TreeView
+
+
+def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices: Choices | None) -> str:
+    """One of them whole, so that no move is torn. The choice goes by the name of the first note."""
+    repo = checkout.repo
+    differing = sorted(changes.between(repo, *results), key=lambda each: not checkout.note_at(each.path))
+    if not differing:
+        return results[0]
+    path, *entries = differing[0]
+    own = _read(repo, TreeView(repo, ours).entry(path))
+    distances = [len(changed_lines(own or b"", _read(repo, entry) or b"", 0)) for entry in entries]
+    mine, other = (0, 1) if distances[0] <= distances[1] else (1, 0)
+    keep = choices and choices.pick(path, Sides(None, entries[mine], entries[other]))
+    if keep in (OURS, THEIRS):
+        return results[mine if keep == OURS else other]
+    shown: tuple[list[str], list[str]] = [], []
+    for each, *versions in differing:
+        texts = [_read(repo, entry) for entry in versions]
+        for side in (0, 1):
+            title = [] if each == path else [f"and in {checkout.typed(each)}:"]
+            shown[side].extend([*title, *shown_edit(texts[1 - side], texts[side])])
+    typed, sync = checkout.typed(path), choices.command if choices else ""
+    finding = conflict(typed, shown[mine], shown[other], sync)
+    hint = f"settle it with one of: {sync} --keep ours|theirs {command(typed)}"
+    cause = "both sides made one change, and one of them has taken it back"
+    raise Unmerged(cause, None, [finding._replace(hint=hint)])
+
+
+def _read(repo: Repo, entry: TreeEntry | None) -> bytes | None:
+    return entry and repo.objects.read(entry.oid)
