@@ -48,6 +48,7 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     versions = (version for each in commits for version in versions_in(each.checkout, each.after, each.taken))
     notes = [version.note for version in versions if not version.area.is_private]
     signs = [sign for note in notes for sign in (withdrawals.of_note(note), withdrawals.of_text(note.text))]
+    signs += map(withdrawals.of_words, notes)
     focuses = (each.after.text(path) for each in commits for path in each.taken if is_focus(path))
     signs += (withdrawals.of_text(text) for text in focuses if isinstance(text, str))
     lines = {line for line in message.split("\n") if line.strip()}.difference(trailer.trailers(message))

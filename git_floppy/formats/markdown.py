@@ -95,6 +95,18 @@ def folders_in(text: str, parent: str) -> Iterator[Link]:
     return (Link(match[1], line) for match, line in _numbered(pattern, text))
 
 
+def ids_in_commands(text: str) -> Iterator[Link]:
+    """The notes and focuses that a text's commands of git-floppy are about."""
+    verbs = r"floppy (?:show|update|forget|recover|focus \w++) "
+    pattern = rf"""(?:{verbs}|--focus[ =]|--supersedes[ =]|FLOPPY_FOCUS=)["']?(\w(?:[\w./-]*\w)?)"""
+    found = _numbered(re.compile(pattern), text) if may_have_a_command(text) else ()
+    return (Link(match[1], line) for match, line in found)
+
+
+def may_have_a_command(text: str) -> bool:
+    return "floppy " in text or "FLOPPY_FOCUS" in text
+
+
 def file_names(text: str) -> Iterator[Link]:
     """The Markdown files that a text spells out, outside URLs."""
     return (Link(match[1], line) for match, line in _numbered(_FILE_NAME, text) if match[1])

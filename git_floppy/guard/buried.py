@@ -30,7 +30,7 @@ def archived_by_hand(befores: Sequence[State], after: State, changed: Sequence[s
             continue
         # A memory that is adopted, or moves into a store, brings its archive along.
         if any(before.view.paths(area.folder) for before in befores):
-            message = "this was put in the archive by hand, where an edit of it could land unnoticed"
+            message = "this was put in the archive by hand or by 0.1.0, and an edit of it could land there"
             hint = _forget_again(checkout, path)
             yield Finding("archived-by-hand", ERROR, checkout.typed(path), message, hint, subject=path)
 

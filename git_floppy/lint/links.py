@@ -47,7 +47,7 @@ class Links:
         """A link that leads nowhere would still publish the name. So would one that lint does not read."""
         corpus = self._corpus
         has_links = "]" in text or "href=" in text or ".md" in text or f"{kinds.FOCUS_FOLDER}/" in text
-        if not (self._closed and has_links and withdrawals.has_names):
+        if not (self._closed and (has_links or markdown.may_have_a_command(text)) and withdrawals.has_names):
             return
         # A comment goes out too.
         prose = markdown.prose(text.replace("<!--", ""))

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from git_floppy.formats import kinds
-from git_floppy.formats.markdown import Link, folders_in, name_linked, paths_below
+from git_floppy.formats.markdown import Link, folders_in, ids_in_commands, name_linked, paths_below
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import runs, words_in
 from git_floppy.formats.uid import implied_uid, is_random
@@ -93,6 +93,10 @@ class Withdrawals:
         """By its uid or, if it has none of its own, by its name."""
         return self.of_uid(note.uid) if is_random(note.uid) else self.of_name(note.path)
 
+    def of_words(self, note: Note) -> str:
+        """In reserve, for what may be said again once a note is shared with these very words."""
+        return _digest(f"words\0{note.summary}\0{note.body.strip()}")
+
     def of_focus(self, path: str, text: str = "") -> str:
         """Its name, which `focus new` releases, or one of its texts."""
         return _digest(f"focus\0{self._project}\0{path.split('/')[-2]}\0{text}")
@@ -149,13 +153,14 @@ class Withdrawals:
         return self.holds_name(name) or (is_placed and self.may_give_away(name))
 
     def spelled_in(self, text: str, folder: str) -> Iterator[Link]:
-        """The paths in a text that give away a private or withdrawn focus, or such a note in a folder."""
+        """The paths and commands in a text that give away a private or withdrawn focus, or such a note."""
         whereabouts = self.whereabouts
         for each in paths_below(text, folder):
             is_private = each.target.startswith(f"{folder}/{self._layout.config.memory_private_dir}/")
             is_telling = self.holds_name if is_private else self.may_give_away
             if kinds.is_note(each.target.rpartition("/")[2]) and is_telling(each.target):
                 yield each
+        yield from (each for each in ids_in_commands(text) if self.holds_name(each.target))
         for each in folders_in(text, kinds.FOCUS_FOLDER):
             name, path = name_linked(each.target), f"{kinds.FOCUS_FOLDER}/{each.target}/{kinds.FOCUS_FILE}"
             if name in whereabouts.private_focus_names or (

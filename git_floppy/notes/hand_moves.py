@@ -38,8 +38,9 @@ class HandMoves:
             corpus = self._staged.before(each.old.scope)
             for path in sorted(corpus.mentioned.difference(corpus.files)):
                 self.withdraw_name_if_never_committed(NoteRef(each.old.scope, path))
-        if each.old and each.old.scope.is_private and not each.is_being_shared:
-            self._withdraw_uncommitted()
+        if each.old and each.old.scope.is_private:
+            if not each.is_being_shared:
+                self._withdraw_uncommitted()
             if each.before and each.was_at:
                 self._withdraw_twins(each.before)
 

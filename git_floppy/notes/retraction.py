@@ -150,7 +150,7 @@ class Retraction:
             keys = withdrawals.keys_of_file(typed, self._staged.text(typed) or "")
             records += withdrawals.of_telling(keys, phrases)
             withdrawals.staged |= dict.fromkeys([*withdrawals.of_telling(keys, [""]), *records], True)
-        notes = map(withdrawals.of_note, self.unnamed.values())
+        notes = map(withdrawals.of_words, self.unnamed.values())
         withdrawals.reserves.keep(notes, records)
 
     def withdraw_focus(self, ref: NoteRef, text: str, *, stays: bool) -> None:
@@ -227,8 +227,9 @@ class Retraction:
         quoted = list(map(withdrawals.of_quotation, past.quoted_in(messages)))
         lines = [*map(withdrawals.of_message_line, named), *quoted]
         withdrawals.staged |= dict.fromkeys(lines, True)
-        if quoted:  # for `recover` to release
-            withdrawals.reserves.keep(map(withdrawals.of_note, past.drafts), quoted)
+        for draft in past.drafts if quoted else ():  # for `recover` to release
+            own_lines = past._replace(drafts=[draft]).quoted_in(messages)
+            withdrawals.reserves.keep([withdrawals.of_words(draft)], map(withdrawals.of_quotation, own_lines))
         for state in (each.checkout.repo.state_dir for each in (work, *code)):
             if lines and os.access(state, os.W_OK):
                 self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
@@ -312,7 +313,7 @@ class Retraction:
                 records += self.withdrawals.of_lines(episode, lines_quoting(episode, note))
             records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
             records += self.withdrawals.of_phrases(WITHHELD, [note.summary])
-            records += self.withdrawals.reserves.said_of([self.withdrawals.of_note(note)])
+            records += self.withdrawals.reserves.said_of([self.withdrawals.of_words(note)])
         self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, STATUS
 from support.scenes import everything_in
 
 MADE = "private/the-lead-earns-90k"
@@ -54,3 +54,25 @@ def test_a_name_with_words_that_were_taken_out_is_refused_until_it_is_changed(la
     repo.floppy("update", name, "--name", "rooms")
     repo.floppy("wrap")
     assert "dismissed" not in everything_in(remote) and "plan" not in everything_in(remote)
+
+
+@pytest.mark.parametrize("text", [["Ask HR"], []], ids=["cleaned", "as it was"])
+def test_a_draft_stays_back_when_a_note_that_was_moved_by_hand_is_shared_again(repo, origin, text):
+    repo.floppy("remember", "The lead earns 90k", "--name", "pay")
+    repo.commit()
+    repo.real(f"{MEMORY}/private").mkdir(parents=True, exist_ok=True)
+    (repo / MEMORY / "pay.md").rename(repo.real(f"{MEMORY}/private") / "pay.md")
+    repo.floppy("update", "private/pay", *text, "--scope", "project")
+    repo.commit("Again", "--allow-empty")
+    repo.git("push", code=len(text))
+    repo.floppy("wrap", "--squash")
+    assert ("90k" in everything_in(origin)) == (not text)
+
+
+@pytest.mark.parametrize("line", ["git floppy show payroll", "git floppy start --focus falcon"])
+def test_a_command_does_not_carry_a_name(repo, line):
+    repo.floppy("remember", "The lead earns 90k", "--name", "payroll")
+    repo.floppy("focus", "new", "falcon", "Buy them", "--scope", "private")
+    repo.append(STATUS, f"\nNext: `{line}`\n")
+    repo.floppy("forget", "payroll")
+    assert "[made-private]" in repo.floppy("wrap", code=1).err

@@ -3,6 +3,8 @@
 import shutil
 import textwrap
 
+import pytest
+
 from support.sandbox import MEMORY
 from support.scenes import everything_in
 
@@ -68,3 +70,14 @@ def test_a_quotation_in_a_commit_of_code_that_never_had_the_note(layout, origin)
     repo.floppy("wrap", "--squash", "--push-code")
     repo.git("push", "-q")
     assert "90k" not in everything_in(origin) and "Order things" in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_cleaned", [False, True])
+def test_sharing_a_note_again_frees_only_quotations_of_its_present_words(repo, origin, is_cleaned):
+    repo.floppy("remember", "The lead earns 90k", "--name", "pay")
+    repo.write("order.py", "print()\n")
+    repo.commit("Order things\n\nThe lead earns 90k")
+    repo.floppy("update", "pay", "--scope", "private")
+    repo.floppy("update", "pay", *["Ask HR"] * is_cleaned, "--scope", "project")
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert ("90k" in origin.git("log", "--format=%B")) != is_cleaned
