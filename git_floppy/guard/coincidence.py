@@ -29,21 +29,22 @@ def came_from(
     """
     repo, (commit, *since), last = checkout.repo, theirs, run[-1]
     is_later = commit.committed_at >= last.written_at
-    if in_doubt and last.written_at - commit.committed_at < _CLOCK_ERROR_S:
+    if in_doubt:
+        if last.written_at - commit.committed_at > _CLOCK_ERROR_S:
+            return False
         # One that was fetched or rebased may have been on a branch that is pruned by now.
-        may_have_left = was_pushed(repo, last.oid) or (
-            is_later and last.oid not in in_reflogs(repo, "commit")
-        )
-        if may_have_left and not are_independent(checkout, commit, last):
-            return True
-    needs_proof = not in_doubt and any(change.path in paths for each in since for change in each.changes)
-    if needs_proof:
+        if was_pushed(repo, last.oid) or (is_later and last.oid not in in_reflogs(repo, "commit")):
+            return not are_independent(checkout, commit, last)
+        return is_later and not is_a_coincidence(checkout, commit, run, with_more)
+    if needs_proof := any(change.path in paths for each in since for change in each.changes):
         # A squash by `rebase` has the date of its first part.
         is_newer = commit.written_at >= last.written_at or commit.written_at in (x.written_at for x in run)
         is_later = is_newer and commit.committed_at >= last.committed_at
-    if not is_later and new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, run)):
+    if not is_later or is_a_coincidence(checkout, commit, run, with_more, needs_proof=needs_proof):
         return False
-    return not is_a_coincidence(checkout, commit, run, with_more, needs_proof=needs_proof)
+    return was_pushed(repo, last.oid) or any(
+        commit.oid in in_reflogs(repo, x) for x in ("commit", "cherry-pick")
+    )
 
 
 def is_a_coincidence(
@@ -60,7 +61,7 @@ def is_a_coincidence(
     if mine & other:  # a wrap with a date of its own is a forge's squash, or was made on another machine
         return not (has_new_uid or was_pushed(repo, last))
     is_on_a_branch = not changes.commit_ids(repo, [last], History(remotes=list(repo.remotes)))
-    was_pruned = not is_on_a_branch and was_pushed(repo, last)
+    was_pruned = not (needs_proof or is_on_a_branch) and was_pushed(repo, last)
     if is_wraps:
         return with_more or not (has_new_uid or was_pruned)
     # Whoever squashed our commits must have had them, and a forge then names their author.

@@ -14,7 +14,7 @@ from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
-from git_floppy.merge.doubt import chosen_tree
+from git_floppy.merge.doubt import InDoubt, chosen_tree
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
 from git_floppy.merge.trees import common_tree, merged_tree
@@ -79,12 +79,7 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
     # Made anew, a merge would lose whatever was added to it by hand.
     if any(commit.is_merge for commit in pending):
         return merge(checkout, pending, upstream, choices)
-    count, parts = possible = _landing(checkout, pending, upstream, in_doubt=True)
-    if (count or parts) and possible != _landing(checkout, pending, upstream, in_doubt=False):
-        try:
-            _merged(checkout, (([], pending[-1].oid), (pending, upstream)), None)
-        except Unmerged:
-            return merge(checkout, pending, upstream, choices)
+    count, parts = _landing(checkout, pending, upstream, in_doubt=True)
     for commit in pending[count:]:
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         base = with_landed(repo, base, parts.get(commit.oid, ()))
@@ -102,7 +97,18 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
                 else None
             )
             tip = copy_commit(repo, commit.oid, tree, [tip], message)
+    if (count or parts or len(pending) > 1) and not _is_the_net_merge(checkout, pending, upstream, tip):
+        return merge(checkout, pending, upstream, choices)
     return tip, []
+
+
+def _is_the_net_merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, replayed: str) -> bool:
+    """Not so if a landing is in doubt, or if a revert of our own edit has undone the same edit of theirs."""
+    try:
+        tree, _ = _merged(checkout, (([], pending[-1].oid), (pending, upstream)), None)
+    except Unmerged as error:
+        return not isinstance(error, InDoubt)
+    return tree == tree_of(checkout.repo, replayed)
 
 
 def _is_now_a_needless_raise(checkout: Checkout, commit: Commit, parent: str, tree: str) -> bool:

@@ -879,3 +879,30 @@ def test_a_correction_outlasts_the_squash_of_a_commit_that_was(repo, port, world
     repo.write(f"{MEMORY}/db.md", note_text("db", "Port 80"))
     assert repo.floppy("wrap", code=None).code == (3 if way == "fetched" else 0)
     assert text_of(repo, "db") == "Port 80"
+
+
+@pytest.mark.parametrize("case", ["ours never left", "our pull request was closed"])
+def test_a_like_edit_that_was_undone_is_no_proof_that_ours_has_landed(repo, port, world, origin, case):
+    port(443, "--no-push")
+    other = teammate(world, origin)
+    if case == "our pull request was closed":
+        other.git("config", "user.email", "kim@example.com")
+        for refspec in ("HEAD:refs/heads/notes", ":notes"):
+            repo.git("push", "-q", "origin", refspec)
+    for number in (443, 80):
+        other.write(f"{MEMORY}/db.md", note_text("db", f"Port {number}"))
+        publish_past_hooks(other)
+    assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
+    assert text_of(repo, "db") == "Port 443"
+
+
+def test_the_revert_of_ones_own_edit_does_not_undo_a_teammates(repo, port, world, origin):
+    other = teammate(world, origin)
+    other.git("config", "user.email", "kim@example.com")
+    for each in (repo, other):
+        each.write(f"{MEMORY}/db.md", note_text("db", "Port 443"))
+    repo.commit("Try it")
+    repo.git("revert", "--no-edit", "HEAD")
+    other.floppy("wrap")
+    repo.floppy("sync")
+    assert "Port 443" in origin.show(f"{MEMORY}/db.md", "main")
