@@ -205,7 +205,7 @@ push_is_involved() {
 # In a message, a Markdown file or an editor's copy of one. Python knows which notes were taken back.
 may_name_a_note() {
     [ ! -d "$state/named-in-messages" ] || return 0
-    link='\[\['
+    link='\[\[|floppy |FLOPPY_FOCUS|focus/'
     for path in $watched; do link="$link|$path/"; done
     talk='(^|[^a-z])(private|forg[eo]t|purg|supersed|retract|focus|note([^a-z]|$))'
     found=$(about_outgoing rev-list -E -i --grep="$link|$talk") || return 0

@@ -1,6 +1,5 @@
 """`remember`, `update`, `forget` and `recover`."""
 
-import os
 from datetime import date
 
 from git_floppy.api.fields import Given, missing_paths, note_text
@@ -20,7 +19,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, derived, edit, move, naming
+from git_floppy.notes import archive, derived, edit, move
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.privacy.audience import may_name
@@ -147,17 +146,17 @@ def update(
         fields |= archive.supersedes_field(scope, old) if old else {}
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
-        note, fitting = change.read(before), None
-        if "description" not in fields:
-            fields |= edit.renewed_description(change, note, body, is_sharing=is_sharing)
-        if (body or is_sharing) and not given.stem:
+        note, stem, fitting = change.read(before), given.stem, None
+        fields |= {"name": stem} if stem else {}
+        if is_sharing:
+            fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields)
+            stem = stem or renewed
+            change.warnings += [one_line(f"its key {entry.key} is shared with it")] if entry.key else []
+        elif body:
+            if "description" not in fields:
+                fields |= edit.renewed_description(change, note, body, is_sharing=False)
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
-        # A name that was made of a private text is not shared in its place.
-        stem = given.stem
-        if fitting and is_sharing:
-            stem = kinds.stem(naming.free_path(layout, scope, os.path.dirname(before.path), fitting))
-        fields |= {"name": stem} if stem else {}
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)

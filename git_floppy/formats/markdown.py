@@ -98,9 +98,10 @@ def folders_in(text: str, parent: str) -> Iterator[Link]:
 def ids_in_commands(text: str) -> Iterator[Link]:
     """The notes and focuses that a text's commands of git-floppy are about."""
     verbs = r"floppy (?:show|update|forget|recover|focus \w++) "
-    pattern = rf"""(?:{verbs}|--focus[ =]|--supersedes[ =]|FLOPPY_FOCUS=)["']?(\w(?:[\w./-]*\w)?)"""
-    found = _numbered(re.compile(pattern), text) if may_have_a_command(text) else ()
-    return (Link(match[1], line) for match, line in found)
+    options = r"--(?:focus|supersedes)[ =]|FLOPPY_FOCUS=|(?P<many>--(?:used|recalled|missed|select)[ =])"
+    pattern = rf"""(?:{verbs}|{options})(?P<ids>(?:["']?\w[\w./-]*+["']?(?(many)[, ]*+))++)"""
+    for match, line in _numbered(re.compile(pattern), text) if may_have_a_command(text) else ():
+        yield from (Link(name, line) for name in re.findall(r"\w(?:[\w./-]*\w)?", match["ids"]))
 
 
 def may_have_a_command(text: str) -> bool:

@@ -180,7 +180,7 @@ class Retracted:
         for target, line in found:
             record = withdrawals.of_name(target)
             finding = self.finding(path, [record] if record in withdrawals else [])
-            message = f"line {line} names a note that was taken back before it was published"
+            message = f"line {line} names what is private, or was taken back before it was published"
             yield target, finding._replace(message=message, subject=record)
 
     def has_uid(self, uid: str) -> bool:

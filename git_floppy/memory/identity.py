@@ -113,6 +113,11 @@ def names_of(note: Note) -> set[str]:
     return {name, re.sub(TYPE_PREFIX, "", name), name_linked(note.name)} - {""} if is_named else set()
 
 
+def ids_of(note: Note) -> set[str]:
+    """What a link or a command may call it."""
+    return names_of(note) | ({name_linked(note.value("key"))} - {""})
+
+
 def may_be_two(
     base: Note, ours: Note, theirs: Note, is_rivalled: Callable[[int], bool] = lambda _: False
 ) -> bool:

@@ -12,7 +12,7 @@ from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
-from git_floppy.memory.identity import names_of, text_lines
+from git_floppy.memory.identity import ids_of, names_of, text_lines
 from git_floppy.store.strays import find_strays
 from git_floppy.views.disk import DiskView
 
@@ -59,7 +59,7 @@ class Whereabouts:
         return [note for note in self._private_notes if note.uid == uid]
 
     def is_shared_name(self, name: str) -> bool:
-        return any(name_linked(name) in names_of(note) for note in self._shared_notes)
+        return any(name_linked(name) in ids_of(note) for note in self._shared_notes)
 
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if describes(line, note)]

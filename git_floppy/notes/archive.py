@@ -5,6 +5,7 @@ from datetime import date
 from itertools import count
 
 from git_floppy.base.errors import FloppyError
+from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
@@ -68,11 +69,15 @@ def _restore(change: Changeset, entry: Entry) -> NoteRef:
     note = change.read(archived)
     scope = change.layout.scopes.get(note.value(ARCHIVED_FROM), archived.scope).require()
     ref = NoteRef(scope, kinds.live(archived.path))
+    text = compose.out_of_archive(note)
+    if archived.scope.is_private and not scope.is_private and entry.kind == NOTE:
+        fields, stem = edit.renewed_for_sharing(change, scope, Note(ref.path, text), None, {})
+        text = compose.with_fields(text, fields)
+        ref = NoteRef(scope, join(os.path.dirname(ref.path), f"{stem}.md")) if stem else ref
     if os.path.lexists(ref.real):
         hint = f"rename that one first: git floppy update {command(entry.id)} --name NAME"
         raise FloppyError(f"another note now has the id {entry.id}", hint)
     edit.check_key_is_free(catalog, scope, ref.path, entry)
-    text = compose.out_of_archive(note)
     if entry.kind == NOTE:
         edit.check_focus_limits(catalog, ref.path, Note(ref.path, text), None)
     # Format 1 kept the line in a usage record.

@@ -22,12 +22,18 @@ def has_made_name(note: Note) -> bool:
     return not {stem, re.sub(r"-\d+$", "", stem)}.isdisjoint(made)
 
 
-def record(withdrawals: Withdrawals, note: Note) -> None:
+def record(withdrawals: Withdrawals, note: Note, before: Note | None) -> None:
     """Once the words have changed, the file no longer shows it."""
-    made = [withdrawals.of_made("description", note.description)] if has_made_description(note) else []
-    made += [withdrawals.of_made("name", kinds.stem(note.path))] if has_made_name(note) else []
+    versions = [note, *filter(None, [before])]
+    made = {withdrawals.of_made("description", x.description) for x in versions if has_made_description(x)}
+    made |= {withdrawals.of_made("name", kinds.stem(x.path)) for x in versions if has_made_name(x)}
     if made:
-        withdrawals.reserves.keep([withdrawals.of_note(note)], made)
+        withdrawals.reserves.keep([withdrawals.of_note(note)], sorted(made))
+
+
+def has_stale_name_field(withdrawals: Withdrawals, note: Note) -> bool:
+    """One that a verb made, and that a rename by hand has left behind."""
+    return note.name not in ("", kinds.stem(note.path)) and _was_made(withdrawals, note, note.name)
 
 
 def has_stale_description(withdrawals: Withdrawals, note: Note) -> bool:
@@ -55,6 +61,8 @@ def telling_in_name(withdrawals: Withdrawals, before: Note, after: Note, refused
 def _had_made_name(withdrawals: Withdrawals, note: Note) -> bool:
     """Of any words that it has had. Format 1 made names of links too."""
     stem = kinds.stem(note.path)
-    if has_made_name(note) or stem == naming.slug(note.description):
-        return True
-    return withdrawals.of_made("name", stem) in withdrawals.reserves.said_of([withdrawals.of_note(note)])
+    return has_made_name(note) or stem == naming.slug(note.description) or _was_made(withdrawals, note, stem)
+
+
+def _was_made(withdrawals: Withdrawals, note: Note, name: str) -> bool:
+    return withdrawals.of_made("name", name) in withdrawals.reserves.said_of([withdrawals.of_note(note)])

@@ -1,5 +1,6 @@
 """Changing a note's text and fields where it stands."""
 
+import posixpath
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
@@ -46,6 +47,23 @@ def renewed_description(
         change.warnings.append(one_line(f"this description gave way with the old text: {note.description}"))
         return {"description": naming.described(body or note.body)}
     return {}
+
+
+def renewed_for_sharing(
+    change: Changeset, scope: Scope, note: Note, body: str | None, fields: compose.Fields
+) -> tuple[dict[str, Value], str | None]:
+    """A private note's fields without what a verb made of its earlier words, and its new name, if any."""
+    withdrawals = change.retraction.withdrawals
+    described = {} if "description" in fields else renewed_description(change, note, body, is_sharing=True)
+    renewed = {**fields, **described}
+    if "name" in fields:
+        return renewed, None
+    stem = derived.fitting_stem(withdrawals, note, Note(note.path, edited(note, body, renewed)))
+    if stem:
+        stem = kinds.stem(naming.free_path(change.layout, scope, posixpath.dirname(note.path), stem))
+    if stem or derived.has_stale_name_field(withdrawals, note):
+        renewed["name"] = stem or kinds.stem(note.path)
+    return renewed, stem
 
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:

@@ -13,7 +13,7 @@ from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import reflog
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of, code_checkout
-from git_floppy.memory.identity import Version, names_of
+from git_floppy.memory.identity import Version, ids_of, names_of
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.notes import counting, derived
@@ -58,8 +58,8 @@ class Retraction:
     def consider(self, each: NoteChange) -> None:
         if each.is_at and each.after and not each.is_at.scope.is_private and self.withdrawals:
             self._release(each, each.after)
-        if each.is_at and each.after and each.after.text != (each.before and each.before.text):
-            derived.record(self.withdrawals, each.after)
+        if each.after and each.after.text != (each.before and each.before.text):
+            derived.record(self.withdrawals, each.after, each.before)
         if not (each.old and each.before):
             return
         self._note_former_name(each)
@@ -303,7 +303,7 @@ class Retraction:
         records += self.withdrawals.of_phrases(note.path, lines_of(note) - had)
         if each.is_at and each.old != each.new:
             records += (
-                r for name in names_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
+                r for name in ids_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
             )
         if each.is_being_shared:
             texts = (note.text, compose.without_fields(note.text, "uid"))

@@ -13,7 +13,7 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.repo import open_clone
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, lookalikes, names_of, text_lines, versions_around, versions_in
+from git_floppy.memory.identity import Version, ids_of, lookalikes, text_lines, versions_around, versions_in
 from git_floppy.privacy.audience import team_histories
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
@@ -30,8 +30,8 @@ class Past(NamedTuple):
 
     @property
     def unpublished_names(self) -> set[str]:
-        known = {name for note, _ in self.published for name in names_of(note)}
-        return {name for draft in self.drafts for name in names_of(draft)} - known
+        known = {name for note, _ in self.published for name in ids_of(note)}
+        return {name for draft in self.drafts for name in ids_of(draft)} - known
 
     def quoted_in(self, messages: Iterable[str]) -> list[str]:
         """Their lines with a part in a line, or a long run of words, that only the drafts have."""

@@ -69,10 +69,35 @@ def test_a_draft_stays_back_when_a_note_that_was_moved_by_hand_is_shared_again(r
     assert ("90k" in everything_in(origin)) == (not text)
 
 
-@pytest.mark.parametrize("line", ["git floppy show payroll", "git floppy start --focus falcon"])
+@pytest.mark.parametrize(
+    "line", ["show payroll", "show lead.pay", "feedback --used db, payroll", "start --focus falcon"]
+)
 def test_a_command_does_not_carry_a_name(repo, line):
-    repo.floppy("remember", "The lead earns 90k", "--name", "payroll")
+    repo.floppy("remember", "The lead earns 90k", "--name", "payroll", "--key", "lead.pay")
     repo.floppy("focus", "new", "falcon", "Buy them", "--scope", "private")
-    repo.append(STATUS, f"\nNext: `{line}`\n")
+    repo.write("AGENTS.md", f"Run `git floppy {line}`\n")
+    repo.git("add", "AGENTS.md")
+    repo.git("commit", "-qm", "Explain")
+    repo.append(STATUS, f"\nNext: `git floppy {line}`\n")
     repo.floppy("forget", "payroll")
+    assert "[made-private]" in repo.run("git", "push", code=1).err
     assert "[made-private]" in repo.floppy("wrap", code=1).err
+
+
+def test_a_note_that_was_cleaned_in_the_private_archive_is_recovered_clean(repo, origin):
+    repo.floppy("remember", "Budgets are set\nKim earns 90k")
+    file = repo.real(repo.floppy("forget", "budgets-are-set-kim-earns-90k", "--json").json["path"])
+    file.write_text(file.read_text().replace("\n Kim earns 90k", ""))
+    repo.floppy("recover", "budgets-are-set-kim-earns-90k")
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin) and "budgets-are-set.md" in everything_in(origin)
+
+
+def test_a_name_field_does_not_outlast_a_rename_by_hand(repo, origin):
+    repo.floppy("remember", "The lead earns 90k", "--scope", "private")
+    repo.floppy("update", MADE, "Ask HR")
+    file = repo.real(f"{MEMORY}/{MADE}.md")
+    file.rename(file.with_name("pay.md"))
+    repo.floppy("update", "private/pay", "--scope", "project")
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin) and "pay.md" in everything_in(origin)
