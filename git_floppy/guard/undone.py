@@ -59,10 +59,15 @@ def skipped_in(rebase: Join, tip: str) -> Iterator[Fault]:
         if ours == theirs != was == result == last:
             yield [path], "the rebase has skipped a commit that renamed, removed or recovered this"
     for text in texts_changed_on_both(rebase):
-        lines = text.on_both_ends()
-        if lines and (made := text.at(rebase.commit.oid)) and (now := text.at(tip)):
-            for line in sorted(lines - made.lines - now.lines)[:1]:
-                yield [now.path], _wording(text, line, is_toggled=False)
+        lines, taken_back = text.on_both_ends(), text.taken_back(if_clean=False)
+        if not ((lines or taken_back) and (made := text.at(rebase.commit.oid)) and (now := text.at(tip))):
+            continue
+        for line in sorted(lines - made.lines - now.lines)[:1]:
+            yield [now.path], _wording(text, line, is_toggled=False)
+        # Taking back one's own edit says nothing about the same edit by someone else.
+        lost = (x for x in taken_back if not (x.below or x in made.lines) and now.text == made.text)
+        if own := next((x for x in lost if not _is_a_copy(rebase.checkout, *taken_back[x])), None):
+            yield [now.path], f"each side made this edit, and the rebase has undone both: {own.text}"
 
 
 def undone_by_merging(checkout: Checkout, tip: str, target: str, pull: str) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
-from git_floppy.merge.doubt import InDoubt, chosen_tree
+from git_floppy.merge.doubt import chosen_tree
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
 from git_floppy.merge.trees import common_tree, merged_tree
@@ -106,8 +106,8 @@ def _is_the_net_merge(checkout: Checkout, pending: Sequence[Commit], upstream: s
     """Not so if a landing is in doubt, or if a revert of our own edit has undone the same edit of theirs."""
     try:
         tree, _ = _merged(checkout, (([], pending[-1].oid), (pending, upstream)), None)
-    except Unmerged as error:
-        return not isinstance(error, InDoubt)
+    except Unmerged:
+        return False
     return tree == tree_of(checkout.repo, replayed)
 
 

@@ -13,10 +13,6 @@ from git_floppy.merge.conflicts import Unmerged, conflict, shown_edit
 from git_floppy.views.stored import TreeView
 
 
-class InDoubt(Unmerged):
-    """Each way of merging is clean by itself."""
-
-
 def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices: Choices | None) -> str:
     """One of them whole, so that no move is torn. The choice goes by the name of the first note."""
     repo = checkout.repo
@@ -40,7 +36,7 @@ def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices
     finding = conflict(typed, shown[mine], shown[other], sync)
     hint = f"settle it with one of: {sync} --keep ours|theirs {command(typed)}"
     cause = "both sides made one change, and one of them has taken it back"
-    raise InDoubt(cause, None, [finding._replace(hint=hint)])
+    raise Unmerged(cause, None, [finding._replace(hint=hint)])
 
 
 def _read(repo: Repo, entry: TreeEntry | None) -> bytes | None:

@@ -25,6 +25,7 @@ from git_floppy.formats.file_merge import (
 )
 from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict
+from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TREE, TreeEntry
@@ -231,6 +232,8 @@ class _Merge:
         was, mine, other = map(self._renamed, self._views, paths, entries)
         base, ours, theirs = entries
         assert ours and theirs
+        if kind == NOTE and list(map(kinds.is_archived, paths)) == [True, False, False]:  # both recovered it
+            was = files.encode_like(compose.out_of_archive(Note("", files.decode(was, paths[0]))), was)
         if mine == other or (base and was in (mine, other)):
             data = other if was == mine else mine
         else:

@@ -104,7 +104,7 @@ class _Taker:
         for edit in edits:
             theirs = self._edits.get(edit.path) if edit.path in common.keys() - whole else None
             # An archived note is indented, so none of its lines would compare.
-            if theirs and not any(kinds.is_archived(each.new_path) for each in (edit, theirs)):
+            if theirs and not any(map(kinds.is_archived, (edit.path, edit.new_path, theirs.new_path))):
                 parts += self._take_lines(commit, edit, theirs)
         for path in whole:
             del self._unused[path]

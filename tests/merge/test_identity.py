@@ -1064,3 +1064,17 @@ def test_an_edit_does_not_land_in_a_namesake_with_its_uid_in_another_half(repo, 
     (other / MEMORY / "db.md").unlink()
     publish(other, "index")
     assert_an_edit_conflicts(repo, way)
+
+
+def test_two_edits_of_a_note_that_both_sides_recovered_merge(pair):
+    ours, theirs = pair
+    publish(ours, "forget db")
+    theirs.floppy("sync")
+    for each, line in ((theirs, "Line 1"), (ours, "Line 6")):
+        each.floppy("recover", "db")
+        each.write(each.real() / "db.md", (each.real() / "db.md").read_text().replace(line, "Checked"))
+        each.floppy("wrap", "--no-push")
+    ours.floppy("wrap")
+    theirs.floppy("wrap")
+    ours.floppy("sync")
+    assert text_of(ours, "db").count("Checked") == 2

@@ -896,7 +896,8 @@ def test_a_like_edit_that_was_undone_is_no_proof_that_ours_has_landed(repo, port
     assert text_of(repo, "db") == "Port 443"
 
 
-def test_the_revert_of_ones_own_edit_does_not_undo_a_teammates(repo, port, world, origin):
+@pytest.mark.parametrize("way", ["sync", "sync with a further edit", "rebase"])
+def test_the_revert_of_ones_own_edit_does_not_undo_a_teammates(repo, port, world, origin, way):
     other = teammate(world, origin)
     other.git("config", "user.email", "kim@example.com")
     for each in (repo, other):
@@ -904,5 +905,13 @@ def test_the_revert_of_ones_own_edit_does_not_undo_a_teammates(repo, port, world
     repo.commit("Try it")
     repo.git("revert", "--no-edit", "HEAD")
     other.floppy("wrap")
-    repo.floppy("sync")
+    if way == "rebase":
+        repo.git("pull", "-q", "--rebase")
+        assert "the rebase has undone both" in repo.run("git", "push", code=1).err
+    elif way == "sync":
+        repo.floppy("sync")
+    else:
+        repo.append(f"{MEMORY}/db.md", "Ask Dana\n")
+        repo.commit()
+        assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
     assert "Port 443" in origin.show(f"{MEMORY}/db.md", "main")
