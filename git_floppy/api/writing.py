@@ -149,7 +149,7 @@ def update(
         note, stem, fitting = change.read(before), given.stem, None
         fields |= {"name": stem} if stem else {}
         if is_sharing:
-            fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields)
+            fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
             stem = stem or renewed
             change.warnings += [one_line(f"its key {entry.key} is shared with it")] if entry.key else []
         elif body:

@@ -200,9 +200,7 @@ def _names(
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
     if not (found and kinds.is_index(found[1])):
-        checks = retracted.telling_words, retracted.beside_links
-        quoting = (f for check in checks for f in check(typed, text, lambda: [n.text for n in earlier.notes]))
-        yield from {finding.line: finding for finding in quoting}.values()
+        yield from retracted.quotations(typed, text, lambda: [note.text for note in earlier.notes])
     ids = retracted.ids(corpus, typed, text) if found else []
     for note_id in (each for each in ids if not earlier.had(each)):
         line = text.partition(note_id)[0].count("\n") + 1

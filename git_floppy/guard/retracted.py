@@ -87,6 +87,11 @@ class Retracted:
         words = {line for note in citing for line in lines_quoting(episode, note)}
         return bool(words and words.difference(*map(lines_of, earlier())))
 
+    def quotations(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterable[Finding]:
+        """One for each line that brings in words of a draft."""
+        found = (*self.beside_links(typed, text, earlier), *self._telling_words(typed, text, earlier))
+        return {finding.line: finding for finding in found}.values()
+
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """The new lines that have a link to a note, or had one, and words of it that were taken back."""
         withdrawals = self._withdrawals
@@ -102,7 +107,7 @@ class Retracted:
                 hint = f"remove or reword it\n{self.finding(typed, records).hint}"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, number, records[0])
 
-    def telling_words(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+    def _telling_words(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Those that stood at a link to a withdrawn note, and that a change brings in."""
         withdrawals = self._withdrawals
         keys = withdrawals.keys_of_file(typed, text) if withdrawals else []
@@ -138,7 +143,7 @@ class Retracted:
             about = (n for n in corpus.notes.values() if index.line_by_target.get(n.path) == line)
             return line in map(IndexEditor(corpus).usual_line, about)
 
-        telling = self.telling_words(typed, index.text, earlier)
+        telling = self.quotations(typed, index.text, earlier)
         yield from (each for each in telling if not is_usual(index.lines[(each.line or 1) - 1]))
         for number, line in enumerate(index.lines if withdrawals else (), start=1):
             if line in known or (record := withdrawals.of_index_line(line)) not in withdrawals:

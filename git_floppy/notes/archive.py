@@ -71,7 +71,10 @@ def _restore(change: Changeset, entry: Entry) -> NoteRef:
     ref = NoteRef(scope, kinds.live(archived.path))
     text = compose.out_of_archive(note)
     if archived.scope.is_private and not scope.is_private and entry.kind == NOTE:
-        fields, stem = edit.renewed_for_sharing(change, scope, Note(ref.path, text), None, {})
+        is_named = not change.retraction.withdrawals.has_name(ref.path)  # links to it have stayed
+        fields, stem = edit.renewed_for_sharing(
+            change, scope, Note(ref.path, text), None, {}, is_named=is_named
+        )
         text = compose.with_fields(text, fields)
         ref = NoteRef(scope, join(os.path.dirname(ref.path), f"{stem}.md")) if stem else ref
     if os.path.lexists(ref.real):

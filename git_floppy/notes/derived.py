@@ -7,6 +7,7 @@ from git_floppy.catalog.languages import STOP_WORDS
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import words_in
+from git_floppy.formats.uid import is_random
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import labels, naming
 
@@ -37,7 +38,9 @@ def has_stale_name_field(withdrawals: Withdrawals, note: Note) -> bool:
 
 
 def has_stale_description(withdrawals: Withdrawals, note: Note) -> bool:
-    was_made = withdrawals.of_made("description", note.description) in withdrawals.reserves.all_said
+    reserves = withdrawals.reserves
+    said = reserves.said_of([withdrawals.of_note(note)]) if is_random(note.uid) else reserves.all_said
+    was_made = withdrawals.of_made("description", note.description) in said
     return was_made and not has_made_description(note)
 
 

@@ -50,13 +50,13 @@ def renewed_description(
 
 
 def renewed_for_sharing(
-    change: Changeset, scope: Scope, note: Note, body: str | None, fields: compose.Fields
+    change: Changeset, scope: Scope, note: Note, body: str | None, fields: compose.Fields, *, is_named: bool
 ) -> tuple[dict[str, Value], str | None]:
     """A private note's fields without what a verb made of its earlier words, and its new name, if any."""
     withdrawals = change.retraction.withdrawals
     described = {} if "description" in fields else renewed_description(change, note, body, is_sharing=True)
     renewed = {**fields, **described}
-    if "name" in fields:
+    if is_named:
         return renewed, None
     stem = derived.fitting_stem(withdrawals, note, Note(note.path, edited(note, body, renewed)))
     if stem:

@@ -63,6 +63,8 @@ class Retraction:
         if not (each.old and each.before):
             return
         self._note_former_name(each)
+        if each.is_being_shared and each.is_at and each.after:
+            self._unsay(each.is_at, [each.before], [each.after])
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         # A note that the remote has just as it is may still have drafts in between.
         if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
@@ -133,6 +135,7 @@ class Retraction:
             # What stood beside a link outlasts it.
             summaries = {each.summary for each in past.drafts} - {each.summary for each, _ in past.published}
             records += self.withdrawals.of_phrases(WITHHELD, summaries)
+            records += () if past.published else self.withdrawals.of_phrases(ref.path, summaries)
             if may_unlink and name_linked(ref.path) in past.unpublished_names and not ref.is_archived:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)

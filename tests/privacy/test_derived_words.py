@@ -101,3 +101,11 @@ def test_a_name_field_does_not_outlast_a_rename_by_hand(repo, origin):
     repo.floppy("update", "private/pay", "--scope", "project")
     repo.floppy("wrap")
     assert "90k" not in everything_in(origin) and "pay.md" in everything_in(origin)
+
+
+def test_a_published_note_is_recovered_under_its_name(repo):
+    repo.floppy("remember", "Deploys are open")
+    repo.floppy("wrap")
+    repo.floppy("update", "deploys-are-open", "Ask Dana first")
+    repo.floppy("forget", "deploys-are-open")
+    assert repo.floppy("recover", "deploys-are-open", "--json").json["id"] == "deploys-are-open"

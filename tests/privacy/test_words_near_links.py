@@ -219,3 +219,25 @@ def test_the_usual_pointer_of_another_note_may_have_the_words_of_a_label(repo, o
     repo.floppy("remember", "The office move is in May", "--name", "move")
     repo.floppy("wrap")
     assert "office move is in May" in everything_in(origin)
+
+
+def test_a_pointer_with_a_draft_is_refused_when_git_has_put_back_only_the_published_note(repo, origin):
+    repo.floppy("remember", "Ask HR", "--name", "pay")
+    repo.floppy("wrap")
+    repo.floppy("update", "pay", "The lead earns 90k a year")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("forget", "pay")
+    repo.git("restore", MEMORY)
+    repo.git("checkout", "origin/main", "--", f"{MEMORY}/pay.md")
+    assert "quotes a draft" in repo.floppy("wrap", code=3).err
+    assert "90k" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("scope", ["project", "private"])
+def test_a_label_with_a_notes_private_words_is_refused_after_both_were_shared(repo, scope):
+    repo.floppy("remember", fact := "The lead earns 90k a year", "--name", "pay", "--scope", scope)
+    repo.floppy("remember", f"See [[pay|{fact}]]", "--name", "budget", "--scope", "private")
+    repo.floppy("update", "pay", "--scope", "private")
+    repo.floppy("update", "pay", "Ask HR", "--scope", "project")
+    repo.floppy("update", "budget", "--scope", "project")
+    assert "quotes a draft" in repo.floppy("wrap", code=1).err
