@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import Link, folders_in, ids_in_commands, name_linked, paths_below
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import runs, words_in
+from git_floppy.formats.phrases import runs, runs_or_whole, words_in
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
 from git_floppy.layout.resolver import Layout
@@ -213,9 +213,10 @@ def lines_of(note: Note) -> set[str]:
 
 
 def lines_quoting(episode: Note, note: Note) -> set[str]:
-    """The lines of an episode that have one of a note's."""
-    said = {line.rstrip(".").casefold() for line in lines_of(note)}
-    return {line for line in lines_of(episode) if any(each in line.casefold() for each in said)}
+    """The lines of an episode that have one of a note's, or a few of its words in a row."""
+    said = {run for line in lines_of(note) for run in runs_or_whole(words_in(line))}
+    spaced = ((line, f" {' '.join(words_in(line))} ") for line in lines_of(episode))
+    return {line for line, words in spaced if any(f" {run} " in words for run in said)}
 
 
 def _of_common_name(link_target: str) -> str:

@@ -56,6 +56,8 @@ class Retraction:
         return not past.drafts or any(each.value("key") == note.value("key") for each, _ in past.published)
 
     def consider(self, each: NoteChange) -> None:
+        if each.was_at and each.before and each.was_at.scope.is_private:
+            self._withdraw_episodes(each.before, set())  # only its present words held those back
         if each.is_at and each.after and not each.is_at.scope.is_private and self.withdrawals:
             self._release(each, each.after)
         if each.after and each.after.text != (each.before and each.before.text):
@@ -124,8 +126,7 @@ class Retraction:
             # An agent that rewrites the file may drop its uid.
             for holder in (draft, Note(draft.path, "")):
                 records += self.withdrawals.of_lines(holder, lines)
-            for episode in self._episodes_behind(draft):
-                records += self.withdrawals.of_lines(episode, lines_quoting(episode, draft) - known_lines)
+            self._withdraw_episodes(draft, known_lines)
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
@@ -243,6 +244,11 @@ class Retraction:
                 code_checkout(self._layout), everywhere=everywhere
             )
         return self._unpublished["", everywhere]
+
+    def _withdraw_episodes(self, note: Note, known: set[str]) -> None:
+        for episode in self._episodes_behind(note):
+            records = self.withdrawals.of_lines(episode, lines_quoting(episode, note) - known)
+            self.withdrawals.staged |= dict.fromkeys(records, True)
 
     def _withdraw_private_names(self, note: Note) -> None:
         """Other private notes keep their links to it, and one of them may be shared later."""

@@ -156,7 +156,10 @@ class Unpublished:
             yield from self._steps_of(commit)
 
     def _steps_of(self, commit: Commit) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
-        if not commit.is_merge:
+        if not commit.parents and commit.subject.startswith("untracked files on "):  # of a stash
+            on_disk = versions_in(self.checkout, DiskView(self._repo.top), (c.path for c in commit.changes))
+            yield versions_around(self.checkout, commit.changes)[1], on_disk
+        elif not commit.is_merge:
             yield versions_around(self.checkout, commit.changes)
         elif any(self.checkout.note_at(change.path) for change in commit.changes):
             for parent in commit.parents:

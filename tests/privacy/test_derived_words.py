@@ -109,3 +109,23 @@ def test_a_published_note_is_recovered_under_its_name(repo):
     repo.floppy("update", "deploys-are-open", "Ask Dana first")
     repo.floppy("forget", "deploys-are-open")
     assert repo.floppy("recover", "deploys-are-open", "--json").json["id"] == "deploys-are-open"
+
+
+@pytest.mark.parametrize("step", ["status", "forget pay", "forget pay --purge", "update pay Unknown"])
+def test_an_episode_stays_back_whatever_becomes_of_its_private_note(repo, origin, step):
+    options = ("--scope", "project", "--outcome", "pass", "--lesson", lesson := "The lead earns 90k a year")
+    episode = repo.floppy("episode", "--task", "Plan the budget", *options, "--json").json["id"]
+    repo.floppy(
+        "distill", "--accept", episode, "--name", "pay", "--text", f"{lesson}, says HR", "--scope", "private"
+    )
+    repo.floppy(*step.split())
+    assert "[made-private]" in repo.floppy("wrap", code=1).err
+
+
+def test_an_earlier_draft_with_no_uid_does_not_come_back_from_a_stash(repo):
+    repo.write(f"{MEMORY}/pay.md", "The lead earns 90k\n")
+    repo.git("stash", "-qu")
+    repo.write(f"{MEMORY}/pay.md", "The lead earns 95k\n")
+    repo.floppy("update", "pay", "--scope", "private")
+    repo.git("stash", "pop", "-q")
+    assert "[made-private]" in repo.floppy("wrap", code=1).err
