@@ -36,6 +36,11 @@ def in_reflogs(repo: Repo, command: str) -> set[str]:
     return set((repo.git.lookup("log", "--format=%H", "--no-show-signature", *walk, "--") or "").split())
 
 
+def visited(repo: Repo) -> list[str]:
+    """The commits that this worktree has been at, latest first."""
+    return (repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "HEAD", "--") or "").split()
+
+
 def messages_changing(repo: Repo, path: str) -> list[str]:
     """Of the commits that this worktree has lately been at."""
     log = ("-c", "log.follow=false", "log", "--format=%B", "-z", "--no-show-signature", "--walk-reflogs")

@@ -12,17 +12,15 @@ from git_floppy.guard import trailer
 from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.merge.bases import Sides, doubtful_base, landing, sure_base
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.doubt import chosen_tree
-from git_floppy.merge.landed import landed
-from git_floppy.merge.landed_parts import Part, landed_parts, with_landed
-from git_floppy.merge.trees import common_tree, merged_tree
+from git_floppy.merge.landed_parts import with_landed
+from git_floppy.merge.trees import merged_tree
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
-# The remote's own commits with our last, and ours with its last.
-_Sides = tuple[tuple[Sequence[Commit], str], tuple[Sequence[Commit], str]]
 
 
 def merge(
@@ -39,38 +37,18 @@ def merge(
     """
     repo, head = checkout.repo, pending[-1].oid
     proposed = changes.commits(repo, [upstream], History([head])) if is_proposal else []
-    sides = (proposed, head), (pending, upstream)
-    tree, warnings = _merged(checkout, sides, choices)
+    tree, warnings = _merged(checkout, Sides(pending, proposed, upstream), choices)
     return commit_tree(repo, tree, [upstream, head], f"{trailer.OUR_MERGE}\n".encode()), warnings
 
 
-def _merged(checkout: Checkout, sides: _Sides, choices: Choices | None) -> Joined:
+def _merged(checkout: Checkout, sides: Sides, choices: Choices | None) -> Joined:
     """The tree, if it is the same whether or not the commits that may have landed did."""
-    repo, (_, head), (_, upstream) = checkout.repo, *sides
-    ours, theirs = tree_of(repo, head), tree_of(repo, upstream)
-    bases = dict.fromkeys(_base(checkout, sides, in_doubt=in_doubt) for in_doubt in (False, True))
+    ours, theirs = (tree_of(checkout.repo, commit) for commit in (sides.head, sides.upstream))
+    bases = dict.fromkeys([sure_base(checkout, sides), doubtful_base(checkout, sides)])
     (tree, warnings), *others = (merged_tree(checkout, base, ours, theirs, choices) for base in bases)
     for other, _ in others:
         tree = chosen_tree(checkout, ours, (tree, other), choices)
     return tree, warnings
-
-
-def _base(checkout: Checkout, sides: _Sides, *, in_doubt: bool) -> str:
-    taken, parts = list[str](), list[Part]()
-    for own, other in sides:
-        count, found = _landing(checkout, own, other, in_doubt=in_doubt)
-        in_doubt = in_doubt and not own  # a proposal's commits would pass for copies of their own squashes
-        taken += [own[count - 1].oid] if count else []
-        parts += (part for commit in own[count:] for part in found.get(commit.oid, ()))
-    (_, head), (_, upstream) = sides
-    return with_landed(checkout.repo, common_tree(checkout, head, upstream, *taken), parts)
-
-
-def _landing(
-    checkout: Checkout, own: Sequence[Commit], other: str, *, in_doubt: bool
-) -> tuple[int, dict[str, list[Part]]]:
-    count = landed(checkout, own, [other], in_doubt=in_doubt)
-    return count, landed_parts(checkout, own, [other], in_doubt=in_doubt)
 
 
 def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
@@ -79,7 +57,7 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
     # Made anew, a merge would lose whatever was added to it by hand.
     if any(commit.is_merge for commit in pending):
         return merge(checkout, pending, upstream, choices)
-    count, parts = _landing(checkout, pending, upstream, in_doubt=True)
+    count, parts = landing(checkout, pending, upstream, in_doubt=True)
     for commit in pending[count:]:
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         base = with_landed(repo, base, parts.get(commit.oid, ()))
@@ -105,7 +83,7 @@ def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices
 def _is_the_net_merge(checkout: Checkout, pending: Sequence[Commit], upstream: str, replayed: str) -> bool:
     """Not so if a landing is in doubt, or if a revert of our own edit has undone the same edit of theirs."""
     try:
-        tree, _ = _merged(checkout, (([], pending[-1].oid), (pending, upstream)), None)
+        tree, _ = _merged(checkout, Sides(pending, [], upstream), None)
     except Unmerged:
         return False
     return tree == tree_of(checkout.repo, replayed)

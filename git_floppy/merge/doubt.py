@@ -35,7 +35,7 @@ def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices
     typed, sync = checkout.typed(path), choices.command if choices else ""
     finding = conflict(typed, shown[mine], shown[other], sync)
     hint = f"settle it with one of: {sync} --keep ours|theirs {command(typed)}"
-    cause = "both sides made one change, and one of them has taken it back"
+    cause = "both sides have had one change, and one of them may have taken it back"
     raise Unmerged(cause, None, [finding._replace(hint=hint)])
 
 

@@ -274,7 +274,7 @@ class _Merge:
             if base and version and base.path != version.path
             else []
         )
-        return moved + shown_edit(*(each and each.note.text.encode() for each in (base, version)))
+        return moved + shown_edit(*(each and placement.words(each).encode() for each in (base, version)))
 
     def _report(self, path: str, ours: list[str], theirs: list[str]) -> None:
         sync = self._choices.command if self._choices else ""

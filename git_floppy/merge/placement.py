@@ -138,7 +138,7 @@ def _apart_in_the_archive(new: Iterable[MergedNote]) -> Iterator[MergedNote]:
     """Two forgotten notes of one name need no choice: one takes a number."""
     for note in new:
         ours, theirs = note.ours, note.theirs
-        if ours and theirs and is_archived(ours) and _words(ours) != _words(theirs):
+        if ours and theirs and is_archived(ours) and words(ours) != words(theirs):
             yield note.split()
         yield note
 
@@ -152,7 +152,7 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
             note.take(side)
         elif is_archived(left):
             # A removal may be a `forget` too, whose archive is private.
-            note.path = left.path if not is_archived(base) or _words(left) != _words(base) else None
+            note.path = left.path if not is_archived(base) or words(left) != words(base) else None
         else:
             return left.path == base.path and not is_edited(note, side)
         return True
@@ -165,14 +165,14 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
             note.take(THEIRS if is_archived(ours) else OURS)
             left = ours if is_archived(ours) else theirs
             heirs = {each.note.value("superseded_by") for each in (left, base)}
-            return _words(left) == _words(base) and len(heirs) == 1
+            return words(left) == words(base) and len(heirs) == 1
         side, live = (THEIRS, theirs) if is_archived(ours) else (OURS, ours)
         note.take(OURS if side == THEIRS else THEIRS)
         return live.path == base.path and not is_edited(note, side)
     if is_archived(ours):
         # Two sides that forgot or superseded it need not agree on how, if they agree on its words.
-        if not is_archived(base) and _words(base) in (_words(ours), _words(theirs)):
-            note.take(THEIRS if _words(ours) == _words(base) else OURS)
+        if not is_archived(base) and words(base) in (words(ours), words(theirs)):
+            note.take(THEIRS if words(ours) == words(base) else OURS)
         return True
     if _may_be_two(note):
         return False
@@ -196,8 +196,8 @@ def place_as_chosen(note: MergedNote, keep: str) -> list[MergedNote]:
     note.keep = keep
     live = [side for side in (OURS, THEIRS) if (version := note.version(side)) and not is_archived(version)]
     # A side may have edited a note before it archived it.
-    words = {_words(version) for version in (note.ours, note.theirs) if version and is_archived(version)}
-    has_two = len(live) == 2 or (note.ours and note.theirs and note.base and words - {_words(note.base)})
+    archived = {words(version) for version in (note.ours, note.theirs) if version and is_archived(version)}
+    has_two = len(live) == 2 or (note.ours and note.theirs and note.base and archived - {words(note.base)})
     if keep == BOTH and (has_two or not note.base):
         return [note.split()]
     side = next(iter(live), OURS) if keep == BOTH else keep
@@ -237,7 +237,7 @@ def give_way(
     return warnings
 
 
-def _words(version: Version) -> str:
+def words(version: Version) -> str:
     """All that someone wrote in a note, the same in the archive as out of it."""
     text = compose.out_of_archive(version.note) if is_archived(version) else version.note.text
     return compose.without_fields(text, "uid")

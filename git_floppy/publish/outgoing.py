@@ -166,5 +166,9 @@ def check_not_rewritten(
         return
     once_ours = repo.fork_point(f"refs/heads/{destination.local}", upstream)
     if once_ours and not repo.is_ancestor(once_ours, head):
-        hint = f"if that was meant, run `{git} push --force-with-lease`; if not, `{git} pull --rebase`"
+        # A pull would undo whatever the rewrite took back.
+        hint = (
+            f"if that was meant, run `{git} push --force-with-lease`; "
+            f"if not, `{git} reset --soft {once_ours[:12]}` keeps your changes for a new commit"
+        )
         raise FloppyError(f"this branch was rewritten after it was pushed to {destination}", hint)

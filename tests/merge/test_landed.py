@@ -453,7 +453,9 @@ def test_a_correction_stands_whatever_became_of_the_rest_of_its_wrap(repo, world
     forge.git("push", "-q", "origin", "main", ":notes")
     repo.git("fetch", "-q", "--prune")
     repo.floppy("update", "deploy", "Deploy on Monday")
-    repo.floppy("wrap", *options)
+    repo.floppy("wrap", *options, code=3 * is_cut)
+    if is_cut:
+        repo.floppy("sync", "--keep", "ours", f"{MEMORY}/cache.md")
     assert text_of(repo, "deploy") == "Deploy on Monday" and repo.head() == origin.head("main")
 
 
@@ -915,3 +917,39 @@ def test_the_revert_of_ones_own_edit_does_not_undo_a_teammates(repo, port, world
         repo.commit()
         assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
     assert "Port 443" in origin.show(f"{MEMORY}/db.md", "main")
+
+
+@pytest.fixture
+def proposal(repo):
+    """Two edits of one note, pushed for review."""
+    repo.add_note("db", "Port 80\n\n1\n\n2\n\nHost a")
+    repo.floppy("wrap")
+    repo.write(path := f"{MEMORY}/db.md", repo.read(path).replace("80", "443").replace("Host a", "Host b"))
+    repo.floppy("wrap", "--no-push")
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    return lambda each: each.write(path, each.read(path).replace("443", "80"))
+
+
+def test_an_edit_that_a_reviewer_took_back_is_not_published_again(repo, proposal, world, origin):
+    reviewer = teammate(world, origin)
+    reviewer.git("switch", "-q", "notes")
+    proposal(reviewer)
+    reviewer.floppy("wrap")
+    press_squash(world.machine("forge").clone(origin), "notes")
+    assert "conflict" in repo.floppy("sync", "--json", code=3).rules()
+    repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/db.md")
+    assert "Port 80" in text_of(repo, "db") and "Host b" in text_of(repo, "db")
+
+
+@pytest.mark.parametrize("is_squashed", [True, False])
+def test_a_correction_that_was_amended_into_a_pushed_wrap_stays(repo, proposal, world, origin, is_squashed):
+    proposal(repo)
+    repo.git("commit", "-qa", "--amend", "--no-edit")
+    if is_squashed:
+        press_squash(world.machine("forge").clone(origin), "notes")
+    else:
+        repo.git("switch", "-q", "--detach")
+    options = () if is_squashed else ("--branch", "notes")
+    assert "conflict" in repo.floppy("sync", *options, "--json", code=3).rules()
+    repo.floppy("sync", *options, "--keep", "ours", f"{MEMORY}/db.md")
+    assert "Port 80" in origin.show(f"{MEMORY}/db.md", "main" if is_squashed else "notes")
