@@ -89,7 +89,7 @@ class Retracted:
 
     def quotations(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterable[Finding]:
         """One for each line that brings in words of a draft."""
-        found = (*self.beside_links(typed, text, earlier), *self._telling_words(typed, text, earlier))
+        found = (*self._telling_words(typed, text, earlier), *self.beside_links(typed, text, earlier))
         return {finding.line: finding for finding in found}.values()
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
