@@ -1,8 +1,11 @@
 """Choosing between two results of one merge, where nothing shows whether a commit has landed."""
 
+from git_floppy.base import files
 from git_floppy.base.text import command
+from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import OURS, THEIRS
 from git_floppy.git import changes
+from git_floppy.git.changes import Change
 from git_floppy.git.objects import TreeEntry
 from git_floppy.git.patch import changed_lines
 from git_floppy.git.repo import Repo
@@ -17,7 +20,7 @@ def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices
     """One of them whole, so that no move is torn. The choice goes by the name of the first note."""
     repo = checkout.repo
     differing = sorted(changes.between(repo, *results), key=lambda each: not checkout.note_at(each.path))
-    if not differing:
+    if all(_only_follows_notes(checkout, each) for each in differing):
         return results[0]
     path, *entries = differing[0]
     own = _read(repo, TreeView(repo, ours).entry(path))
@@ -37,6 +40,17 @@ def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices
     hint = f"settle it with one of: {sync} --keep ours|theirs {command(typed)}"
     cause = "both sides have had one change, and one of them may have taken it back"
     raise Unmerged(cause, None, [finding._replace(hint=hint)])
+
+
+def _only_follows_notes(checkout: Checkout, change: Change) -> bool:
+    """Whether an index differs in nothing but which pointers it has, and their order."""
+    if change.path == checkout.status or not checkout.is_list(change.path):
+        return False
+    texts = (files.decode(_read(checkout.repo, entry) or b"", change.path) for entry in change[1:])
+    one, other = (Index(change.path, text) for text in texts)
+    unshared = one.line_by_target.keys() ^ other.line_by_target.keys()
+    rests = (set(index.without_pointers(unshared).split("\n")) - {""} for index in (one, other))
+    return next(rests) == next(rests)
 
 
 def _read(repo: Repo, entry: TreeEntry | None) -> bytes | None:

@@ -953,3 +953,16 @@ def test_a_correction_that_was_amended_into_a_pushed_wrap_stays(repo, proposal, 
     assert "conflict" in repo.floppy("sync", *options, "--json", code=3).rules()
     repo.floppy("sync", *options, "--keep", "ours", f"{MEMORY}/db.md")
     assert "Port 80" in origin.show(f"{MEMORY}/db.md", "main" if is_squashed else "notes")
+
+
+def test_two_removals_of_a_note_whose_name_is_used_again_need_no_choice(repo, port, world, origin):
+    other = teammate(world, origin)
+    repo.floppy("forget", "db", "--purge")
+    repo.commit("Remove it")
+    repo.git("push", "-q", "origin", "HEAD:refs/heads/notes")
+    other.floppy("forget", "db", "--purge")
+    other.floppy("remember", "The cache is redis", "--name", "cache")
+    other.floppy("wrap")
+    repo.floppy("remember", "Port 443", "--name", "db")
+    repo.floppy("wrap")
+    assert repo.floppy("list", "--ids").out.split() == ["cache", "db"] and "(db.md)" in repo.read(INDEX)
