@@ -13,6 +13,7 @@ from git_floppy.lint import ceilings, notes, pointers
 from git_floppy.lint.cache import LintCache
 from git_floppy.lint.links import Links
 from git_floppy.memory.corpus import Corpus, open_corpus
+from git_floppy.memory.interrupted import steady_memory
 from git_floppy.views.disk import read_file
 from git_floppy.views.view import as_text
 
@@ -82,9 +83,10 @@ def lint_status(layout: Layout, corpus: Corpus, text: str | Unreadable | None) -
 
 def lint_memory(layout: Layout) -> tuple[list[Finding], dict[str, Corpus]]:
     """Every rule over every scope as it is on disk. Also returns what was read, by scope."""
-    corpora = {scope.name: open_corpus(layout, scope) for scope in layout.usable_scopes}
-    findings = [f for corpus in corpora.values() for f in lint_corpus(layout, corpus)]
-    findings += lint_status(layout, corpora[PROJECT], status_text(layout))
+    with steady_memory(layout):
+        corpora = {scope.name: open_corpus(layout, scope) for scope in layout.usable_scopes}
+        findings = [f for corpus in corpora.values() for f in lint_corpus(layout, corpus)]
+        findings += lint_status(layout, corpora[PROJECT], status_text(layout))
     return findings, corpora
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
@@ -45,7 +45,12 @@ def locked_memory(layout: Layout, written: Iterable[Scope] = ()) -> Iterator[Non
     for scope in written:
         with suppress(OSError, FloppyError):  # said when something is written there, if it comes to that
             files.make_folder(scope.require().root, private=scope.is_private)
-    timeout_ms = layout.config.lock_timeout_ms
-    with locked_folders((scope.root for scope in layout.scopes.values() if scope.root), timeout_ms):
-        finish_changes(roots_left_staged(layout), timeout_ms)
+    with steady_memory(layout):
+        finish_changes(roots_left_staged(layout), layout.config.lock_timeout_ms)
         yield
+
+
+def steady_memory(layout: Layout) -> AbstractContextManager[None]:
+    """For a verdict, which must not be passed on half of another command's change. It writes nothing."""
+    roots = (scope.root for scope in layout.scopes.values() if scope.root)
+    return locked_folders(roots, layout.config.lock_timeout_ms)

@@ -1,23 +1,23 @@
 """Choosing between two results of one merge, where nothing shows whether a commit has landed."""
 
 from git_floppy.base import files
-from git_floppy.base.text import command
 from git_floppy.formats.index import Index
-from git_floppy.formats.keyed_merge import OURS, THEIRS
+from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
 from git_floppy.git import changes
 from git_floppy.git.changes import Change
 from git_floppy.git.objects import TreeEntry
 from git_floppy.git.patch import changed_lines
 from git_floppy.git.repo import Repo
-from git_floppy.git.tree_merge import Sides
+from git_floppy.git.tree_merge import Sides, edited_tree
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged, conflict, shown_edit
+from git_floppy.merge.trees import merged_tree
 from git_floppy.views.stored import TreeView
 
 
 def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices: Choices | None) -> str:
-    """One of them whole, so that no move is torn. The choice goes by the name of the first note."""
+    """One of them whole, so that no move is torn, or all of both. The choice goes by the first note."""
     repo = checkout.repo
     differing = sorted(changes.between(repo, *results), key=lambda each: not checkout.note_at(each.path))
     if all(_only_follows_notes(checkout, each) for each in differing):
@@ -29,17 +29,18 @@ def chosen_tree(checkout: Checkout, ours: str, results: tuple[str, str], choices
     keep = choices and choices.pick(path, Sides(None, entries[mine], entries[other]))
     if keep in (OURS, THEIRS):
         return results[mine if keep == OURS else other]
+    if choices and keep == BOTH:
+        shared = edited_tree(repo, results[0], {each.path: None for each in differing})
+        always = Choices(checkout, {checkout.typed(each.path): BOTH for each in differing}, choices.command)
+        return merged_tree(checkout, shared, results[mine], results[other], always)[0]
     shown: tuple[list[str], list[str]] = [], []
     for each, *versions in differing:
         texts = [_read(repo, entry) for entry in versions]
         for side in (0, 1):
             title = [] if each == path else [f"and in {checkout.typed(each)}:"]
             shown[side].extend([*title, *shown_edit(texts[1 - side], texts[side])])
-    typed, sync = checkout.typed(path), choices.command if choices else ""
-    finding = conflict(typed, shown[mine], shown[other], sync)
-    hint = f"settle it with one of: {sync} --keep ours|theirs {command(typed)}"
-    cause = "both sides have had one change, and one of them may have taken it back"
-    raise Unmerged(cause, None, [finding._replace(hint=hint)])
+    finding = conflict(checkout.typed(path), shown[mine], shown[other], choices.command if choices else "")
+    raise Unmerged("both sides have had one change, and one of them may have taken it back", None, [finding])
 
 
 def _only_follows_notes(checkout: Checkout, change: Change) -> bool:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
+from git_floppy.base.locks import locked_folders
 from git_floppy.base.text import one_line
 from git_floppy.commit.making import rehearse_commit
 from git_floppy.commit.next_commit import NextCommit
@@ -15,6 +16,7 @@ from git_floppy.guard.judge import distinct
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.memory.interrupted import steady_memory
 from git_floppy.privacy.secrets import holds_a_secret
 from git_floppy.publish.actions import Rehearsal
 from git_floppy.publish.drafts import DraftFile, drafts_in
@@ -57,7 +59,8 @@ class Checked(NamedTuple):
 
 def check(layout: Layout, request: Request, options: Options) -> Checked:
     every = available_checkouts(layout)
-    with ExitStack() as stack:
+    git_dirs = (checkout.repo.common_dir for checkout in every)
+    with locked_folders(git_dirs, layout.config.lock_timeout_ms), steady_memory(layout), ExitStack() as stack:
         for checkout in every:
             stack.enter_context(checkout.repo.rehearsal())
         plan = planned(layout, every, request)

@@ -4,12 +4,13 @@ import os
 import re
 import sys
 import warnings
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 from git_floppy import FloppyError, Memory, UsageError
+from git_floppy.base.locks import locked
 from support.sandbox import MEMORY, PROJECT_ROOT
 from support.scenes import INDEX, pointer_targets, teammate, token, wrap_note
 
@@ -100,3 +101,17 @@ def test_the_manuals_example_runs(repo, origin):
     (example,) = re.findall(r"```python\n(.*?)```", (PROJECT_ROOT / "docs/api.md").read_text(), re.DOTALL)
     assert repo.run(sys.executable, "-W", "error", "-c", example).err == ""
     assert f"{MEMORY}/staging-resets.md" in origin.files("main")
+
+
+@pytest.mark.parametrize("verb", ["check", "lint"])
+def test_no_verdict_is_passed_on_half_of_a_change(repo, verb):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    note = repo.path / ".agent-memory/vpn.md"
+    text = note.read_text()
+    with ThreadPoolExecutor(1) as pool:
+        with locked(str(note.parent), 0):
+            note.unlink()
+            verdict = pool.submit(repo.floppy, verb, "--json", code=None)
+            wait([verdict], timeout=1)
+            note.write_text(text)
+        assert verdict.result().code == 0

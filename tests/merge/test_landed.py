@@ -852,7 +852,8 @@ def squash_as_kim(world, origin, *edit):
     return kim
 
 
-def test_one_choice_settles_a_correction_and_a_move_that_may_have_landed(repo, world, origin):
+@pytest.mark.parametrize("keep", ["ours", "both"])
+def test_one_choice_settles_a_correction_and_a_move_that_may_have_landed(repo, world, origin, keep):
     repo.floppy("remember", "Tuesday\n\n1\n\n2\n\nAsk Dana", "--name", "deploy", "--description", "Deploys")
     repo.floppy("wrap")
     repo.floppy("update", "deploy", "Friday\n\n1\n\n2\n\nAsk Dana", "--name", "release")
@@ -861,9 +862,9 @@ def test_one_choice_settles_a_correction_and_a_move_that_may_have_landed(repo, w
     squash_as_kim(world, origin, f"{MEMORY}/release.md", "Dana", "Kim")
     repo.floppy("update", "release", "Tuesday\n\n1\n\n2\n\nAsk Dana", "--name", "deploy")
     assert repo.floppy("wrap", code=3).err.count("[conflict]") == 1
-    repo.floppy("sync", "--keep", "both", f"{MEMORY}/deploy.md", code=3)
-    repo.floppy("sync", "--keep", "ours", f"{MEMORY}/deploy.md")
-    assert repo.floppy("list", "--ids").out == "deploy\n"
+    repo.floppy("sync", "--keep", keep, f"{MEMORY}/deploy.md")
+    assert repo.floppy("list", "--ids").out.split() == ["deploy", "release"][: 1 + (keep == "both")]
+    assert repo.floppy("lint", "--json").rules() == []
     assert text_of(repo, "deploy") == "Tuesday\n\n1\n\n2\n\nAsk Kim"
 
 
