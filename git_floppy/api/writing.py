@@ -8,7 +8,7 @@ from git_floppy.api.opening import scope_named
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding
 from git_floppy.base.paths import join
-from git_floppy.base.text import command, one_line
+from git_floppy.base.text import command, listing, one_line
 from git_floppy.catalog.catalog import ACTIVE, Catalog
 from git_floppy.catalog.entries import MAIN, NOTE, Entry, lines_of
 from git_floppy.catalog.history import history
@@ -77,14 +77,17 @@ def remember(
     if key is not None:
         fields["key"] = capture.checked_key(key)
     old = Lookup(catalog).to_supersede(supersedes) if supersedes else None
-    scope = _scope(catalog, given, old or (_private_holder(catalog, key) if key and replace else None))
+    if supersedes and old and not given.scope:
+        Lookup(catalog).check_no_private_namesake(supersedes, old)
+    holder = _private_holder(catalog, key) if key and replace and not given.scope else None
+    scope = _scope(catalog, given, old or holder)
     # The folder of a private note was not named for other readers.
     folder = _folder(
         catalog, given, machine, workplace, old if old and may_name(scope.name, old.scope) else None
     )
     with changing(catalog, scope, layout.scopes[PRIVATE]) as change:
         captured = capture.remember(
-            change, capture.Draft(text, scope, folder, given.stem, fields, old, replace)
+            change, capture.Draft(text, scope, folder, given.stem, fields, old, replace, not given.scope)
         )
         change.settle()
         written = captured_note(change, captured, old)
@@ -104,8 +107,13 @@ def remember(
 
 def _private_holder(catalog: Catalog, key: str) -> Entry | None:
     """If only private notes have a key, its new value is private too."""
-    holders = catalog.find(key=key, archived=False)
-    return holders[0] if holders and all(catalog.ref(each).scope.is_private for each in holders) else None
+    focus, holders = catalog.focus.name if catalog.focus else "", catalog.find(key=key, archived=False)
+    holders = [each for each in holders if each.focus == focus] or holders
+    private = [each for each in holders if catalog.scope(each).is_private]
+    if private and len(private) < len(holders):
+        message = f"the key {key} is both shared and private: {listing(each.id for each in holders)}"
+        raise UsageError(message, "say which to replace, with --scope")
+    return next(iter(private), None)
 
 
 def captured_note(change: Changeset, captured: capture.Captured, old: Entry | None = None) -> Written:
@@ -134,6 +142,8 @@ def update(
     target = scope_named(layout, given.scope) if given.scope else None
     with changing(catalog, *filter(None, [target]), layout.scopes[PRIVATE]) as change:
         entry = Lookup(catalog).to_change_live(note_id)
+        if (body or fields) and not target:
+            Lookup(catalog).check_no_private_namesake(note_id, entry)
         scope, old = (
             target or catalog.scope(entry),
             Lookup(catalog).to_supersede(supersedes) if supersedes else None,

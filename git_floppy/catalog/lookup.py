@@ -54,6 +54,14 @@ class Lookup:
             raise FloppyError(f"{entry.id} is archived", f"run: git floppy recover {command(entry.id)}")
         return entry
 
+    def check_no_private_namesake(self, given: str, entry: Entry) -> None:
+        """Before new words go to a shared note, which a sync or a switch may have brought unseen."""
+        live = (each for each in self._visible if not each.archived and each.focus == entry.focus)
+        private = [each for each in live if self._catalog.scope(each).is_private]
+        if entry not in private and "/" not in given and (found := self._matches(given, private)):
+            message = f"{one_line(given)} could be the shared note, or {listing(each.id for each in found)}"
+            raise UsageError(message, f"give that id, or for the shared note its path: {command(entry.path)}")
+
     def to_supersede(self, given: str) -> Entry:
         entry = self.to_change_live(given)
         if entry.kind != NOTE:

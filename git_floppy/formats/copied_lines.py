@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.keyed_merge import BOTH, OURS, Conflict
 from git_floppy.formats.outline import titles_above
 from git_floppy.git.text_merge import merge_lines
 
@@ -38,7 +38,26 @@ def merged_in_place(texts: Sequence[str], favour: str | None) -> str:
     """With each line tied to what it stands under. As that is a guess, it takes a side to favour."""
     if favour is None:
         raise Conflict
+    if favour == BOTH:
+        return _with_their_lines(texts, _merged_tied(texts, OURS))
     return _merged_tied(texts, favour)
+
+
+def _with_their_lines(texts: Sequence[str], merged: str) -> str:
+    """Each new line of theirs that gave way goes below the one that it followed, under the same title."""
+    base, theirs, lines = (
+        list(zip(titles_above(text), text.split("\n"), strict=True)) for text in (texts[0], texts[2], merged)
+    )
+    place, before, below = 0, set(base), ("", "")
+    for title, line in theirs:
+        if line.strip() and (title, line) in lines:
+            place = lines.index((title, line), place if (title, line) in lines[place:] else 0) + 1
+        elif line.strip() and (title, line) not in before:
+            new = [below, (title, line)] if place and not below[1].strip() else [(title, line)]
+            lines[place:place] = new
+            place += len(new)
+        below = title, line
+    return "\n".join(line for _, line in lines)
 
 
 def _merged_tied(texts: Sequence[str], favour: str | None) -> str:

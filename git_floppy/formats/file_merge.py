@@ -82,7 +82,7 @@ def merge_bytes(
     elif (kind in (INDEX, STATUS) and is_edited_at_a_copy(texts)) or (
         kind == STATUS and (has_a_row_in_doubt(texts) or (not keep and has_a_row_without_a_column(texts)))
     ):
-        merged = merged_in_place(texts, favour)
+        merged = merged_in_place(texts, keep)
     else:
         by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting, TASKS: _settle_task}.get(kind, _settle_row)
         settle: Settle = partial(by_key, keep)

@@ -1,9 +1,9 @@
 """How commits came to be here, as long as the reflogs tell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, History, commit_ids
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import literal
 
@@ -59,3 +59,14 @@ def rebases(repo: Repo) -> dict[str, tuple[str, str]]:
         for oid, ref, age, onto in entries
         if onto and (before := at.get((ref, int(age) + 1)))
     }
+
+
+def pushed_from_here(repo: Repo, tracking_ref: str, among: Collection[str]) -> set[str]:
+    """The commits that this clone brought to a remote's branch, by pushes that ended `among` these."""
+    log = ("log", "--format=%H %gs", "--no-show-signature", "--walk-reflogs", tracking_ref, "--")
+    entries = [line.partition(" ")[::2] for line in (repo.git.lookup(*log) or "").split("\n")]
+    found = set()
+    for place, (tip, reason) in enumerate(entries):
+        if tip in among and reason == "update by push":
+            found |= commit_ids(repo, [tip], History([oid for oid, _ in entries[place + 1 : place + 2]]))
+    return found

@@ -13,7 +13,7 @@ from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
 from git_floppy.guard.joins import joins, rebases
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
-from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks
+from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks, leaks_in_message
 from git_floppy.guard.links_astray import links_astray
 from git_floppy.guard.mismerged import mismerged_in_rebase, mismerged_notes
 from git_floppy.guard.removed import came_and_went, may_remove, never_shared
@@ -23,7 +23,7 @@ from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.privacy.audience import already_has, team_remotes
-from git_floppy.privacy.secrets import secrets_in_file
+from git_floppy.privacy.secrets import find_secrets, secrets_in_file
 from git_floppy.views.stored import CommitView
 
 
@@ -162,7 +162,7 @@ class HistoryJudge:
         after = State(self._checkout(commit.oid), new)
         is_wraps = trailer.is_wraps(after.checkout, commit)
         leaked = leaks(befores, after, paths, self._retracted, is_wraps=is_wraps)
-        named = self._retracted.in_message(after.checkout, new, commit)
+        named = leaks_in_message(after.checkout, new, commit, self._retracted)
         return errors_in([*leaked, *named]), regressions(befores, after, paths)
 
     def _judge_tip(
@@ -224,9 +224,10 @@ class HistoryJudge:
     def _in_commit(self, finding: Finding, commit: Commit, is_here: bool) -> Finding:
         git, name = command(*self._current.git_command), commit.oid[:9]
         rebase = f"`{git} rebase -i --rebase-merges {f'{name}^' if commit.parents else '--root'}`"
+        message = f"{finding.message} (commit {name if find_secrets(commit.subject, '') else commit.title})"
         if self._current.store and not self._is_own(finding.path or ""):
             hint = "this is another project's; there, run: git floppy wrap --squash"
-            return finding._replace(message=f"{finding.message} (commit {commit.title})", hint=hint)
+            return finding._replace(message=message, hint=hint)
         checkout = self._checkout(commit.oid)
         is_code = any(c.path == finding.path and not checkout.is_guarded(c.path) for c in commit.changes)
         if is_code and not trailer.is_wraps(checkout, commit):
@@ -247,7 +248,6 @@ class HistoryJudge:
         elif finding.rule == MADE_PRIVATE and finding.hint and not finding.line:
             lines.append(finding.hint)
         hint = "\n".join(lines)
-        message = f"{finding.message} (commit {commit.title})"
         return finding._replace(
             severity=ERROR, message=message, hint=hint, subject=commit.oid + finding.subject
         )

@@ -38,7 +38,7 @@ def judge_change(
         findings = [excused_by_merging(finding) for finding in findings]
     leaked = leaks(befores, after, changed, retracted, is_wraps=is_wraps)
     undone = [*regressions(befores, after, changed), *archived_by_hand(befores, after, changed)]
-    undone += put_back(befores[0], after, changed, retracted.whereabouts) if len(befores) == 1 else ()
+    undone += put_back(befores[0], after, changed, retracted.withdrawals) if len(befores) == 1 else ()
     return distinct([*(_with_way_out(f) if f.subject in changed else f for f in leaked), *undone, *findings])
 
 

@@ -11,7 +11,8 @@ from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import is_deleted_elsewhere, last_changed
+from git_floppy.git.changes import Commit, is_deleted_elsewhere, last_changed
+from git_floppy.guard import trailer
 from git_floppy.guard.buried import archived_unpublished, is_old_archive
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
@@ -21,7 +22,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.focus import SELECTION_FILE, focus_of
 from git_floppy.memory.identity import Version, may_be_another, same_notes, text_lines, versions_in
 from git_floppy.memory.withdrawals import MADE_PRIVATE
-from git_floppy.privacy.secrets import secrets_in_file
+from git_floppy.privacy.secrets import find_secrets, secrets_in_file
 from git_floppy.views.disk import read_file
 from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import Content, View, as_text
@@ -66,6 +67,8 @@ def leaks(
             holder = next((each for each in checkouts if is_shared_memory(each, path)), None)
             if holder and is_personal(path, content) and not earlier.had_personal(path, content):
                 yield _user_note(after.checkout, path)
+            if holder and not (kinds.is_markdown(path) or earlier.had_file(path)):
+                yield from retracted.attachment(typed)
             if (
                 holder
                 and _is_private_file(holder, after.view, path, retracted)
@@ -85,6 +88,17 @@ def leaks(
                     yield retracted.finding(typed, [])._replace(subject=path)
                 if holder or path not in guarded:
                     yield from _names(holder or after.checkout, after.view, path, text, earlier, retracted)
+
+
+def leaks_in_message(
+    checkout: Checkout, view: View, commit: Commit, retracted: Retracted
+) -> Iterator[Finding]:
+    """Secrets count in the commits that a wrap would push."""
+    yield from retracted.in_message(checkout, view, commit)
+    if secrets := find_secrets(commit.message, checkout.config.memory_dir):
+        is_memory = commit.changes and not any(checkout.is_code_path(each.path) for each in commit.changes)
+        for each in secrets if is_memory or trailer.is_wraps(checkout, commit) else ():
+            yield each._replace(message=f"in a commit's message, {each.message}", line=None)
 
 
 def _is_private_file(checkout: Checkout, view: View, path: str, retracted: Retracted) -> bool:

@@ -38,22 +38,22 @@ _TAKEN_BACK = "this was made private, forgotten, purged or superseded before it 
 class Retracted:
     def __init__(self, layout: Layout, withdrawals: Withdrawals | None = None) -> None:
         self._layout = layout
-        self._withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
-        self.whereabouts = self._withdrawals.whereabouts
+        self.withdrawals = Withdrawals(layout) if withdrawals is None else withdrawals
+        self.whereabouts = self.withdrawals.whereabouts
         self.leaving = Leaving()
-        self._left_out = LeftOut(layout, self._withdrawals)
-        self.messages = Messages(layout, self._withdrawals)
+        self._left_out = LeftOut(layout, self.withdrawals)
+        self.messages = Messages(layout, self.withdrawals)
 
     def in_file(self, text: str) -> list[str]:
         """The records that hold back a file of the shared memory."""
-        withdrawals = self._withdrawals
+        withdrawals = self.withdrawals
         return (
             [record for record in [withdrawals.of_text(text)] if record in withdrawals] if withdrawals else []
         )
 
     def in_note(self, note: Note, earlier: Callable[[], list[Note]]) -> list[str]:
         """Only the change that brings a uid or a line in is held back: what the remote has may be edited."""
-        withdrawals = self._withdrawals
+        withdrawals = self.withdrawals
         if not withdrawals:
             return []
 
@@ -94,7 +94,7 @@ class Retracted:
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """The new lines that have a link to a note, or had one, and words of it that were taken back."""
-        withdrawals = self._withdrawals
+        withdrawals = self.withdrawals
         if not (withdrawals and ("]" in text or WITHHELD in text)):
             return
         known = {line for each in earlier() for line in each.split("\n")}
@@ -109,7 +109,7 @@ class Retracted:
 
     def _telling_words(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Those that stood at a link to a withdrawn note, and that a change brings in."""
-        withdrawals = self._withdrawals
+        withdrawals = self.withdrawals
         keys = withdrawals.keys_of_file(typed, text) if withdrawals else []
 
         def held(phrases: Iterable[str]) -> list[str]:
@@ -132,7 +132,7 @@ class Retracted:
 
     def in_index(self, corpus: Corpus, path: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """Only a person can tell whether such a line is about that note. `earlier` gives the old indexes."""
-        withdrawals, typed = self._withdrawals, corpus.typed_path(path)
+        withdrawals, typed = self.withdrawals, corpus.typed_path(path)
         index, known = Index(path, corpus.text(path) or ""), {x for t in earlier() for x in t.split("\n")}
         yield from self._left_out.pointers_in(corpus, index, known)
         if not withdrawals.has_names:
@@ -155,7 +155,10 @@ class Retracted:
         for pointer in (each for each in index.pointers if withdrawals and each.text not in known):
             # A description's link is a plain word in its pointer, and stays when the link is taken out.
             own = pointer.subject and corpus.text(pointer.subject)
-            extra = set(WORD.findall(split_pointer(pointer.text)[1])) - set(WORD.findall(own)) if own else ()
+            hook = split_pointer(pointer.text)[1]
+            extra = set(WORD.findall(hook)) - set(WORD.findall(own)) if own else set()
+            # The hook of a folder's index lists titles.
+            extra |= set(hook.strip(" —").split(", ")) if kinds.is_index(pointer.subject or "") else set()
             if name := next((word for word in sorted(extra) if withdrawals.holds_name(word)), None):
                 message = f"this pointer names {name}, which is private or was taken back"
                 hint = "take that word out, or delete the pointer and run: git floppy index"
@@ -165,18 +168,24 @@ class Retracted:
             hint = "if it is, delete it and run: git floppy index\nif not, add its words to the note"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
 
+    def attachment(self, typed: str) -> Iterator[Finding]:
+        if self.withdrawals and (record := self.withdrawals.of_attachment(typed)) in self.withdrawals:
+            message = "only a note that was taken back before it was published had a link to this"
+            hint = f"delete it, or move it to the private scope\n{self.finding(typed, [record]).hint}"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, subject=record)
+
     def is_named_after_one(self, path: str) -> bool:
         """As an editor's `.pay.md.swp` is, whatever it holds."""
         name = kinds.original_of(path).rpartition("/")[2].lstrip(".#")
-        return not kinds.is_markdown(path) and kinds.is_note(name) and self._withdrawals.may_give_away(name)
+        return not kinds.is_markdown(path) and kinds.is_note(name) and self.withdrawals.may_give_away(name)
 
     @property
     def has_names(self) -> bool:
-        return self._withdrawals.has_names
+        return self.withdrawals.has_names
 
     def in_document(self, view: View, path: str, text: str) -> Iterator[tuple[str, Finding]]:
         """For a file of the code: each link to such a note or spelling of its path, with the finding."""
-        withdrawals, config = self._withdrawals, self._layout.config
+        withdrawals, config = self.withdrawals, self._layout.config
         found = list(withdrawals.spelled_in(text, config.memory_dir))
         if links := [each for each in wiki_links(text) if withdrawals.is_telling_link(each.target)]:
             others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
@@ -189,37 +198,37 @@ class Retracted:
             yield target, finding._replace(message=message, subject=record)
 
     def has_uid(self, uid: str) -> bool:
-        return bool(self._withdrawals) and self._withdrawals.of_uid(uid) in self._withdrawals
+        return bool(self.withdrawals) and self.withdrawals.of_uid(uid) in self.withdrawals
 
     def finding(self, typed: str, records: list[str]) -> Finding:
-        paths = (f"{self._withdrawals.folder}/{record}" for record in records)
+        paths = (f"{self.withdrawals.folder}/{record}" for record in records)
         allow = f"if everyone may read it after all, run: {command('rm', *paths)}" if records else None
         return Finding(MADE_PRIVATE, ERROR, typed, _TAKEN_BACK, allow)
 
     def links(self, corpus: Corpus, typed: str, text: str, *, is_archived: bool) -> Iterator[Finding]:
         """lint finds the links into closed scopes, but does not read the archive."""
         links = Links(self._layout, corpus)
-        yield from links.to_withdrawn_notes(typed, text, self._withdrawals)
+        yield from links.to_withdrawn_notes(typed, text, self.withdrawals)
         yield from links.into_closed_scopes(typed, text) if is_archived else ()
         yield from self._left_out.links_in(corpus, typed, text)
 
     def ids(self, corpus: Corpus, typed: str, text: str) -> list[str]:
         """The ids in a note's fields, or in a focus's selection, that give away a note that is not there."""
-        if not self._withdrawals.has_names:
+        if not self.withdrawals.has_names:
             return []
         note = Note("", text)
         named = [note_id for key in ID_FIELDS for note_id in note.values(key)]
-        named += filter(self._withdrawals.holds_name, _possible_ids(note))
+        named += filter(self.withdrawals.holds_name, _possible_ids(note))
         if typed.endswith(f"/{focus.SELECTION_FILE}"):
             with suppress(FloppyError):
                 named = [path.removesuffix(".md") for path in focus.parse_selection(text, typed)]
         present = {kinds.stem(path) for path in corpus.files} if named else set()
         missing = (note_id for note_id in named if note_id.rpartition("/")[2] not in present)
-        return list(filter(self._withdrawals.may_have_name, missing))
+        return list(filter(self.withdrawals.may_have_name, missing))
 
     def in_message(self, checkout: Checkout, view: View, commit: Commit) -> Iterator[Finding]:
         """The words of a wrap, wherever git has carried them, and a name in anyone's."""
-        withdrawals, changed = self._withdrawals, {change.path for change in commit.changes}
+        withdrawals, changed = self.withdrawals, {change.path for change in commit.changes}
         if self.messages.harmless(checkout, commit, commit.message) != commit.message:
             signs = withdrawals.of_message_line, withdrawals.of_quotation
             records = [sign(line) for line in commit.message.split("\n") for sign in signs]
@@ -245,7 +254,7 @@ class Retracted:
         name = focus.focus_of(path)
         if path != focus.instructions_of(name):
             return
-        withdrawals = self._withdrawals
+        withdrawals = self.withdrawals
         signs = [text] if earlier else [text, ""]
         if records := [
             withdrawals.of_focus(path, each) for each in signs if withdrawals.has_focus(path, each)

@@ -87,10 +87,12 @@ def locate(layout: Layout, name: str) -> tuple[str, str] | None:
 
 
 def usual_scope(layout: Layout, focus: Focus | None) -> Scope:
-    """Where a new note goes. The facts of a private focus are private too."""
-    place = focus and locate(layout, focus.name)
-    home = layout.scope_of(place[0]) if place else None
-    return home[0] if home and home[0].is_private else layout.project
+    """Where a new note goes. A private focus keeps its facts private, even if a shared one has its name."""
+    homes = (scope for scope in layout.usable_scopes if scope.is_private)
+    return next(
+        (x for x in homes if focus and os.path.lexists(x.real_path(instructions_of(focus.name)))),
+        layout.project,
+    )
 
 
 def is_private(layout: Layout, name: str) -> bool:

@@ -105,7 +105,7 @@ class Withdrawals:
         return bool(self) and kinds.is_focus(path) and self.of_focus(path, text) in self
 
     def of_purge(self, path: str, text: str) -> str:
-        """This holds nothing back. It says that a text, or "" for any with no uid, left its scope."""
+        """This holds nothing back. It says that a text, a uid, or "" for any with none, left its scope."""
         return _digest(f"purge\0{self.of_name(path)}\0{text}")
 
     def of_removal(self, text: str) -> str:
@@ -115,6 +115,10 @@ class Withdrawals:
     def of_made(self, field: str, words: str) -> str:
         """Nor does this. In reserve, it says that a verb made a name or a description of a note's words."""
         return _digest(f"{field}\0{words}")
+
+    def of_attachment(self, typed: str) -> str:
+        """A file that is no note, and that only a withdrawn note linked to."""
+        return _digest(f"attachment\0{self._project}\0{typed}")
 
     def of_source(self, path: str) -> str:
         """A file that `import` copied, by its path within the other tool's folder."""

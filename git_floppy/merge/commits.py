@@ -97,15 +97,23 @@ def _is_now_a_needless_raise(checkout: Checkout, commit: Commit, parent: str, tr
     return any(ratchet(State(checkout, CommitView(repo, parent)), State(checkout, TreeView(repo, tree))))
 
 
-def rejoin(checkout: Checkout, head: str, upstream: str | None, choices: Choices) -> Joined:
-    """Our files on top of a rewritten history, without the old commits: those may have been purged."""
+def rejoin(checkout: Checkout, head: str, upstream: str | None, last: str, choices: Choices) -> Joined:
+    """Our files on top of a rewritten history, without the old commits: those may have been purged.
+
+    What we changed since the `last` of them, removals too, is merged as usual.
+    """
     repo = checkout.repo
-    nothing, ours, theirs = (tree_of(repo, commit) for commit in (None, head, upstream or head))
-    tree, warnings = merged_tree(checkout, nothing, ours, theirs, choices)
-    returning = [checkout.typed(change.path) for change in changes.between(repo, upstream, tree)]
-    if upstream and not returning:
+    nothing, old, ours, theirs = (tree_of(repo, commit) for commit in (None, last, head, upstream or head))
+    published, warnings = merged_tree(checkout, nothing, old, theirs, choices)
+    tree, more = merged_tree(checkout, old, ours, published, choices)
+    warnings += more
+    if upstream and tree == theirs:
         return upstream, warnings
+    restored = {change.path for change in changes.between(repo, upstream, published)}
+    sent = (change.path for change in changes.between(repo, upstream, tree) if change.new)
+    returning = [checkout.typed(path) for path in sent if path in restored]
     message = f"published again, though the remote had dropped or changed them: {listing(returning, 20)}"
-    warnings.append(Finding("rejoined", WARNING, None, message, "forget any that it dropped on purpose"))
+    if returning:
+        warnings.append(Finding("rejoined", WARNING, None, message, "forget any that it dropped on purpose"))
     subject = b"Bring back memory that a rewritten history lacks\n"
     return commit_tree(repo, tree, [upstream] if upstream else [], subject), warnings

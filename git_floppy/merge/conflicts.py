@@ -4,6 +4,8 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.text import command, count, shorten
 from git_floppy.git.patch import changed_lines
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.merge.choices import Choices
 from git_floppy.privacy.secrets import holds_a_secret
 
 _SHOWN_LINES = 20
@@ -34,3 +36,9 @@ def shown_edit(old: bytes | None, new: bytes | None) -> list[str]:
 def dropped_pointer(typed: str, line: str) -> Finding:
     cause = "the other side removed, moved or also wrote this pointer, so it gave way"
     return Finding("pointer-dropped", WARNING, typed, f"{cause}: {line}")
+
+
+def left_to_the_user(checkout: Checkout, cause: str, choices: Choices | None) -> Unmerged:
+    pull = command(*checkout.git_command, "pull", "--no-rebase")
+    hint = f"run `{pull}` and settle it, then: {choices.command if choices else 'git floppy sync'}"
+    return Unmerged(f"{cause}; your commits are as they were", hint)

@@ -9,8 +9,9 @@ from itertools import count
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import below, join
+from git_floppy.base.paths import below, is_within, join
 from git_floppy.base.text import count as counted
+from git_floppy.base.text import listing
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.file_merge import (
@@ -35,7 +36,7 @@ from git_floppy.memory.identity import Version
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.merge import placement, pointers
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.conflicts import Unmerged, conflict, dropped_pointer, shown_edit
+from git_floppy.merge.conflicts import Unmerged, conflict, dropped_pointer, left_to_the_user, shown_edit
 from git_floppy.merge.placement import MergedNote
 from git_floppy.merge.renaming import Renaming
 from git_floppy.views.stored import TreeView
@@ -58,6 +59,7 @@ def merged_memory(
     """The tree that merges three trees, and warnings. Only `theirs` may have changed code."""
     if base in (ours, theirs):
         return (theirs if base == ours else ours), []
+    _check_none_left_behind(checkout, base, ours, theirs)
     merge = _Merge(checkout, {_BASE: base, OURS: ours, THEIRS: theirs}, choices)
     with merging(checkout.repo, base, ours, theirs) as merged:
         merge.notes()
@@ -68,6 +70,20 @@ def merged_memory(
         tree = merged.write(merge.edits)
         repairs = dict(merge.pointer_repairs(tree))
         return merged.write(repairs) if repairs else tree, merge.warnings + merge.lost_links()
+
+
+def _check_none_left_behind(checkout: Checkout, base: str, ours: str, theirs: str) -> None:
+    """When one side has moved the memory's folder. git sees that as a rename, and takes new files along."""
+    repo = checkout.repo
+    views = [TreeView(repo, tree) for tree in (base, ours, theirs)]
+    if not (checkout.is_code and checkout.project) or len({view.entry(CONFIG_PATH) for view in views}) == 1:
+        return
+    old, *folders = (checkout.configured_by(view).config.memory_dir for view in views)
+    for own, stayer, new in ((folders[0], ours, folders[1]), (folders[1], theirs, folders[0])):
+        changed = changes.between(repo, base, stayer) if own == old != new and views[0].paths(old) else []
+        if left := [each.path for each in changed if is_within(each.path, old)]:
+            cause = f"one side moved the memory to {new}, and the other changed {listing(left)}"
+            raise left_to_the_user(checkout, cause, None)
 
 
 class _Merge:

@@ -1,13 +1,13 @@
 """The tree that joins two commits: their memory merged by our rules, and their code by git's."""
 
 from git_floppy.base.findings import Finding
-from git_floppy.base.text import command, listing
+from git_floppy.base.text import listing
 from git_floppy.git import changes
 from git_floppy.git.changes import Change, tree_of
 from git_floppy.git.tree_merge import edited_tree, merged_as_code
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.conflicts import Unmerged
+from git_floppy.merge.conflicts import Unmerged, left_to_the_user
 from git_floppy.merge.files import merged_memory
 
 
@@ -25,7 +25,7 @@ def common_tree(checkout: Checkout, one: str, other: str, *landed: str) -> str:
                 checkout, common_tree(checkout, first, base), tree, tree_of(checkout.repo, base), None
             )
         except Unmerged:
-            raise _left_to_the_user(checkout, "both sides merged the same conflicting work", None) from None
+            raise left_to_the_user(checkout, "both sides merged the same conflicting work", None) from None
     return tree
 
 
@@ -40,7 +40,7 @@ def merged_tree(
     our_code = edited_tree(checkout.repo, base, {change.path: change.new for change in code})
     if isinstance(whole := merged_as_code(checkout.repo, base, our_code, tree), str):
         return whole, warnings
-    raise _left_to_the_user(
+    raise left_to_the_user(
         checkout, f"your code conflicts with the remote's in {listing(whole) or 'some file'}", choices
     )
 
@@ -57,9 +57,3 @@ def _code_changes(checkout: Checkout, base: str, tree: str) -> list[Change]:
 
 def _without(checkout: Checkout, tree: str, undone: list[Change]) -> str:
     return edited_tree(checkout.repo, tree, {c.path: c.old for c in undone}) if undone else tree
-
-
-def _left_to_the_user(checkout: Checkout, cause: str, choices: Choices | None) -> Unmerged:
-    pull = command(*checkout.git_command, "pull", "--no-rebase")
-    hint = f"run `{pull}` and settle it, then: {choices.command if choices else 'git floppy sync'}"
-    return Unmerged(f"{cause}; your commits are as they were", hint)

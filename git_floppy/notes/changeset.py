@@ -87,7 +87,8 @@ class Changeset:
             self._note_removal(old)
         elif old.scope.is_private and not (new.scope.is_private or new.is_archived):
             withdrawals = self.retraction.withdrawals
-            withdrawals.staged |= {withdrawals.of_purge(new.path, x): False for x in ("", _committed(new))}
+            signs = "", _committed(new), Note("", text).uid
+            withdrawals.staged |= {withdrawals.of_purge(new.path, each): False for each in signs}
 
     def with_uid(self, ref: NoteRef, text: str) -> str:
         """For a note that is about to leave its path or lose its words, and so be known by neither."""
@@ -100,7 +101,7 @@ class Changeset:
     def _note_removal(self, ref: NoteRef) -> None:
         if not ref.is_archived and (committed := _committed(ref)):
             withdrawals = self.retraction.withdrawals
-            texts = (committed,) if Note("", committed).uid else (committed, "")
+            texts = committed, Note("", committed).uid
             withdrawals.staged |= {withdrawals.of_purge(ref.path, text): True for text in texts}
 
     def created(self) -> list[tuple[NoteRef, Note]]:
@@ -122,6 +123,7 @@ class Changeset:
             self.retraction.consider(each)
             self._tell_from_its_copies(each)
         self.followers.follow(self._notes, self.retraction)
+        self.retraction.release_relinked(self._notes)
         self.hand_moves.withdraw_mentions()
         rules.refuse_faults(self.files, self._notes, self.retraction.withdrawals)
         self.warnings += rules.warnings(self.catalog, self.files, self._notes)

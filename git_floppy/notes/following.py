@@ -112,6 +112,9 @@ class Followers:
             self._drop_mentions(unnamed)
         if followed or any(withdrawals.staged.values()) or unnamed or any(n.is_being_shared for n in notes):
             self._follow_ids(moves, unnamed, withdrawals)
+        for old, new in moves.items():
+            if old.scope == new.scope and kinds.stem(old.path) != kinds.stem(new.path):
+                self._move_exemption(old, new)
         self._place_pointers(notes, left, lines)
         for scope in dict.fromkeys(ref.scope for ref in (*left, *unnamed, *moves)):
             self._keep_listed(scope)
@@ -270,12 +273,19 @@ class Followers:
     def _drop_mentions(self, unnamed: dict[NoteRef, Note]) -> None:
         """The hook of a folder's index lists titles, and `quota.lock` lists large notes."""
         for ref, note in unnamed.items():
-            self.indexes(ref.scope).retitle(note.title, "")
-            quota = self._staged.before(ref.scope).quota
-            if quota and (names := quota.grandfathered & {ref.path, ref.path.rpartition("/")[2]}):
-                typed = ref.scope.typed_path(kinds.QUOTA_FILE)
-                rest = ",".join(sorted(quota.grandfathered - names)) or None
-                self._staged.write(typed, syntax.assign(self._staged.text(typed) or "", GRANDFATHERED, rest))
+            indexes = self._staged.before(ref.scope).indexes.values()
+            lines = (line for index in indexes if (line := index.line_by_target.get(ref.path)))
+            # Its pointer still has a title that was changed by hand.
+            for title in {note.title, *(line.partition("[")[2].partition("](")[0] for line in lines)} - {""}:
+                self.indexes(ref.scope).retitle(title, "")
+            self._move_exemption(ref, None)
+
+    def _move_exemption(self, old: NoteRef, new: NoteRef | None) -> None:
+        quota = self._staged.after(old.scope).quota
+        if quota and (names := quota.grandfathered & {old.path, old.path.rpartition("/")[2]}):
+            typed = old.scope.typed_path(kinds.QUOTA_FILE)
+            rest = ",".join(sorted(quota.grandfathered - names | ({new.path} if new else set()))) or None
+            self._staged.write(typed, syntax.assign(self._staged.text(typed) or "", GRANDFATHERED, rest))
 
     def _place_pointers(
         self, notes: Sequence[NoteChange], left: Sequence[NoteRef], lines: dict[NoteRef, str]

@@ -39,6 +39,8 @@ class Draft(NamedTuple):
     fields: dict[str, Value]
     supersedes: Entry | None = None
     replace: bool = False
+    # If no scope was asked for, a private note that says the same keeps the fact private.
+    may_be_private: bool = False
 
     @property
     def path(self) -> str:
@@ -72,6 +74,8 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         if is_beside and duplicates.is_duplicate(note.body, draft.text):
             return Captured(REINFORCED, ref)
     same, similar = _compare(change.catalog, draft)
+    if not same and draft.may_be_private and not draft.scope.is_private:
+        same = _private_twin(change, draft)
     return _reinforce(change, same) if same else Captured(CREATED, _create(change, draft), similar)
 
 
@@ -132,10 +136,25 @@ def _tells_old_value(words: str, old: Note, draft: Draft) -> bool:
 
 def _name_shared_twin(change: Changeset, draft: Draft) -> None:
     """Saying it again in private may be meant to correct the scope."""
-    shared = change.layout.project
-    if not shared.problem and (twin := _compare(change.catalog, draft._replace(scope=shared))[0]):
-        forget = command("git", "floppy", "forget", twin.id)
-        change.warnings.append(f"the shared note {twin.id} says the same; to take it back, run: {forget}")
+    shared, key = change.layout.project, str(draft.fields.get("key", ""))
+    if shared.problem:
+        return
+    holder = edit.holder_of_key(change.catalog, shared, draft.path, key)
+    if twin := holder or _compare(change.catalog, draft._replace(scope=shared))[0]:
+        forget, what = (
+            command("git", "floppy", "forget", twin.id),
+            "has this key" if holder else "says the same",
+        )
+        change.warnings.append(f"the shared note {twin.id} {what}; to take it back, run: {forget}")
+
+
+def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
+    scopes = (scope for scope in change.layout.usable_scopes if scope.is_private)
+    twins = (_compare(change.catalog, draft._replace(scope=scope))[0] for scope in scopes)
+    if twin := next(filter(None, twins), None):
+        share = command("git", "floppy", "update", twin.id, "--scope", draft.scope.name)
+        change.warnings.append(f"a private note says this, so it stays private; to share it, run: {share}")
+    return twin
 
 
 def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None]:

@@ -7,7 +7,7 @@ from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import quotes, split_pointer
-from git_floppy.formats.markdown import name_linked, name_pattern
+from git_floppy.formats.markdown import links, name_linked, name_pattern, prose
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import reflog
@@ -81,6 +81,12 @@ class Retraction:
                 for record in thinned if is_leaving else ():
                     self._withdraw_file(record)
 
+    def release_relinked(self, notes: Iterable[NoteChange]) -> None:
+        """A note that is shared again was withdrawn with its links as they read in the shared scope."""
+        for each in (each for each in notes if each.is_being_shared and self.withdrawals):
+            if each.is_at and each.after and (text := self._staged.text(each.is_at.typed)) != each.after.text:
+                self._release(each, Note(each.is_at.path, text or ""))
+
     def withdraw(
         self,
         ref: NoteRef,
@@ -128,6 +134,7 @@ class Retraction:
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
+        records += map(self.withdrawals.of_attachment, self._own_attachments(ref, past, others))
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
         records += self.withdrawals.reserves.said_of(signs)
@@ -305,11 +312,25 @@ class Retraction:
         hooks = {line: split_pointer(line)[1] if "](" in line else line.strip() for line in worded}
         return {line for line, hook in hooks.items() if hook and not any(hook in text for text in known)}
 
+    def _own_attachments(self, ref: NoteRef, past: Past, others: list[Note]) -> Iterator[str]:
+        """The unpublished files that its drafts link to, and no other note names."""
+        work, scope = self.unpublished(ref.scope, everywhere=False), ref.scope
+        linked = {
+            typed for draft in past.drafts for typed in _attachments(scope.typed_path(draft.path), draft)
+        }
+        texts = [*(each.text for each in others), self._staged.text(self._layout.config.statuses_now) or ""]
+        for typed in (each for each in linked if not any(os.path.basename(each) in text for text in texts)):
+            path = work and work.checkout.locate(typed)
+            if work and path and not any(view.exists(path) for view in work.last_pushed):
+                yield typed
+
     def _release(self, each: NoteChange, note: Note) -> None:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
         had = lines_of(each.before) if each.before and not each.is_being_shared else set()
         records = self.withdrawals.of_lines(note, lines_of(note) - had)
         records += self.withdrawals.of_phrases(note.path, lines_of(note) - had)
+        if each.is_at:
+            records += map(self.withdrawals.of_attachment, _attachments(each.is_at.typed, note))
         if each.is_at and each.old != each.new:
             records += (
                 r for name in ids_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
@@ -358,3 +379,7 @@ class Retraction:
             for scope, note in notes
             if (scope.name, note.path, note.text) != (ref.scope.name, ref.path, own.text)
         ]
+
+
+def _attachments(typed: str, note: Note) -> Iterator[str]:
+    return (each.target for each in links(prose(note.text), typed) if not kinds.is_markdown(each.target))

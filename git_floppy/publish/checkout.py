@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, PartlyDone
+from git_floppy.base.findings import Finding
 from git_floppy.base.locks import locked_folders
 from git_floppy.base.paths import ancestors, join
 from git_floppy.base.text import listing
@@ -152,9 +153,9 @@ def _carry(
     try:
         merged, warnings = merged_memory(checkout, base, ours, tree_of(repo, new), None)
     except Unmerged as error:
-        merged, warnings = ours, error.findings
+        raise _clash(checkout, [] if error.findings else list(edits), _paths_of(error.findings)) from None
     if warnings:  # no commit holds what would give way
-        raise _clash(checkout, [], [finding.path or "" for finding in warnings])
+        raise _clash(checkout, [], _paths_of(warnings))
     return [change for change in changes.between(repo, ours, merged) if _is_ours_to_write(checkout, change)]
 
 
@@ -222,3 +223,7 @@ def _clash(checkout: Checkout, paths: Sequence[str], typed: Sequence[str] = ()) 
     names = dict.fromkeys([*map(checkout.typed, paths), *typed])
     hint = "wrap or commit those changes, in the project that made them, then run: git floppy sync"
     return Blocked(f"uncommitted changes to {listing(names)} clash with what the remote has", hint)
+
+
+def _paths_of(findings: Sequence[Finding]) -> list[str]:
+    return [finding.path or "" for finding in findings]

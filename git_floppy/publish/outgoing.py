@@ -13,13 +13,8 @@ from git_floppy.guard.trailer import KEY, is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
-from git_floppy.publish.remote import Destination
 
 _LISTED_COMMITS = 10
-
-
-class Rewritten(FloppyError):
-    """The remote no longer has commits that it once had."""
 
 
 def push_policy(checkout: Checkout) -> str:
@@ -83,10 +78,12 @@ def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | Non
     return merges if code - watched_in(checkout, pending) else []
 
 
+def listed(heading: str, commits: Sequence[Commit]) -> str:
+    more = [f"and {len(commits) - _LISTED_COMMITS:,} more"] if len(commits) > _LISTED_COMMITS else []
+    return "\n".join([f"{heading}:", *(commit.title for commit in commits[:_LISTED_COMMITS]), *more])
+
+
 def held_by(checkout: Checkout, own: Sequence[Commit]) -> FloppyError:
-    lines = [commit.title for commit in own[:_LISTED_COMMITS]]
-    if len(own) > _LISTED_COMMITS:
-        lines.append(f"and {len(own) - _LISTED_COMMITS:,} more")
     commits = count(len(own), "unpushed commit")
     if push_policy(checkout) == "never":
         message = f"bringing in the remote would rebase {commits} of yours"
@@ -94,7 +91,7 @@ def held_by(checkout: Checkout, own: Sequence[Commit]) -> FloppyError:
     else:
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
-    return FloppyError("\n".join([f"{message}:", *lines]), hint)
+    return FloppyError(listed(message, own), hint)
 
 
 def detached_head(checkout: Checkout) -> FloppyError:
@@ -129,46 +126,3 @@ def check_none_held_back(checkout: Checkout, pending: Sequence[Commit]) -> None:
         raise FloppyError(
             f"its clone has commits to {folder}, whose project holds them back with `never`", hint
         )
-
-
-def check_none_dropped(checkout: Checkout, remote: str, pending: Sequence[Commit]) -> None:
-    """A branch that began before the default branch was purged would bring back what was purged."""
-    repo, head = checkout.repo, pending[-1].oid
-    if not checkout.is_code or not (default := repo.default_branch(remote)):
-        return
-    name = f"{remote}/{default}"
-    once_theirs = repo.fork_point(f"refs/remotes/{name}", head)
-    if once_theirs and once_theirs in changes.commit_ids(repo, [head], already_has(repo, remote)):
-        hint = f"to leave them behind, run: {command('git', 'rebase', '--onto', name, once_theirs[:12])}"
-        raise FloppyError(f"this branch has commits that were dropped from {name} by a rewrite", hint)
-
-
-def check_not_rewritten(
-    checkout: Checkout, destination: Destination, head: str, upstream: str | None
-) -> None:
-    """The reflogs remember what each side once had, so this is found again on every later run."""
-    repo, git = checkout.repo, command(*checkout.git_command)
-    if upstream is None:
-        if checkout.store and destination.last_seen():
-            hint = "to publish the notes here again, run: git floppy sync --rejoin"
-            raise Rewritten(f"the branch {destination} was deleted on the remote", hint)
-        return
-    once_theirs = repo.fork_point(destination.tracking_ref, head)
-    if once_theirs and not repo.is_ancestor(once_theirs, upstream):
-        hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
-        if not checkout.store:
-            hint = (
-                f"to follow it, run `{git} pull --rebase`; to keep what it dropped, "
-                f"`{git} pull --no-rebase` and `{git} push`"
-            )
-        raise Rewritten(f"the history of {destination} was rewritten; the notes here are untouched", hint)
-    if repo.is_ancestor(upstream, head):
-        return
-    once_ours = repo.fork_point(f"refs/heads/{destination.local}", upstream)
-    if once_ours and not repo.is_ancestor(once_ours, head):
-        # A pull would undo whatever the rewrite took back.
-        hint = (
-            f"if that was meant, run `{git} push --force-with-lease`; "
-            f"if not, `{git} reset --soft {once_ours[:12]}` keeps your changes for a new commit"
-        )
-        raise FloppyError(f"this branch was rewritten after it was pushed to {destination}", hint)

@@ -19,7 +19,7 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.merge.choices import Choices
-from git_floppy.publish import outgoing
+from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.options import Options
@@ -160,21 +160,25 @@ class Publisher(ABC):
         present = self._actions.present_at(destination.remote) if checkout.is_code and not upstream else None
         pending = outgoing.pending_commits(checkout, head, destination.remote, upstream, present)
         if head is None or not (pending or (checkout.store and upstream is None)):
+            if destination.local and head and upstream and head != upstream:
+                rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=False)
             return _Push(head, upstream, 0) if upstream else None
+        is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
         is_just_ours = [commit.oid for commit in pending] == [self._judged]
         if destination.local and not (is_just_ours and upstream in pending[0].parents):
             try:
-                outgoing.check_not_rewritten(checkout, destination, head, upstream)
-            except outgoing.Rewritten:
+                rewrites.check_remote_not_rewritten(checkout, destination, head, upstream)
+            except rewrites.Rewritten as rewritten:
                 if not (checkout.store and self._options.rejoin):
                     raise
-                return self._rejoined(destination, head, upstream)
+                return self._rejoined(destination, head, upstream, rewritten.last)
+            if upstream and is_diverged:
+                rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)
         if len(pending) > 1 and self._policy != "never":
-            outgoing.check_none_dropped(checkout, destination.remote, pending)
+            rewrites.check_none_dropped(checkout, destination.remote, pending)
             outgoing.check_none_held_back(checkout, pending)
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
-        is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
         if not is_diverged and self._policy == "never":
             return _Push(head, head, 0)
         if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
@@ -283,10 +287,10 @@ class Publisher(ABC):
         )
         return tip
 
-    def _rejoined(self, destination: Destination, head: str, upstream: str | None) -> _Push:
+    def _rejoined(self, destination: Destination, head: str, upstream: str | None, last: str) -> _Push:
         from git_floppy.merge.commits import rejoin
 
-        tip, self._merge_warnings = rejoin(self.checkout, head, upstream, self.choices)
+        tip, self._merge_warnings = rejoin(self.checkout, head, upstream, last, self.choices)
         self._judge(tip, destination.remote, upstream)
         self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
         self._check_out(head, tip)

@@ -6,7 +6,7 @@ from git_floppy.base.errors import FloppyError, as_failure
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, checkouts
-from git_floppy.publish import outgoing
+from git_floppy.publish import rewrites
 from git_floppy.publish.checkout import check_out, locked_repositories
 from git_floppy.publish.remote import fetch, find_destination
 
@@ -40,6 +40,8 @@ def refresh(checkout: Checkout, timeout_s: float) -> None:
         if upstream is None or upstream == head:
             return
         if head is None or repo.is_ancestor(head, upstream):
+            if head:
+                rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=False)
             check_out(checkout, head, upstream)
         else:
-            outgoing.check_not_rewritten(checkout, destination, head, upstream)
+            rewrites.check_remote_not_rewritten(checkout, destination, head, upstream)

@@ -15,6 +15,7 @@ from git_floppy.git.committing import commit_tree, copy_commit
 from git_floppy.git.tree_merge import Sides, edited_tree
 from git_floppy.guard import trailer
 from git_floppy.guard.history import HistoryJudge
+from git_floppy.guard.leaks import leaks_in_message
 from git_floppy.guard.listing import without_listing
 from git_floppy.guard.removed import made_here
 from git_floppy.guard.retracted import Retracted
@@ -55,7 +56,7 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
 
 def _is_just_its_files(checkout: Checkout, commit: Commit, retracted: Retracted) -> bool:
     view = CommitView(checkout.repo, commit.oid)
-    return trailer.is_wraps(checkout, commit) and not any(retracted.in_message(checkout, view, commit))
+    return trailer.is_wraps(checkout, commit) and not any(leaks_in_message(checkout, view, commit, retracted))
 
 
 def left_on_other_branches(checkout: Checkout, old: str, new: str) -> Iterator[Finding]:

@@ -119,3 +119,13 @@ def test_a_new_row_does_not_come_under_other_columns(columns):
         merge_bytes(STATUS, (base, ours, table(columns, columns.replace("Metric", "a"))))
     retitled = table("Metric | Now", "a | 1")
     assert merge_bytes(STATUS, (base, ours, retitled)) == retitled + b"| b | 2 |\n"
+
+
+def test_keeping_both_where_a_line_was_copied_has_their_lines_in_their_section():
+    base = "## Billing\nOwner: nobody\nNext: tests\n"
+    ours = "## Billing\nOwner: Ann\nNext: tests\n\n## Search\nOwner: Ann\nNext: tests\n"
+    theirs = "## Billing\nOwner: Bob\nNext: tests\nBlocked: legal\n"
+    merged = merge_bytes(STATUS, (base.encode(), ours.encode(), theirs.encode()), Preferences("both"))
+    assert merged.decode() == ours.replace(
+        "Owner: Ann\nNext: tests\n", "Owner: Bob\nOwner: Ann\nNext: tests\nBlocked: legal\n", 1
+    )

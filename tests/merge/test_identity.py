@@ -804,7 +804,9 @@ def test_an_edit_in_the_main_checkout_does_not_go_into_the_branchs_own_namesake(
     assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
 
 
-@pytest.mark.parametrize("step", ["update db --name pg", "forget db", "update db --scope private"])
+@pytest.mark.parametrize(
+    "step", ["update db --name pg", "forget db", "forget db --purge", "update db --scope private"]
+)
 def test_a_note_that_a_pull_put_back_is_not_wrapped_twice(pair, step):
     ours, theirs = pair
     publish(theirs, "update db --tag wipe")

@@ -171,3 +171,11 @@ def test_a_field_is_not_put_below_a_metadata_that_has_a_value(repo):
     repo.write(f"{MEMORY}/db.md", text := "---\nname: db\nmetadata: none\n---\nText\n")
     assert "`metadata:` has a value" in repo.floppy("update", "db", "--tag", "new", code=1).err
     assert repo.read(f"{MEMORY}/db.md") == text
+
+
+def test_a_large_note_keeps_its_exemption_under_a_new_name(repo):
+    repo.floppy("remember", "word " * 3000, "--name", "large", "--description", "Many words")
+    repo.floppy("wrap", "--raise-quota")
+    repo.floppy("update", "large", "--name", "long")
+    assert "grandfathered=long.md" in repo.read(f"{MEMORY}/quota.lock")
+    assert repo.floppy("wrap", "--json").json["findings"] == []

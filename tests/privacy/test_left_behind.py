@@ -1,0 +1,61 @@
+"""What came with a note, and outlasts it: its attachment, its title in a hook, a commit's message."""
+
+import pytest
+
+from support.sandbox import MEMORY, note_text
+from support.scenes import INDEX, everything_in, token
+
+
+@pytest.mark.parametrize("step", ["update pay --scope private", "forget pay", "forget pay --purge"])
+def test_a_file_that_only_a_retracted_note_linked_to_is_held_back(layout, step):
+    project, remote = layout
+    project.floppy("remember", "See ![all](pay.png) and ![the logo](logo.png)", "--name", "pay")
+    project.floppy("remember", "Ours is ![this](logo.png)", "--name", "brand")
+    for name in ("pay", "logo"):
+        (project.real() / f"{name}.png").write_bytes(b"\x89PNG\xff")
+    project.floppy("wrap", "--no-push")
+    project.floppy(*step.split())
+    assert project.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
+    (project.real() / "pay.png").unlink()
+    project.floppy("wrap")
+    assert "pay.png" not in everything_in(remote) and "logo.png" in everything_in(remote)
+
+
+@pytest.mark.parametrize(
+    "steps", [("forget pay", "recover pay"), ("update pay --scope private", "update pay --scope project")]
+)
+def test_it_goes_out_when_its_note_does(repo, origin, steps):
+    repo.floppy("remember", "See [all](pay.csv)", "--name", "pay")
+    repo.write(f"{MEMORY}/pay.csv", "lead,90\n")
+    for step in (*steps, "wrap"):
+        repo.floppy(*step.split())
+    assert f"{MEMORY}/pay.csv" in origin.files("main")
+
+
+@pytest.mark.parametrize("then", ["committed", "retitled by hand"])
+def test_a_title_does_not_stay_in_the_hook_of_a_folder(repo, origin, then):
+    repo.write(f"{MEMORY}/hr/a.md", note_text("Lead salary"))
+    repo.write(f"{MEMORY}/hr/leave.md", note_text("leave", "Thirty days."))
+    repo.write(f"{MEMORY}/hr/INDEX.md", "- [Lead salary](a.md) — pay\n- [leave](leave.md) — days\n")
+    repo.append(INDEX, "- [hr](hr/INDEX.md) — Lead salary, leave\n")
+    if then == "committed":
+        repo.git("add", f"{MEMORY}/hr/leave.md")
+        repo.write(f"{MEMORY}/hr/INDEX.md", "- [leave](leave.md) — days\n")
+        repo.git("add", f"{MEMORY}/hr/INDEX.md")
+        repo.git("commit", "-qam", "Work")
+        repo.floppy("forget", "hr/a")
+        assert "Lead salary" in repo.run("git", "push", code=1).err
+    else:
+        repo.write(f"{MEMORY}/hr/a.md", note_text("Pay"))
+        repo.floppy("forget", "hr/a")
+    repo.floppy("wrap", "--squash")
+    assert "salary" not in everything_in(origin)
+
+
+def test_a_secret_in_the_message_of_a_commit_that_wrap_would_push_is_refused(repo, origin):
+    repo.floppy("remember", "The token was rotated", "--name", "rotated")
+    repo.commit(f"Rotate to {token()}")
+    refusal = repo.floppy("wrap", "--json", code=3)
+    assert "secret" in refusal.rules() and token() not in refusal.text
+    repo.floppy("wrap", "--squash")
+    assert token() not in everything_in(origin) and "was rotated" in everything_in(origin)

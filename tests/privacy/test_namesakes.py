@@ -1,0 +1,54 @@
+"""A sync or a switch may bring a shared namesake of what is private. Words meant for that stay private."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import everything_in, teammate, text_of
+
+PAY = "The lead earns 90k"
+
+
+def after_a_teammates(layout, world, origin, *words):
+    project, _ = layout
+    other = teammate(world, origin)
+    other.floppy(*words)
+    other.floppy("wrap")
+    project.floppy("sync")
+    return layout
+
+
+def test_a_private_focus_keeps_its_facts(layout, world, origin):
+    layout[0].floppy("focus", "new", "billing", "My plan", "--scope", "private")
+    project, remote = after_a_teammates(layout, world, origin, "focus", "new", "billing", "The team's plan")
+    assert project.floppy("remember", PAY, "--focus", "billing", "--json").json["id"].startswith("private/")
+    project.floppy("wrap")
+    assert "90k" not in everything_in(remote)
+
+
+def test_a_key_that_is_both_needs_a_scope(layout, world, origin):
+    layout[0].floppy("remember", "--key", "pay", "Unknown", "--scope", "private")
+    project, _ = after_a_teammates(layout, world, origin, "remember", "--key", "pay", "Ask HR")
+    project.floppy("remember", "--key", "pay", "--replace", PAY, code=2)
+    said = project.floppy("remember", "--key", "pay", "--replace", PAY, "--scope", "private").text
+    assert "the shared note pay has this key" in said
+    assert (text_of(project, "pay"), text_of(project, "private/pay")) == ("Ask HR", PAY)
+
+
+@pytest.mark.parametrize("words", [["update", "{}", PAY], ["remember", PAY, "--supersedes", "{}"]])
+def test_a_name_that_is_both_needs_a_path(repo, words):
+    repo.floppy("remember", "Ask HR", "--name", "pay")
+    repo.floppy("wrap")
+    repo.git("branch", "old")
+    repo.floppy("update", "pay", "--scope", "private")
+    repo.floppy("wrap")
+    repo.git("switch", "-q", "old")
+    assert "private/pay" in repo.floppy(*(each.format("pay") for each in words), code=2).err
+    assert text_of(repo, "pay") == "Ask HR"
+    repo.floppy(*(each.format(f"{MEMORY}/pay.md") for each in words))
+
+
+def test_a_private_fact_that_is_said_again_stays_private(repo):
+    repo.floppy("remember", PAY, "--name", "pay", "--scope", "private")
+    again = repo.floppy("remember", PAY, "--json").json
+    assert (again["action"], again["id"]) == ("reinforced", "private/pay")
+    assert repo.floppy("remember", PAY, "--scope", "project", "--json").json["action"] == "created"
