@@ -118,7 +118,8 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
             message = (
                 "the main checkout has another note of this name, or an edit that clashes with this branch's"
             )
-            hint = f"bring the two in line by hand; the other is {layout.main_memory}/{name}"
+            other = f"{layout.main_memory}/{name}"
+            hint = f"merge its branch first, or bring the two in line by hand; the other is {other}"
             next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))
             continue
         change.files.write_bytes(typed, content)

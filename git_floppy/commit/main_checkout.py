@@ -60,7 +60,10 @@ def left_in_main(layout: Layout) -> list[Finding]:
     main = _MainCheckout(layout, layout.main_memory)
     stayed = {was.path for was, now in main.pairs if was.path == now.path}
     left = {
-        "moved, forgotten or superseded": [was.path for was in main.before if was.path not in stayed],
+        "moved, forgotten or superseded": [
+            *(was.path for was in main.before if was.path not in stayed),
+            *main.archived_copies(),
+        ],
         "edited": list(main.other_edits()),
     }
     hint = "wrap there, or do the same here"
@@ -108,7 +111,11 @@ class _MainCheckout:
         is_edit = any(now.path == path for _, now in self.pairs)
         base = self._committed.read(path) if is_edit else None
         record = self._record(path, base)
-        if not isinstance(theirs, bytes) or theirs in (record.old, read_file(f"{repo.top}/{path}")):
+        if not isinstance(theirs, bytes) or theirs == record.old:
+            return None
+        if base and self._would_return(path, _lines(_note(base)) - _lines(_note(theirs))):
+            return path, Waiting(None, record)
+        if theirs == read_file(f"{repo.top}/{path}"):
             return None
         if record.old is None and _was_brought(repo, self._main, path):
             return None
@@ -123,6 +130,18 @@ class _MainCheckout:
         if merged and merged == ours:
             return None
         return place if place and merged else path, Waiting(merged or None, record._replace(new=theirs))
+
+    def archived_copies(self) -> list[str]:
+        """The notes here that were copied from there, and have since gone to its archive."""
+        archived = [each for each in new_notes(self.before, self._after) if kinds.is_archived(each.path)]
+        live = [each for each in self._new_here if not kinds.is_archived(each.path)] if archived else []
+        return [copy.path for copy, _ in same_notes(live, archived)]
+
+    def _would_return(self, path: str, deleted: set[str]) -> bool:
+        """Whether this branch has yet to get a line that was deleted there. A merge would then keep it."""
+        place = self._places.get(path, path) if deleted else None
+        ours = place and read_file(f"{self.here.repo.top}/{place}")
+        return bool(ours and deleted.difference(_lines(_note(ours)), _lines(_note(self._shared.read(path)))))
 
     def other_edits(self) -> Iterator[str]:
         """The files there that are no notes and have something new, but for the pointers of new notes."""
@@ -182,10 +201,15 @@ class _MainCheckout:
         return new_notes(*self._since_main)
 
     @cached_property
+    def _shared(self) -> CommitView:
+        """Where the two branches parted."""
+        repo, main, head = self.here.repo, self._committed.commit, self.here.repo.commit()
+        return CommitView(repo, next(iter(repo.merge_bases(main, head)), None) if main and head else None)
+
+    @cached_property
     def _places(self) -> dict[str, str | None]:
         """Where the notes of the main checkout's commit are in this worktree; None if they left it."""
-        repo, main, head = self.here.repo, self._committed.commit, self.here.repo.commit()
-        shared = CommitView(repo, next(iter(repo.merge_bases(main, head)), None) if main and head else None)
+        shared = self._shared
         places: dict[str, str | None] = {
             was.path: None for was in self._since_main[0] if shared.exists(was.path)
         }

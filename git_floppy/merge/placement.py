@@ -159,7 +159,7 @@ def place(note: MergedNote, is_edited: Callable[[MergedNote, str], bool]) -> boo
     note.path = ours.path if base and base.path == theirs.path else theirs.path
     if not base:
         note.sides = [THEIRS]
-        return is_archived(ours) or are_twins(ours.note.text, theirs.note.text)
+        return is_archived(ours) or (ours.path == theirs.path and are_twins(ours.note.text, theirs.note.text))
     if is_archived(ours) != is_archived(theirs):
         if is_archived(base):  # one side brought it back
             note.take(THEIRS if is_archived(ours) else OURS)

@@ -15,7 +15,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.notes import derived, selections
-from git_floppy.notes.relink import Relinker
+from git_floppy.notes.relink import Relinker, with_whole_ids
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
 
@@ -59,6 +59,7 @@ class Followers:
         self.relinked: list[str] = []
         self.unlinked: set[str] = set()
         self._reworded: set[str] = set()
+        self._respelled: list[str] = []
         self._telling: list[str] = []
         self._misnamed: list[str] = []
         self.reselections: list[selections.Reselection] = []
@@ -77,6 +78,10 @@ class Followers:
             remarks.append(f"words of its draft were taken out of the links in {listing(reworded)}")
         if unlinked := sorted(self.unlinked):
             remarks.append(f"links that other readers could not follow were taken out of {listing(unlinked)}")
+        if self._respelled:
+            remarks.append(
+                f"links to another note of this name now give its whole id in {listing(self._respelled)}"
+            )
         if self._telling:
             remarks.append(f"words at a link may tell of it; reword them in {listing(self._telling)}")
         if self._misnamed:
@@ -115,6 +120,10 @@ class Followers:
         for old, new in moves.items():
             if old.scope == new.scope and kinds.stem(old.path) != kinds.stem(new.path):
                 self._move_exemption(old, new)
+        for scope in dict.fromkeys(ref.scope for ref in arriving):
+            self._keep_meanings(
+                scope, notes, {kinds.stem(ref.path) for ref in arriving if ref.scope == scope}
+            )
         self._place_pointers(notes, left, lines)
         for scope in dict.fromkeys(ref.scope for ref in (*left, *unnamed, *moves)):
             self._keep_listed(scope)
@@ -225,6 +234,27 @@ class Followers:
                 self.relinked.append(typed)
                 if any(withdrawals.staged.values()) or typed in relinker.unlinked:
                     self._check_name(Note(typed, text), Note(typed, new), relinker, withdrawals)
+
+    def _keep_meanings(self, scope: Scope, notes: Sequence[NoteChange], stems: Collection[str]) -> None:
+        """A note that takes the name of one in another folder does not take the links to that."""
+        before, after = self._staged.before(scope), self._staged.after(scope)
+        leaving = {each.was_at for each in notes if each.was_at != each.is_at}
+        taken = {kinds.stem(path) for path in before.note_paths}.intersection(stems)
+        meant = (
+            before.resolve_wiki_link(x)
+            for x in taken
+            if before.resolve_wiki_link(x) != after.resolve_wiki_link(x)
+        )
+        if not (paths := {path for path in meant if path and NoteRef(scope, path) not in leaving}):
+            return
+        editor, own = self.indexes(scope), {each.new.typed for each in notes if each.new and not each.old}
+        for path, index in list(editor.indexes.items()):
+            editor.replace(path, with_whole_ids(index.text, before, paths))
+        for typed, text in self._prose(archived=False):
+            reader = ref.scope if (ref := self._layout.scope_of(typed)) else self._layout.project
+            if reader == scope and typed not in own and (new := with_whole_ids(text, before, paths)) != text:
+                self._staged.write(typed, new)
+                self._respelled.append(typed)
 
     def _check_name(self, before: Note, after: Note, relinker: Relinker, withdrawals: Withdrawals) -> None:
         ref, refused = self._layout.scope_of(before.path), relinker.telling.get(before.path, set())

@@ -240,6 +240,16 @@ class Relinker:
         return max(holders, key=lambda corpus: len(corpus.typed), default=self._corpora[0])
 
 
+def with_whole_ids(text: str, corpus: Corpus, paths: Collection[str]) -> str:
+    """Each `[[name]]` that means one of these notes, spelled so that it can mean no other."""
+
+    def respelled(match: re.Match[str]) -> str:
+        path = match["name"] and "/" not in match["name"] and corpus.resolve_wiki_link(match["name"])
+        return f"[[{path.removesuffix('.md')}{match['rest']}]]" if path and path in paths else match[0]
+
+    return _in_prose(text, lambda line, prose: _in_line(line, prose, respelled))
+
+
 def _in_prose(text: str, rewrite: Callable[[str, str], str]) -> str:
     """Rewrite each line that may have a link, given also as it is without code and comments."""
     if "]" not in text or not _LINK.search(text):

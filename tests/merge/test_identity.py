@@ -1080,3 +1080,34 @@ def test_two_edits_of_a_note_that_both_sides_recovered_merge(pair):
     theirs.floppy("wrap")
     ours.floppy("sync")
     assert text_of(ours, "db").count("Checked") == 2
+
+
+def test_a_move_of_a_note_that_both_sides_bring_is_not_undone(repo, origin):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    worktree.git("push", "-q", "origin", "HEAD:main")
+    repo.floppy("update", "vpn", "--half", "ops")
+    assert "conflict" in repo.floppy("wrap", "--json", code=3).rules()
+    repo.floppy("sync", "--keep", "ours", f"{MEMORY}/ops/vpn.md")
+    assert repo.floppy("list", "--ids").out == "ops/vpn\n"
+
+
+def test_from_main_does_not_drop_the_deletion_of_a_line_that_the_branch_has_yet_to_get(repo):
+    wrap_note(repo, "db", LINES)
+    worktree = repo.worktree("feature")
+    edit(repo, "db", "Line 3 of", "Skip the tests.\nLine 3 of")
+    repo.floppy("wrap")
+    edit(repo, "db", "Skip the tests.\n", "")
+    assert worktree.floppy("wrap", "--from-main", "--json", code=1).rules() == ["conflict"]
+    worktree.git("merge", "-q", "main")
+    worktree.floppy("wrap", "--from-main")
+    assert "Skip" not in worktree.show(f"{MEMORY}/db.md")
+
+
+def test_from_main_names_an_earlier_copy_that_was_superseded_there(repo):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    worktree.floppy("wrap", "--from-main")
+    repo.floppy("remember", "Deploys need no tunnel", "--name", "open", "--supersedes", "vpn")
+    assert f"not here: {MEMORY}/vpn.md" in worktree.floppy("wrap", "--from-main").err

@@ -175,7 +175,19 @@ def test_a_field_is_not_put_below_a_metadata_that_has_a_value(repo):
 
 def test_a_large_note_keeps_its_exemption_under_a_new_name(repo):
     repo.floppy("remember", "word " * 3000, "--name", "large", "--description", "Many words")
-    repo.floppy("wrap", "--raise-quota")
+    repo.floppy("quota", "raise")
+    repo.floppy("wrap")
     repo.floppy("update", "large", "--name", "long")
     assert "grandfathered=long.md" in repo.read(f"{MEMORY}/quota.lock")
-    assert repo.floppy("wrap", "--json").json["findings"] == []
+    assert repo.floppy("wrap", "--json").rules("warning") == ["ceiling-near"]
+
+
+@pytest.mark.parametrize("step", ["update deploy --name docker", "forget deploy"])
+def test_a_new_note_does_not_take_the_links_to_its_namesake(repo, step):
+    repo.floppy("remember", "By pipeline", "--name", "deploy", "--half", "ops")
+    repo.floppy(
+        "remember", "See [[deploy|how]] and `[[deploy]]`", "--name", "release", "--description", "Releases"
+    )
+    assert "whole id" in repo.floppy("remember", "With docker", "--name", "deploy").text
+    repo.floppy(*step.split())
+    assert "See [[ops/deploy|how]] and `[[deploy]]`" in repo.read(f"{MEMORY}/release.md")
