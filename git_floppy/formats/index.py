@@ -40,6 +40,12 @@ class Pointer(NamedTuple):
         return self.targets[0] if len(self.targets) == 1 or has_hook else None
 
     @property
+    def titles(self) -> list[str]:
+        """What the hook of a folder's index lists."""
+        is_folder = kinds.is_index(self.subject or "")
+        return split_pointer(self.text)[1].strip(" —").split(", ") if is_folder else []
+
+    @property
     def length(self) -> int:
         return len(self.text.rstrip())
 

@@ -89,6 +89,12 @@ def paths_below(text: str, folder: str) -> Iterator[Link]:
     return (Link(match[0], line) for match, line in _numbered(pattern, text))
 
 
+def ids_below(text: str, scope: str) -> Iterator[Link]:
+    """The ids that start with a scope's folder."""
+    pattern = re.compile(rf"{re.escape(scope)}/(?<![\w./-].{{{len(scope) + 1}}})[\w./-]*\w")
+    return (Link(match[0], line) for match, line in _numbered(pattern, text))
+
+
 def folders_in(text: str, parent: str) -> Iterator[Link]:
     """The names that follow a folder of this name, in any path that a text spells out."""
     pattern = re.compile(rf"(?<![\w-]){re.escape(parent)}/(\w(?:[\w.-]*\w)?)")

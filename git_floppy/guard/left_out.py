@@ -51,6 +51,15 @@ class LeftOut:
                 message = "this pointer has the words of an earlier note of that name"
                 hint, typed = "delete it and run: git floppy index", corpus.typed_path(index.path)
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
+        for pointer in (each for each in index.pointers if each.text not in known):
+            new = (title for title in pointer.titles if not any(title in line for line in known))
+            listed = {
+                x for x in new if self._withdrawals.of_made("title", x) in self._withdrawals.reserves.all_said
+            }
+            if listed and (gone := listed.difference(note.title for note in corpus.notes.values())):
+                message = f"this lists {min(gone)}, which no note here is called any longer"
+                typed = corpus.typed_path(index.path)
+                yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that out", pointer.line, min(gone))
 
     def _was_deleted(self, name: str) -> bool:
         """A verb keeps the name of each shared note that it writes in reserve."""

@@ -157,8 +157,7 @@ class Retracted:
             own = pointer.subject and corpus.text(pointer.subject)
             hook = split_pointer(pointer.text)[1]
             extra = set(WORD.findall(hook)) - set(WORD.findall(own)) if own else set()
-            # The hook of a folder's index lists titles.
-            extra |= set(hook.strip(" —").split(", ")) if kinds.is_index(pointer.subject or "") else set()
+            extra.update(pointer.titles)
             if name := next((word for word in sorted(extra) if withdrawals.holds_name(word)), None):
                 message = f"this pointer names {name}, which is private or was taken back"
                 hint = "take that word out, or delete the pointer and run: git floppy index"

@@ -1,6 +1,7 @@
 """A scope: one folder of notes with one audience."""
 
 import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
@@ -34,6 +35,11 @@ class Scope(NamedTuple):
         if self.problem:
             raise self.problem
         return self
+
+    def ignored(self, paths: Iterable[str]) -> list[str]:
+        """Those of its untracked files that git ignores."""
+        places = {join(self.folder, path): path for path in paths}
+        return [places[each] for each in self.repo.ignored(list(places))] if self.repo else []
 
     def typed_path(self, relative: str) -> str:
         return join(self.typed, relative)

@@ -46,7 +46,8 @@ class Links:
     def to_withdrawn_notes(self, typed: str, text: str, withdrawals: Withdrawals) -> Iterator[Finding]:
         """A link that leads nowhere would still publish the name. So would one that lint does not read."""
         corpus = self._corpus
-        has_links = "]" in text or "href=" in text or ".md" in text or f"{kinds.FOCUS_FOLDER}/" in text
+        folders = kinds.FOCUS_FOLDER, self._layout.config.memory_private_dir
+        has_links = any(sign in text for sign in ("]", "href=", ".md", *(f"{each}/" for each in folders)))
         if not (self._closed and (has_links or markdown.may_have_a_command(text)) and withdrawals.has_names):
             return
         # A comment goes out too.
@@ -82,7 +83,7 @@ class Links:
                 name = markdown.name_linked(link.target)
                 found += [] if corpus.resolve_wiki_link(name) or name in self._documents else [link]
         for target, line in sorted(found):
-            message = "this names a note that was taken back before it was published"
+            message = "this names a note that is private, or was taken back before it was published"
             hint = "remove the name, or write a note of that name first"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, withdrawals.of_name(target))
 

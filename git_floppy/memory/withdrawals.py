@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from git_floppy.formats import kinds
-from git_floppy.formats.markdown import Link, folders_in, ids_in_commands, name_linked, paths_below
+from git_floppy.formats.markdown import Link, folders_in, ids_below, ids_in_commands, name_linked, paths_below
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import runs, runs_or_whole, words_in
 from git_floppy.formats.uid import implied_uid, is_random
@@ -113,7 +113,7 @@ class Withdrawals:
         return _digest(f"removal\0{text}")
 
     def of_made(self, field: str, words: str) -> str:
-        """Nor does this. In reserve, it says that a verb made a name or a description of a note's words."""
+        """Nor does this. In reserve, it says that a verb made this field of a note's words."""
         return _digest(f"{field}\0{words}")
 
     def of_attachment(self, typed: str) -> str:
@@ -159,11 +159,9 @@ class Withdrawals:
     def spelled_in(self, text: str, folder: str) -> Iterator[Link]:
         """The paths and commands in a text that give away a private or withdrawn focus, or such a note."""
         whereabouts = self.whereabouts
-        for each in paths_below(text, folder):
-            is_private = each.target.startswith(f"{folder}/{self._layout.config.memory_private_dir}/")
-            is_telling = self.holds_name if is_private else self.may_give_away
-            if kinds.is_note(each.target.rpartition("/")[2]) and is_telling(each.target):
-                yield each
+        paths = (each for each in paths_below(text, folder) if kinds.is_note(each.target.rpartition("/")[2]))
+        ids = ids_below(text, self._layout.config.memory_private_dir)
+        yield from (each for each in (*paths, *ids) if self.may_give_away(each.target))
         yield from (each for each in ids_in_commands(text) if self.holds_name(each.target))
         for each in folders_in(text, kinds.FOCUS_FOLDER):
             name, path = name_linked(each.target), f"{kinds.FOCUS_FOLDER}/{each.target}/{kinds.FOCUS_FILE}"

@@ -268,6 +268,11 @@ class Retraction:
             own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
             self.withdrawals.reserves.keep([own], [name])
 
+    def note_titles(self, scope: Scope, titles: Iterable[str]) -> None:
+        """A folder's hook that lists them would outlast a note that is deleted by hand, or ignored."""
+        if not scope.is_private:
+            self.withdrawals.reserves.keep([], (self.withdrawals.of_made("title", each) for each in titles))
+
     def note_pointer(self, note: Note, line: str) -> None:
         """One that a verb made of a description. It would outlast a change of that by hand."""
         self.withdrawals.reserves.keep(

@@ -36,6 +36,7 @@ def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals:
             closed = {finding.line for finding in new if finding.rule == "private-link"}
             refuse(typed, [f for f in new if f.rule != MADE_PRIVATE or f.line not in closed])
     _refuse_ignored(notes)
+    _refuse_unignored(notes)
 
 
 def faults(
@@ -47,7 +48,7 @@ def faults(
         yield Finding("conflict-markers", ERROR, typed, "these are conflict markers", hint, line)
     if links:
         yield from links.into_closed_scopes(typed, text)
-        yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals else ()
+        yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals is not None else ()
 
 
 def refuse(typed: str, findings: Sequence[Finding]) -> None:
@@ -60,14 +61,27 @@ def refuse(typed: str, findings: Sequence[Finding]) -> None:
 def _refuse_ignored(notes: Sequence[NoteChange]) -> None:
     arrivals = [ref for each in notes if (ref := each.is_at) and ref != each.old]
     for scope in {ref.scope for ref in arrivals}:
-        paths = {join(scope.folder, ref.path): ref for ref in arrivals if ref.scope == scope}
-        for path in scope.repo.ignored(list(paths)) if scope.repo else ():
+        for path in scope.ignored([ref.path for ref in arrivals if ref.scope == scope]):
             assert scope.repo
-            why = command("git", "-C", scope.repo.top, "check-ignore", "-v", "--no-index", "--", path)
+            options = ("-v", "--no-index", "--", join(scope.folder, path))
+            why = command("git", "-C", scope.repo.top, "check-ignore", *options)
             hint = f"choose another --name or --half, or remove the ignore rule; this shows it: {why}"
-            finding = Finding("ignored", ERROR, paths[path].typed, "git ignores this path", hint)
+            finding = Finding("ignored", ERROR, scope.typed_path(path), "git ignores this path", hint)
             raise FloppyError(
                 f"{finding.path} was not written, because no commit would take it", None, [finding]
+            )
+
+
+def _refuse_unignored(notes: Sequence[NoteChange]) -> None:
+    """A move would take a note out from under the rule that keeps it here."""
+    moves = ((each.was_at, each.is_at) for each in notes if each.was_at and each.is_at)
+    sources = [old for old, new in moves if old != new and not (old.scope.is_private or new.scope.is_private)]
+    for scope in {ref.scope for ref in sources}:
+        for path in scope.ignored([ref.path for ref in sources if ref.scope == scope]):
+            hint = "to share it, remove the ignore rule first; to keep it to yourself, use --scope private"
+            finding = Finding("ignored", ERROR, scope.typed_path(path), "git ignores this path", hint)
+            raise FloppyError(
+                f"{finding.path} was not moved, because a wrap would then take it", None, [finding]
             )
 
 

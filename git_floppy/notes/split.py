@@ -42,13 +42,14 @@ def split_index(change: Changeset, scope: Scope) -> dict[str, str]:
     ceiling = corpus.quota.ceilings.get(POINTERS) if corpus.quota else None
     if index is None or not _is_full(layout, index, ceiling):
         return {}
-    items = list(_items(corpus, index))
+    items = list(_items(corpus, index, scope.ignored(corpus.note_paths)))
     halves = _assign(layout, corpus, editor, items, ceiling) if items else {}
     left = len(index.pointers) - sum(item.pointers for item in items) + len(halves)
     if not items or (ceiling and left > ceiling):
         message = f"splitting would leave {counted(left, 'pointer')} in {corpus.typed_path(index.path)}"
         raise FloppyError(message, "shorten its other text, or run: git floppy quota raise")
     _move_pointers(change, scope, halves)
+    change.retraction.note_titles(scope, (corpus.notes[item.notes[0]].title for item in items))
     paths = _new_paths(layout, scope, corpus, halves)
     for old, new in paths.items():
         if old != new:
@@ -61,9 +62,9 @@ def _is_full(layout: Layout, index: Index, ceiling: int | None) -> bool:
     return any(use.is_full for use in (*loader_uses(index, layout.config), *pointers))
 
 
-def _items(corpus: Corpus, index: Index) -> Iterator[_Item]:
-    """The pointers that can leave. A note that a lifted section links to stays, as that section does."""
-    pinned = {link.target for link in index.links if index.is_lifted[link.line - 1]}
+def _items(corpus: Corpus, index: Index, ignored: list[str]) -> Iterator[_Item]:
+    """The pointers that can leave. An ignored note stays, and so does one that a lifted section links to."""
+    pinned = {link.target for link in index.links if index.is_lifted[link.line - 1]}.union(ignored)
     targets = {pointer.line: pointer.targets for pointer in index.pointers}
     lines_with_titles = zip(index.prose.split("\n"), titles_above(index.prose), strict=True)
     for number, (line, heading) in enumerate(lines_with_titles, start=1):

@@ -1,11 +1,12 @@
 """Moving stray notes into their scope. Nothing is overwritten."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import below
 from git_floppy.base.text import count
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.formats import kinds
@@ -23,11 +24,24 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
         if collisions := _collisions(strays):
             message = f"{count(len(collisions), 'name')} on both sides, so nothing was moved"
             raise FloppyError(message, None, collisions)
+        if ignored := [finding for stray in strays for finding in _ignored(layout, stray)]:
+            raise FloppyError(
+                "a store would publish what git ignores here, so nothing was moved", None, ignored
+            )
         for stray in strays:
             for ref in (NoteRef(stray.scope, name) for name in stray.names):
                 change.files.take_in(stray.folder, ref)
                 moved[f"{stray.folder}/{ref.path}"] = ref.real
     return moved
+
+
+def _ignored(layout: Layout, stray: Stray) -> Iterator[Finding]:
+    """The rule would stay behind. One for the whole folder only kept the memory out of the code."""
+    if not stray.scope.is_private and (folder := below(stray.folder, layout.repo.top)):
+        ignored = layout.repo.ignored([folder, *(f"{folder}/{name}" for name in stray.names)])
+        hint = "move it out of the memory, or into its private scope; to share it, remove the ignore rule"
+        for path in () if folder in ignored else ignored:
+            yield Finding("ignored", ERROR, path, "git ignores this", hint)
 
 
 def _collisions(strays: Sequence[Stray]) -> list[Finding]:

@@ -52,3 +52,14 @@ def test_a_private_fact_that_is_said_again_stays_private(repo):
     again = repo.floppy("remember", PAY, "--json").json
     assert (again["action"], again["id"]) == ("reinforced", "private/pay")
     assert repo.floppy("remember", PAY, "--scope", "project", "--json").json["action"] == "created"
+
+
+@pytest.mark.parametrize("words", [f"{MEMORY}/private/pay.md", "`git floppy show private/pay`."])
+def test_the_path_or_id_of_a_note_that_was_always_private_is_refused(repo, words):
+    repo.floppy("remember", PAY, "--name", "pay", "--scope", "private")
+    repo.floppy("remember", f"See {words}", code=1)
+    repo.floppy("remember", "The code is in src/private/pay and private/pay.py")
+    repo.floppy("wrap", "-m", f"See {words}", code=1)
+    repo.floppy("wrap")
+    repo.append("docs/statuses/NOW.md", f"See {words}\n")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
