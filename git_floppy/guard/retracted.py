@@ -185,7 +185,10 @@ class Retracted:
     def in_document(self, view: View, path: str, text: str) -> Iterator[tuple[str, Finding]]:
         """For a file of the code: each link to such a note or spelling of its path, with the finding."""
         withdrawals, config = self.withdrawals, self._layout.config
-        found = list(withdrawals.spelled_in(text, config.memory_dir))
+        # The user's own document may say where a private note is kept.
+        private = tuple(f"{top}{config.memory_private_dir}/" for top in ("", f"{config.memory_dir}/"))
+        spelled = withdrawals.spelled_in(text, config.memory_dir)
+        found = [x for x in spelled if not x.target.startswith(private) or withdrawals.holds_name(x.target)]
         if links := [each for each in wiki_links(text) if withdrawals.is_telling_link(each.target)]:
             others = (each for each in view.paths("") if not is_within(each, config.memory_dir))
             documents = set(map(name_linked, filter(kinds.is_markdown, others)))

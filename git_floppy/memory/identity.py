@@ -59,6 +59,10 @@ def versions_around(checkout: Checkout, changed: Sequence[Change]) -> tuple[list
 
 def same_notes(before: Sequence[Version], after: Sequence[Version]) -> list[tuple[Version, Version]]:
     """Each earlier version with the later one of the same note. The surest signs are tried first."""
+    if len(before) == len(after) == 1:  # most commits; the signs would come to the same
+        (was,), (now,) = before, after
+        if was.path == now.path and now.note.uid in ("", was.note.uid):
+            return [(was, now)]
     pairs = []
     old, new = {each.path: each for each in before}, {each.path: each for each in after}
     for old_mark, new_mark in _SIGNS:

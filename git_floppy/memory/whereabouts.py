@@ -26,13 +26,15 @@ class Whereabouts:
 
     def is_private_now(self, note: Note) -> bool:
         """Whether a private note is more surely this one than any shared note is. So a copy is no move."""
-        for signs in _signs_of(note):
+        for signs in _signs_of(note) if self._private_notes else ():
             if not self._private_marks.keys().isdisjoint(signs):
                 return self._shared_marks.isdisjoint(signs)
         return False
 
     def private_twins(self, note: Note) -> list[Note]:
         """It was copied, or else moved and then put back by git, or moved in another working tree."""
+        if not self._private_notes:
+            return []
         uid, lines = _own_uid(note), text_lines(note)
         signs = [*_signs_of(note)[0], *filter(None, [uid])]
         found = [twin for sign in signs for twin in self._private_marks.get(sign, ())]
