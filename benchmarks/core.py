@@ -19,6 +19,12 @@ def adding_a_note(repo):
     return lambda: repo.add_note(f"new-{next(numbers)}")
 
 
+def remembering(repo):
+    """Unlike a note written by hand, this has a uid and leaves records, and wrap checks both."""
+    numbers = itertools.count()
+    return lambda: repo.floppy("remember", f"Fact {next(numbers)}")
+
+
 def lint(small, large):
     jobs = {
         "start": Job(small, [BARE_START]),
@@ -33,10 +39,12 @@ def lint(small, large):
 
 def wrap(world, small, large):
     plain = repo_with_notes(world, 1000, "plain", "--no-hooks")
+    by_verb = repo_with_notes(world, 1000, "by-verb")
     jobs = {
         "start": Job(small, [BARE_START]),
         "by hand, 1,000 notes": Job(plain, BY_HAND, adding_a_note(plain)),
         "wrap, 1,000 notes": Job(small, [("git", "floppy", "wrap")], adding_a_note(small)),
+        "wrap after remember, 1,000 notes": Job(by_verb, [("git", "floppy", "wrap")], remembering(by_verb)),
         "wrap, 10,000 notes": Job(large, [("git", "floppy", "wrap")], adding_a_note(large)),
     }
     print_table("one note to a local remote", compare(jobs), "start")

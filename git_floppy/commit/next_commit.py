@@ -11,6 +11,7 @@ from git_floppy.base.paths import ancestors, below, is_within, join
 from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
+from git_floppy.formats.markdown import link_target
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
@@ -141,7 +142,7 @@ class NextCommit:
         new = [each for each in versions_in(self.checkout, self.after, paths) if each.note.uid]
         if not (new and self.head):
             return []
-        holders = files_with(self.repo, self.head, {x.note.uid for x in new}, {x.area.folder for x in new})
+        holders = files_with(self.repo, {x.note.uid for x in new}, {x.area.folder for x in new})
         staying = (path for path in holders if path not in self.changed and not kinds.is_archived(path))
         originals = {(x.area.folder, x.note.uid): x for x in versions_in(self.checkout, self.before, staying)}
         return [(x, original) for x in new if (original := originals.get((x.area.folder, x.note.uid)))]
@@ -151,9 +152,15 @@ class NextCommit:
         """Each with its index: those that no commit has yet, and those whose note another replaces."""
         withdrawals, found = Withdrawals(self.checkout.layout), []
         for area in (each for each in self.checkout.areas if not each.is_private):
-            taken = {below(path, area.folder) for path in self.taken} - {None}
+            taken = {within for path in self.taken if (within := below(path, area.folder))}
             before, after = (area.corpus(view) for view in (self.before, self.after))
+            # One that has not changed can be stale only about a note that has.
+            names = {
+                spelling for path in taken for spelling in (kinds.stem(path), link_target(kinds.stem(path)))
+            }
             for path, index in after.indexes.items() if taken and withdrawals.reserves else ():
+                if path not in taken and not any(name in index.text for name in names):
+                    continue
                 old = set((before.text(path) or "").split("\n"))
                 settled = old - {pointer.text for pointer in index.pointers if pointer.subject in taken}
                 stale = stale_pointers(after, index, settled, withdrawals)

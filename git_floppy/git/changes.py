@@ -154,12 +154,12 @@ def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[
     return [line[1:] for line in patch.split("\n") if words in line and line.startswith(("+", "-"))]
 
 
-def files_with(repo: Repo, commit: str, words: Iterable[str], folders: Iterable[str]) -> list[str]:
-    """Those of a commit that have any of these words."""
+def files_with(repo: Repo, words: Iterable[str], folders: Iterable[str]) -> list[str]:
+    """The tracked files that have any of these words on disk. A commit is slower to search."""
     options = ("--files-with-matches", "-z", "--fixed-strings", "--no-color", "--no-recurse-submodules")
     request = "".join(f"{word}\n" for word in words).encode()
-    found = repo.git.lookup("grep", *options, "-f", "-", commit, "--", *literal(list(folders)), stdin=request)
-    return [each.removeprefix(f"{commit}:") for each in (found or "").split("\0") if each]
+    found = repo.git.lookup("grep", *options, "-f", "-", "--", *literal(list(folders)), stdin=request)
+    return list(filter(None, (found or "").split("\0")))
 
 
 def local_tips(repo: Repo) -> list[str]:

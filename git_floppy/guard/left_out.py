@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from git_floppy.base.findings import ERROR, Finding
+from git_floppy.base.paths import below, join
 from git_floppy.formats import kinds, markdown
 from git_floppy.formats.index import Index
 from git_floppy.git import changes
@@ -30,7 +31,8 @@ class LeftOut:
                 message = "this names a focus that was deleted before any commit had it"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove the name", line, record)
         prose = markdown.prose(text) if "]" in text else ""
-        files = (link for link in markdown.links(prose, typed) if link.target.startswith(f"{corpus.typed}/"))
+        inside = ((link, below(link.target, corpus.typed)) for link in markdown.links(prose, typed))
+        files = (link for link, path in inside if path and not corpus.view.exists(join(corpus.folder, path)))
         for target, line in (*markdown.wiki_links(prose), *files):
             name = markdown.name_linked(target)
             if corpus.resolve_wiki_link(name):

@@ -15,12 +15,8 @@ from git_floppy.base import files
 from git_floppy.base.errors import PartlyDone, as_failure
 from git_floppy.base.locks import locked_folders
 from git_floppy.base.paths import ancestors
-from git_floppy.formats.file_merge import NOTE, TEXT, Preferences, merge_bytes, merge_kind
-from git_floppy.formats.keyed_merge import BOTH, Conflict
 from git_floppy.formats.kinds import is_archived
-from git_floppy.formats.note import Note
 from git_floppy.layout.scope import contained
-from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import STAGING
 
 # The endings of a plan's name, before and after the commit.
@@ -214,22 +210,19 @@ class _Staged:
     def hand_edit_over(self, steps: Sequence["_Staged"]) -> bool:
         """A note that was edited in the middle of its move goes too, once its new file has the edit."""
         old, edited = _content(f"{self.staged}.old"), _content(self.target)
-        if not (old and edited and merge_kind(self._path) == NOTE):
+        if not (old and edited):
             return False
-        was, mine = (Note("", each.decode(errors="replace")) for each in (old, edited))
+        from git_floppy.memory.late_edits import moved_with_edit
+
         for step in steps:
             is_arrival = not (
                 step.is_removal or is_archived(step.target) or os.path.exists(f"{step.staged}.old")
             )
-            moved = (_content(step.target) if is_arrival else None) or b""
-            now = Note("", moved.decode(errors="replace"))
-            is_same = now.uid == was.uid if was.uid else now.uid and now.body == was.body
-            if is_same and mine.uid in ("", was.uid) and not may_be_another(was, mine):
-                with suppress(Conflict):
-                    merged = merge_bytes(NOTE, (old, edited, moved))
-                    files.write_bytes(step.target, merged)
-                    files.write_bytes(f"{self.staged}.old", edited)
-                    return self.take()
+            moved = _content(step.target) if is_arrival else None
+            if merged := moved and moved_with_edit(self._path, old, edited, moved):
+                files.write_bytes(step.target, merged)
+                files.write_bytes(f"{self.staged}.old", edited)
+                return self.take()
         return False
 
     def take_back(self) -> None:
@@ -255,14 +248,10 @@ class _Staged:
 
     def _with_edit(self, old: bytes, edited: bytes, new: bytes) -> bytes:
         """Both changes or, where they clash, the other writer's; ours then stands beside it."""
-        kind = merge_kind(self._path)
-        was, mine, other = (Note("", each.decode(errors="replace")) for each in (old, edited, new))
-        is_another = kind == NOTE and (may_be_another(was, other) or may_be_another(was, mine))
-        with suppress(Conflict):
-            if len({mine.uid, other.uid} - {""}) < 2 and not is_another:
-                return merge_bytes(
-                    kind, (old, edited, new), Preferences(None if kind in (NOTE, TEXT) else BOTH)
-                )
+        from git_floppy.memory.late_edits import with_edit
+
+        if (merged := with_edit(self._path, old, edited, new)) is not None:
+            return merged
         stem, ending = os.path.splitext(self.target)
         beside = (f"{stem}-{number}{ending}" for number in count(2))
         files.write_bytes(next(path for path in beside if not os.path.lexists(path)), new)
