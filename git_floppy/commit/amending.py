@@ -90,8 +90,7 @@ def _tell_from_purged(
     """Without a uid of its own, the file would pass for the purged note in a merge."""
     for path, area, note in next_commit.successors_of_purged(before, after):
         if area in next_commit.checkout.areas:
-            text = compose.with_fields(note.text, {"uid": new_uid()})
-            change.files.write(next_commit.checkout.typed(path), text)
+            _give_own_uid(change, next_commit.checkout.typed(path), note)
 
 
 def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
@@ -100,10 +99,18 @@ def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
         ref = change.layout.scope_of(next_commit.checkout.typed(original.path))
         # Without its pointer, it may be a moved note that git has put back.
         is_listed = original.note.path in area.corpus(next_commit.after).mentioned
-        if ref and is_listed and change.retraction.is_published(ref, original.note, ""):
-            typed = next_commit.checkout.typed(path)
-            change.files.write(typed, compose.with_fields(note.text, {"uid": new_uid()}))
+        is_published = ref and is_listed and change.retraction.is_published(ref, original.note, "")
+        if ref and is_published and _give_own_uid(change, typed := next_commit.checkout.typed(path), note):
             next_commit.remarks.append(f"{typed} had the uid of {ref.typed}, and gets its own")
+
+
+def _give_own_uid(change: Changeset, typed: str, note: Note) -> bool:
+    """Unless it has words that were taken back. The guard knows those by its present uid, or its name."""
+    withdrawals = change.retraction.withdrawals
+    if any(record in withdrawals for record in withdrawals.of_version(note)):
+        return False
+    change.files.write(typed, compose.with_fields(note.text, {"uid": new_uid()}))
+    return True
 
 
 def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
@@ -127,10 +134,10 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
         next_commit.remarks.append(f"copying {typed} from the main checkout")
         brought.append(path := join(layout.project.folder, name))
         next_commit.take_staged(path, content)
-        if (
-            isinstance(text := as_text(content), str)
-            and name not in change.files.before(layout.project).mentioned
-        ):
+        if not isinstance(text := as_text(content), str):
+            continue
+        change.retraction.note_copy(Note(name, text))
+        if name not in change.files.before(layout.project).mentioned:
             change.followers.indexes(layout.project).add_notes(
                 [Note(name, text)], {name: pointers.line_for(name)}
             )

@@ -11,6 +11,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.index import Index, pointer_line, quotes, split_pointer
 from git_floppy.formats.markdown import name_pattern
 from git_floppy.formats.note import Note
+from git_floppy.formats.outline import headings
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
 from git_floppy.privacy.secrets import find_secrets
@@ -144,6 +145,10 @@ class IndexEditor:
                 pointers = {pointer.text for pointer in now.pointers if pointer.starts_with_its_link}
                 found |= named | ({*now.lines} - {*was.lines} - pointers)
             found |= {line for line in self.indexes[path].lines if _is_bare_entry(line, target, note)}
+            emptied = _empty_headings(self.indexes[path]) - _empty_headings(was)
+            found |= {
+                x for x in emptied if any(name_pattern(name).search(x) for name in (target, note.title))
+            }
             for shared in (each for each in was.pointers if was.has_second_hook(each, target)):
                 own = (each for each in self.indexes[path].pointers if each.targets[0] == shared.targets[0])
                 found |= {shared.text, *(each.text for each in own)}
@@ -201,6 +206,11 @@ class IndexEditor:
 
     def replace(self, path: str, text: str) -> None:
         self.indexes[path] = Index(path, text)
+
+
+def _empty_headings(index: Index) -> set[str]:
+    lines = index.lines
+    return {lines[x.start] for x in headings(index.text) if not "".join(lines[x.start + 1 : x.stop]).strip()}
 
 
 def _looks_like_entry(line: str, note: Note) -> bool:

@@ -69,6 +69,10 @@ class Withdrawals:
         key = note.uid if is_random(note.uid) else self.of_name(note.path)
         return [_digest(f"line\0{key}\0{line}") for line in lines]
 
+    def of_version(self, note: Note) -> list[str]:
+        """Its text, and each line."""
+        return [self.of_text(note.text), *self.of_lines(note, lines_of(note))]
+
     def of_index_line(self, line: str) -> str:
         """Without its links, which may go on to follow other notes."""
         words = re.sub(r"\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]\([^()]*+\)", "", line)

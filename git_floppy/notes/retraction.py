@@ -268,6 +268,13 @@ class Retraction:
             own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
             self.withdrawals.reserves.keep([own], [name])
 
+    def note_copy(self, note: Note) -> None:
+        """From the main checkout. With no uid, nothing else ties it to the original once that is edited."""
+        if not is_random(note.uid):
+            self.withdrawals.reserves.keep(
+                [self.withdrawals.of_note(note)], [self.withdrawals.of_text(note.text)]
+            )
+
     def note_titles(self, scope: Scope, titles: Iterable[str]) -> None:
         """A folder's hook that lists them would outlast a note that is deleted by hand, or ignored."""
         if not scope.is_private:
@@ -377,13 +384,15 @@ class Retraction:
                     yield Note(path, self._staged.text_before(scope.typed_path(path)) or "")
 
     def _other_shared_notes(self, ref: NoteRef, own: Note) -> list[Note]:
-        scopes = (scope for scope in self._layout.usable_scopes if not scope.is_private)
-        notes = ((scope, note) for scope in scopes for note in self._staged.before(scope).notes.values())
-        return [
-            note
-            for scope, note in notes
-            if (scope.name, note.path, note.text) != (ref.scope.name, ref.path, own.text)
-        ]
+        """But for a spare copy of its very text, which unlike the note has no pointer."""
+        found, is_listed = [], ref.path in self._staged.before(ref.scope).mentioned
+        for scope in (each for each in self._layout.usable_scopes if not each.is_private):
+            corpus = self._staged.before(scope)
+            for path, note in corpus.notes.items():
+                is_spare = is_listed and path not in corpus.mentioned
+                if note.text != own.text or not (is_spare or NoteRef(scope, path) == ref):
+                    found.append(note)
+        return found
 
 
 def _attachments(typed: str, note: Note) -> Iterator[str]:

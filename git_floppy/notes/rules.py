@@ -9,6 +9,7 @@ from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import conflict_marker
+from git_floppy.formats.note import Note
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
@@ -42,13 +43,23 @@ def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals:
 def faults(
     typed: str, text: str, links: Links | None = None, withdrawals: Withdrawals | None = None
 ) -> Iterator[Finding]:
-    yield from find_secrets(text, typed)
+    yield from find_secrets(text, typed) or _secret_value(typed, Note("", text))
     if line := conflict_marker(text):
         hint = "remove them or, if they are an example, put them in a code fence"
         yield Finding("conflict-markers", ERROR, typed, "these are conflict markers", hint, line)
     if links:
         yield from links.into_closed_scopes(typed, text)
         yield from links.to_withdrawn_notes(typed, text, withdrawals) if withdrawals is not None else ()
+
+
+def _secret_value(typed: str, note: Note) -> list[Finding]:
+    """A keyed fact assigns its text to its key."""
+    key = note.value("key")
+    return (
+        [each._replace(line=None) for each in find_secrets(f"{key}: {note.body.strip()}", typed)]
+        if key
+        else []
+    )
 
 
 def refuse(typed: str, findings: Sequence[Finding]) -> None:

@@ -59,3 +59,40 @@ def test_a_secret_in_the_message_of_a_commit_that_wrap_would_push_is_refused(rep
     assert "secret" in refusal.rules() and token() not in refusal.text
     repo.floppy("wrap", "--squash")
     assert token() not in everything_in(origin) and "was rotated" in everything_in(origin)
+
+
+@pytest.mark.parametrize("where", ["worktree", "main"])
+@pytest.mark.parametrize("step", ["update pay --scope private", "forget pay", "forget pay --purge"])
+def test_a_note_with_no_uid_is_held_back_on_both_sides_of_a_copy_from_main(repo, origin, where, step):
+    worktree = repo.worktree("feature")
+    repo.add_note("pay", "The lead earns 90k.")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    retracting, wrapping = (worktree, repo) if where == "worktree" else (repo, worktree)
+    if where == "main":
+        repo.write(f"{MEMORY}/pay.md", note_text("pay", "The lead earns 95k."))
+    retracting.floppy(*step.split())
+    assert "made-private" in wrapping.floppy("wrap", "--json", code=None).rules()
+    assert "earns" not in everything_in(origin)
+
+
+def test_a_spare_copy_of_a_purged_note_is_held_back(repo):
+    repo.floppy("remember", "The lead earns 90k", "--name", "pay")
+    repo.write(f"{MEMORY}/pay copy.md", repo.read(f"{MEMORY}/pay.md"))
+    repo.floppy("forget", "pay", "--purge")
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+
+
+def test_a_new_heading_that_only_had_the_note_and_has_its_name_is_refused(repo):
+    repo.write(f"{MEMORY}/lead-pay.md", note_text("lead-pay", "Ninety"))
+    repo.append(INDEX, "\n## Lead pay\n\n- [Lead pay](lead-pay.md) — how much\n\n## Later\n")
+    repo.floppy("update", "lead-pay", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+    repo.write(INDEX, repo.read(INDEX).replace("## Lead pay\n", ""))
+    repo.floppy("wrap")
+
+
+def test_a_secret_is_refused_as_the_value_of_a_key(repo):
+    value = token()[4:]
+    assert repo.floppy("remember", "--key", "db.password", value, "--json", code=1).rules() == ["secret"]
+    repo.floppy("remember", "--key", "db.password", "It is in the vault")
+    assert value not in repo.floppy("update", "db.password", value, code=1).text
