@@ -17,7 +17,7 @@ def is_edited_at_a_copy(texts: Sequence[str]) -> bool:
     base, *sides = (text.split("\n") for text in texts)
     titles = titles_above(texts[0])
     for own, other in (sides, sides[::-1]):
-        copied = Counter(filter(_is_telling, other)) - Counter(base)
+        copied = Counter(filter(is_telling, other)) - Counter(base)
         for number in _edited_at(base, own) if own != other and copied.keys() & set(base) else ():
             section = "\n".join(x for x, title in zip(base, titles, strict=True) if title == titles[number])
             if base[number] in copied and section.strip() not in "\n".join(other):
@@ -28,7 +28,7 @@ def is_edited_at_a_copy(texts: Sequence[str]) -> bool:
 def is_misplaced(texts: Sequence[str], merged: str) -> bool:
     """Whether an edit at a line that stands twice would go elsewhere if each line were tied to its place."""
     base, *sides = (text.split("\n") for text in texts)
-    twice = {line for line, uses in Counter(filter(_is_telling, base)).items() if uses > 1}
+    twice = {line for line, uses in Counter(filter(is_telling, base)).items() if uses > 1}
     if not (twice and any(base[number] in twice for side in sides for number in _edited_at(base, side))):
         return False
     return _merged_tied(texts, None) != merged
@@ -71,12 +71,12 @@ def _edited_at(base: list[str], side: list[str]) -> Iterator[int]:
 
     for step, start, stop, _, _ in SequenceMatcher(None, base, side, autojunk=False).get_opcodes():
         if step == "insert":
-            yield from [number for number in range(start) if _is_telling(base[number])][-1:]
+            yield from [number for number in range(start) if is_telling(base[number])][-1:]
         elif step != "equal":
             yield from range(start, stop)
 
 
-def _is_telling(line: str) -> bool:
+def is_telling(line: str) -> bool:
     return any(map(str.isalnum, line)) and not line.lstrip().startswith(("```", "~~~"))
 
 

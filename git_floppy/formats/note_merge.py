@@ -4,9 +4,10 @@ By line alone, a rename on one side would conflict with a new description on the
 """
 
 import re
+from collections import Counter
 
-from git_floppy.formats.copied_lines import is_edited_at_a_copy, is_misplaced, merged_in_place
-from git_floppy.formats.keyed_merge import Conflict
+from git_floppy.formats.copied_lines import is_edited_at_a_copy, is_misplaced, is_telling, merged_in_place
+from git_floppy.formats.keyed_merge import OURS, THEIRS, Conflict
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.git.text_merge import merge_lines
 
@@ -64,7 +65,23 @@ def merge_text(base: str, ours: str, theirs: str, favour: str | None) -> str:
     merged, is_clean = merge_lines(base, ours, theirs, favour)
     if not is_clean:
         raise Conflict
-    return merged_in_place(texts, favour) if is_misplaced(texts, merged) else merged
+    return (
+        merged_in_place(texts, favour)
+        if is_misplaced(texts, merged)
+        else _without_moved(texts, merged, favour)
+    )
+
+
+def _without_moved(texts: tuple[str, str, str], merged: str, favour: str | None) -> str:
+    """To a diff, a line that one side moved and the other deleted is deleted by both, and new elsewhere."""
+    base, ours, theirs = (Counter(filter(is_telling, text.split("\n"))) for text in texts)
+    lines = merged.split("\n")
+    for side, own, other in ((OURS, ours, theirs), (THEIRS, theirs, ours)):
+        for line in [x for x in base if not own[x] and other[x] == base[x] and x in lines]:
+            if favour is None:
+                raise Conflict
+            lines = [each for each in lines if each != line or favour != side]
+    return "\n".join(lines)
 
 
 def _parts(text: str) -> dict[str, str]:

@@ -1,11 +1,13 @@
 """How commits came to be here, as long as the reflogs tell."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from git_floppy.git.changes import Commit, History, commit_ids
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import literal
+
+FOLD = "fold the unpushed memory"
 
 
 def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
@@ -49,16 +51,21 @@ def messages_changing(repo: Repo, path: str) -> list[str]:
 
 def rebases(repo: Repo) -> dict[str, tuple[str, str]]:
     """For the last commit of each rebase: what its branch was at before, and what it went onto."""
+    return {new: (old, found[1]) for old, new, found in _branch_moves(repo, r".*finish.* onto (\w+)")}
+
+
+def folds(repo: Repo) -> list[tuple[str, str]]:
+    """What a branch was at before and after each fold."""
+    return [(old, new) for old, new, _ in _branch_moves(repo, f"floppy: {FOLD}")]
+
+
+def _branch_moves(repo: Repo, reason: str) -> Iterator[tuple[str, str, re.Match[str]]]:
     log = ("log", "--format=%H %gD %gs", "--no-show-signature", "--walk-reflogs", "--branches", "-n1000")
-    entries = re.findall(
-        r"(?m)^(\w+) (\S+)@\{(\d+)\} (?:.*finish.* onto (\w+)$)?", repo.git.lookup(*log) or ""
-    )
+    entries = re.findall(r"(?m)^(\w+) (\S+)@\{(\d+)\} (.*)", repo.git.lookup(*log) or "")
     at = {(ref, int(age)): oid for oid, ref, age, _ in entries}
-    return {
-        oid: (before, onto)
-        for oid, ref, age, onto in entries
-        if onto and (before := at.get((ref, int(age) + 1)))
-    }
+    for oid, ref, age, words in entries:
+        if (found := re.fullmatch(reason, words)) and (before := at.get((ref, int(age) + 1))):
+            yield before, oid, found
 
 
 def pushed_from_here(repo: Repo, tracking_ref: str, among: Collection[str]) -> set[str]:

@@ -11,6 +11,7 @@ from git_floppy.git.changes import Change, Commit, History, changes_in, commit_i
 from git_floppy.git.objects import TreeEntry
 from git_floppy.guard import trailer
 from git_floppy.guard.buried import buried_edits
+from git_floppy.guard.folded_away import returning_drafts
 from git_floppy.guard.joins import joins, rebases
 from git_floppy.guard.judge import amounts, distinct, excused_by_merging, regressions, worsened
 from git_floppy.guard.leaks import USER_NOTE, is_personal, is_shared_memory, leaks, leaks_in_message
@@ -30,6 +31,7 @@ from git_floppy.views.stored import CommitView
 def faults_of_plain_git(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
     """What a merge or a rebase got wrong with no conflict, and `tip` still has."""
     yield from buried_edits(checkout, commits, tip)
+    yield from returning_drafts(checkout, commits, tip)
     for join in joins(checkout, commits):
         yield from links_astray(join, tip)
         for finding in mismerged_notes(join, tip):

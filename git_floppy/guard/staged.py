@@ -99,15 +99,18 @@ def amend_index(checkout: Checkout, amendments: dict[str, bytes]) -> None:
 
 
 def _rest_of_moves(checkout: Checkout, head: View, removed: list[str]) -> dict[str, bytes]:
-    """The untracked files that a verb moved these notes to, and the new indexes above them."""
+    """The untracked files that a verb moved these notes to, their successors, and the new indexes above."""
     if not (gone := versions_in(checkout, head, removed)):
         return {}
     disk = DiskView(checkout.repo.top)
     status = changes.uncommitted(checkout.repo, sorted({each.area.folder for each in gone}))
     untracked = {path for path, code in status.items() if code == changes.UNTRACKED}.difference(removed)
     pairs = same_notes(gone, versions_in(checkout, disk, untracked))
+    arrived = [now for was, now in pairs if now.note.uid and now.note.uid in (was.note.uid, was.implied_uid)]
+    heirs = (f"{checkout.config.memory_dir}/{each.note.value('superseded_by')}.md" for each in arrived)
     moved = [
-        now.path for was, now in pairs if now.note.uid and now.note.uid in (was.note.uid, was.implied_uid)
+        *(each.path for each in arrived),
+        *(p for p in map(checkout.locate, heirs) if p and p in untracked),
     ]
     indexes = {
         join(folder, name) for path in moved for folder in ancestors(path) for name in kinds.INDEX_NAMES

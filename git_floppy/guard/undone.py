@@ -11,6 +11,7 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import Commit
 from git_floppy.git.objects import TreeEntry
+from git_floppy.guard.by_path import edits_bound_for_another
 from git_floppy.guard.coincidence import are_independent, is_a_coincidence
 from git_floppy.guard.joins import Join, Parting
 from git_floppy.guard.toggled_lines import Line, Text, texts_changed_on_both
@@ -90,6 +91,13 @@ def undone_by_merging(checkout: Checkout, tip: str, target: str, pull: str) -> I
     for path, what in found:
         message = f"a part of this branch was squash-merged, so merging it again would undo {what}"
         hint = f"run `{pull}`, make that change again, and wrap"
+        yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)
+    for path, other in edits_bound_for_another(checkout, parting.base or "", tip, target):
+        where = "the one that has its name now" if other == path else checkout.typed(other)
+        message = (
+            f"the default branch has moved or removed this note, so a forge may put your edit into {where}"
+        )
+        hint = f"run `{pull}`, settle that, and wrap"
         yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)
 
 

@@ -17,7 +17,7 @@ from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.merge.doubt import chosen_tree
 from git_floppy.merge.landed_parts import with_landed
-from git_floppy.merge.trees import merged_tree
+from git_floppy.merge.trees import common_tree, merged_tree
 from git_floppy.views.stored import CommitView, TreeView
 
 Joined = tuple[str, list[Finding]]
@@ -103,8 +103,10 @@ def rejoin(checkout: Checkout, head: str, upstream: str | None, last: str, choic
     What we changed since the `last` of them, removals too, is merged as usual.
     """
     repo = checkout.repo
-    nothing, old, ours, theirs = (tree_of(repo, commit) for commit in (None, last, head, upstream or head))
-    published, warnings = merged_tree(checkout, nothing, old, theirs, choices)
+    old, ours, theirs = (tree_of(repo, commit) for commit in (last, head, upstream or head))
+    published, warnings = merged_tree(
+        checkout, common_tree(checkout, last, upstream or head), old, theirs, choices
+    )
     tree, more = merged_tree(checkout, old, ours, published, choices)
     warnings += more
     if upstream and tree == theirs:

@@ -13,6 +13,7 @@ from git_floppy.base.text import count
 from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
+from git_floppy.git.reflog import FOLD
 from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.judge import BY_MERGING
 from git_floppy.guard.retracted import Retracted
@@ -230,7 +231,7 @@ class Publisher(ABC):
                 f"folded the unpushed memory of {checkout.name}, leaving out its drafts and their messages; "
                 f"the reflog keeps {head[:9]}"
             )
-        return self._replace(head, tip, "fold the unpushed memory")
+        return self._replace(head, tip, FOLD)
 
     def _squash(self) -> None:
         from git_floppy.publish.squash import left_on_other_branches, squashed

@@ -129,3 +129,10 @@ def test_keeping_both_where_a_line_was_copied_has_their_lines_in_their_section()
     assert merged.decode() == ours.replace(
         "Owner: Ann\nNext: tests\n", "Owner: Bob\nOwner: Ann\nNext: tests\nBlocked: legal\n", 1
     )
+
+
+def test_a_line_of_a_note_that_one_side_moved_and_the_other_deleted_conflicts():
+    sides = tuple("".join(f"- {x}\n" for x in order).encode() for order in ("abcdef", "acdefb", "acdef"))
+    with pytest.raises(Conflict):
+        merge_bytes(NOTE, sides)
+    assert [merge_bytes(NOTE, sides, Preferences(keep)) for keep in ("ours", "theirs")] == list(sides[1:])

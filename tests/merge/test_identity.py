@@ -1111,3 +1111,27 @@ def test_from_main_names_an_earlier_copy_that_was_superseded_there(repo):
     worktree.floppy("wrap", "--from-main")
     repo.floppy("remember", "Deploys need no tunnel", "--name", "open", "--supersedes", "vpn")
     assert f"not here: {MEMORY}/vpn.md" in worktree.floppy("wrap", "--from-main").err
+
+
+@pytest.mark.parametrize("how", ["its name", "its lines"])
+def test_a_branch_is_refused_if_a_forge_would_put_its_edit_into_a_note_that_has(repo, world, origin, how):
+    repo.floppy("remember", f"{LINES}Jenkins.", "--name", "db")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    if how == "its name":
+        other.floppy("forget", "db")
+    options = ["--name", "db"] if how == "its name" else ["--name", "next", "--supersedes", "db"]
+    other.floppy("remember", f"{LINES}Argo.", *options)
+    other.floppy("wrap")
+    repo.git("fetch", "-q")
+    repo.git("switch", "-qc", "feature")
+    edit(repo, "db", "Line 3", "Restart Jenkins")
+    assert "mismerged" in repo.floppy("wrap", "--json", code=3).rules()
+    assert "Restart" not in everything_in(origin)
+
+
+def test_commit_all_takes_a_successor_with_the_archive(repo):
+    wrap_note(repo, "old")
+    repo.floppy("remember", "A better fact", "--name", "new", "--supersedes", "old")
+    repo.git("commit", "-qam", "Work")
+    assert repo.git("status", "--porcelain") == "" and "(new.md)" in repo.show(f"{MEMORY}/MEMORY.md")

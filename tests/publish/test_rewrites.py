@@ -68,3 +68,28 @@ def test_a_new_note_is_not_left_in_the_folder_that_the_other_side_moved(repo, wo
     repo.commit()
     repo.floppy("sync", "--push-code")
     assert "notes/locks.md" in origin.files("main") and repo.floppy("list", "--ids").out == "first\nlocks\n"
+
+
+def test_a_rejoin_after_a_rewind_keeps_a_published_removal(stored, store):
+    wrap_note(stored, "old")
+    wrap_note(stored, "kept")
+    stored.floppy("forget", "old", "--purge")
+    stored.floppy("wrap")
+    store.git("update-ref", "refs/heads/main", "main^")
+    stored.floppy("sync", "--rejoin")
+    assert stored.floppy("list", "--ids").out == "kept\n"
+
+
+def test_a_draft_that_a_fold_left_out_does_not_return_with_work_that_was_built_on_it(repo, origin):
+    repo.floppy("remember", "The timeout is 30", "--name", "timeout")
+    repo.floppy("wrap")
+    repo.floppy("update", "timeout", "The timeout is 99")
+    repo.floppy("wrap", "--no-push")
+    repo.git("tag", "v1")
+    repo.floppy("update", "timeout", "The timeout is 30")
+    repo.floppy("wrap")
+    repo.git("merge", "-q", "v1")
+    assert "mismerged" in repo.run("git", "push", code=1).err
+    repo.floppy("update", "timeout", "The timeout is 30")
+    repo.floppy("wrap")
+    assert "is 30" in origin.show(f"{MEMORY}/timeout.md", "main")

@@ -1,0 +1,33 @@
+"""Drafts that a fold replaced, and that work from a stash, a tag or a local clone brings back."""
+
+from collections.abc import Iterator, Sequence
+
+from git_floppy.base.findings import ERROR, Finding
+from git_floppy.git import changes, reflog
+from git_floppy.git.changes import Commit
+from git_floppy.guard import trailer
+from git_floppy.memory.checkouts import Checkout
+from git_floppy.views.stored import CommitView
+
+
+def returning_drafts(checkout: Checkout, commits: Sequence[Commit], tip: str) -> Iterator[Finding]:
+    """No commit holds their correction any longer, so git would take them for news."""
+    repo = checkout.repo
+    wraps = [each for each in commits if trailer.KEY in each.message]
+    last, outgoing = CommitView(repo, tip), {each.oid for each in commits}
+    folds = [(old, new) for old, new in reflog.folds(repo) if old not in outgoing] if wraps else []
+    olds = [old for old, _ in folds]
+    elsewhere = (
+        changes.commit_ids(repo, [each.oid for each in wraps], changes.History(olds)) if olds else outgoing
+    )
+    for commit in (each for each in wraps if each.oid not in elsewhere):
+        for old, new in folds:
+            if repo.is_ancestor(commit.oid, old) and not repo.is_ancestor(commit.oid, new):
+                corrected = CommitView(repo, old)
+                for path, _, entry in commit.changes:
+                    if checkout.note_at(path) and last.entry(path) == entry != corrected.entry(path):
+                        message = (
+                            f"{commit.title} has brought back a draft of this, which a fold had left out"
+                        )
+                        hint = f"edit it again, and wrap; {old[:9]} has your correction"
+                        yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)
