@@ -153,8 +153,15 @@ class _MainCheckout:
                 continue
             new, *known = (view.read(path) for view in (self._disk, self._committed, here))
             if kinds.is_index(within):
-                lines = _lines(_note(new)).difference(*(_lines(_note(each)) for each in known))
-                if any(arriving.isdisjoint(Index(path, line).line_by_target) for line in lines):
+                index = Index(path, _note(new).text)
+                copied = (
+                    each.text.strip()
+                    for each in index.pointers
+                    if each.subject in arriving
+                    and each.starts_with_its_link
+                    and not index.is_lifted[each.line - 1]
+                )
+                if _lines(_note(new)).difference(copied, *(_lines(_note(each)) for each in known)):
                     yield path
             elif new not in known:
                 yield path

@@ -86,10 +86,13 @@ def merge_bytes(
     else:
         by_key = {QUOTA: _settle_ceiling, CONFIG: _settle_setting, TASKS: _settle_task}.get(kind, _settle_row)
         settle: Settle = partial(by_key, keep)
-        if kind == INDEX:
-            settle = partial(_settle_pointer, preferences, _in_new_sentences(texts))
         keys = _keys(kind, texts, preferences)
         was, mine, other = map(Version, texts, keys)
+        if kind == INDEX:
+            rules = _made_rules_of(texts, keys)
+            was.keyed |= {(key,): "" for key in rules}  # so that each counts as edited
+            disputed = _in_new_sentences(texts) | {key.partition("\n")[0] for key in rules}
+            settle = partial(_settle_pointer, preferences, disputed)
         for key in _moved_apart(texts, keys) if kind in (INDEX, STATUS) else ():
             if not keep:
                 raise Conflict
@@ -109,6 +112,15 @@ def _moved_apart(texts: list[str], keys: list[dict[int, str]]) -> list[str]:
     return [
         key for key in was.keys() & mine.keys() & other.keys() if len({was[key], mine[key], other[key]}) == 3
     ]
+
+
+def _made_rules_of(texts: list[str], keys: list[dict[int, str]]) -> set[str]:
+    """The pointers that one side took to a section such as "Hard rules", and the other out of this index."""
+    was, mine, other = (
+        {key: is_lifted[line - 1] for line, key in own.items()}
+        for own, is_lifted in zip(keys, (Index("", text).is_lifted for text in texts), strict=True)
+    )
+    return {key for key in mine.keys() ^ other.keys() if was.get(key) is False and (mine | other)[key]}
 
 
 def _keys(kind: str, texts: list[str], preferences: Preferences) -> list[dict[int, str]]:
@@ -217,7 +229,7 @@ def _settle_row(
 
 def _settle_pointer(
     preferences: Preferences,
-    reworded: Collection[str],
+    disputed: Collection[str],
     target: str,
     base: str | None,
     ours: str | None,
@@ -227,7 +239,7 @@ def _settle_pointer(
     if target in preferences.kept_notes:
         return theirs if preferences.kept_notes[target] == THEIRS else ours
     if ours is None or theirs is None:
-        if target.partition("\n")[0] in reworded:  # it only looks deleted
+        if target.partition("\n")[0] in disputed:  # it only looks deleted, or has become a rule
             if preferences.keep is None:
                 raise Conflict
             return {OURS: ours, THEIRS: theirs, BOTH: ours or theirs}[preferences.keep]

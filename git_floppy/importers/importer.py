@@ -10,7 +10,7 @@ from git_floppy.base import files, limits
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within, join
-from git_floppy.base.text import command, count
+from git_floppy.base.text import command, count, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import EPISODE
 from git_floppy.formats import compose, kinds
@@ -89,7 +89,14 @@ class Importer:
         """The source's own line, as it must read in our index."""
         index = copy.scope.typed_path(editor.index_for(copy.note.path))
         line = self.relinker.rewritten(f"{_SOURCE}/{copy.item.index_path}", copy.item.pointer, index)
-        return "" if len(line) > editor.line_limit or find_secrets(line, index) else line
+        if find_secrets(line, index):
+            return ""
+        if len(line) > editor.line_limit:
+            message = one_line(f"its pointer is too long, so it gets the usual one in place of: {line}")
+            hint = "add what matters to the note, with `git floppy update`"
+            self.findings.append(Finding("index-prose", WARNING, copy.item.source, message, hint))
+            return ""
+        return line
 
     def _items_of(self, folder: Folder, chosen: str | None) -> Iterator[tuple[Item, Scope]]:
         for scope in self._layout.usable_scopes:
@@ -108,7 +115,7 @@ class Importer:
         for source, error in folder.faults.items():
             self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
         for index in folder.indexes:
-            if lines := _prose_lines(index):
+            if lines := _prose_lines(index, {item.pointer for item in items}):
                 message = f"has {count(lines, 'line')} besides pointers and headings, not imported"
                 hint = "keep what matters with `git floppy remember`"
                 self.findings.append(
@@ -202,7 +209,8 @@ def _the_teams(layout: Layout, sources: list[str]) -> set[str]:
     return {source for source in inside.values() if source not in ignored and done.status in (0, 1)}
 
 
-def _prose_lines(index: Index) -> int:
-    pointers = {pointer.line for pointer in index.pointers}
+def _prose_lines(index: Index, taken: set[str]) -> int:
+    own = (each for each in index.pointers if each.text.strip() in taken or each.titles)
+    pointers = {pointer.line for pointer in own}
     lines = enumerate(index.prose.split("\n"), start=1)
     return sum(line.strip()[:1] not in ("", "#") and number not in pointers for number, line in lines)

@@ -50,7 +50,12 @@ class Folder:
         self.indexes = [Index(path, text) for path, text in self._texts(kinds.is_index)]
 
     def items(self) -> Iterator[Item]:
-        lines = {p.targets: (index.path, p.text.strip()) for index in self.indexes for p in index.pointers}
+        # A note's own pointer comes before a sentence that links to it.
+        pointers = sorted(
+            ((index.path, each) for index in self.indexes for each in index.pointers),
+            key=lambda found: found[1].starts_with_its_link,
+        )
+        lines = {each.targets: (path, each.text.strip()) for path, each in pointers}
         for path, text in self._texts(lambda path: not kinds.is_index(path)):
             source = f"{self.root}/{path}"
             try:

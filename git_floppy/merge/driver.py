@@ -31,6 +31,7 @@ from git_floppy.memory.successors import follows_a_removal, was_a_copy
 from git_floppy.merge.conflicts import dropped_pointer
 from git_floppy.merge.files import kind_of
 from git_floppy.merge.placement import are_twins
+from git_floppy.merge.pointers import remarks_in
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 
@@ -50,8 +51,8 @@ def merge_for_git(
         # The published one keeps its uid, and a rebase calls that ours.
         files.write_bytes(ours, mine if checkout.repo.operation_under_way() == "rebase" else other)
         return True, []
-    check = {NOTE: _mismatch, INDEX: _unseen_move}.get(kind)
-    cause = check and check(checkout, path, sides)
+    checks = {NOTE: [_mismatch], INDEX: [_unseen_move, _moved_remark]}.get(kind, [])
+    cause = next(filter(None, (check(checkout, path, sides) for check in checks)), None)
     try:
         if cause:
             raise Conflict
@@ -132,6 +133,17 @@ def _unseen_move(checkout: Checkout, path: str, sides: list[bytes]) -> str | Non
                     f"one side reused a note's name, so git may misplace a change to {checkout.typed(target)}"
                 )
     return None
+
+
+def _moved_remark(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:
+    """To git, a line that one side deleted and the other took to another index is deleted by both."""
+    base, *indexes = (Index(path, files.decode(side, path)) for side in sides)
+    gone, place = remarks_in([base]) - remarks_in(indexes), checkout.any_area_of(path)
+    if not (gone and place):
+        return None
+    views = (CommitView(checkout.repo, next(iter(_commits_with(checkout, each)), None)) for each in sides[1:])
+    ours, theirs = (gone & remarks_in(place[0].corpus(view).indexes.values()) for view in views)
+    return "one side deleted a line that the other took to another index" if ours != theirs else None
 
 
 def _is_elsewhere(checkout: Checkout, base: bytes, side: bytes) -> bool:

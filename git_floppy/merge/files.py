@@ -99,6 +99,7 @@ class _Merge:
         self._renamings: dict[str, Renaming] = {}
         # Each line that gave way, with its index and what it was in the base.
         self._dropped: list[tuple[str, str, str | None]] = []
+        self._has_chosen_an_index = False
         self.edits: dict[str, TreeEntry | None] = {}
         self.conflicts: list[Finding] = []
         self.warnings: list[Finding] = []
@@ -154,6 +155,9 @@ class _Merge:
             gone = {below(path, area.folder) or "" for path in self._note_paths}.difference(corpus.files)
             self._dropped += pointers.new_words_about(gone, editor, area, self._views[_BASE])
             editor.drop(gone)
+            if not self._has_chosen_an_index:
+                base, *sides = map(area.corpus, self._views.values())
+                pointers.drop_deleted_remarks(editor, base, sides)
             kept = (below(note.path or "", area.folder) or "" for note in stirred if note.keep)
             if corpus.indexes and (unlisted := set(filter(kinds.is_note, kept)) - corpus.mentioned):
                 with suppress(FloppyError):  # an index that cannot be read
@@ -264,6 +268,7 @@ class _Merge:
             self._report(path, *shown)
             return
         self.edits[path] = self._merged_file(path, sides, keep)
+        self._has_chosen_an_index |= kind_of(self._checkout, path) == INDEX
         if keep == BOTH and sides.ours and sides.theirs and kind_of(self._checkout, path) in (TEXT, NOTE):
             stem, ending = posixpath.splitext(path)
             names = (f"{stem}-theirs{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))

@@ -112,3 +112,19 @@ def test_a_changed_file_follows_its_private_copy(repo):
     repo.floppy("update", "plan", "--name", "office")
     repo.append(".serena/memories/plan.md", "Lunch is at noon.\n")
     assert repo.floppy("import", ".serena", "--json").json["imported"][0]["scope"] == "private"
+
+
+def test_each_line_of_the_sources_index_arrives_or_is_named(repo, tmp_path):
+    source = tmp_path / "source"
+    source.mkdir()
+    for name in ("db", "ci"):
+        (source / f"{name}.md").write_text(f"About {name}.\n")
+    lines = [
+        "- [db](db.md) — Postgres",
+        "- Ask Dana, see [db](db.md)",
+        f"- [ci](ci.md) — {'long ' * 40}zebra",
+    ]
+    (source / "MEMORY.md").write_text("\n".join(lines))
+    said = repo.floppy("import", str(source)).err
+    assert "has 1 line besides" in said and "zebra" in said
+    assert lines[0] in (repo.real(f"{MEMORY}/private") / "MEMORY.md").read_text()
