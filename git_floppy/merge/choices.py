@@ -29,6 +29,10 @@ class Choices:
             files.write_text(self._file, "".join(f"{key} {value}\n" for key, value in recorded.items()))
         return recorded.get(versions)
 
+    @property
+    def has_any(self) -> bool:
+        return os.path.exists(self._file)
+
     def forget(self) -> None:
-        if os.path.exists(self._file):
+        if self.has_any:
             os.unlink(self._file)

@@ -186,6 +186,10 @@ class Retraction:
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
         """A key's value supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
+        work = self.unpublished(ref.scope, everywhere=True) if past.drafts and not past.published else None
+        for other in (each.note for each in (work.versions if work and is_random(note.uid) else ())):
+            if (other.uid, other.value("key")) == (note.uid, note.value("key")):
+                past.drafts.append(other)
         known = {line for each, _ in past.published for line in lines_of(each)} | lines_of(successor)
         values = {each.body.strip() for each in (successor, *(note for note, _ in past.published))}
         for draft in past.drafts:

@@ -192,6 +192,8 @@ class Publisher(ABC):
         if not (upstream and is_diverged):
             return _Push(head, head, len(pending))
         tip = self._joined(destination, pending, upstream)
+        if self.choices.has_any and self._policy != "never":
+            tip = self._without_given_up(destination, head, tip)
         # A replay leaves out what the remote has already.
         return _Push(
             head,
@@ -199,6 +201,14 @@ class Publisher(ABC):
             min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream])))),
             pending,
         )
+
+    def _without_given_up(self, destination: Destination, head: str, merge: str) -> str:
+        from git_floppy.publish.squash import without_given_up
+
+        known = self._actions.last_known_to(destination.remote)
+        if (tip := without_given_up(self.checkout, merge, known, self._retracted)) != merge:
+            self.remarks.append(f"left out your drafts of a note that is gone; the reflog keeps {head[:9]}")
+        return tip
 
     def _needs_judging_again(self, commit: Commit) -> bool:
         """If it may bury an edit in the archive, or a note was taken back while the fetch ran."""

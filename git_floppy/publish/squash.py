@@ -54,6 +54,14 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     return lifted(checkout, unpushed, leaking, retracted)
 
 
+def without_given_up(checkout: Checkout, merge: str, known: History, retracted: Retracted) -> str:
+    """A merge whose choice removed a note would still send our drafts of that, in its parent."""
+    unpushed = changes.commits(checkout.repo, [merge], known)
+    leaks = HistoryJudge(checkout, unpushed, retracted).leaks([merge], known)
+    leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
+    return lifted(checkout, unpushed, leaking, retracted) if leaking else merge
+
+
 def _is_just_its_files(checkout: Checkout, commit: Commit, retracted: Retracted) -> bool:
     view = CommitView(checkout.repo, commit.oid)
     return trailer.is_wraps(checkout, commit) and not any(leaks_in_message(checkout, view, commit, retracted))

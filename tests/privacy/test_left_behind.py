@@ -3,7 +3,7 @@
 import pytest
 
 from support.sandbox import MEMORY, note_text
-from support.scenes import INDEX, everything_in, token
+from support.scenes import INDEX, everything_in, holder_of, teammate, token
 
 
 @pytest.mark.parametrize("step", ["update pay --scope private", "forget pay", "forget pay --purge"])
@@ -96,3 +96,32 @@ def test_a_secret_is_refused_as_the_value_of_a_key(repo):
     assert repo.floppy("remember", "--key", "db.password", value, "--json", code=1).rules() == ["secret"]
     repo.floppy("remember", "--key", "db.password", "It is in the vault")
     assert value not in repo.floppy("update", "db.password", value, code=1).text
+
+
+@pytest.mark.parametrize("with_code", [False, True])
+def test_accepting_a_removal_does_not_send_ones_draft(layout, world, origin, with_code):
+    project, remote = layout
+    project.floppy("remember", "Ask HR", "--name", "pay")
+    project.floppy("wrap")
+    other = teammate(world, origin)
+    other.floppy("update", "pay", "--scope", "private")
+    other.floppy("wrap")
+    project.floppy("update", "pay", "The lead earns 90k")
+    project.floppy("remember", "Lunch is at noon", "--name", "lunch")
+    project.floppy("wrap", code=3)
+    if with_code:
+        project.write("app.py", "print(2)\n")
+        project.commit()
+    project.floppy("sync", "--keep", "theirs", f"{MEMORY}/pay.md", "--push-code")
+    project.floppy("sync")
+    assert "90k" not in everything_in(remote) and "noon" in everything_in(remote)
+    assert project.floppy("list", "--ids").out == "lunch\n" and holder_of(project).git("status", "-s") == ""
+
+
+def test_replacing_a_value_that_was_never_published_holds_back_its_drafts_on_other_branches(repo):
+    worktree = repo.worktree("feature")
+    repo.floppy("remember", "The lead earns 90k", "--key", "pay")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    repo.floppy("update", "pay", "The lead earns 95k")
+    repo.floppy("remember", "Ask HR", "--key", "pay", "--replace")
+    assert "made-private" in worktree.floppy("wrap", "--json", code=3).rules()
