@@ -111,6 +111,7 @@ class Lookup:
         from_path, memory = self._id_of_path(given), self._catalog.layout.config.memory_dir
         tests: list[tuple[list[Entry], Callable[[Entry], bool]]] = [
             (among, lambda entry: entry.archived and entry.path == f"{memory}/{from_path}.md"),
+            (among, lambda entry: entry.id == from_path and given.endswith(".md")),
             (among, lambda entry: entry.id == bare),
             (among, lambda entry: entry.id == from_path),
             (near, lambda entry: bare in (entry.stem, entry.key)),

@@ -98,7 +98,7 @@ def merge_bytes(
                 raise Conflict
             (mine if keep == THEIRS else other).tokens.remove((key,))
         merged = merge_keyed(was, mine, other, settle, keep)
-        if kind in (INDEX, STATUS, TASKS) and not keep and has_a_stray_line(texts, merged):
+        if kind in (INDEX, STATUS, TASKS, LOG) and not keep and has_a_stray_line(texts, merged):
             raise Conflict
     return files.encode_like(merged, sides[1])
 

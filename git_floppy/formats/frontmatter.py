@@ -17,7 +17,8 @@ _OPENING = re.compile(
     r"(?:[ \t]*+(?:>[^\n]*+|#[ \t][^\n]*+|<!--[^\n]*+)?\n)*+---[ \t]*+\n(?=\s*+(?:#.*+\s*+)*+[\w-]++ *:)"
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*+(?:\n|\Z)", re.MULTILINE)
-_KEY = re.compile(r"([ \t]*+)([\w-]++)[ \t]*+:[ \t]*+(.*)")
+# A key such as `date created` is not read, but it ends the field above it.
+_KEY = re.compile(r"([ \t]*+)(?:([\w-]++)[ \t]*+:[ \t]*+(.*)|(?!- |#)[^:]++:(?!\S))")
 _SIMPLE_VALUE = r"""(?:\w(?:[^:\n]++|:(?=\S))*+|"(?:[^"\\\n]++|\\["\\n])*+" *+)"""
 _SURELY_VALID = re.compile(rf"(?:\w++:(?: ++{_SIMPLE_VALUE}\n| *+\n(?:  \w++: ++{_SIMPLE_VALUE}\n)*+))*+")
 _FREE_TEXT = ("name", "description")
@@ -72,6 +73,8 @@ def _fields(lines: list[str], first_line: int, prefix: str) -> dict[str, Field]:
     keys = [(number, match) for number, match in keys if len(match[1]) <= len(keys[0][1][1])]
     fields: dict[str, Field] = {}
     for position, (start, match) in enumerate(keys, start=1):
+        if not match[2]:
+            continue
         stop = keys[position][0] if position < len(keys) else len(lines)
         while stop > start + 1 and lines[stop - 1].strip()[:1] in ("", "#"):
             stop -= 1

@@ -1,11 +1,14 @@
 """Lines that a merge has parted from what they were written under."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from git_floppy.formats.index import Index
 from git_floppy.formats.outline import titles_above
 from git_floppy.formats.task import read_task
+
+_ITEM = re.compile(r"\s|(?:[-*+]|\d++[.)])\s")
 
 
 def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
@@ -32,7 +35,7 @@ def _places(text: str) -> Iterator[tuple[str, str, str]]:
     """Each line, with the item that it is indented below and its section. A pointer goes by its target."""
     targets = {each.line: each.targets[0] for each in Index("", text).pointers if each.targets}
     items: list[tuple[int, str]] = []
-    for number, (line, title) in enumerate(zip(text.split("\n"), titles_above(text), strict=True), start=1):
+    for number, (line, title) in enumerate(zip(text.split("\n"), _sections(text), strict=True), start=1):
         if any(map(str.isalnum, line)):
             depth = len(line) - len(line.lstrip())
             items = [each for each in items if each[0] < depth]
@@ -40,6 +43,17 @@ def _places(text: str) -> Iterator[tuple[str, str, str]]:
             if items or number not in targets:
                 yield line, items[-1][1] if items else "", "" if items else title
             items.append((depth, targets.get(number) or _words(line)))
+
+
+def _sections(text: str) -> Iterator[str]:
+    """For each line, its heading and, in a list, the label above that, such as `**Done:**`."""
+    label = ""
+    for line, title in zip(text.split("\n"), titles_above(text), strict=True):
+        if not line or _ITEM.match(line):
+            yield f"{title}\n{label}" if label else title
+        else:
+            label = line if line.rstrip("*_ ").endswith(":") and line[0] != "#" else ""
+            yield title
 
 
 def _words(line: str) -> str:

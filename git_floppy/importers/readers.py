@@ -56,6 +56,7 @@ class Folder:
             key=lambda found: found[1].starts_with_its_link,
         )
         lines = {each.targets: (path, each.text.strip()) for path, each in pointers}
+        marks: set[str] = set()
         for path, text in self._texts(lambda path: not kinds.is_index(path)):
             source = f"{self.root}/{path}"
             try:
@@ -64,6 +65,8 @@ class Folder:
                 elif text.strip():
                     is_personal = Note(path, text).type == "user" or "private" in path.split("/")[:-1]
                     mark = _mark(f"{posixpath.basename(path)}\0{text.strip()}")
+                    # In another folder, the same words are about something else.
+                    marks.add(mark := _mark(f"{path}\0{mark}") if mark in marks else mark)
                     yield Item(source, path, text, mark, is_personal, False, *lines.get((path,), ("", "")))
             except Unreadable as error:
                 self.faults[source] = error

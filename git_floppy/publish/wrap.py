@@ -11,6 +11,7 @@ from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
 from git_floppy.commit.plan import Plan, Request
 from git_floppy.commit.removals import record_removals
 from git_floppy.config.layers import load_config
+from git_floppy.git.changes import uncommitted
 from git_floppy.git.committing import reveal_sparse_files
 from git_floppy.githooks import driver
 from git_floppy.guard.retracted import Retracted
@@ -95,7 +96,10 @@ def available_checkouts(layout: Layout) -> list[Checkout]:
     found = checkouts(layout)
     for checkout in found:
         if operation := checkout.repo.operation_under_way():
+            states = uncommitted(checkout.repo, checkout.places).items()
             hint = f"finish it, or run: {' '.join(checkout.git_command)} {operation} --abort"
+            if edited := [checkout.typed(path) for path, code in states if code in (" M", "MM", "AM")]:
+                hint = f"finish it; --abort could discard your uncommitted edits of {listing(edited)}"
             raise FloppyError(f"a {operation} is under way in {checkout.name}", hint)
     return found
 

@@ -48,9 +48,13 @@ def is_duplicate(first: str, second: str, *, with_endings: bool = False) -> bool
 
 
 def _telling_marks(text: str) -> list[str]:
-    """Where case or punctuation is meaning: `5 Mb`, `500m`, `save!` within a sentence, and `a, b and c`."""
+    """Where case or punctuation is meaning: `5 Mb`, `500m`, `save!` within a sentence, and `a, b and c`.
+
+    So it is in a question, and in an interval that is open at one end.
+    """
     units = r"(?<=\d) ?[KMGTkmgt]i?[Bb]|(?<=\d)[Mm]\b"
-    return re.findall(rf"{units}|(?<=\w)[!?](?= [a-z])|\ba(?=,| and | or )", text)
+    intervals = r"\[[^][()]*+\)|\([^][()]*+\]"
+    return re.findall(rf"{units}|{intervals}|\?(?=\s*+$)|(?<=\w)[!?](?= [a-z])|\ba(?=,| and | or )", text)
 
 
 def _indents(text: str) -> list[tuple[str, str]]:

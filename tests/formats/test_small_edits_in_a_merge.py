@@ -136,3 +136,13 @@ def test_a_line_of_a_note_that_one_side_moved_and_the_other_deleted_conflicts():
     with pytest.raises(Conflict):
         merge_bytes(NOTE, sides)
     assert [merge_bytes(NOTE, sides, Preferences(keep)) for keep in ("ours", "theirs")] == list(sides[1:])
+
+
+@pytest.mark.parametrize(("kind", "title"), [(STATUS, "**{}:**"), (STATUS, "{}:"), ("log", "## {}")])
+def test_an_item_does_not_come_under_another_label(kind, title):
+    done, blocked = (f"{title.format(name)}\n- {name} item\n" for name in ("Done", "Blocked"))
+    base = f"{done}\n{blocked}"
+    with pytest.raises(Conflict):
+        merge_bytes(kind, (base.encode(), f"{base}- migration\n".encode(), done.encode()))
+    sides = base, f"{base}- migration\n", base.replace("Done item", "Done item\n- login")
+    assert merge_bytes(kind, tuple(map(str.encode, sides))).decode() == f"{sides[2]}- migration\n"

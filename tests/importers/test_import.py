@@ -128,3 +128,11 @@ def test_each_line_of_the_sources_index_arrives_or_is_named(repo, tmp_path):
     said = repo.floppy("import", str(source)).err
     assert "has 1 line besides" in said and "zebra" in said
     assert lines[0] in (repo.real(f"{MEMORY}/private") / "MEMORY.md").read_text()
+
+
+def test_like_files_in_two_folders_are_two_notes(repo):
+    for folder in ("web", "api"):
+        repo.write(f".serena/memories/{folder}/testing.md", "Run make test\n")
+    for _ in range(2):
+        repo.floppy("import", ".serena/memories")
+        assert repo.floppy("list", "--ids").out == "api/testing\nweb/testing\n"

@@ -216,3 +216,10 @@ def test_a_note_that_shared_a_line_of_the_index_with_a_forgotten_one_keeps_a_poi
 def test_an_ending_counts_only_where_english_puts_it(repo, one, other, action):
     repo.floppy("remember", f"Avoid {one} in scripts")
     assert repo.floppy("remember", f"Avoid {other} in scripts", "--json").json["action"] == action
+
+
+@pytest.mark.parametrize(
+    "texts", [("Is staging wiped?", "Staging is wiped."), ("Ports [80, 90)", "Ports [80, 90]")]
+)
+def test_an_answer_or_another_interval_is_a_new_note(repo, texts):
+    assert [repo.floppy("remember", text, "--json").json["action"] for text in texts] == ["created"] * 2

@@ -191,3 +191,20 @@ def test_a_new_note_does_not_take_the_links_to_its_namesake(repo, step):
     assert "whole id" in repo.floppy("remember", "With docker", "--name", "deploy").text
     repo.floppy(*step.split())
     assert "See [[ops/deploy|how]] and `[[deploy]]`" in repo.read(f"{MEMORY}/release.md")
+
+
+def test_keys_with_a_space_or_a_dot_stay(repo):
+    own = ["approved by: Dana", "see also:", "  - wiki", "  jira.ticket: OPS-12"]
+    lines = ["name: one", own[0], "description: Old", *own[1:3], "metadata:", "  as_of: 2020-01-01", own[3]]
+    repo.write(f"{MEMORY}/one.md", "\n".join(["---", *lines, "---", "Text\n"]))
+    repo.floppy("update", "one", "New text", "--name", "uno", "--description", "New")
+    assert set(own) <= set(repo.read(f"{MEMORY}/uno.md").split("\n"))
+
+
+def test_a_file_name_means_the_file_in_the_current_folder(repo):
+    repo.floppy("remember", "At the root", "--name", "deploy")
+    repo.floppy("remember", "Of the database", "--name", "deploy", "--half", "db")
+    assert (
+        repo.at(repo / f"{MEMORY}/db").floppy("update", "deploy.md", "New", "--json").json["id"]
+        == "db/deploy"
+    )

@@ -93,3 +93,16 @@ def test_a_draft_that_a_fold_left_out_does_not_return_with_work_that_was_built_o
     repo.floppy("update", "timeout", "The timeout is 30")
     repo.floppy("wrap")
     assert "is 30" in origin.show(f"{MEMORY}/timeout.md", "main")
+
+
+def test_no_abort_is_advised_that_would_discard_an_edit(repo, world, origin):
+    wrap_note(repo, "deploy")
+    other = teammate(world, origin)
+    for each in (other, repo):
+        each.write("app.py", f"print('{each.machine.home.name}')\n")
+    publish_past_hooks(other)
+    repo.commit()
+    repo.git("pull", "-q", "--rebase", code=1)
+    assert "run: git rebase --abort" in repo.floppy("wrap", code=1).err
+    repo.floppy("update", "deploy", "Learned in the conflict")
+    assert f"discard your uncommitted edits of {MEMORY}/deploy.md" in repo.floppy("wrap", code=1).err
