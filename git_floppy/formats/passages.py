@@ -16,11 +16,12 @@ class Passage(NamedTuple):
     # The number of its first line, from 1.
     line: int
     text: str
-    # The names and file names in its links, also by reference.
+    # The names and file names in its links, also by reference, and in those of what it stands under.
     linked: set[str]
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str, stand_in: str) -> Iterator[Passage]:
+    """The words `stand_in` count as a link of that name."""
     found: list[tuple[int, str]] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if found and _POINTER.match(found[-1][1]) and _CONTINUATION.match(line):
@@ -28,7 +29,15 @@ def passages(text: str) -> Iterator[Passage]:
         else:
             found.append((number, line))
     definitions = {reference.casefold(): target for reference, target in _DEFINITION.findall(text)}
-    return (Passage(n, words, _linked(words, definitions) if "]" in words else set()) for n, words in found)
+    # Each enclosing item's indent and links. A heading encloses all up to the next.
+    above: list[tuple[int, set[str]]] = []
+    for number, words in found:
+        linked = _linked(words, definitions) if "]" in words else set()
+        linked.update([stand_in] if stand_in in words else ())
+        if words.strip():
+            depth = -1 if words.startswith("#") else len(words) - len(words.lstrip())
+            above = [*(each for each in above if each[0] < depth), (depth, linked)]
+            yield Passage(number, words, set().union(*(each for _, each in above)))
 
 
 def _linked(words: str, definitions: dict[str, str]) -> set[str]:

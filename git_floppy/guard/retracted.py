@@ -98,8 +98,7 @@ class Retracted:
         if not (withdrawals and ("]" in text or WITHHELD in text)):
             return
         known = {line for each in earlier() for line in each.split("\n")}
-        for number, words, linked in passages(text):
-            names = [*linked, *([WITHHELD] if WITHHELD in words else ())]
+        for number, words, names in passages(text, WITHHELD):
             is_new = names and not known.issuperset(words.split("\n"))
             phrases = (withdrawals.of_phrases(name, [words]) for name in names if is_new)
             if records := sorted(record for each in phrases for record in each if record in withdrawals):

@@ -105,7 +105,9 @@ class Importer:
                     f"{folder.root} is part of this memory already", "give another tool's folder"
                 )
         items = list(folder.items())
-        shared = _the_teams(self._layout, [item.source for item in items if not item.is_personal])
+        # What was forgotten before any commit had it is not shared now.
+        offered = (x for x in items if not x.is_archived or self._is_tracked(x.source))
+        shared = _the_teams(self._layout, [item.source for item in offered if not item.is_personal])
         for item in items:
             scope = self._layout.scopes[chosen or (PROJECT if item.source in shared else PRIVATE)]
             if not scope.is_private and self._was_taken_back(item, is_told=chosen is not None):
@@ -121,6 +123,10 @@ class Importer:
                 self.findings.append(
                     Finding("index-prose", WARNING, f"{folder.root}/{index.path}", message, hint)
                 )
+
+    def _is_tracked(self, source: str) -> bool:
+        path = below(source, self._layout.repo.top)
+        return bool(path and self._layout.repo.is_tracked(path))
 
     def _was_taken_back(self, item: Item, *, is_told: bool) -> bool:
         """As an earlier copy. A source that has changed since has another mark, and a purge leaves none."""

@@ -15,14 +15,22 @@ class Repair(NamedTuple):
     dropped: list[str]
 
 
-def repair(editor: IndexEditor, corpus: Corpus, code_top: str, without: Collection[str] = ()) -> Repair:
-    """The notes `without` get no pointer."""
+def repair(
+    editor: IndexEditor,
+    corpus: Corpus,
+    code_top: str,
+    without: Collection[str] = (),
+    unnamed: Collection[str] = (),
+) -> Repair:
+    """The notes `without` get no pointer, and a link to one of the `unnamed` does not leave its name."""
     dead = list(dead_links(corpus, code_top))
     dropped = sorted({link.target for _, link in dead})
     for path, link in dead:
         index = corpus.indexes[path]
         editor.retitle(index.title_of(link.target), "")
-        editor.replaced += [index.words_about(link.target)] if index.points_to(link.target) else []
+        if index.points_to(link.target) or link.target in unnamed:
+            editor.replaced.append(index.words_about(link.target) or index.lines[link.line - 1])
+    editor.drop(set(dropped).intersection(unnamed), may_name=False)
     editor.drop(set(dropped))
     missing = unlisted(corpus)
     notes = [path for path in missing if path in corpus.notes and path not in without]

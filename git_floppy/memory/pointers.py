@@ -190,10 +190,10 @@ class IndexEditor:
             if within in (None, path) and any(link.target in targets for link in index.links):
                 self.replace(path, index.without_pointers(targets))
 
-    def drop(self, targets: Collection[str]) -> None:
+    def drop(self, targets: Collection[str], *, may_name: bool = True) -> None:
         for path, index in list(self.indexes.items()):
             if any(link.target in targets for link in index.links):
-                self.replace(path, index.without_targets(targets))
+                self.replace(path, index.without_targets(targets, may_name=may_name))
 
     def open(self, path: str) -> Index:
         """An index to edit, started afresh if there is none. An unreadable one is never replaced."""

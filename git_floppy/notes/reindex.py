@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from git_floppy.base.paths import below, join
+from git_floppy.base.paths import join
 from git_floppy.formats import markdown
 from git_floppy.formats.index import describes, quotes
 from git_floppy.git import changes
@@ -75,9 +75,14 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
         corpus = corpus.with_notes_back(
             {old: moves[old] for old in pointed if moves[old] not in corpus.mentioned}
         )
-    paths = [join(scope.folder, path) for path in unlisted(corpus)]
-    ignored = [below(path, scope.folder) or "" for path in scope.repo.ignored(paths)] if scope.repo else []
-    repaired = repair(change.followers.indexes(scope), corpus, change.layout.repo.top, ignored)
+    ignored = scope.ignored(unlisted(corpus))
+    repaired = repair(
+        change.followers.indexes(scope),
+        corpus,
+        change.layout.repo.top,
+        ignored,
+        _never_named(change, scope, corpus),
+    )
     if scope.is_private:
         listed = [corpus.notes[path] for path in repaired.added if path in corpus.notes]
         change.hand_moves.withdraw_pointers_left_by(listed)
@@ -86,6 +91,17 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
         if path not in moves:
             change.hand_moves.withdraw_name_if_never_committed(NoteRef(scope, path))
     return repaired
+
+
+def _never_named(change: Changeset, scope: Scope, corpus: Corpus) -> set[str]:
+    """The missing notes of which no published index tells."""
+    missing = corpus.mentioned.difference(corpus.files)
+    work = (
+        change.retraction.unpublished(scope, everywhere=False) if missing and not scope.is_private else None
+    )
+    return (
+        missing.difference(*(corpus.seen_in(view).mentioned for view in work.last_pushed)) if work else set()
+    )
 
 
 def _missed_names(change: Changeset) -> set[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import is_within, join
-from git_floppy.base.text import command, one_line
+from git_floppy.base.text import command, listing, one_line
 from git_floppy.catalog.catalog import Catalog, where
 from git_floppy.catalog.entries import MAIN, NOTE, Entry
 from git_floppy.catalog.lookup import Lookup
@@ -101,7 +101,9 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         old = change.read(ref)
         if _tells_old_value(change.followers.indexes(ref.scope).line_for(ref.path), old, draft):
             change.followers.indexes(ref.scope).reset(Note(ref.path, old.text))
-        change.retraction.withdraw_value(ref, old, Note(ref.path, edit.edited(old, draft.text, fields)))
+        new = Note(ref.path, edit.edited(old, draft.text, fields))
+        _name_telling_fields(change, ref, old, new)
+        change.retraction.withdraw_value(ref, old, new)
         return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
         return (
@@ -126,6 +128,17 @@ def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[
             one_line(f"this description gave way, as it tells of the old value: {old.description}")
         )
     return {"description": naming.described(draft.text)}
+
+
+def _name_telling_fields(change: Changeset, ref: NoteRef, old: Note, new: Note) -> None:
+    """The user chose the name and the tags, so they stay."""
+    lost = set(terms_of(old.body)) - set(terms_of(f"{new.value('key')} {new.body}"))
+    labels = (kinds.stem(ref.path), *new.values("tags"))
+    telling = [
+        each for each in labels if any(term[0] != COMMON for term in lost.intersection(terms_of(each)))
+    ]
+    if telling and not change.retraction.is_published(ref, old, ""):
+        change.warnings.append(one_line(f"its name or tags still tell of the old value: {listing(telling)}"))
 
 
 def _tells_old_value(words: str, old: Note, draft: Draft) -> bool:

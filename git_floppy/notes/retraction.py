@@ -7,7 +7,7 @@ from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import quotes, split_pointer
-from git_floppy.formats.markdown import links, name_linked, name_pattern, prose
+from git_floppy.formats.markdown import links, name_linked, name_pattern, prose, resolve, wiki_names
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import reflog
@@ -202,7 +202,12 @@ class Retraction:
         self._unsay(ref, past.drafts, [successor, *(each for each, _ in past.published)])
         if gone := [draft for draft in past.drafts if draft.body.strip() not in values]:
             said = self.withdrawals.reserves.said_of([self.withdrawals.of_text(each.text) for each in gone])
-            self.withdrawals.staged |= dict.fromkeys(said, True)
+            files = self._own_attachments(
+                ref, Past([], gone), [successor, *self._other_shared_notes(ref, note)]
+            )
+            self.withdrawals.staged |= dict.fromkeys(
+                [*said, *map(self.withdrawals.of_attachment, files)], True
+            )
             self._withdraw_said(ref, past._replace(drafts=gone), (), everywhere=False)
 
     def _unsay(self, ref: NoteRef, drafts: list[Note], known: list[Note]) -> None:
@@ -400,4 +405,7 @@ class Retraction:
 
 
 def _attachments(typed: str, note: Note) -> Iterator[str]:
-    return (each.target for each in links(prose(note.text), typed) if not kinds.is_markdown(each.target))
+    """Also those that it embeds, as Obsidian and HTML do."""
+    text = prose(note.text).replace(" src=", " href=")
+    targets = [*(each.target for each in links(text, typed)), *(resolve(typed, x) for x in wiki_names(text))]
+    return (each for each in targets if os.path.splitext(each)[1] and not kinds.is_markdown(each))

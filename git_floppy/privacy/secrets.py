@@ -53,6 +53,7 @@ _URL_PASSWORD = r"://[^\s/:@]*+:([^\s/@]++)@(?=[\w\[])"
 _CREDENTIAL_NAME = (
     r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|key)"
     r"(?:[_-](?:value|base|prod|production|staging|dev|test|live|\d{1,3}))?"
+    r"(?: (?:for|of) (?:[\w.-]++ ){0,3}?[\w.-]++| \([^()\n]{1,30}+\))?"
     r"[\"'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=|]|(?<= )is(?= ))[* \t]{0,40}(?:(?:bearer|basic|token) )?"
     r"|bearer |--(?:password|token|secret|api-key) "
 )

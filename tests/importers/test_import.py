@@ -44,7 +44,7 @@ def test_agentry_keeps_fields_states_and_episodes(repo):
     repo.write(f"{root}/episodes/d-{ULID}4.md", fact(4, "Fix the demo", outcome="pass", lesson="Seed first"))
     repo.floppy("import", ".")
     assert repo.floppy("list", "--ids").out.split() == ["no-docs", "private/likes-tea", "staging-is-wiped"]
-    assert repo.floppy("list", "--ids", "--archived").out == "old-news\n"
+    assert repo.floppy("list", "--ids", "--archived").out == "private/old-news\n"
     shown = repo.floppy("show", "staging-is-wiped", "--json").json
     assert shown["text"] == "Staging is wiped.\n\n**Why:** A cron job"
     assert (shown["tags"], shown["as_of"], shown["usage"]["confidence"]) == (["ops"], "2026-12-01", 0.9)

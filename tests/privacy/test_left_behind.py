@@ -125,3 +125,41 @@ def test_replacing_a_value_that_was_never_published_holds_back_its_drafts_on_oth
     repo.floppy("update", "pay", "The lead earns 95k")
     repo.floppy("remember", "Ask HR", "--key", "pay", "--replace")
     assert "made-private" in worktree.floppy("wrap", "--json", code=3).rules()
+
+
+def test_index_leaves_no_name_in_place_of_a_link_to_a_note_that_left_by_hand(repo, origin):
+    repo.floppy("remember", "Ninety", "--name", "lead-pay")
+    repo.append(INDEX, "- Staffing: see [lead-pay](lead-pay.md) first\n")
+    (repo / f"{MEMORY}/lead-pay.md").unlink()
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert "lead-pay" not in everything_in(origin) and "Staffing" in everything_in(origin)
+
+
+@pytest.mark.parametrize("lines", ["- [[pay]]\n  - {}\n", "## [[pay]]\n\n{}\n"])
+def test_a_quotation_below_the_link_is_refused(repo, lines):
+    repo.floppy("remember", "The lead earns ninety a year", "--name", "pay")
+    repo.append("docs/statuses/NOW.md", lines.format("The lead earns ninety a year"))
+    repo.floppy("update", "pay", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize("link", ["![[pay.csv]]", '<img src="pay.csv">'])
+@pytest.mark.parametrize("step", ["forget sheet", "remember Gone --key sheet --replace"])
+def test_an_embedded_file_is_held_back_too(repo, link, step):
+    repo.floppy("remember", f"See {link}", "--key", "sheet")
+    repo.write(f"{MEMORY}/pay.csv", "lead,90\n")
+    repo.floppy(*step.split())
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_replace_names_a_tag_and_a_name_that_tell_of_an_unpublished_value(repo):
+    repo.floppy(
+        "remember", "We buy from Zenith", "--key", "vendor", "--name", "zenith-deal", "--tag", "zenith"
+    )
+    assert "zenith-deal, zenith" in repo.floppy("remember", "Undecided", "--key", "vendor", "--replace").text
+
+
+@pytest.mark.parametrize("words", ["The password for the staging db is {}", "Password (admin): {}"])
+def test_a_password_in_a_sentence_is_refused(repo, words):
+    assert repo.floppy("remember", words.format(token()[4:]), "--json", code=1).rules() == ["secret"]
