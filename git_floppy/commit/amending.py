@@ -22,6 +22,7 @@ from git_floppy.memory.identity import (
 )
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
+from git_floppy.notes import reserving
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
@@ -136,7 +137,7 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
         next_commit.take_staged(path, content)
         if not isinstance(text := as_text(content), str):
             continue
-        change.retraction.note_copy(Note(name, text))
+        reserving.copy(change.retraction.withdrawals, Note(name, text))
         if name not in change.files.before(layout.project).mentioned:
             change.followers.indexes(layout.project).add_notes(
                 [Note(name, text)], {name: pointers.line_for(name)}

@@ -62,6 +62,9 @@ def leaks(
         elif isinstance(content, Unreadable):
             yield unreadable(typed, content)
         else:
+            for finding in find_secrets(path, os.path.dirname(typed)):
+                if not earlier.had_file(path):
+                    yield finding._replace(message=f"in a file's name, {finding.message}", line=None)
             for finding in secrets_in_file(content, typed):
                 yield finding.as_warning(ALREADY_THERE) if finding.subject in earlier.secrets else finding
             holder = next((each for each in checkouts if is_shared_memory(each, path)), None)

@@ -14,7 +14,7 @@ from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals
-from git_floppy.notes import derived, selections
+from git_floppy.notes import derived, reserving, selections
 from git_floppy.notes.relink import Relinker, with_whole_ids
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -353,7 +353,7 @@ class Followers:
     def _note_new_pointers(self, notes: Sequence[NoteChange], retraction: "Retraction") -> None:
         for ref, before, after in ((each.is_at, each.before, each.after) for each in notes):
             if ref and after and not ref.scope.is_private and (before and before.summary) != after.summary:
-                retraction.note_pointer(after, self.indexes(ref.scope).usual_line(after))
+                reserving.pointer(retraction.withdrawals, after, self.indexes(ref.scope).usual_line(after))
 
     def _keep_listed(self, scope: Scope) -> None:
         """A note whose only link was in another's pointer gets one of its own when that goes."""

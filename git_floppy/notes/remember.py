@@ -17,7 +17,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus, usage
-from git_floppy.notes import archive, counting, derived, edit, naming, rules
+from git_floppy.notes import archive, counting, derived, edit, naming, reserving, rules
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.reindex import follow_earlier_moves
 from git_floppy.privacy.audience import may_name
@@ -270,5 +270,5 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
     if change.followers.indexes(scope).line_for(path):  # its last note may have been renamed by hand
         follow_earlier_moves(change, scope)
     change.create(ref := NoteRef(scope, path), text)
-    change.retraction.note_first_name(ref, Note(path, text))
+    reserving.first_name(change.retraction.withdrawals, ref, Note(path, text))
     return ref

@@ -7,7 +7,7 @@ from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import quotes, split_pointer
-from git_floppy.formats.markdown import links, name_linked, name_pattern, prose, resolve, wiki_names
+from git_floppy.formats.markdown import name_linked, name_pattern
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.git import reflog
@@ -16,7 +16,7 @@ from git_floppy.memory.checkouts import checkout_of, code_checkout
 from git_floppy.memory.identity import Version, ids_of, names_of
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
-from git_floppy.notes import counting, derived
+from git_floppy.notes import attachments, counting, derived, reserving
 from git_floppy.notes.following import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
@@ -64,7 +64,8 @@ class Retraction:
             derived.record(self.withdrawals, each.after, each.before)
         if not (each.old and each.before):
             return
-        self._note_former_name(each)
+        if each.was_at and each.is_at and each.after:
+            reserving.former_name(self.withdrawals, each.was_at, each.is_at, each.after)
         if each.is_being_shared and each.is_at and each.after:
             self._unsay(each.is_at, [each.before], [each.after])
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
@@ -134,7 +135,7 @@ class Retraction:
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
         records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
-        records += map(self.withdrawals.of_attachment, self._own_attachments(ref, past, others))
+        records += self._own_attachments(ref, past.drafts, others)
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
         records += self.withdrawals.reserves.said_of(signs)
@@ -202,12 +203,8 @@ class Retraction:
         self._unsay(ref, past.drafts, [successor, *(each for each, _ in past.published)])
         if gone := [draft for draft in past.drafts if draft.body.strip() not in values]:
             said = self.withdrawals.reserves.said_of([self.withdrawals.of_text(each.text) for each in gone])
-            files = self._own_attachments(
-                ref, Past([], gone), [successor, *self._other_shared_notes(ref, note)]
-            )
-            self.withdrawals.staged |= dict.fromkeys(
-                [*said, *map(self.withdrawals.of_attachment, files)], True
-            )
+            said += self._own_attachments(ref, gone, [successor, *self._other_shared_notes(ref, note)])
+            self.withdrawals.staged |= dict.fromkeys(said, True)
             self._withdraw_said(ref, past._replace(drafts=gone), (), everywhere=False)
 
     def _unsay(self, ref: NoteRef, drafts: list[Note], known: list[Note]) -> None:
@@ -271,44 +268,6 @@ class Retraction:
         names = (name for name in names_of(note) if not self.withdrawals.whereabouts.is_shared_name(name))
         self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_name, names), True)
 
-    def note_first_name(self, ref: NoteRef, note: Note) -> None:
-        """A link may keep it after a rename by hand, of which git has no trace before the first commit."""
-        if not ref.scope.is_private:
-            own, name = self.withdrawals.of_note(note), self.withdrawals.of_name(ref.path)
-            self.withdrawals.reserves.keep([own], [name])
-
-    def note_copy(self, note: Note) -> None:
-        """From the main checkout. With no uid, nothing else ties it to the original once that is edited."""
-        if not is_random(note.uid):
-            self.withdrawals.reserves.keep(
-                [self.withdrawals.of_note(note)], [self.withdrawals.of_text(note.text)]
-            )
-
-    def note_titles(self, scope: Scope, titles: Iterable[str]) -> None:
-        """A folder's hook that lists them would outlast a note that is deleted by hand, or ignored."""
-        if not scope.is_private:
-            self.withdrawals.reserves.keep([], (self.withdrawals.of_made("title", each) for each in titles))
-
-    def note_pointer(self, note: Note, line: str) -> None:
-        """One that a verb made of a description. It would outlast a change of that by hand."""
-        self.withdrawals.reserves.keep(
-            [self.withdrawals.of_note(note)], [self.withdrawals.of_index_line(line)]
-        )
-
-    def _note_former_name(self, each: NoteChange) -> None:
-        """A link or a message may have it, in a history that no longer shows whose name it was."""
-        old, new = each.was_at, each.is_at
-        if (
-            old
-            and new
-            and each.after
-            and not old.scope.is_private
-            and name_linked(old.path) != name_linked(new.path)
-        ):
-            own, name = self.withdrawals.of_note(each.after), self.withdrawals.of_name(old.path)
-            earlier = self.withdrawals.reserves.said_of([self.withdrawals.of_name(old.path)])
-            self.withdrawals.reserves.keep([own], [name, *earlier])
-
     def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
         """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
         corpus, work = self._staged.before(ref.scope), self.unpublished(ref.scope, everywhere=False)
@@ -333,17 +292,12 @@ class Retraction:
         hooks = {line: split_pointer(line)[1] if "](" in line else line.strip() for line in worded}
         return {line for line, hook in hooks.items() if hook and not any(hook in text for text in known)}
 
-    def _own_attachments(self, ref: NoteRef, past: Past, others: list[Note]) -> Iterator[str]:
-        """The unpublished files that its drafts link to, and no other note names."""
-        work, scope = self.unpublished(ref.scope, everywhere=False), ref.scope
-        linked = {
-            typed for draft in past.drafts for typed in _attachments(scope.typed_path(draft.path), draft)
-        }
+    def _own_attachments(self, ref: NoteRef, drafts: list[Note], others: list[Note]) -> list[str]:
+        """The records for the unpublished files that these drafts link to, and no other note names."""
+        work = self.unpublished(ref.scope, everywhere=False)
         texts = [*(each.text for each in others), self._staged.text(self._layout.config.statuses_now) or ""]
-        for typed in (each for each in linked if not any(os.path.basename(each) in text for text in texts)):
-            path = work and work.checkout.locate(typed)
-            if work and path and not any(view.exists(path) for view in work.last_pushed):
-                yield typed
+        found = attachments.only_of(ref.scope, drafts, texts, work) if work else ()
+        return list(map(self.withdrawals.of_attachment, found))
 
     def _release(self, each: NoteChange, note: Note) -> None:
         """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
@@ -351,7 +305,7 @@ class Retraction:
         records = self.withdrawals.of_lines(note, lines_of(note) - had)
         records += self.withdrawals.of_phrases(note.path, lines_of(note) - had)
         if each.is_at:
-            records += map(self.withdrawals.of_attachment, _attachments(each.is_at.typed, note))
+            records += map(self.withdrawals.of_attachment, attachments.linked_from(each.is_at.scope, note))
         if each.is_at and each.old != each.new:
             records += (
                 r for name in ids_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
@@ -402,10 +356,3 @@ class Retraction:
                 if note.text != own.text or not (is_spare or NoteRef(scope, path) == ref):
                     found.append(note)
         return found
-
-
-def _attachments(typed: str, note: Note) -> Iterator[str]:
-    """Also those that it embeds, as Obsidian and HTML do."""
-    text = prose(note.text).replace(" src=", " href=")
-    targets = [*(each.target for each in links(text, typed)), *(resolve(typed, x) for x in wiki_names(text))]
-    return (each for each in targets if os.path.splitext(each)[1] and not kinds.is_markdown(each))

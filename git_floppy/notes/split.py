@@ -16,7 +16,7 @@ from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Use, loader_uses
-from git_floppy.notes import naming
+from git_floppy.notes import naming, reserving
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.relink import Relinker
 
@@ -49,7 +49,8 @@ def split_index(change: Changeset, scope: Scope) -> dict[str, str]:
         message = f"splitting would leave {counted(left, 'pointer')} in {corpus.typed_path(index.path)}"
         raise FloppyError(message, "shorten its other text, or run: git floppy quota raise")
     _move_pointers(change, scope, halves)
-    change.retraction.note_titles(scope, (corpus.notes[item.notes[0]].title for item in items))
+    if not scope.is_private:
+        reserving.titles(change.retraction.withdrawals, (corpus.notes[item.notes[0]].title for item in items))
     paths = _new_paths(layout, scope, corpus, halves)
     for old, new in paths.items():
         if old != new:

@@ -163,3 +163,9 @@ def test_replace_names_a_tag_and_a_name_that_tell_of_an_unpublished_value(repo):
 @pytest.mark.parametrize("words", ["The password for the staging db is {}", "Password (admin): {}"])
 def test_a_password_in_a_sentence_is_refused(repo, words):
     assert repo.floppy("remember", words.format(token()[4:]), "--json", code=1).rules() == ["secret"]
+
+
+def test_a_token_as_the_name_of_a_file_is_refused(repo):
+    repo.write(f"{MEMORY}/{token()}.txt", "Hello\n")
+    refusal = repo.floppy("wrap", "--json", code=1)
+    assert refusal.rules() == ["secret"] and token() not in refusal.text
