@@ -91,11 +91,14 @@ class Lookup:
         if len(found) > 1:
             message = f"{one_line(given)} could be {listing(entry.id for entry in found)}"
             raise UsageError(message, "give the whole id")
+        bare = given.removesuffix(".md")
+        # A note that cannot be read keeps its id, and no other answers to that.
+        wanted = f"{self._catalog.layout.config.memory_dir}/{bare}.md" if found else f"/{bare}.md"
+        for fault in self._catalog.unreadable() if not found or found[0].id != bare else ():
+            if fault.path and fault.path.endswith(wanted):
+                raise FloppyError(f"{fault.path}: {fault.message}", fault.hint)
         if found:
             return found[0]
-        for fault in self._catalog.unreadable():
-            if fault.path and fault.path.endswith(f"/{given.removesuffix('.md')}.md"):
-                raise FloppyError(f"{fault.path}: {fault.message}", fault.hint)
         focus = self._catalog.focus
         guess = nearest(given, (entry.id for entry in among if focus or not entry.focus))
         raise FloppyError(

@@ -45,6 +45,8 @@ class Version:
 class _Hunk(NamedTuple):
     replaced: range
     new: list[_Token]
+    # The places of prose that stays after all, as this hunk's gave way.
+    spared: set[int]
 
 
 def merge_keyed(
@@ -81,7 +83,7 @@ def _steps(old: Sequence[_Token], new: list[_Token]) -> Iterator[tuple[bool, _Hu
     from difflib import SequenceMatcher
 
     for step, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        yield step == "equal", _Hunk(range(i, j), new[k:m])
+        yield step == "equal", _Hunk(range(i, j), new[k:m], set())
 
 
 def _hunks(frame: Sequence[_Token], side: list[_Token]) -> list[_Hunk]:
@@ -95,8 +97,9 @@ def _in_common(ours: list[_Token], theirs: list[_Token]) -> list[_Token]:
 
 def _vacated(frame: Sequence[_Token], hunks: Sequence[_Hunk], side: Version) -> set[int]:
     """The places that a side emptied. A key that it dropped holds its place until it is settled."""
-    positions = (position for hunk in hunks for position in hunk.replaced)
-    return {p for p in positions if isinstance(frame[p], str) or frame[p] in side.keyed}
+    positions = (position for hunk in hunks for position in hunk.replaced if position not in hunk.spared)
+    tokens = set(side.tokens)
+    return {p for p in positions if isinstance(frame[p], str) or frame[p] in tokens}
 
 
 def _settle_prose(frame: Sequence[_Token], ours: list[_Hunk], theirs: list[_Hunk], keep: str | None) -> None:
@@ -108,12 +111,23 @@ def _settle_prose(frame: Sequence[_Token], ours: list[_Hunk], theirs: list[_Hunk
         for other in rivals.values():
             if mine.new == other.new:
                 mine.new.clear()
-            elif wording == _prose(other.new) or keep == THEIRS:
+            elif wording == _prose(other.new):
                 _drop_prose(mine)
             elif keep == OURS:
-                _drop_prose(other)
+                _give_way(frame, other, theirs)
+            elif keep == THEIRS:
+                _give_way(frame, mine, ours)
             elif keep is None:
                 raise Conflict
+
+
+def _give_way(frame: Sequence[_Token], loser: _Hunk, side: Sequence[_Hunk]) -> None:
+    """Without its prose, a hunk replaces none, and the lines that were moved into it stay where they were."""
+    moved = set(_prose(loser.new))
+    loser.spared.update(p for p in loser.replaced if isinstance(frame[p], str))
+    for hunk in side:
+        hunk.spared.update(p for p in hunk.replaced if frame[p] in moved)
+    _drop_prose(loser)
 
 
 def _settle_moved_prose(

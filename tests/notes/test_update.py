@@ -208,3 +208,9 @@ def test_a_file_name_means_the_file_in_the_current_folder(repo):
         repo.at(repo / f"{MEMORY}/db").floppy("update", "deploy.md", "New", "--json").json["id"]
         == "db/deploy"
     )
+
+
+def test_the_id_of_an_unreadable_note_does_not_fall_to_its_namesake(repo):
+    repo.floppy("remember", "By pipeline", "--name", "deploy", "--half", "ops")
+    (repo / f"{MEMORY}/deploy.md").write_bytes(b"caf\xe9\n")
+    assert f"{MEMORY}/deploy.md" in repo.floppy("update", "deploy", "New", code=1).err
