@@ -7,13 +7,14 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import is_within, join
 from git_floppy.base.text import command, listing, one_line
-from git_floppy.catalog.catalog import Catalog, where
+from git_floppy.catalog.catalog import Catalog, Filter, where
 from git_floppy.catalog.entries import MAIN, NOTE, Entry
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.catalog.terms import COMMON, terms_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import PHRASE_WORDS
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus, usage
@@ -62,6 +63,8 @@ def remember(change: Changeset, draft: Draft) -> Captured:
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
     if draft.scope.is_private and not draft.supersedes:
         _name_shared_twin(change, draft)
+    if draft.may_be_private and not draft.scope.is_private and (twin := _private_twin(change, draft)):
+        return _reinforce(change, twin)
     if draft.supersedes:
         return _supersede(change, draft, Lookup(change.catalog).to_change_live(draft.supersedes.id))
     if draft.fields.get("key"):
@@ -74,8 +77,6 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         if is_beside and duplicates.is_duplicate(note.body, draft.text):
             return Captured(REINFORCED, ref)
     same, similar = _compare(change.catalog, draft)
-    if not same and draft.may_be_private and not draft.scope.is_private:
-        same = _private_twin(change, draft)
     return _reinforce(change, same) if same else Captured(CREATED, _create(change, draft), similar)
 
 
@@ -162,11 +163,32 @@ def _name_shared_twin(change: Changeset, draft: Draft) -> None:
 
 
 def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
-    scopes = (scope for scope in change.layout.usable_scopes if scope.is_private)
-    twins = (_compare(change.catalog, draft._replace(scope=scope))[0] for scope in scopes)
-    if twin := next(filter(None, twins), None):
-        share = command("git", "floppy", "update", twin.id, "--scope", draft.scope.name)
-        change.warnings.append(f"a private note says this, so it stays private; to share it, run: {share}")
+    """The private note with these words, wherever it is filed. Raises if it cannot stand in for the draft."""
+    catalog, key = change.catalog, draft.fields.get("key")
+    private = [
+        where(scope=x.name, kind=NOTE, archived=False) for x in change.layout.usable_scopes if x.is_private
+    ]
+    alike = (x for among in private for x in _candidates(catalog, draft, among))
+    # A short value means nothing without its key.
+    is_telling = not key or len(draft.text.split()) >= PHRASE_WORDS
+    twins = (
+        x
+        for x in alike
+        if (is_telling or x.key == key) and duplicates.is_duplicate(catalog.text(x), draft.text)
+    )
+    if not (twin := next(twins, None)) or _compare(catalog, draft)[0]:
+        return None
+    if (
+        draft.supersedes
+        or draft.replace
+        or key not in (None, twin.key)
+        or not _may_stand_in(catalog, twin, draft)
+    ):
+        raise UsageError(
+            f"the private note {twin.id} says the same", "say who may read this one, with --scope"
+        )
+    share = command("git", "floppy", "update", twin.id, "--scope", draft.scope.name)
+    change.warnings.append(f"a private note says this, so it stays private; to share it, run: {share}")
     return twin
 
 
@@ -203,11 +225,14 @@ def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
 
 def _neighbours(catalog: Catalog, draft: Draft) -> list[Entry]:
     beside = where(scope=draft.scope.name, focus=focus.focus_of(draft.path), kind=NOTE, archived=False)
-    found = catalog.select(beside.and_where(applies=True, description=naming.described(draft.text)))
-    found += [
-        entry for entry, _ in catalog.best_for(Query(catalog, draft.text).wanted(), beside, _NEIGHBOURS)
-    ]
-    return [e for e in dict.fromkeys(found) if kinds.subscope(e.within) == kinds.subscope(draft.path)]
+    found = _candidates(catalog, draft, beside)
+    return [each for each in found if kinds.subscope(each.within) == kinds.subscope(draft.path)]
+
+
+def _candidates(catalog: Catalog, draft: Draft, among: Filter) -> list[Entry]:
+    found = catalog.select(among.and_where(applies=True, description=naming.described(draft.text)))
+    found += (entry for entry, _ in catalog.best_for(Query(catalog, draft.text).wanted(), among, _NEIGHBOURS))
+    return list(dict.fromkeys(found))
 
 
 def _reinforce(change: Changeset, entry: Entry) -> Captured:

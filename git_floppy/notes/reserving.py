@@ -35,4 +35,4 @@ def titles(withdrawals: Withdrawals, listed: Iterable[str]) -> None:
 def copy(withdrawals: Withdrawals, note: Note) -> None:
     """From the main checkout. With no uid, nothing else ties it to the original once that is edited."""
     if not is_random(note.uid):
-        withdrawals.reserves.keep([withdrawals.of_note(note)], [withdrawals.of_text(note.text)])
+        withdrawals.reserves.keep([withdrawals.of_note(note)], withdrawals.of_version(note))

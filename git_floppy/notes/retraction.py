@@ -14,6 +14,7 @@ from git_floppy.git import reflog
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of, code_checkout
 from git_floppy.memory.identity import Version, ids_of, names_of
+from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.notes import attachments, counting, derived, reserving
@@ -203,6 +204,12 @@ class Retraction:
         self._unsay(ref, past.drafts, [successor, *(each for each, _ in past.published)])
         if gone := [draft for draft in past.drafts if draft.body.strip() not in values]:
             said = self.withdrawals.reserves.said_of([self.withdrawals.of_text(each.text) for each in gone])
+            editor, staying = (
+                IndexEditor(self._staged.before(ref.scope)),
+                (successor, *(n for n, _ in past.published)),
+            )
+            hooks = (editor.usual_line(x) for x in gone if all(x.summary != each.summary for each in staying))
+            said += map(self.withdrawals.of_index_line, hooks)
             said += self._own_attachments(ref, gone, [successor, *self._other_shared_notes(ref, note)])
             self.withdrawals.staged |= dict.fromkeys(said, True)
             self._withdraw_said(ref, past._replace(drafts=gone), (), everywhere=False)

@@ -54,8 +54,8 @@ _CREDENTIAL_NAME = (
     r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|key)"
     r"(?:[_-](?:value|base|prod|production|staging|dev|test|live|\d{1,3}))?"
     r"(?: (?:for|of) (?:[\w.-]++ ){0,3}?[\w.-]++| \([^()\n]{1,30}+\))?"
-    r"[\"'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=|]|(?<= )is(?= ))[* \t]{0,40}(?:(?:bearer|basic|token) )?"
-    r"|bearer |--(?:password|token|secret|api-key) "
+    r"[\"'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=|]|(?<= )is(?: now)?(?= ))[* \t]{0,40}(?:(?:bearer|basic|token) )?"
+    r"|bearer |--(?:password|token|secret|api-key) |password[ >]| -u [\w.-]++:"
 )
 _KEY_QUALIFIER = (
     r"(?:api|access|secret|private|auth|account|signing|encryption|master|license|service|app|client"
@@ -151,7 +151,8 @@ def _url_passwords(text: str) -> Iterator[_Hit]:
 def _assigned_values(text: str) -> Iterator[_Hit]:
     # One ASCII character for each of the text's, so that offsets agree; a case-blind pattern is slower.
     folded = text.encode("ascii", "replace").decode().lower()
-    if not any(cue in folded for cue in ("key", "token", "pass", "secret", "auth", "cred", "pwd", "bearer")):
+    cues = ("key", "token", "pass", "secret", "auth", "cred", "pwd", "bearer", " -u ")
+    if not any(cue in folded for cue in cues):
         return
     examined = 0
     for name in re.finditer(_CREDENTIAL_NAME, folded):

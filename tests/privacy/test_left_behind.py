@@ -160,7 +160,16 @@ def test_replace_names_a_tag_and_a_name_that_tell_of_an_unpublished_value(repo):
     assert "zenith-deal, zenith" in repo.floppy("remember", "Undecided", "--key", "vendor", "--replace").text
 
 
-@pytest.mark.parametrize("words", ["The password for the staging db is {}", "Password (admin): {}"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The password for the staging db is {}",
+        "Password (admin): {}",
+        "The password is now {}",
+        "curl -u bob:{}",
+        "login bob password {}",
+    ],
+)
 def test_a_password_in_a_sentence_is_refused(repo, words):
     assert repo.floppy("remember", words.format(token()[4:]), "--json", code=1).rules() == ["secret"]
 
@@ -169,3 +178,26 @@ def test_a_token_as_the_name_of_a_file_is_refused(repo):
     repo.write(f"{MEMORY}/{token()}.txt", "Hello\n")
     refusal = repo.floppy("wrap", "--json", code=1)
     assert refusal.rules() == ["secret"] and token() not in refusal.text
+
+
+def test_the_original_of_a_copy_that_was_taken_back_is_held_after_an_edit(repo):
+    worktree = repo.worktree("feature")
+    repo.add_note("pay", "Ninety.", description="What the lead earns")
+    worktree.floppy("wrap", "--from-main", "--no-push")
+    repo.write(
+        f"{MEMORY}/pay.md", note_text("pay", "Ninety, and a bonus.", description="What the lead earns")
+    )
+    worktree.floppy("update", "pay", "--scope", "private")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_short_replaced_value_does_not_leave_in_a_committed_pointer(repo, origin):
+    repo.floppy("remember", "Unknown", "--key", "door")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Pin zebra4711", "--key", "door", "--replace")
+    repo.write("app.py", "print(2)\n")
+    repo.git("commit", "-qm", "Work", "app.py", INDEX)
+    repo.floppy("remember", "Ask ops", "--key", "door", "--replace")
+    assert "made-private" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
+    repo.floppy("wrap", "--push-code", "--squash")
+    assert "zebra" not in everything_in(origin)

@@ -63,3 +63,21 @@ def test_the_path_or_id_of_a_note_that_was_always_private_is_refused(repo, words
     repo.floppy("wrap")
     repo.append("docs/statuses/NOW.md", f"See {words}\n")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "status"),
+    [
+        ("--key pay", "--key pay", 0),
+        ("--machine", "", 0),
+        ("", "--half hr", 2),
+        ("", "--key pay", 2),
+        ("", "--supersedes old", 2),
+    ],
+)
+def test_it_stays_private_however_it_is_filed(repo, origin, first, again, status):
+    repo.floppy("remember", "Ask HR", "--name", "old")
+    repo.floppy("remember", PAY, "--scope", "private", *first.split())
+    repo.floppy("remember", PAY, *again.split(), code=status)
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin)
