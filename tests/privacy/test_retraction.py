@@ -1519,7 +1519,7 @@ def test_a_new_copy_of_a_note_that_was_made_private_is_refused(repo):
     repo.floppy("remember", "The lead earns ninety thousand", "--name", "salary")
     repo.write(f"{MEMORY}/salary-copy.md", repo.read(f"{MEMORY}/salary.md"))
     repo.floppy("update", f"{MEMORY}/salary.md", "--scope", "private")
-    assert "is a copy of this" in repo.floppy("wrap", code=1).err
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
 
 
 @pytest.mark.parametrize("way_out", ["forget the episode", "recover the note"])
