@@ -72,11 +72,10 @@ class Importer:
         # Every file has its place before any text is made, since a link may lead to a later one.
         places = list(self._places())
         for scope in self.scopes:
-            paths = [join(scope.folder, path) for _, other, path in places if other == scope]
-            ignored = scope.repo.ignored(paths) if scope.repo else []
+            ignored = scope.ignored(path for _, other, path in places if other == scope)
             links = Links(self._layout, change.files.before(scope))
             for item, path in ((item, path) for item, other, path in places if other == scope):
-                self._add(item, NoteRef(scope, path), links, is_ignored=join(scope.folder, path) in ignored)
+                self._add(item, NoteRef(scope, path), links, is_ignored=path in ignored)
         for copy in self.copies:
             pointer = self._pointer(copy, change.followers.indexes(copy.scope))
             change.create(NoteRef(copy.scope, copy.note.path), copy.note.text, pointer)

@@ -214,12 +214,12 @@ def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None
 
 def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
     """Not if it is filed or described as being about something else, or may never reach this branch."""
-    description, repo = str(draft.fields.get("description", "")), draft.scope.repo
+    description = str(draft.fields.get("description", ""))
     return not (
         entry.from_main
         or (draft.folder and not is_within(entry.within, draft.folder))
         or (description and not duplicates.is_duplicate(description, entry.description))
-        or (repo and repo.ignored([join(draft.scope.folder, entry.within)]))
+        or draft.scope.ignored([entry.within])
     )
 
 

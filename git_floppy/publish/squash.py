@@ -38,8 +38,7 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     """
     repo = checkout.repo
     unpushed = changes.commits(repo, [head], known)
-    leaks = HistoryJudge(checkout, unpushed, retracted).leaks([head], known)
-    leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
+    leaking = _leaking(checkout, unpushed, head, known, retracted)
     # In a repository that was never pushed, every past version would count.
     if unpushed and all(commit.parents for commit in unpushed):
         own = made_here(repo, unpushed)
@@ -57,9 +56,15 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
 def without_given_up(checkout: Checkout, merge: str, known: History, retracted: Retracted) -> str:
     """A merge whose choice removed a note would still send our drafts of that, in its parent."""
     unpushed = changes.commits(checkout.repo, [merge], known)
-    leaks = HistoryJudge(checkout, unpushed, retracted).leaks([merge], known)
-    leaking = {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
+    leaking = _leaking(checkout, unpushed, merge, known, retracted)
     return lifted(checkout, unpushed, leaking, retracted) if leaking else merge
+
+
+def _leaking(
+    checkout: Checkout, unpushed: Sequence[Commit], tip: str, known: History, retracted: Retracted
+) -> set[str]:
+    leaks = HistoryJudge(checkout, unpushed, retracted).leaks([tip], known)
+    return {commit.oid for commit, _ in leaks} | _earlier_drafts(checkout, unpushed, leaks)
 
 
 def _is_just_its_files(checkout: Checkout, commit: Commit, retracted: Retracted) -> bool:
