@@ -45,3 +45,4 @@ def refresh(checkout: Checkout, timeout_s: float) -> None:
             check_out(checkout, head, upstream)
         else:
             rewrites.check_remote_not_rewritten(checkout, destination, head, upstream)
+            rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)

@@ -106,3 +106,9 @@ def test_no_abort_is_advised_that_would_discard_an_edit(repo, world, origin):
     assert "run: git rebase --abort" in repo.floppy("wrap", code=1).err
     repo.floppy("update", "deploy", "Learned in the conflict")
     assert f"discard your uncommitted edits of {MEMORY}/deploy.md" in repo.floppy("wrap", code=1).err
+
+
+def test_start_says_that_a_stores_branch_was_rewritten(stored):
+    wrap_note(stored, "one")
+    clone_of(stored).git("commit", "-q", "--amend", "-m", "Reworded")
+    assert "this branch was rewritten" in stored.floppy("start").text
