@@ -14,7 +14,7 @@ from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.tree_merge import edited_tree, set_index_entries, write_blob
 from git_floppy.guard import trailer
 from git_floppy.memory.identity import versions_in
-from git_floppy.memory.transaction import Step, apply
+from git_floppy.memory.transaction import apply
 from git_floppy.memory.withdrawals import Withdrawals
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import as_text
@@ -54,9 +54,9 @@ def reserve_message(commits: Sequence[NextCommit], message: str) -> None:
     lines = {line for line in message.split("\n") if line.strip()}.difference(trailer.trailers(message))
     records = set(map(withdrawals.of_message_line, lines))
     # Words that are said anew may go out.
-    steps = [Step(withdrawals.folder, record, b"", None, True) for record in records if record in withdrawals]
+    withdrawals.staged |= dict.fromkeys(records, False)
     withdrawals.reserves.keep(signs, records)
-    apply([*steps, *withdrawals.reserves.steps()], layout.config.lock_timeout_ms)
+    apply([*withdrawals.steps, *withdrawals.reserves.steps()], layout.config.lock_timeout_ms)
 
 
 def rehearse_commit(next_commit: NextCommit) -> str:

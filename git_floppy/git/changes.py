@@ -164,11 +164,17 @@ def files_with(repo: Repo, words: Iterable[str], folders: Iterable[str]) -> list
 
 def local_tips(repo: Repo) -> list[str]:
     """What every branch, tag, worktree and stash is at."""
-    stashes = repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or ""
     return [
         *repo.git.text("rev-list", "--no-walk", "--exclude=refs/remotes/*", "--all").split(),
-        *stashes.split(),
+        *stashes(repo),
     ]
+
+
+def stashes(repo: Repo) -> list[str]:
+    """Latest first."""
+    if not repo.objects.commit("refs/stash"):
+        return []
+    return (repo.git.lookup("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
 
 
 def is_deleted_elsewhere(repo: Repo, path: str) -> bool:

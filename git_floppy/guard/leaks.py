@@ -147,6 +147,13 @@ def _taken_back(
             is_same = is_random(note.uid) and retracted.whereabouts.private_notes_with(note.uid)
             if is_same or isinstance(view, CommitView) or checkout.repo.is_tracked(path):
                 yield finding._replace(subject=path)
+    if found and (place or kinds.is_focus(path)) and _is_a_commit(view):
+        version = Version(path, place[0], note) if place else None
+        stash = retracted.leaving.stash_without(checkout, found[0].folder, path, version)
+        if stash and not (earlier.had_note(version) if version else earlier.had_file(path)):
+            git, message = command(*checkout.git_command), f"{stash} deletes this, and it was never published"
+            hint = f"`{git} stash pop` takes it out; if everyone may read it after all, drop that stash"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, subject=path)
     if found and kinds.is_focus(path) and kinds.is_archived(path) and not earlier.had_file(path):
         message, hint = "a focus has no archive", "delete it, or move it to the private scope"
         yield Finding("archived-by-hand", ERROR, typed, message, hint, subject=path)

@@ -1,13 +1,14 @@
-"""What a worktree has removed by hand since its last commit. Only a wrap there can fold that away."""
+"""What a worktree or a stash has removed by hand since its last commit. Only a wrap can fold that away."""
 
 from typing import NamedTuple
 
-from git_floppy.git.changes import uncommitted
+from git_floppy.base.paths import is_within, join
+from git_floppy.git.changes import between, stashes, uncommitted
 from git_floppy.git.repo import Repo, open_clone
 from git_floppy.guard.buried import is_old_archive
 from git_floppy.guard.removed import is_focus
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, same_notes, text_lines, versions_in
+from git_floppy.memory.identity import Version, same_notes, text_lines, versions_around, versions_in
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 
@@ -22,6 +23,7 @@ class Leaving:
     def __init__(self) -> None:
         self._known: dict[tuple[str, str | None, str], _Removed] = {}
         self._others: dict[str, list[Repo]] = {}
+        self._stashed: dict[tuple[str, str], list[_Removed]] = {}
 
     def has_note(self, checkout: Checkout, version: Version, news: set[str] | None = None) -> bool:
         """For an edit, `news` are its lines. Another worktree must have had one: it may lack the edit."""
@@ -34,6 +36,17 @@ class Leaving:
     def has_focus(self, checkout: Checkout, folder: str, path: str, text: str) -> bool:
         removed = ((repo, self._in(checkout, repo, folder).focuses) for repo in self._worktrees(checkout))
         return any(path in each and (repo is checkout.repo or each[path] == text) for repo, each in removed)
+
+    def stash_without(
+        self, checkout: Checkout, folder: str, path: str, version: Version | None
+    ) -> str | None:
+        """The one that deletes a note or, for no `version`, the focus at a path."""
+        if (key := (checkout.repo.top, folder)) not in self._stashed:
+            self._stashed[key] = [_stashed(checkout, each, folder) for each in stashes(checkout.repo)]
+        for number, each in enumerate(self._stashed[key]):
+            if same_notes([version], each.notes) if version else path in each.focuses:
+                return f"stash@{{{number}}}"
+        return None
 
     def _worktrees(self, checkout: Checkout) -> list[Repo]:
         repo = checkout.repo
@@ -66,3 +79,21 @@ def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _
         [was for was in before if was.path not in staying],
         {path: head.text(path) for path in focuses if head.exists(path)},
     )
+
+
+def _stashed(checkout: Checkout, stash: str, folder: str) -> _Removed:
+    """The other end of a move may be in it, among its untracked files, or still on disk."""
+    repo = checkout.repo
+    base, untracked = repo.objects.commit(f"{stash}^"), CommitView(repo, repo.objects.commit(f"{stash}^3"))
+    changed = [change for change in between(repo, base, stash) if is_within(change.path, folder)]
+    deleted = [change.path for change in changed if not change.new]
+    if not deleted:
+        return _Removed([], {})
+    before, after = versions_around(checkout, changed)
+    elsewhere = (
+        *versions_in(checkout, untracked, (join(folder, path) for path in untracked.paths(folder))),
+        *versions_in(checkout, DiskView(repo.top), uncommitted(repo, [folder]).keys() - deleted),
+    )
+    staying = {was.path for was, _ in same_notes(before, [*after, *elsewhere])}
+    focuses = dict.fromkeys(path for path in deleted if is_focus(checkout, path))
+    return _Removed([was for was in before if was.path in deleted and was.path not in staying], focuses)

@@ -202,7 +202,7 @@ class Retracted:
         return bool(self.withdrawals) and self.withdrawals.of_uid(uid) in self.withdrawals
 
     def finding(self, typed: str, records: list[str]) -> Finding:
-        paths = (f"{self.withdrawals.folder}/{record}" for record in records)
+        paths = (path for record in records for path in self.withdrawals.records.paths_of(record))
         allow = f"if everyone may read it after all, run: {command('rm', *paths)}" if records else None
         return Finding(MADE_PRIVATE, ERROR, typed, _TAKEN_BACK, allow)
 

@@ -8,6 +8,7 @@ from git_floppy.base.paths import fingerprint, is_plain_segment
 from git_floppy.git.repo import Repo
 
 LOCAL_FOLDER = ".local"
+_MACHINE_FILE = "machine-id"
 
 
 def clone_id(repo: Repo) -> str:
@@ -31,11 +32,16 @@ def pin_clone_id(repo: Repo, agents_memory_dir: str) -> None:
 
 def machine_id(agents_memory_dir: str) -> str:
     """A name that no other machine has, as host names repeat and change. Made at the first call."""
-    path = os.path.join(agents_memory_dir, LOCAL_FOLDER, "machine-id")
+    path = os.path.join(agents_memory_dir, LOCAL_FOLDER, _MACHINE_FILE)
     if not os.path.exists(path):
         files.make_folder(os.path.dirname(path), private=True)
         _record_once(path, os.urandom(6).hex())
-    return fingerprint(files.read_text(path) or "")
+    return recorded_machine_id(agents_memory_dir)
+
+
+def recorded_machine_id(agents_memory_dir: str) -> str:
+    """For a reader, which makes none."""
+    return fingerprint(files.read_text(os.path.join(agents_memory_dir, LOCAL_FOLDER, _MACHINE_FILE)) or "")
 
 
 def _record_once(path: str, name: str) -> None:

@@ -4,9 +4,8 @@ Each record is an empty file named by a digest. They are kept for the whole mach
 or project that shares a clone could send the note, whatever has become of its private copy since.
 """
 
-import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,14 +14,16 @@ from git_floppy.formats.markdown import Link, folders_in, ids_below, ids_in_comm
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import runs, runs_or_whole, words_in
 from git_floppy.formats.uid import implied_uid, is_random
-from git_floppy.layout.identity import LOCAL_FOLDER, clone_id
+from git_floppy.layout.identity import clone_id
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON_SHARED, Scope
 from git_floppy.memory.identity import text_lines
+from git_floppy.memory.records import Records
 from git_floppy.memory.whereabouts import Whereabouts
 
 if TYPE_CHECKING:
     from git_floppy.memory.reserves import Reserves
+    from git_floppy.memory.transaction import Step
 
 MADE_PRIVATE = "made-private"
 # In place of a link whose words would give away a note that its readers do not have.
@@ -34,20 +35,22 @@ _HEADING_WORDS = 4
 class Withdrawals:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self.folder = f"{os.path.realpath(layout.config.agents_memory_dir)}/{LOCAL_FOLDER}/withdrawn"
+        self.records = Records(layout, "withdrawn")
         self.whereabouts = Whereabouts(layout)
         # For each record that is about to be made or deleted, whether it is there afterwards.
         self.staged: dict[str, bool] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.staged or self._on_disk)
+        return bool(self.staged or self.records.names)
 
     def __contains__(self, record: str) -> bool:
-        return self.staged.get(record, record in self._on_disk)
+        return self.staged.get(record, record in self.records.names)
 
     @property
-    def changes(self) -> Mapping[str, bool]:
-        return {record: stays for record, stays in self.staged.items() if stays != (record in self._on_disk)}
+    def steps(self) -> list["Step"]:
+        """Those that write what is staged."""
+        changes = (each for each in self.staged.items() if each[1] != (each[0] in self.records.names))
+        return list(self.records.steps({record: b"" if stays else None for record, stays in changes}))
 
     def of_text(self, text: str) -> str:
         return _digest(text)
@@ -196,7 +199,7 @@ class Withdrawals:
     def reserves(self) -> "Reserves":
         from git_floppy.memory.reserves import Reserves
 
-        return Reserves(f"{os.path.dirname(self.folder)}/reserved")
+        return Reserves(Records(self._layout, "reserved"))
 
     @property
     def has_names(self) -> bool:
@@ -205,10 +208,6 @@ class Withdrawals:
     @cached_property
     def _project(self) -> str:
         return clone_id(self._layout.repo)
-
-    @cached_property
-    def _on_disk(self) -> set[str]:
-        return set(os.listdir(self.folder)) if os.path.isdir(self.folder) else set()
 
 
 def lines_of(note: Note) -> set[str]:

@@ -52,6 +52,7 @@ class Changeset:
         self._notes: list[NoteChange] = []
         self._implied: dict[Scope, set[str]] = {}
         self._is_settled = False
+        self._applied: list[transaction.Step] = []
 
     def read(self, ref: NoteRef) -> Note:
         """As it was before this change."""
@@ -130,11 +131,12 @@ class Changeset:
 
     def apply(self) -> None:
         self.settle()
-        transaction.apply(self._steps(), self.layout.config.lock_timeout_ms)
+        self._applied = self._steps()
+        transaction.apply(self._applied, self.layout.config.lock_timeout_ms)
         self.catalog.refresh()
 
     def undo(self) -> None:
-        steps = [step._replace(old=step.new, new=step.old) for step in self._steps()]
+        steps = [step._replace(old=step.new, new=step.old) for step in self._applied]
         transaction.apply(steps, self.layout.config.lock_timeout_ms)
 
     def record_withdrawals(self) -> None:
@@ -146,12 +148,7 @@ class Changeset:
         return [*self.files.steps, *self._withdrawals(), *reserves, *self.records]
 
     def _withdrawals(self) -> list[transaction.Step]:
-        withdrawals = self.retraction.withdrawals
-        records = (
-            transaction.Step(withdrawals.folder, name, None if stays else b"", b"" if stays else None, True)
-            for name, stays in withdrawals.changes.items()
-        )
-        return [*records, *self.retraction.signs.values()]
+        return [*self.retraction.withdrawals.steps, *self.retraction.signs.values()]
 
     def _tell_from_its_copies(self, each: NoteChange) -> None:
         """Once a published note has left, a copy with its uid would pass for it in a teammate's merge."""

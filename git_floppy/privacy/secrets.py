@@ -49,7 +49,15 @@ _JSON_WEB_TOKEN = r"eyJ(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}"
 _KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 # The body may be quoted, indented, on one line with `\n` escapes, or behind headers such as Proc-Type.
 _KEY_BODY = r"(?:[\s>\"',]|\\[rn]|[\w-]{1,20}: [^\n\\]{1,80}+){0,80}+([A-Za-z0-9+/]{16,}+)"
-_URL_PASSWORD = r"://[^\s/:@]*+:([^\s/@]++)@(?=[\w\[])"
+# One with a slash, as base64 has, must not be a port and a path.
+_URL_PASSWORD = r"://[^\s/:@]*+:([^\s/@]++|(?!\d++/)[\w+/=-]++)@(?=[\w\[])"
+_URL_TOKEN = r"https?://([^\s/:@]++)(?::|:x-oauth-basic)?@(?=[\w\[])"
+# Programs that take a password as an option of one letter.
+_PASSWORD_OPTION = (
+    r"\b(?:(?:mysql|mariadb)[\w-]*+ [^\n|;&]{0,200}?(?<= )-p"
+    r"|(?:sshpass|docker login|podman login|mongosh|mongodump) [^\n|;&]{0,200}?(?<= )-p ?"
+    r"|redis-cli [^\n|;&]{0,200}?(?<= )-a )"
+)
 _CREDENTIAL_NAME = (
     r"(?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|key)"
     r"(?:[_-](?:value|base|prod|production|staging|dev|test|live|\d{1,3}))?"
@@ -79,6 +87,7 @@ class _Hit(NamedTuple):
 def find_secrets(text: str, typed_path: str) -> list[Finding]:
     """The credentials in `text`, in order. A finding's `subject` identifies its value; never print it."""
     hits = [*_provider_tokens(text), *_private_keys(text), *_url_passwords(text), *_assigned_values(text)]
+    hits += _password_options(text)
     if not hits:
         return []
     import hashlib
@@ -146,6 +155,25 @@ def _url_passwords(text: str) -> Iterator[_Hit]:
             is_variable = re.fullmatch(r"[A-Z_]*(?:PASS|PASSWORD|TOKEN|SECRET|KEY)", password)
             if not (password.lower() in _STAND_IN_PASSWORDS or is_variable or re.search(_STAND_IN, password)):
                 yield _Hit(*match.span(1), "a password in a URL")
+        for match in re.finditer(_URL_TOKEN, text):
+            # Sentry's address has a key that is meant to be public.
+            is_public = re.compile(r"[\w.]*sentry").match(text, match.end())
+            if _looks_random(match[1], shortest=16) and not is_public:
+                yield _Hit(*match.span(1), "a token in a URL")
+
+
+def _password_options(text: str) -> Iterator[_Hit]:
+    for option in re.finditer(_PASSWORD_OPTION, text) if " -p" in text or " -a " in text else ():
+        if hit := _random_value(text, option.end(), 10, "a password in a command"):
+            yield hit
+
+
+def _random_value(text: str, at: int, shortest: int, kind: str) -> _Hit | None:
+    if not (match := re.compile(_VALUE).match(text, at)):
+        return None
+    group = 2 if match[2] else 3
+    start, value = match.start(group), match[group].rstrip(".)]}*")
+    return _Hit(start, start + len(value), kind) if _looks_random(value, shortest) else None
 
 
 def _assigned_values(text: str) -> Iterator[_Hit]:
@@ -160,11 +188,9 @@ def _assigned_values(text: str) -> Iterator[_Hit]:
             continue
         if match := re.compile(_VALUE).match(text, name.end()):
             examined = match.end()
-            group = 2 if match[2] else 3
-            value = match[group].rstrip(".)]}*")
-            if _looks_random(value, shortest=10 if name[0].startswith(("pass", "pwd", "--pass")) else 16):
-                start = match.start(group)
-                yield _Hit(start, start + len(value), "a credential assigned to a name")
+            shortest = 10 if name[0].startswith(("pass", "pwd", "--pass")) else 16
+            if hit := _random_value(text, name.end(), shortest, "a credential assigned to a name"):
+                yield hit
 
 
 def _names_a_credential(text: str, name: re.Match[str]) -> bool:

@@ -397,3 +397,27 @@ def test_index_takes_a_deleted_successor_out_of_the_archive(repo, origin):
     repo.floppy("index")
     repo.floppy("wrap")
     assert f"{MEMORY}/.archive/pay.md" in origin.files("main") and "salary" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("what", ["salary.md", "focus"])
+def test_a_deletion_still_holds_while_it_is_in_a_stash(repo, origin, what):
+    words = ["focus", "new", "salary"] if what == "focus" else ["remember", "--name", "salary"]
+    repo.floppy(*words, "Ninety thousand")
+    repo.floppy("wrap", "--no-push")
+    repo.run("rm", "-r", f"{MEMORY}/{what}")
+    repo.floppy("index")
+    repo.git("stash")
+    assert "stash@{0} deletes this" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", code=3)
+    repo.git("stash", "pop")
+    repo.floppy("wrap")
+    assert "thousand" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("options", [[], ["--include-untracked"]])
+def test_a_move_in_a_stash_holds_nothing_back(repo, options):
+    repo.floppy("remember", "Ask HR", "--name", "salary")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("update", "salary", "--name", "pay")
+    repo.git("stash", *options)
+    repo.git("push")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.sandbox import MEMORY, note_text
+from support.sandbox import MEMORY, Checkout, note_text
 from support.scenes import INDEX, everything_in, holder_of, teammate, token
 
 
@@ -201,3 +201,18 @@ def test_a_short_replaced_value_does_not_leave_in_a_committed_pointer(repo, orig
     assert "made-private" in repo.floppy("wrap", "--push-code", "--json", code=3).rules()
     repo.floppy("wrap", "--push-code", "--squash")
     assert "zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_back", [False, True])
+def test_what_is_taken_back_holds_in_a_container_that_uses_the_same_clone(repo, world, origin, is_back):
+    container = Checkout(world.machine("container"), repo.path)
+    repo.floppy("remember", "The lead earns 90k", "--name", "pay")
+    repo.floppy("wrap", "--no-push", "-m", "Ninety for the lead")
+    repo.git("branch", "feature")
+    container.floppy("forget", "pay")
+    container.git("commit", "-a", "--amend", "--no-edit", "--allow-empty", "--no-verify")
+    if is_back:
+        container.floppy("recover", "pay")
+    for branch in ["feature"] if is_back else ["feature", "main"]:
+        repo.git("push", "origin", branch, code=0 if is_back else 1)
+    assert ("90k" in everything_in(origin)) == is_back
