@@ -153,10 +153,10 @@ def update(
         paths = fields.get("paths", lines_of(entry.paths) if verified else [])
         if verified:
             fields = {"as_of": date.today().isoformat(), "verified": verify(layout, paths), **fields}
-        fields |= archive.supersedes_field(scope, old) if old else {}
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
         note, stem, fitting = change.read(before), given.stem, None
+        fields |= archive.supersedes_field(scope, old, note.values("supersedes")) if old else {}
         fields |= {"name": stem} if stem else {}
         if is_sharing:
             fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
@@ -167,6 +167,8 @@ def update(
                 fields |= edit.renewed_description(change, note, body, is_sharing=False)
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
+            if fitting and not stem and edit.name_tells_a_draft(change, before, note, after):
+                stem = fields["name"] = edit.free_stem(change, before.scope, note, fitting)
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)
@@ -196,6 +198,8 @@ def forget(layout: Layout, note_id: str, purge: bool, focus: str | None) -> Forg
         entry, archived = Lookup(catalog).to_change(note_id), None
         ref = catalog.ref(entry)
         if purge:
+            if "/" not in note_id and not entry.archived:
+                archive.check_not_a_stand_in(change, entry)
             change.remove(ref)
         elif not entry.archived:
             archived = archive.put_away(change, entry)

@@ -100,6 +100,9 @@ def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
         ref = change.layout.scope_of(next_commit.checkout.typed(original.path))
         # Without its pointer, it may be a moved note that git has put back.
         is_listed = original.note.path in area.corpus(next_commit.after).mentioned
+        withdrawals = change.retraction.withdrawals
+        if withdrawals.of_move(note.uid, note.path, original.note.path) in withdrawals.reserves.all_said:
+            continue
         is_published = ref and is_listed and change.retraction.is_published(ref, original.note, "")
         if ref and is_published and _give_own_uid(change, typed := next_commit.checkout.typed(path), note):
             next_commit.remarks.append(f"{typed} had the uid of {ref.typed}, and gets its own")

@@ -164,5 +164,5 @@ def with_ids(text: str, id_for: Callable[[str], str | None]) -> str:
     note = Note("", text)
     for key in ID_FIELDS:
         if (kept := list(filter(None, map(id_for, note.values(key))))) != note.values(key):
-            text = with_fields(text, {key: kept if key == "used" else "".join(kept)})
+            text = with_fields(text, {key: kept if key == "used" else ", ".join(kept)})
     return text

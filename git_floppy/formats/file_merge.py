@@ -221,7 +221,8 @@ def _settle_row(
 ) -> str | None:
     """An edit outweighs a deletion, as it may be what makes the row a protected one."""
     if ours is None or theirs is None:
-        return ours or theirs
+        is_realigned = base and "".join(base.split()) == "".join((ours or theirs or "").split())
+        return None if is_realigned else ours or theirs
     if keep is None:
         raise Conflict
     return {OURS: ours, THEIRS: theirs, BOTH: f"{ours}\n{theirs}"}[keep]

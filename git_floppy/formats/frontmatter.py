@@ -12,8 +12,10 @@ from git_floppy.base import limits
 
 Value = str | list[str]
 
-# Blank lines, a title, a blockquote banner or a comment may stand above it.
+# Blank lines, a title, a blockquote banner or a comment may stand above it. There it takes a plain key to
+# tell it from a rule, and on the first line any, such as `date created`.
 _OPENING = re.compile(
+    r"\n*+---[ \t]*+\n(?=\s*+(?:#.*+\s*+)*+[\w\"'][^:\n]*+:(?!\S))|"
     r"(?:[ \t]*+(?:>[^\n]*+|#[ \t][^\n]*+|<!--[^\n]*+)?\n)*+---[ \t]*+\n(?=\s*+(?:#.*+\s*+)*+[\w-]++ *:)"
 )
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*+(?:\n|\Z)", re.MULTILINE)

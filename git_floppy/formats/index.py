@@ -307,8 +307,7 @@ class Index:
             leads_to = [markdown.resolve(self.path, link.target) for link in markdown.links(match[0])]
             if not (leads_to and leads_to[0] in targets):
                 return match[0]
-            is_name = markdown.name_linked(match[1]) == markdown.name_linked(leads_to[0])
-            return "…" if is_name and not may_name else match[1]
+            return match[1] if may_name else "…"
 
         return re.sub(r"\[((?:[^\[\]\\]|\\.)*+)\]\((?:[^()]|\([^()]*+\))*+\)", replace, line)
 

@@ -98,7 +98,9 @@ class Note:
     @property
     def is_personal(self) -> bool:
         """It describes a person, and does not say that it may be shared."""
-        return self.type == "user" and self.value("shared").strip().lower() not in YES
+        outer = self.type and self.frontmatter and self.frontmatter.fields.get("type")
+        types = self.type, "".join(outer.value).strip().lower() if outer else ""
+        return "user" in types and self.value("shared").strip().lower() not in YES
 
     @property
     def title(self) -> str:

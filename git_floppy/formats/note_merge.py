@@ -51,7 +51,7 @@ def _merged(key: str, base: str, ours: str, theirs: str, favour: str | None) -> 
     if theirs == base:
         return ours
     sides = base, ours, theirs
-    if key in _DATES and not any(re.search(r"#|\d\W+[^\W\d]", side) for side in sides):
+    if key in _DATES and not any(re.search(r"#|\d\W+[^\W\d]|\n.", side) for side in sides):
         return max(ours, theirs)
     # With the later date on every side, only their remarks are left to merge.
     if key in _DATES and (dates := _DATE.findall(ours + theirs)):

@@ -31,3 +31,9 @@ def runs_by_line(text: str, lengths: Iterable[int]) -> Iterator[tuple[slice, str
     for length in lengths:
         for at, run in enumerate(runs(words, length)):
             yield slice(numbered[at][0], numbered[at + length - 1][0] + 1), run
+
+
+def quotations(line: str) -> list[str]:
+    """The runs that quote a line of a note. A short line may stand anywhere by chance."""
+    words = words_in(line)
+    return runs_or_whole(words, QUOTATION_WORDS) if len(words) >= PHRASE_WORDS else []

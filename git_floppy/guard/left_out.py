@@ -26,8 +26,8 @@ class LeftOut:
 
     def links_in(self, corpus: Corpus, typed: str, text: str) -> Iterator[Finding]:
         for name, line in markdown.folders_in(text, kinds.FOCUS_FOLDER):
-            record = self._withdrawals.of_focus(focus.instructions_of(name))
-            if record in self._withdrawals.reserves.all_said and name not in self._focuses_in_use:
+            if self.had_focus(name):
+                record = self._withdrawals.of_focus(focus.instructions_of(name))
                 message = "this names a focus that was deleted before any commit had it"
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove the name", line, record)
         prose = markdown.prose(text) if "]" in text else ""
@@ -62,6 +62,11 @@ class LeftOut:
                 message = f"this lists {min(gone)}, which no note here is called any longer"
                 typed = corpus.typed_path(index.path)
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, "take that out", pointer.line, min(gone))
+
+    def had_focus(self, name: str) -> bool:
+        """Whether a verb made one, and it was deleted before any commit had it."""
+        record = self._withdrawals.of_focus(focus.instructions_of(name))
+        return record in self._withdrawals.reserves.all_said and name not in self._focuses_in_use
 
     def _was_deleted(self, name: str) -> bool:
         """A verb keeps the name of each shared note that it writes in reserve."""

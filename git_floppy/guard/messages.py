@@ -6,12 +6,13 @@ from itertools import product
 
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import name_linked, name_pattern, wiki_names
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
 from git_floppy.guard.listing import without_listing
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.memory.withdrawals import WITHHELD, Withdrawals
 
 WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _NAME = re.compile(r"\[\[([^\[\]|#]++)|`([^`]++)`|(?<![\w.-])(\w++(?:[.-]\w++)++|[^\W_]++_\w++)")
@@ -31,6 +32,19 @@ class Messages:
         """Of a wrap's message. Plain words count beside talk of notes."""
         spelled = (name for groups in _NAME.findall(words) for name in groups if name)
         return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)], words)
+
+    def quotation_in(self, words: str) -> str | None:
+        """Words of a wrap's message that a private note has, or one taken back, and no shared note."""
+        withdrawals = self._withdrawals
+        if not withdrawals.has_names:
+            return None
+        said, whereabouts = words_in(words), withdrawals.whereabouts
+        found = [
+            x for x in runs(said) if any(r in withdrawals for r in withdrawals.of_phrases(WITHHELD, [x]))
+        ]
+        lengths = range(PHRASE_WORDS, QUOTATION_WORDS + 1)
+        found += whereabouts.private_quotations(run for length in lengths for run in runs(said, length))
+        return next((run for run in found if not whereabouts.is_shared_phrase(run)), None)
 
     def harmless(self, checkout: Checkout, commit: Commit, message: str) -> str:
         """A wrap's loses the lines that have such a name, or were written for such a note."""

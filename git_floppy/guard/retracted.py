@@ -273,14 +273,15 @@ class Retracted:
     def private_focus(self, typed: str, path: str, corpus: Corpus) -> Iterator[Finding]:
         """For a new file. A focus that was shared before may go on being filled."""
         name = focus.focus_of(path)
-        instructions = focus.instructions_of(name)
-        if (
-            name
-            and focus.is_private(self._layout, name)
-            and (path == instructions or not corpus.text(instructions))
-        ):
+        instructions, withdrawals = focus.instructions_of(name), self.withdrawals
+        if path != instructions and corpus.text(instructions):
+            return
+        if focus.is_private(self._layout, name):
             hint = "move it out of that folder, or into the private scope"
             yield Finding(MADE_PRIVATE, ERROR, typed, "this path has the name of a private focus", hint)
+        elif path != instructions and (withdrawals.has_focus(instructions) or self._left_out.had_focus(name)):
+            message = "this path has the name of a focus that was deleted before it was published"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, "delete it, or move it out of that folder")
 
 
 def _possible_ids(note: Note) -> Iterator[str]:

@@ -9,6 +9,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.index import describes, quotes
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.phrases import quotations, words_in
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
@@ -62,6 +63,15 @@ class Whereabouts:
 
     def is_shared_name(self, name: str) -> bool:
         return any(name_linked(name) in ids_of(note) for note in self._shared_notes)
+
+    def is_shared_phrase(self, run: str) -> bool:
+        return any(f" {run} " in f" {' '.join(words_in(note.text))} " for note in self._shared_notes)
+
+    def private_quotations(self, runs: Iterable[str]) -> list[str]:
+        """Those of the runs of words that quote a private note."""
+        wanted = set(runs)
+        lines = (line for note in (self._private_notes if wanted else ()) for line in text_lines(note))
+        return sorted(wanted.intersection(run for line in lines for run in quotations(line)))
 
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if describes(line, note)]

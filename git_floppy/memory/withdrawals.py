@@ -123,6 +123,10 @@ class Withdrawals:
         """Nor does this. In reserve, it says that a verb made this field of a note's words."""
         return _digest(f"{field}\0{words}")
 
+    def of_move(self, uid: str, new: str, old: str = "") -> str:
+        """Nor does this. In reserve, it says that a verb moved a note to a path, from this one or any."""
+        return _digest(f"move\0{uid}\0{new}\0{old}")
+
     def of_attachment(self, typed: str) -> str:
         """A file that is no note, and that only a withdrawn note linked to."""
         return _digest(f"attachment\0{self._project}\0{typed}")

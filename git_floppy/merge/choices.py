@@ -2,37 +2,64 @@
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
+from urllib.parse import quote
 
 from git_floppy.base import files
+from git_floppy.formats.keyed_merge import BOTH
 from git_floppy.git.tree_merge import Sides
 from git_floppy.memory.checkouts import Checkout
 
 
 class Choices:
-    def __init__(self, checkout: Checkout, asked: Mapping[str, str], command: str) -> None:
+    def __init__(
+        self, checkout: Checkout, asked: Mapping[str, str], command: str, *, is_real: bool = False
+    ) -> None:
         """`asked` maps typed paths to ours, theirs or both. `command` would make the same merge again."""
         self.command = command
         self._checkout = checkout
         self._asked = asked
-        self._file = f"{checkout.repo.state_dir}/choices"
+        self._is_real = is_real
+        self._file, self._shown_file = (f"{checkout.repo.state_dir}/{name}" for name in ("choices", "shown"))
         self.used: set[str] = set()
+        # Of those, the ones that were about a version which the remote has changed since.
+        self.outdated: set[str] = set()
 
     def pick(self, path: str, sides: Sides) -> str | None:
+        """None leaves it to the user, whose answer will then hold for this version of theirs alone."""
         # Known by both versions, so that a choice lapses when either side changes again.
-        versions = "-".join(entry.oid if entry else "" for entry in (sides.ours, sides.theirs))
-        words = (files.read_text(self._file) or "").split()
-        recorded = dict(zip(words[::2], words[1::2], strict=False))
-        typed = self._checkout.typed(path)
+        ours, theirs = (entry.oid if entry else "-" for entry in (sides.ours, sides.theirs))
+        recorded, typed = dict(_pairs(self._file)), self._checkout.typed(path)
+        name, versions = quote(os.fsencode(typed)), f"{ours}-{theirs}"
+        shown = [oid for each, oid in self._shown_earlier if each == name]
         if side := self._asked.get(typed):
             self.used.add(typed)
-            recorded[versions] = side
-            files.write_text(self._file, "".join(f"{key} {value}\n" for key, value in recorded.items()))
+            if side == BOTH or not shown or theirs in shown:
+                recorded[versions] = side
+                _write(self._file, list(recorded.items()))
+        if versions not in recorded and self._is_real:
+            self.outdated |= {typed} & self.used
+            _write(self._shown_file, [*_pairs(self._shown_file), (name, theirs)])
         return recorded.get(versions)
+
+    @cached_property
+    def _shown_earlier(self) -> list[tuple[str, str]]:
+        return _pairs(self._shown_file)
 
     @property
     def has_any(self) -> bool:
         return os.path.exists(self._file)
 
     def forget(self) -> None:
-        if self.has_any:
-            os.unlink(self._file)
+        self.outdated.clear()
+        for path in filter(os.path.exists, (self._file, self._shown_file)):
+            os.unlink(path)
+
+
+def _pairs(path: str) -> list[tuple[str, str]]:
+    words = (files.read_text(path) or "").split()
+    return list(zip(words[::2], words[1::2], strict=False))
+
+
+def _write(path: str, pairs: list[tuple[str, str]]) -> None:
+    files.write_text(path, "".join(f"{key} {value}\n" for key, value in dict.fromkeys(pairs)))

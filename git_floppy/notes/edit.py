@@ -1,6 +1,7 @@
 """Changing a note's text and fields where it stands."""
 
 import posixpath
+import re
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
@@ -29,6 +30,8 @@ def edited(note: Note, body: str | None, fields: compose.Fields) -> str:
     """A new text is dated today, and renews a description that was only the start of the old one."""
     if body is None:
         return compose.with_fields(note.text, fields)
+    if re.match(r"\s*+\+\+\+[ \t]*+\n", note.body):
+        raise FloppyError(f"a new text would replace the TOML header of {note.path}", "edit the file by hand")
     implied = {"as_of": date.today().isoformat()}
     if derived.has_made_description(note):
         implied["description"] = naming.described(body)
@@ -59,11 +62,20 @@ def renewed_for_sharing(
     if is_named:
         return renewed, None
     stem = derived.fitting_stem(withdrawals, note, Note(note.path, edited(note, body, renewed)))
-    if stem:
-        stem = kinds.stem(naming.free_path(change.layout, scope, posixpath.dirname(note.path), stem))
+    stem = stem and free_stem(change, scope, note, stem)
     if stem or derived.has_stale_name_field(withdrawals, note):
         renewed["name"] = stem or kinds.stem(note.path)
     return renewed, stem
+
+
+def free_stem(change: Changeset, scope: Scope, note: Note, stem: str) -> str:
+    return kinds.stem(naming.free_path(change.layout, scope, posixpath.dirname(note.path), stem))
+
+
+def name_tells_a_draft(change: Changeset, ref: NoteRef, before: Note, after: Note) -> bool:
+    """Whether a name that a verb made would be all that the remote learns of some words."""
+    is_telling = derived.telling_in_name(change.retraction.withdrawals, before, after, ())
+    return bool(is_telling) and not before.value("key") and change.retraction.is_unnamed(ref, before)
 
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:

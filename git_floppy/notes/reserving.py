@@ -22,6 +22,12 @@ def former_name(withdrawals: Withdrawals, old: NoteRef, new: NoteRef, note: Note
         reserves.keep([withdrawals.of_note(note)], [name, *reserves.said_of([name])])
 
 
+def move(withdrawals: Withdrawals, old: NoteRef, new: NoteRef, note: Note) -> None:
+    """A pull may put the old file back before the move is committed, and it would pass for a copy."""
+    if old.scope == new.scope and old != new and note.uid:
+        withdrawals.reserves.keep([], (withdrawals.of_move(note.uid, new.path, x) for x in ("", old.path)))
+
+
 def pointer(withdrawals: Withdrawals, note: Note, line: str) -> None:
     """One that a verb made of a description. It would outlast a change of that by hand."""
     withdrawals.reserves.keep([withdrawals.of_note(note)], [withdrawals.of_index_line(line)])

@@ -56,6 +56,11 @@ class Retraction:
         past = self._past(ref, note, everywhere=False)
         return not past.drafts or any(each.value("key") == note.value("key") for each, _ in past.published)
 
+    def is_unnamed(self, ref: NoteRef, note: Note) -> bool:
+        """Whether a note is shared under a name that the remote does not have yet."""
+        past = Past([], []) if ref.scope.is_private else self._past(ref, note, everywhere=False)
+        return name_linked(ref.path) in past.unpublished_names
+
     def consider(self, each: NoteChange) -> None:
         if each.was_at and each.before and each.was_at.scope.is_private:
             self._withdraw_episodes(each.before, set())  # only its present words held those back
@@ -65,6 +70,8 @@ class Retraction:
             derived.record(self.withdrawals, each.after, each.before)
         if not (each.old and each.before):
             return
+        if each.was_at and each.new and each.after:
+            reserving.move(self.withdrawals, each.was_at, each.new, each.after)
         if each.was_at and each.is_at and each.after:
             reserving.former_name(self.withdrawals, each.was_at, each.is_at, each.after)
         if each.is_being_shared and each.is_at and each.after:
@@ -72,7 +79,7 @@ class Retraction:
         is_leaving = not each.old.scope.is_private and (each.new is None or each.new.scope.is_private)
         # A note that the remote has just as it is may still have drafts in between.
         if is_leaving or (each.was_at and not each.is_at and not each.old.scope.is_private):
-            self.withdraw(each.old, each.before, everywhere=each.is_at is not None)
+            self.withdraw(each.old, each.before, everywhere=each.is_at is not None or each.new is None)
         if each.old.scope.is_private and each.was_at and not each.is_at:
             self._withdraw_private_names(each.before)
         if is_leaving or each.new is None:

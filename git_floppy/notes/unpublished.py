@@ -8,12 +8,21 @@ from git_floppy.base.paths import below
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs_by_line, runs_or_whole, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, quotations, runs_by_line, words_in
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.git.repo import open_clone
+from git_floppy.git.repo import Repo, open_clone
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version, ids_of, lookalikes, text_lines, versions_around, versions_in
+from git_floppy.memory.identity import (
+    Version,
+    ids_of,
+    lookalikes,
+    new_notes,
+    same_notes,
+    text_lines,
+    versions_around,
+    versions_in,
+)
 from git_floppy.privacy.audience import team_histories
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView, StagedView
@@ -21,6 +30,8 @@ from git_floppy.views.view import View
 
 # A version's path and text.
 _Key = tuple[str, str]
+# The notes that one change concerns, before and after it.
+_Step = tuple[Sequence[Version], Sequence[Version]]
 
 
 class Past(NamedTuple):
@@ -36,7 +47,7 @@ class Past(NamedTuple):
     def quoted_in(self, messages: Iterable[str]) -> list[str]:
         """Their lines with a part in a line, or a long run of words, that only the drafts have."""
         known, drafted = (
-            {run for note in notes for line in text_lines(note) for run in _quotations(line)}
+            {run for note in notes for line in text_lines(note) for run in quotations(line)}
             for notes in ((note for note, _ in self.published), self.drafts)
         )
         quoting, news = dict[str, None](), drafted - known
@@ -45,12 +56,6 @@ class Past(NamedTuple):
                 if run in news:
                     quoting |= dict.fromkeys(filter(words_in, message.split("\n")[span]))
         return list(quoting)
-
-
-def _quotations(line: str) -> list[str]:
-    """A short line may be in a message by chance."""
-    words = words_in(line)
-    return runs_or_whole(words, QUOTATION_WORDS) if len(words) >= PHRASE_WORDS else []
 
 
 class Unpublished:
@@ -69,8 +74,8 @@ class Unpublished:
 
     def past_of(self, version: Version) -> Past:
         """`version` is the note as it is on disk or, if it was removed by hand, in the last commit."""
-        lineage = {_key(version): version}
-        waiting = [version]
+        waiting = [version, *self._elsewhere(version)]
+        lineage = {_key(each): each for each in waiting}
         while waiting:
             for neighbour in self._neighbours.get(_key(waiting.pop(0)), ()):
                 if _key(neighbour) not in lineage:
@@ -83,6 +88,17 @@ class Unpublished:
             else:
                 past.drafts.append(each.note)
         return past
+
+    def _elsewhere(self, version: Version) -> Iterator[Version]:
+        """Other work may start from an older version of a note, or have written the same note again."""
+        note, name = version.note, kinds.stem(version.path)
+        for before, after in self._steps if self._is_everywhere else ():
+            near = [x for x in before if x.path == version.path or (note.uid and x.note.uid == note.uid)]
+            for was, _ in same_notes(near, [version]):
+                yield from [was] if self.published_in(was.path, was.note.text) else ()
+            alike = (x for x in after if kinds.stem(x.path) == name and x.area == version.area)
+            twins = [x for x in alike if x.note.body.strip() and x.note.body.split() == note.body.split()]
+            yield from new_notes(before, twins) if twins else ()
 
     def indexes(self, folder: str) -> list[Index]:
         """Each version of a scope's indexes that an unpushed commit brings."""
@@ -126,7 +142,8 @@ class Unpublished:
     @cached_property
     def last_pushed(self) -> list[CommitView]:
         """The commits that this work is built on."""
-        oids = dict.fromkeys([self._head, *(p for commit in self._commits.values() for p in commit.parents)])
+        heads = (self._head, *(repo.commit() for repo in self._worktrees[1:]))
+        oids = dict.fromkeys([*heads, *(p for commit in self._commits.values() for p in commit.parents)])
         return [self._view(oid) for oid in oids if oid and oid not in self._commits]
 
     @cached_property
@@ -139,23 +156,30 @@ class Unpublished:
     def _neighbours(self) -> dict[_Key, list[Version]]:
         """For each version, those that it was made from or into."""
         found: dict[_Key, list[Version]] = {}
-        for before, after in self._steps():
+        for before, after in self._steps:
             for was, now in lookalikes(before, after):
                 found.setdefault(_key(now), []).append(was)
                 found.setdefault(_key(was), []).append(now)
         return found
 
-    def _steps(self) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
+    @cached_property
+    def _worktrees(self) -> list[Repo]:
+        return [self._repo, *map(open_clone, self._repo.other_worktrees if self._is_everywhere else ())]
+
+    @cached_property
+    def _steps(self) -> list[_Step]:
+        committed = (step for commit in self._commits.values() for step in self._steps_of(commit))
+        return [*self._uncommitted_steps(), *committed]
+
+    def _uncommitted_steps(self) -> Iterator[_Step]:
         checkout = self.checkout
-        for repo in (self._repo, *map(open_clone, self._repo.other_worktrees if self._is_everywhere else ())):
+        for repo in self._worktrees:
             dirty, head = changes.uncommitted(repo, [area.folder for area in checkout.areas]), repo.commit()
             views: list[View] = [CommitView(repo, head), StagedView(repo, head), DiskView(repo.top)]
             committed, staged, on_disk = (versions_in(checkout, view, dirty) for view in views)
             yield from ((committed, on_disk), (committed, staged), (staged, on_disk))
-        for commit in self._commits.values():
-            yield from self._steps_of(commit)
 
-    def _steps_of(self, commit: Commit) -> Iterator[tuple[Sequence[Version], Sequence[Version]]]:
+    def _steps_of(self, commit: Commit) -> Iterator[_Step]:
         if not commit.parents and commit.subject.startswith("untracked files on "):  # of a stash
             on_disk = versions_in(self.checkout, DiskView(self._repo.top), (c.path for c in commit.changes))
             yield versions_around(self.checkout, commit.changes)[1], on_disk

@@ -62,7 +62,7 @@ class Publisher(ABC):
         self._policy = outgoing.push_policy(checkout)
         self._may_push_code = options.push_code or self._policy == "all"
         self._merge_warnings: list[Finding] = []
-        self.choices = Choices(checkout, options.keep, options.sync_command)
+        self.choices = Choices(checkout, options.keep, options.sync_command, is_real=actions.is_real)
         self.is_published = False
         self.summary = "nothing to publish"
         self.findings: list[Finding] = []

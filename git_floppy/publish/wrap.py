@@ -140,17 +140,22 @@ def _commit_all(
             )
             raise FloppyError(summary, None, condensed(plan.findings))
         if message:
-            _refuse_withdrawn_names(plan, message)
+            _refuse_telling_message(plan, message)
         if round_number == 0:
             said += [*condensed(plan.findings), *plan.remarks]
         if _commit(plan, message, made):
             return
 
 
-def _refuse_withdrawn_names(plan: Plan, message: str) -> None:
+def _refuse_telling_message(plan: Plan, message: str) -> None:
     shared = (each for each in plan.commits if not (each.checkout.store and each.checkout.store.private))
-    if any(each.taken for each in shared) and (names := plan.retracted.messages.names_in(message)):
+    if not any(each.taken for each in shared):
+        return
+    if names := plan.retracted.messages.names_in(message):
         cause = f"the message names what was taken back before it was published: {listing(names)}"
+        raise FloppyError(cause, "reword it, or leave out -m")
+    if words := plan.retracted.messages.quotation_in(message):
+        cause = f'the message quotes a note that is private or was taken back: "{words}"'
         raise FloppyError(cause, "reword it, or leave out -m")
 
 
@@ -209,6 +214,9 @@ def _publish_all(
         )
     for typed in sorted(set(options.keep).difference(*(each.choices.used for each in publishers))):
         said.append(Finding("no-conflict", WARNING, typed, "--keep found no conflict here to settle"))
+    for typed in sorted(typed for each in publishers for typed in each.choices.outdated):
+        message = "the remote has changed this since the conflict was shown, so choose again"
+        said.append(Finding("changed-again", WARNING, typed, message))
     parts = [f"{record.name}: {record.summary}" for record in records]
     parts += ["the memory: not published"] if outside_git(layout, ERROR) else []
     findings = [*(each for each in said if isinstance(each, Finding)), *obstacles(layout, publishers)]

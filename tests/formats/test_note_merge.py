@@ -78,3 +78,9 @@ def test_the_outline_is_commonmarks(lines):
         if opening.type == "heading_open"
     ]
     assert [heading[:3] for heading in headings("\n".join(lines))] == expected
+
+
+def test_a_comment_or_an_unread_key_above_a_date_is_not_settled_with_it():
+    base = "---\nname: a\ndue by: 1\nas_of: 2026-01-01\n---\nText.\n"
+    ours, theirs = base.replace("01-01", "01-03"), base.replace("01-01", "01-02").replace("by: 1", "by: 0")
+    assert merge_note(base, ours, theirs) == ours.replace("by: 1", "by: 0")

@@ -146,3 +146,9 @@ def test_an_item_does_not_come_under_another_label(kind, title):
         merge_bytes(kind, (base.encode(), f"{base}- migration\n".encode(), done.encode()))
     sides = base, f"{base}- migration\n", base.replace("Done item", "Done item\n- login")
     assert merge_bytes(kind, tuple(map(str.encode, sides))).decode() == f"{sides[2]}- migration\n"
+
+
+def test_realigning_a_table_does_not_bring_a_deleted_row_back():
+    base = b"| Task | State |\n|---|---|\n| a | open |\n| b | open |\n"
+    ours, theirs = base.replace(b"| a | open |\n", b""), base.replace(b"| a |", b"| a    |")
+    assert merge_bytes(STATUS, (base, ours, theirs), Preferences()) == ours

@@ -214,3 +214,25 @@ def test_the_id_of_an_unreadable_note_does_not_fall_to_its_namesake(repo):
     repo.floppy("remember", "By pipeline", "--name", "deploy", "--half", "ops")
     (repo / f"{MEMORY}/deploy.md").write_bytes(b"caf\xe9\n")
     assert f"{MEMORY}/deploy.md" in repo.floppy("update", "deploy", "New", code=1).err
+
+
+@pytest.mark.parametrize("key", ["date created", '"title"'])
+def test_a_new_text_keeps_a_header_whatever_its_first_key(repo, key):
+    repo.write(f"{MEMORY}/a.md", f"---\n{key}: 2026-01-02\nowner: sam\n---\nOld.\n")
+    repo.floppy("update", "a", "New.")
+    assert all(each in repo.read(f"{MEMORY}/a.md") for each in (f"{key}: 2026", "owner: sam", "New."))
+
+
+def test_a_new_text_does_not_replace_a_toml_header(repo):
+    repo.write(f"{MEMORY}/a.md", text := '+++\nowner = "sam"\n+++\nOld.\n')
+    assert "TOML" in repo.floppy("update", "a", "New.", code=1).err
+    assert repo.read(f"{MEMORY}/a.md") == text
+
+
+def test_a_note_can_supersede_one_after_another(repo):
+    for name in ("one", "two", "heir"):
+        repo.floppy("remember", f"Fact {name}", "--name", name)
+    repo.floppy("wrap")
+    for name in ("one", "two"):
+        repo.floppy("update", "heir", "--supersedes", name)
+    assert "supersedes: one, two" in repo.read(f"{MEMORY}/heir.md")

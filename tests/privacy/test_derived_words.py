@@ -129,3 +129,21 @@ def test_an_earlier_draft_with_no_uid_does_not_come_back_from_a_stash(repo):
     repo.floppy("update", "pay", "--scope", "private")
     repo.git("stash", "pop", "-q")
     assert "[made-private]" in repo.floppy("wrap", code=1).err
+
+
+def test_a_made_name_follows_a_new_text_until_it_is_published(repo, origin):
+    first = repo.floppy("remember", "The lead earns 90k", "--json").json["id"]
+    repo.floppy("wrap", "--no-push")
+    second = repo.floppy("update", first, "Ask HR about pay", "--json").json["id"]
+    repo.floppy("wrap")
+    assert second == "ask-hr-about-pay" and "90k" not in everything_in(origin)
+    assert repo.floppy("update", second, "Pay is in the handbook", "--json").json["id"] == second
+
+
+def test_index_leaves_no_label_of_a_note_that_no_commit_had(repo, origin):
+    repo.add_note("budget", "Set in May.")
+    index = f"{MEMORY}/MEMORY.md"
+    repo.write(index, f"{repo.read(index)}\nMind [the lead's 90k](pay.md) when planning.\n")
+    assert "the lead's 90k" in repo.floppy("index").text
+    repo.floppy("wrap")
+    assert "90k" not in everything_in(origin) and "when planning" in everything_in(origin)

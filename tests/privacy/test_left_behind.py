@@ -216,3 +216,29 @@ def test_what_is_taken_back_holds_in_a_container_that_uses_the_same_clone(repo, 
     for branch in ["feature"] if is_back else ["feature", "main"]:
         repo.git("push", "origin", branch, code=0 if is_back else 1)
     assert ("90k" in everything_in(origin)) == is_back
+
+
+@pytest.mark.parametrize("words", [["See `pay.csv`"], ["The numbers", "--path", f"{MEMORY}/pay.csv"]])
+def test_a_file_that_a_retracted_note_named_without_a_link(repo, words):
+    repo.write(f"{MEMORY}/pay.csv", "lead,90k\n")
+    repo.floppy("remember", *words, "--name", "pay")
+    repo.floppy("update", "pay", "--scope", "private")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_the_selection_of_a_deleted_focus_does_not_carry_its_name_out(repo, origin, is_committed):
+    repo.floppy("remember", "Budgets are set in May", "--name", "budget")
+    repo.floppy("focus", "new", "layoffs", "Plan them", "--select", "budget")
+    repo.floppy("wrap", "--no-push") if is_committed else None
+    repo.run("rm", f"{MEMORY}/focus/layoffs/FOCUS.md")
+    assert "made-private" in repo.floppy("wrap", "--json", code=None).rules()
+    repo.run("rm", "-r", f"{MEMORY}/focus")
+    repo.floppy("wrap")
+    assert "layoffs" not in everything_in(origin)
+
+
+def test_a_note_is_personal_whichever_of_its_two_types_says_so(repo):
+    repo.write(f"{MEMORY}/me.md", "---\nname: me\ntype: user\nmetadata:\n  type: project\n---\nI am ill.\n")
+    repo.floppy("index")
+    assert "user-note" in repo.floppy("wrap", "--json", code=1).rules()

@@ -81,3 +81,22 @@ def test_it_stays_private_however_it_is_filed(repo, origin, first, again, status
     repo.floppy("remember", PAY, *again.split(), code=status)
     repo.floppy("wrap")
     assert "90k" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_a_repeated_purge_does_not_fall_to_a_private_namesake(repo, is_published):
+    repo.floppy("remember", "Ask HR", "--name", "pay")
+    repo.floppy("wrap") if is_published else None
+    repo.floppy("remember", PAY, "--name", "pay", "--scope", "private")
+    repo.floppy("forget", "pay", "--purge")
+    assert "--purge private/pay" in repo.floppy("forget", "pay", "--purge", code=2).err
+    assert text_of(repo, "private/pay").strip() == PAY
+    repo.floppy("forget", "private/pay", "--purge")
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_a_note_that_was_made_private_is_still_purged_by_its_name(repo, is_published):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("wrap") if is_published else None
+    repo.floppy("update", "pay", "--scope", "private")
+    assert repo.floppy("forget", "pay", "--purge", "--json").json["id"] == "private/pay"

@@ -81,3 +81,20 @@ def test_sharing_a_note_again_frees_only_quotations_of_its_present_words(repo, o
     repo.floppy("update", "pay", *["Ask HR"] * is_cleaned, "--scope", "project")
     repo.floppy("wrap", "--squash", "--push-code")
     assert ("90k" in origin.git("log", "--format=%B")) != is_cleaned
+
+
+@pytest.mark.parametrize("step", ["update pay --scope private", "forget pay", "forget pay --purge", ""])
+def test_a_later_wraps_message_does_not_quote_it(repo, origin, step):
+    scope = [] if step else ["--scope", "private"]
+    repo.floppy("remember", "The lead earns ninety thousand", "--name", "pay", *scope)
+    repo.floppy(*step.split()) if step else None
+    repo.floppy("remember", "Budgets are set in May")
+    assert "quotes a note" in repo.floppy("wrap", "-m", "Learned the lead earns ninety thousand", code=1).err
+    repo.floppy("wrap", "-m", "Budgets are set in May")
+    assert "ninety" not in everything_in(origin)
+
+
+def test_a_wraps_message_may_have_the_words_that_a_successor_kept(repo):
+    repo.floppy("remember", "The staging database resets on Monday", "--name", "old")
+    repo.floppy("remember", "The staging database resets on Friday", "--supersedes", "old")
+    repo.floppy("wrap", "-m", "The staging database resets on Friday")

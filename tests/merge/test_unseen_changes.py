@@ -1,0 +1,45 @@
+"""What a teammate changes while a move or an answer is still under way here."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import teammate, text_of, wrap_note
+
+NOTE = f"{MEMORY}/port.md"
+
+
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+def test_an_answer_holds_only_for_the_version_that_was_shown(repo, world, origin, side):
+    repo.floppy("remember", "Use 80", "--name", "port", "--description", "The port")
+    repo.floppy("wrap")
+    mate = teammate(world, origin)
+    for each, port in ((mate, "Use 81"), (repo, "Use 82")):
+        each.floppy("update", "port", port)
+        each.floppy("wrap", code=0 if each is mate else 3)
+    mate.floppy("update", "port", "Use 83, as 81 is taken")
+    mate.floppy("wrap")
+    again = repo.floppy("sync", "--keep", side, NOTE, "--json", code=3)
+    assert "changed-again" in again.rules("warning") and "Use 83" in again.out
+    repo.floppy("sync", "--keep", side, NOTE)
+    assert ("82" if side == "ours" else "83") in text_of(repo, "port")
+
+
+@pytest.mark.parametrize("step", ["forget port", "update port --name listen"])
+@pytest.mark.parametrize("has_uid", [False, True])
+def test_a_moved_note_that_a_pull_put_back_is_not_taken_for_a_copy(repo, world, origin, step, has_uid):
+    if has_uid:
+        repo.floppy("remember", "Use 80.", "--name", "port")
+        repo.floppy("wrap")
+    else:
+        wrap_note(repo, "port", "Use 80.")
+    mate = teammate(world, origin)
+    mate.write(NOTE, f"{mate.read(NOTE)}Or 8080.\n")
+    mate.floppy("wrap")
+    repo.floppy(*step.split())
+    repo.git("pull", "-q", "--ff-only")
+    repo.floppy("index")
+    assert "mismerged" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.run("rm", f"{MEMORY}/listen.md" if "listen" in step else f"{MEMORY}/.archive/port.md")
+    repo.floppy("index")
+    repo.floppy("wrap")
+    assert "8080" in text_of(repo, "port")
