@@ -167,7 +167,7 @@ def update(
                 fields |= edit.renewed_description(change, note, body, is_sharing=False)
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
-            if fitting and not stem and edit.name_tells_a_draft(change, before, note, after):
+            if fitting and not stem and edit.name_tells_a_draft(change, before, after):
                 stem = fields["name"] = edit.free_stem(change, before.scope, note, fitting)
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):

@@ -12,6 +12,7 @@ from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import link_target
+from git_floppy.formats.phrases import words_in
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
@@ -149,8 +150,8 @@ class NextCommit:
 
     @cached_property
     def stale_pointers(self) -> list[tuple[Area, str, StalePointer]]:
-        """Each with its index: those that no commit has yet, and those whose note another replaces."""
-        withdrawals, found = Withdrawals(self.checkout.layout), []
+        """Each with its index: those that the remote lacks, and those whose note another replaces."""
+        withdrawals, found = self._withdrawals, []
         for area in (each for each in self.checkout.areas if not each.is_private):
             taken = {within for path in self.taken if (within := below(path, area.folder))}
             before, after = (area.corpus(view) for view in (self.before, self.after))
@@ -164,8 +165,39 @@ class NextCommit:
                 old = set((before.text(path) or "").split("\n"))
                 settled = old - {pointer.text for pointer in index.pointers if pointer.subject in taken}
                 stale = stale_pointers(after, index, settled, withdrawals)
-                found += [(area, path, x) for x in stale if x.is_anothers or x.pointer.text not in old]
+                found += [
+                    (area, path, x)
+                    for x in stale
+                    if x.is_anothers or not (x.pointer.text in old and self._is_published(path, area, x))
+                ]
         return found
+
+    @cached_property
+    def outworded(self) -> list[Version]:
+        """The shared notes whose description or name a verb made, of words that an edit by hand took out."""
+        withdrawals = self._withdrawals
+
+        def is_left(field: str, words: str, staying: str) -> bool:
+            is_gone = set(words_in(words)[: -1 if words.endswith("…") else None]) - set(words_in(staying))
+            return bool(is_gone) and withdrawals.of_made(field, words) in withdrawals.reserves.all_said
+
+        return [
+            each
+            for each in versions_in(self.checkout, self.after, self.taken)
+            if each.area in self.checkout.areas and not each.area.is_private and kinds.is_note(each.note.path)
+            if is_left("description", each.note.description, each.note.body)
+            or is_left("name", kinds.stem(each.path), f"{each.note.description} {each.note.body}")
+        ]
+
+    @cached_property
+    def _withdrawals(self) -> Withdrawals:
+        return Withdrawals(self.checkout.layout)
+
+    def _is_published(self, index: str, area: Area, stale: StalePointer) -> bool:
+        from git_floppy.notes.unpublished import Unpublished
+
+        pushed = Unpublished(self.checkout, everywhere=False).last_pushed
+        return any(stale.pointer.text in (area.corpus(view).text(index) or "").split("\n") for view in pushed)
 
     def is_litter(self, path: str) -> bool:
         found = self.checkout.area_of(path)

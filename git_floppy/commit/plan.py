@@ -84,7 +84,9 @@ class Plan:
 
     def _amend(self) -> None:
         request = self._request
-        has_work = (_may_remove_a_note(each) or each.stale_pointers or each.copies for each in self.commits)
+        has_work = (
+            _may_remove_a_note(x) or x.stale_pointers or x.copies or x.outworded for x in self.commits
+        )
         if request.from_main or request.raise_quota or any(has_work):
             from git_floppy.commit.amending import amend
 

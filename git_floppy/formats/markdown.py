@@ -110,6 +110,12 @@ def ids_in_commands(text: str) -> Iterator[Link]:
         yield from (Link(name, line) for name in re.findall(r"\w(?:[\w./-]*\w)?", match["ids"]))
 
 
+def long_names(text: str) -> Iterator[Link]:
+    """Three or more words with hyphens between. Two are often ordinary prose, or the name of a thing."""
+    pattern = re.compile(r"(?<![\w./-])\w++(?:-\w++){2,}+(?![/-]|\.\w)")
+    return (Link(match[0], line) for match, line in _numbered(pattern, text))
+
+
 def may_have_a_command(text: str) -> bool:
     return "floppy " in text or "FLOPPY_FOCUS" in text
 

@@ -37,3 +37,9 @@ def quotations(line: str) -> list[str]:
     """The runs that quote a line of a note. A short line may stand anywhere by chance."""
     words = words_in(line)
     return runs_or_whole(words, QUOTATION_WORDS) if len(words) >= PHRASE_WORDS else []
+
+
+def is_mostly_in(phrase: str, text: str) -> bool:
+    """At least half of its words, in any order."""
+    words = set(words_in(phrase))
+    return 2 * len(words.intersection(words_in(text))) >= len(words)

@@ -6,7 +6,8 @@ from functools import cached_property
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import below, join
 from git_floppy.formats import kinds, markdown
-from git_floppy.formats.index import Index
+from git_floppy.formats.index import Index, split_pointer
+from git_floppy.formats.phrases import is_mostly_in
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.layout.resolver import Layout
@@ -48,9 +49,10 @@ class LeftOut:
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, line, self._withdrawals.of_name(name))
 
     def pointers_in(self, corpus: Corpus, index: Index, known: Collection[str]) -> Iterator[Finding]:
-        for pointer, _, is_anothers in stale_pointers(corpus, index, known, self._withdrawals):
-            if is_anothers:
-                message = "this pointer has the words of an earlier note of that name"
+        for pointer, note, is_anothers in stale_pointers(corpus, index, known, self._withdrawals):
+            if is_anothers or not is_mostly_in(split_pointer(pointer.text)[1], note.text):
+                whose = "an earlier note of that name" if is_anothers else "a draft that its note has lost"
+                message = f"this pointer has the words of {whose}"
                 hint, typed = "delete it and run: git floppy index", corpus.typed_path(index.path)
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
         for pointer in (each for each in index.pointers if each.text not in known):

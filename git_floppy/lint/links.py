@@ -48,7 +48,8 @@ class Links:
         corpus = self._corpus
         folders = kinds.FOCUS_FOLDER, self._layout.config.memory_private_dir
         has_links = any(sign in text for sign in ("]", "href=", ".md", *(f"{each}/" for each in folders)))
-        if not (self._closed and (has_links or markdown.may_have_a_command(text)) and withdrawals.has_names):
+        has_ids = markdown.may_have_a_command(text) or (withdrawals and any(markdown.long_names(text)))
+        if not (self._closed and (has_links or has_ids) and withdrawals.has_names):
             return
         # A comment goes out too.
         prose = markdown.prose(text.replace("<!--", ""))
@@ -76,6 +77,13 @@ class Links:
                 found.append(link)
         lines = {each.line for each in found}
         found += (each for each in withdrawals.spelled_in(text, corpus.typed) if each.line not in lines)
+        lines, bare = {each.line for each in found}, markdown.long_names(text) if withdrawals else ()
+        withdrawn = (each for each in bare if each.line not in lines and withdrawals.has_name(each.target))
+        found += (
+            x
+            for x in withdrawn
+            if withdrawals.holds_name(x.target) and not corpus.resolve_wiki_link(x.target)
+        )
         # A bare file name, or a link that was pasted from a file in another folder.
         for link in (*markdown.links(prose), *markdown.file_names(text)):
             is_suspect = kinds.is_markdown(link.target) and withdrawals.is_telling_link(link.target)

@@ -12,6 +12,7 @@ from git_floppy.formats.index import Index, pointer_line, quotes, split_pointer
 from git_floppy.formats.markdown import name_pattern
 from git_floppy.formats.note import Note
 from git_floppy.formats.outline import headings
+from git_floppy.formats.phrases import words_in
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
 from git_floppy.privacy.secrets import find_secrets
@@ -146,9 +147,7 @@ class IndexEditor:
                 found |= named | ({*now.lines} - {*was.lines} - pointers)
             found |= {line for line in self.indexes[path].lines if _is_bare_entry(line, target, note)}
             emptied = _empty_headings(self.indexes[path]) - _empty_headings(was)
-            found |= {
-                x for x in emptied if any(name_pattern(name).search(x) for name in (target, note.title))
-            }
+            found |= {x for x in emptied if _is_heading_of(x, target, note)}
             for shared in (each for each in was.pointers if was.has_second_hook(each, target)):
                 own = (each for each in self.indexes[path].pointers if each.targets[0] == shared.targets[0])
                 found |= {shared.text, *(each.text for each in own)}
@@ -211,6 +210,13 @@ class IndexEditor:
 def _empty_headings(index: Index) -> set[str]:
     lines = index.lines
     return {lines[x.start] for x in headings(index.text) if not "".join(lines[x.start + 1 : x.stop]).strip()}
+
+
+def _is_heading_of(line: str, target: str, note: Note) -> bool:
+    """With its name or, below the index's title, with several words that are all the note's."""
+    words, said = (set(words_in(text)) for text in (line, f"{note.summary} {note.body}"))
+    is_told = line.startswith("##") and len(words) > 1 and words <= said
+    return is_told or any(name_pattern(name).search(line) for name in (target, note.title))
 
 
 def _looks_like_entry(line: str, note: Note) -> bool:

@@ -24,6 +24,8 @@ class Choices:
         self.used: set[str] = set()
         # Of those, the ones that were about a version which the remote has changed since.
         self.outdated: set[str] = set()
+        # One version of the remote's can raise several questions about a file, and the answer is for all.
+        self._as_shown: set[str] = set()
 
     def pick(self, path: str, sides: Sides) -> str | None:
         """None leaves it to the user, whose answer will then hold for this version of theirs alone."""
@@ -32,15 +34,20 @@ class Choices:
         recorded, typed = dict(_pairs(self._file)), self._checkout.typed(path)
         name, versions = quote(os.fsencode(typed)), f"{ours}-{theirs}"
         shown = [oid for each, oid in self._shown_earlier if each == name]
+        if not shown or theirs in shown:
+            self._as_shown.add(typed)
         if side := self._asked.get(typed):
             self.used.add(typed)
-            if side == BOTH or not shown or theirs in shown:
+            if side == BOTH or typed in self._as_shown:
                 recorded[versions] = side
                 _write(self._file, list(recorded.items()))
         if versions not in recorded and self._is_real:
             self.outdated |= {typed} & self.used
             _write(self._shown_file, [*_pairs(self._shown_file), (name, theirs)])
         return recorded.get(versions)
+
+    def remote_was_fetched(self) -> None:
+        self._as_shown.clear()
 
     @cached_property
     def _shown_earlier(self) -> list[tuple[str, str]]:

@@ -8,9 +8,11 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import NOTE, Entry
+from git_floppy.catalog.languages import STOP_WORDS
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import words_in
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory import focus
 from git_floppy.notes import derived, naming
@@ -72,10 +74,12 @@ def free_stem(change: Changeset, scope: Scope, note: Note, stem: str) -> str:
     return kinds.stem(naming.free_path(change.layout, scope, posixpath.dirname(note.path), stem))
 
 
-def name_tells_a_draft(change: Changeset, ref: NoteRef, before: Note, after: Note) -> bool:
-    """Whether a name that a verb made would be all that the remote learns of some words."""
-    is_telling = derived.telling_in_name(change.retraction.withdrawals, before, after, ())
-    return bool(is_telling) and not before.value("key") and change.retraction.is_unnamed(ref, before)
+def name_tells_a_draft(change: Changeset, ref: NoteRef, after: Note) -> bool:
+    """Whether its name would be all that the remote learns of some words, which the note has lost."""
+    named = set(words_in(re.sub(r"-\d$", "", kinds.stem(ref.path)))) - STOP_WORDS
+    kept = "".join(words_in(f"{after.description} {after.body}"))
+    is_telling = any(word not in kept for word in named) and not after.value("key")
+    return is_telling and change.retraction.is_unnamed(ref, change.read(ref))
 
 
 def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:

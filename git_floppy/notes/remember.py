@@ -93,6 +93,11 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
     key, catalog = str(draft.fields["key"]), change.catalog
     focus.check_fact(key, draft.text)
     holder = edit.holder_of_key(catalog, draft.scope, draft.path, key)
+    if holder is None and draft.may_be_private and not draft.scope.is_private:
+        others = catalog.find(key=key, archived=False)
+        if private := next((each for each in others if catalog.scope(each).is_private), None):
+            hint = "give it a new value with --replace, or say who may read this one, with --scope"
+            raise UsageError(f"the private note {private.id} has the key {key}", hint)
     if holder is None:
         return Captured(CREATED, _create(change, draft))
     if draft.replace:
@@ -265,7 +270,7 @@ def _inherited_key(change: Changeset, scope: Scope, old: Entry) -> str:
     if not (old.key and may_name(scope.name, old.scope)):
         return ""
     ref = change.catalog.ref(old)
-    if scope.is_private or change.retraction.has_published_key(ref, change.read(ref)):
+    if scope.is_private or change.retraction.has_published(ref, change.read(ref), "key"):
         return old.key
     change.warnings.append(
         one_line(f"the key {old.key} was never published, so it is not carried over; --key does that")

@@ -52,9 +52,9 @@ class Retraction:
         indexes = self._staged.before(ref.scope).seen_in(commit).indexes.values()
         return any(index.words_about(ref.path) == pointer for index in indexes)
 
-    def has_published_key(self, ref: NoteRef, note: Note) -> bool:
+    def has_published(self, ref: NoteRef, note: Note, field: str) -> bool:
         past = self._past(ref, note, everywhere=False)
-        return not past.drafts or any(each.value("key") == note.value("key") for each, _ in past.published)
+        return not past.drafts or any(each.value(field) == note.value(field) for each, _ in past.published)
 
     def is_unnamed(self, ref: NoteRef, note: Note) -> bool:
         """Whether a note is shared under a name that the remote does not have yet."""

@@ -144,6 +144,7 @@ class Publisher(ABC):
     def _exchange(self, destination: Destination) -> None:
         for attempt in range(_ATTEMPTS):
             destination, upstream = self._actions.fetch(destination)
+            self.choices.remote_was_fetched()
             if not (push := self._prepare(destination, upstream)):
                 return
             is_pushing = push.tip != upstream and self._policy != "never"
@@ -189,6 +190,10 @@ class Publisher(ABC):
         if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
             self._judge(head, destination.remote, upstream, present)
+        if self._policy != "never" and not is_just_ours:
+            from git_floppy.publish.drafts import check_none_replaced
+
+            check_none_replaced(checkout, pending)
         if not (upstream and is_diverged):
             return _Push(head, head, len(pending))
         tip = self._joined(destination, pending, upstream)

@@ -46,11 +46,12 @@ def check_remote_not_rewritten(
         hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
         if not checkout.store:
             hint = (
-                f"to follow it, run `{git} pull --rebase`; to keep what it dropped, "
+                f"to drop those here too, run `{git} pull --rebase`; to keep them, "
                 f"`{git} pull --no-rebase` and `{git} push`"
             )
         message = f"the history of {destination} was rewritten; the notes here are untouched"
-        raise Rewritten(message, hint, once_theirs)
+        dropped = changes.commits(repo, [once_theirs], History([upstream]))
+        raise Rewritten(listed(f"{message}. It dropped", dropped), hint, once_theirs)
 
 
 def check_branch_not_rewritten(
@@ -73,7 +74,10 @@ def check_branch_not_rewritten(
         ways.append(
             f"to keep the files as they are here, wrap after: {git} reset --soft {dropped[-1].oid[:12]}"
         )
-    ways.append(f"to take that out of the remote's history, for everyone: {git} push --force-with-lease")
+    # Our fetch has moved the tracking ref, so a bare lease would also erase what others have pushed since.
+    if once_ours == upstream:
+        lease = command(f"--force-with-lease={destination.branch}:{upstream[:12]}")
+        ways.append(f"to take that out of the remote's history, for everyone: {git} push {lease}")
     message = (
         f"this branch was rewritten, and lacks {count(len(dropped), 'commit')} of {destination} that it had"
     )

@@ -197,8 +197,10 @@ def _publish_all(
                 _update_merge_driver(checkout)
                 publisher.run()
                 for old, new in publisher.brought_in:
+                    from git_floppy.publish.outdated_use import reinforced_meanwhile
                     from git_floppy.publish.private_links import follow_in_private_notes
 
+                    publisher.findings += reinforced_meanwhile(checkout, old, new)
                     publisher.findings += follow_in_private_notes(checkout, old, new)
         except (FloppyError, OSError) as error:
             publisher.fail(as_failure(error))

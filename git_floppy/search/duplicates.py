@@ -15,8 +15,8 @@ _UNINFLECTED = ("https", "ftps", "news", "windows", "staging")
 # Fillers only at the start: a release note is not a release.
 _OPENERS = ("note", "remember")
 _AFTERTHOUGHTS = ("please", "really", "also", "actually", "indeed")
-# An option, a path or an identifier.
-_VERBATIM = re.compile(r"^[-$]|[/_%=]|^[a-z]++[A-Z]")
+# An option, a path, a file's name or an identifier.
+_VERBATIM = re.compile(r"^[-$]|[/_%=]|\w\w\.\w|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 
@@ -63,7 +63,9 @@ def _indents(text: str) -> list[tuple[str, str]]:
 
 
 def _has_code_of(text: str, other: str) -> bool:
-    spans = (span.strip() for span in re.findall(r"`([^`]++)`", other))
+    """One word in quotes or brackets is code too."""
+    found = re.findall(r"`([^`]++)`|[\"“](\w++)[\"”]|(?<![\w\[])(\[\w++\])(?![(\]])", other)
+    spans = ("".join(groups).strip() for groups in found)
     return all(re.search(rf"(?<![\w/.-]){re.escape(span)}(?![\w/-]|\.[\w.])", text) for span in spans)
 
 

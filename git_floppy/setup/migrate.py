@@ -12,8 +12,12 @@ from git_floppy.catalog.catalog import open_catalog
 from git_floppy.formats import kinds
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
-from git_floppy.notes.changeset import changing
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.pointers import IndexEditor
+from git_floppy.memory.transaction import Step
+from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.store.strays import Stray
+from git_floppy.views.disk import DiskView
 
 
 def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
@@ -32,7 +36,21 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
             for ref in (NoteRef(stray.scope, name) for name in stray.names):
                 change.files.take_in(stray.folder, ref)
                 moved[f"{stray.folder}/{ref.path}"] = ref.real
+            if stray.scope is layout.project and not any(map(kinds.is_index, stray.names)):
+                _move_pointers(change, stray)
     return moved
+
+
+def _move_pointers(change: Changeset, stray: Stray) -> None:
+    """For notes that come without their index, as those of a branch from before the store do."""
+    listed, source = change.files.before(stray.scope).mentioned, Corpus(DiskView(stray.folder), "", "")
+    notes, left = [source.notes[name] for name in stray.names if name in source.notes], IndexEditor(source)
+    lines = {note.path: line for note in notes if (line := left.line_for(note.path))}
+    change.followers.indexes(stray.scope).add_notes([x for x in notes if x.path not in listed], lines)
+    left.drop(stray.names)
+    for path, text in left.changed.items():
+        old = _content(f"{stray.folder}/{path}")
+        change.records.append(Step(stray.folder, path, old, files.encode_like(text, old or b"")))
 
 
 def _ignored(layout: Layout, stray: Stray) -> Iterator[Finding]:

@@ -9,11 +9,12 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import command, count, listing
 from git_floppy.config.layers import WIRING
 from git_floppy.formats import kinds
-from git_floppy.git.changes import uncommitted
+from git_floppy.git.changes import between, uncommitted
+from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
-from git_floppy.views.disk import walk
+from git_floppy.views.disk import read_file, walk
 
 
 class Stray(NamedTuple):
@@ -42,7 +43,7 @@ def find_strays(layout: Layout, *, has_private_store: bool) -> list[Stray]:
                 skipped = layout.nested_folders if scope.name == PROJECT else ()
                 names = _files(folder, skipped)
                 if names and scope is project:
-                    names = sorted(set(names) - _not_ours_to_move(layout))
+                    names = sorted(set(names) - _not_ours_to_move(layout, folder))
                 found.append(Stray(scope, folder, names))
         if scope.is_private and has_private_store:
             folder = layout.machine_root(scope.name)
@@ -72,14 +73,34 @@ def stray_finding(layout: Layout, stray: Stray) -> Finding:
     return Finding("fork", severity, scope.typed, message, hint)
 
 
-def _not_ours_to_move(layout: Layout) -> set[str]:
-    """What is committed in a checkout that is not yours, or on a branch from before the store."""
+def _not_ours_to_move(layout: Layout, folder: str) -> set[str]:
+    """What is committed in a checkout that is not yours, or what a branch older than the store began with."""
     config, repo = layout.config, layout.repo
     if not (config.local_only or config.source("public_repo") == WIRING):
         return set()
-    tracked = set(repo.git.fields("ls-files", "-z", "--", *literal([config.memory_dir])))
-    edited = () if config.local_only else uncommitted(repo, [config.memory_dir])
-    return {below(path, config.memory_dir) or "" for path in tracked.difference(edited)}
+    paths = repo.git.fields("ls-files", "-z", "--", *literal([config.memory_dir]))
+    tracked = {below(path, config.memory_dir) or "" for path in paths}
+    if config.local_only:
+        return tracked
+    changed = (*uncommitted(repo, [config.memory_dir]), *_changed_on_this_branch(repo))
+
+    def is_news(name: str) -> bool:
+        """The store has its own index and limits."""
+        here, there = (read_file(x, None) for x in (f"{folder}/{name}", layout.project.real_path(name)))
+        return not (kinds.is_index(name) or name == kinds.QUOTA_FILE or here == there)
+
+    names = (below(path, config.memory_dir) for path in changed)
+    return tracked - {name for name in names if name and is_news(name)}
+
+
+def _changed_on_this_branch(repo: Repo) -> list[str]:
+    """Since it left the default branch."""
+    if not (head := repo.commit()):
+        return []
+    tips = {tip for remote in repo.remotes for tip in repo.default_tips(remote)}
+    tips = tips or {tip for name in DEFAULT_BRANCHES if (tip := repo.objects.commit(f"refs/heads/{name}"))}
+    bases = repo.newest_of([base for tip in sorted(tips) for base in repo.merge_bases(head, tip)])
+    return [change.path for change in between(repo, bases[0], head)] if bases else []
 
 
 def _reserved_halves(layout: Layout) -> Iterator[Finding]:

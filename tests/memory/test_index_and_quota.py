@@ -1,3 +1,5 @@
+import pytest
+
 from support.sandbox import MEMORY, note_text
 from support.scenes import INDEX, LOCK, pointer_targets, publish_past_hooks, token
 
@@ -101,7 +103,12 @@ def test_the_lock_is_committed_although_the_project_ignores_lock_files(repo, ori
     assert LOCK in origin.files("main")
 
 
-def test_a_rule_outlives_the_note_that_it_refers_to(repo):
+@pytest.mark.parametrize(("is_published", "label"), [(True, "why"), (False, "…")])
+def test_a_rule_outlives_the_note_that_it_refers_to(repo, is_published, label):
+    if is_published:
+        repo.add_note("gone")
+        repo.floppy("wrap")
+        repo.git("rm", "--quiet", f"{MEMORY}/gone.md")
     repo.write(INDEX, "- Never deploy on Friday, see [why](gone.md)\n")
     repo.floppy("index")
-    assert repo.read(INDEX) == "- Never deploy on Friday, see why\n"
+    assert repo.read(INDEX) == f"- Never deploy on Friday, see {label}\n"

@@ -43,3 +43,21 @@ def test_a_moved_note_that_a_pull_put_back_is_not_taken_for_a_copy(repo, world, 
     repo.floppy("index")
     repo.floppy("wrap")
     assert "8080" in text_of(repo, "port")
+
+
+@pytest.mark.parametrize("step", [["forget", "port"], ["update", "port", "Use 81"]])
+def test_a_fact_that_is_said_again_after_a_teammate_took_it_out_is_named(repo, world, origin, step):
+    repo.floppy("remember", "Use 80", "--name", "port")
+    repo.floppy("wrap")
+    mate = teammate(world, origin)
+    mate.floppy(*step)
+    mate.floppy("wrap")
+    assert repo.floppy("remember", "Use 80", "--json").json["action"] == "reinforced"
+    assert "reinforced-meanwhile" in repo.floppy("sync", "--json").rules("warning")
+
+
+def test_no_hint_forces_a_push_over_a_teammates_note(repo, world, origin):
+    wrap_note(repo, "port")
+    wrap_note(teammate(world, origin), "redis")
+    repo.git("commit", "--amend", "-qm", "Reworded")
+    assert "--force" not in repo.floppy("wrap", code=3).err

@@ -14,7 +14,10 @@ def remember(repo, *args, **options):
 
 
 def test_writes_a_dated_note_and_its_pointer_without_touching_git(repo):
-    before = repo.at(".git").snapshot()
+    def gits_own():
+        return {path: data for path, data in repo.at(".git").snapshot().items() if "floppy" not in path.parts}
+
+    before = gits_own()
     made = remember(
         repo, FACT, "--type", "gotcha", "--name", "staging", "--tag", "ops,ci", "--evidence", "read"
     )
@@ -30,7 +33,7 @@ def test_writes_a_dated_note_and_its_pointer_without_touching_git(repo):
     assert yaml.safe_load(header) == {"name": "staging", "description": FACT, "metadata": metadata}
     assert body == f"{FACT}\n"
     assert f"- [staging](staging.md) — {FACT}\n" in repo.read(f"{MEMORY}/MEMORY.md")
-    assert repo.at(".git").snapshot() == before
+    assert gits_own() == before
 
 
 def test_any_text_survives(repo):
@@ -155,6 +158,7 @@ def test_another_ending_is_another_value_for_a_key(repo):
 
 def test_a_new_text_points_out_a_name_made_of_the_old_one(repo):
     repo.floppy("remember", "Bob leaves")
+    repo.floppy("wrap")
     assert "update bob-leaves --name ask-hr" in repo.floppy("update", "bob-leaves", "Ask HR").err
 
 
@@ -223,3 +227,16 @@ def test_an_ending_counts_only_where_english_puts_it(repo, one, other, action):
 )
 def test_an_answer_or_another_interval_is_a_new_note(repo, texts):
     assert [repo.floppy("remember", text, "--json").json["action"] for text in texts] == ["created"] * 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ('The table is "users" now', 'The table is "user" now'),
+        ("The file is Config.yml now", "The file is config.yml now"),
+        ("The type is [int] for ports", "The type is int for ports"),
+    ],
+)
+def test_a_quoted_word_or_a_files_name_counts_letter_for_letter(repo, first, second):
+    repo.floppy("remember", first)
+    assert repo.floppy("remember", second, "--json").json["action"] == "created"

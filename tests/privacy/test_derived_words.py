@@ -147,3 +147,50 @@ def test_index_leaves_no_label_of_a_note_that_no_commit_had(repo, origin):
     assert "the lead's 90k" in repo.floppy("index").text
     repo.floppy("wrap")
     assert "90k" not in everything_in(origin) and "when planning" in everything_in(origin)
+
+
+DRAFT = "The zebra deal closes in May"
+
+
+@pytest.mark.parametrize("new", ["Ask sales", "The big deal closes in May"])
+@pytest.mark.parametrize("fields", [1, 2])
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_what_a_verb_made_of_words_goes_with_them_in_an_edit_by_hand(layout, new, fields, is_wrapped):
+    project, remote = layout
+    path = project.floppy("remember", DRAFT, "--json").json["real_path"]
+    project.floppy("wrap", "--no-push") if is_wrapped else None
+    project.write(path, new.join(project.read(path).rsplit(DRAFT, fields)))
+    if (new, fields) == ("Ask sales", 1):  # the description may be meant to stay
+        (finding,) = project.floppy("wrap", "--json", code=1).json["findings"]
+        project.run("sh", "-ec", finding["hint"].split("\n")[0].partition("run: ")[2])
+    project.floppy("wrap")
+    assert "zebra" not in everything_in(remote) and new in everything_in(remote)
+    project.floppy("lint")
+
+
+def test_a_published_description_and_name_stay_in_an_edit_by_hand(repo):
+    path = repo.floppy("remember", DRAFT, "--json").json["real_path"]
+    repo.floppy("wrap")
+    repo.write(path, text := "Ask sales".join(repo.read(path).rsplit(DRAFT, 1)))
+    repo.floppy("wrap")
+    assert repo.read(path) == text
+
+
+def test_the_pointer_of_a_draft_does_not_outlast_git_restore(repo, origin):
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    repo.floppy("wrap")
+    repo.floppy("update", "vpn", DRAFT)
+    repo.git("restore", f"{MEMORY}/vpn.md")
+    assert "a draft that its note has lost" in repo.run("git", "commit", "-am", "Tidy", code=1).err
+    repo.floppy("wrap")
+    assert "zebra" not in everything_in(origin)
+
+
+def test_sync_does_not_send_a_wrap_whose_lines_are_gone_again(layout):
+    project, remote = layout
+    project.floppy("remember", DRAFT, "--name", "plan")
+    project.floppy("wrap", "--no-push")
+    project.floppy("update", "plan", "Ask sales")
+    assert "since taken out" in project.floppy("sync", code=3).err
+    project.floppy("wrap")
+    assert "zebra" not in everything_in(remote)

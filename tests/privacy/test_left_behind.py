@@ -242,3 +242,32 @@ def test_a_note_is_personal_whichever_of_its_two_types_says_so(repo):
     repo.write(f"{MEMORY}/me.md", "---\nname: me\ntype: user\nmetadata:\n  type: project\n---\nI am ill.\n")
     repo.floppy("index")
     assert "user-note" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_heading_in_the_words_of_its_only_note(repo):
+    repo.floppy("remember", "The zebra deal closes in May", "--name", "pay")
+    repo.write(INDEX, repo.read(INDEX).replace("- [pay]", "\n## Zebra deal\n\n- [pay]"))
+    repo.floppy("update", "pay", "--scope", "private")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_long_id_in_plain_text(repo):
+    note = repo.floppy("remember", "The zebra deal closes in May", "--json").json["id"]
+    repo.floppy("remember", f"Budgets follow {note}, and are set end-to-end", "--name", "budget")
+    repo.floppy("forget", note)
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.floppy("update", "budget", "Budgets are set end-to-end")
+    repo.floppy("wrap")
+
+
+def test_an_unpushed_raise_goes_with_the_note_that_it_was_for(layout):
+    project, remote = layout
+    project.floppy("remember", "Budgets are set in May")
+    project.floppy("wrap", "--raise")
+    lock = project.read(project.real() / "quota.lock")
+    project.floppy("remember", "The zebra deal. " * 3000, "--name", "big")
+    project.floppy("wrap", "--raise", "--no-push")
+    assert project.read(project.real() / "quota.lock") != lock
+    project.floppy("forget", "big")
+    project.floppy("wrap")
+    assert "zebra" not in everything_in(remote)

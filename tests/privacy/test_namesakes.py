@@ -100,3 +100,9 @@ def test_a_note_that_was_made_private_is_still_purged_by_its_name(repo, is_publi
     repo.floppy("wrap") if is_published else None
     repo.floppy("update", "pay", "--scope", "private")
     assert repo.floppy("forget", "pay", "--purge", "--json").json["id"] == "private/pay"
+
+
+def test_another_value_for_a_private_key_is_not_shared_unasked(repo):
+    repo.floppy("remember", "Has zebra fever", "--key", "health", "--type", "user")
+    assert "--scope" in repo.floppy("remember", "Has zebra fever on Mondays", "--key", "health", code=2).err
+    repo.floppy("remember", "The health check is /ok", "--key", "health", "--scope", "project")

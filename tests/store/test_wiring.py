@@ -264,6 +264,22 @@ def test_a_branch_from_before_the_migration_needs_no_step(repo, store):
     assert f"{PROJECT_FOLDER}/two.md" in store.files("main") and old.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_the_own_notes_of_such_a_branch_are_named_and_move_in(repo, store, is_committed):
+    wrap_note(repo, "one")
+    old = repo.worktree("old")
+    old.floppy("remember", "Redis has no disk", "--name", "redis")
+    old.floppy("wrap", "--no-push") if is_committed else None
+    repo.floppy("init", "--memory-repo", store.path, "--memory-key", "acme", code=3)
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+    assert "redis.md" in old.floppy("wrap", code=1).err
+    old.floppy("store", "--migrate")
+    old.floppy("wrap")
+    assert f"{PROJECT_FOLDER}/redis.md" in store.files("main")
+    assert "redis" in repo.floppy("start").out and "orphan" not in repo.floppy("lint").text
+
+
 def test_notes_under_an_earlier_key_are_named(stored):
     stored.floppy("config", "set", "project_key", "renamed")
     assert f"used to read {PROJECT_FOLDER}" in stored.floppy("store").err
