@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from git_floppy.formats.index import Index
 from git_floppy.formats.outline import titles_above
+from git_floppy.formats.tables import rows
 from git_floppy.formats.task import read_task
 
 _ITEM = re.compile(r"\s|(?:[-*+]|\d++[.)])\s")
+_Place = tuple[str, str, str]
 
 
 def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
@@ -18,20 +20,31 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
     """
     base, *sides, now = (Counter(_places(text)) for text in (*texts, merged))
     unexpected = now - base - (sides[0] - base) - (sides[1] - base)
-    for own in sides:
+    if _has_a_stray_old_line(base, sides, now):
+        return True
+    for own, other in (sides, sides[::-1]):
         titles = {title for _, _, title in base | own}
         added = {line for line, _, _ in own - base}
         for line, item, title in (place for place in unexpected if place[0] in added):
             written_in = {section for each, above, section in own if (each, above) == (line, item)}
             beside = {_words(x) for x, _, section in base if section in written_in and x[0] != "#"}
-            has_old_line = any(_words(x) in beside for x, _, section in now if section == title)
+            has_old_line = any(_words(x) in beside for x, _, section in other if section == title)
             is_retitled = has_old_line and all(section not in written_in for _, _, section in now)
             if title in titles or not (written_in and is_retitled):
                 return True
     return False
 
 
-def _places(text: str) -> Iterator[tuple[str, str, str]]:
+def _has_a_stray_old_line(
+    base: Counter[_Place], sides: Sequence[Counter[_Place]], now: Counter[_Place]
+) -> bool:
+    """Whether moves on both sides have doubled a line, or moved one that each side left in its place."""
+    was, mine, other, merged = (Counter(line for line, _, _ in x.elements()) for x in (base, *sides, now))
+    is_doubled = any(uses == mine[line] == other[line] < merged[line] for line, uses in was.items())
+    return is_doubled or any(line in merged for line, _, _ in (base & sides[0] & sides[1]) - now)
+
+
+def _places(text: str) -> Iterator[_Place]:
     """Each line, with the item that it is indented below and its section. A pointer goes by its target."""
     targets = {each.line: each.targets[0] for each in Index("", text).pointers if each.targets}
     items: list[tuple[int, str]] = []
@@ -46,10 +59,15 @@ def _places(text: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _sections(text: str) -> Iterator[str]:
-    """For each line, its heading and, in a list, the label above that, such as `**Done:**`."""
-    label = ""
-    for line, title in zip(text.split("\n"), titles_above(text), strict=True):
-        if not line or _ITEM.match(line):
+    """For each line, its heading and, in a list, the label above that, such as `**Done:**`.
+
+    The body of a table is a section too, as a row means nothing without its header.
+    """
+    label, in_table = "", {row.line for row in rows(text)}
+    for number, (line, title) in enumerate(zip(text.split("\n"), titles_above(text), strict=True), start=1):
+        if number in in_table:
+            yield f"{title}\n|"
+        elif not line or _ITEM.match(line):
             yield f"{title}\n{label}" if label else title
         else:
             label = line if line.rstrip("*_ ").endswith(":") and line[0] != "#" else ""

@@ -152,3 +152,37 @@ def test_realigning_a_table_does_not_bring_a_deleted_row_back():
     base = b"| Task | State |\n|---|---|\n| a | open |\n| b | open |\n"
     ours, theirs = base.replace(b"| a | open |\n", b""), base.replace(b"| a |", b"| a    |")
     assert merge_bytes(STATUS, (base, ours, theirs), Preferences()) == ours
+
+
+def table(title, row):
+    return f"## {title}\n\n| What | State |\n|---|---|\n| {row} |\n".encode()
+
+
+@pytest.mark.parametrize("rest", [b"## Blocked\n", table("Done", "login | shipped")])
+def test_an_edited_row_does_not_outlast_its_table(rest):
+    base, edited = table("Blocked", "search | waits"), table("Blocked", "search | waits for Dana")
+    for sides in ((edited, rest), (rest, edited)):
+        with pytest.raises(Conflict):
+            merge_bytes(STATUS, (base, *sides))
+
+
+def test_an_edited_row_follows_its_table_to_a_new_title():
+    sides = (
+        table("Blocked", "search | waits"),
+        table("Blocked", "search | soon"),
+        table("On hold", "search | waits"),
+    )
+    assert merge_bytes(STATUS, sides) == table("On hold", "search | soon")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("## A/- a/- b/## B/- c/- d", "## A/- a/- b/## B/- d/- c", "## A/- d/- a/## B/- c"),
+        ("## A//a//b//c", "## N//b//x//## A//a2//c", "## A//a//c//b"),
+    ],
+    ids=["in two sections", "in a section where nobody put it"],
+)
+def test_moves_on_both_sides_do_not_leave_a_line(texts):
+    with pytest.raises(Conflict):
+        merge_bytes(STATUS, tuple(f"{text}/".replace("/", "\n").encode() for text in texts))
