@@ -4,21 +4,19 @@ from collections.abc import Sequence
 
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import join
-from git_floppy.base.text import command
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
+from git_floppy.commit.stale_words import stale_words
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import is_mostly_in
 from git_floppy.formats.uid import new_uid
 from git_floppy.git import changes
 from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.layout.resolver import Layout
-from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import (
@@ -28,8 +26,7 @@ from git_floppy.memory.identity import (
 )
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
-from git_floppy.memory.withdrawals import MADE_PRIVATE
-from git_floppy.notes import derived, edit, naming, reserving
+from git_floppy.notes import reserving
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
@@ -49,8 +46,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
             change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
         _tell_from_originals(change, next_commit)
-        for version in next_commit.outworded:
-            _renew_made_words(change, next_commit, version)
+        next_commit.remarks += filter(None, (stale_words(change, each) for each in next_commit.outworded))
         for area, index, stale in next_commit.stale_pointers:
             editor = change.followers.indexes(layout.scopes[area.scope])
             editor.renew_line(index, stale.pointer.text, stale.note)
@@ -117,38 +113,6 @@ def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
         is_published = ref and is_listed and change.retraction.is_published(ref, original.note, "")
         if ref and is_published and _give_own_uid(change, typed := next_commit.checkout.typed(path), note):
             next_commit.remarks.append(f"{typed} had the uid of {ref.typed}, and gets its own")
-
-
-def _renew_made_words(change: Changeset, next_commit: NextCommit, version: Version) -> None:
-    """As `update` would have, where the remote does not have them yet."""
-    ref, note = NoteRef(change.layout.scopes[version.area.scope], version.note.path), version.note
-    withdrawals, fields = change.retraction.withdrawals, dict[str, str]()
-    # Another writer, or another part of this change, has it in hand.
-    if change.files.text(ref.typed) != note.text or ref.typed in change.files.changed:
-        return
-    is_stale = derived.has_stale_description(withdrawals, note)
-    if is_stale and not change.retraction.has_published(ref, note, "description"):
-        fields["description"] = naming.described(note.body)
-        if not is_mostly_in(note.description, note.body):  # it may be all that still states the fact
-            next_commit.remarks.append(_lost_description(ref, fields["description"]))
-            return
-    after = Note(note.path, compose.with_fields(note.text, fields))
-    stem = derived.fitting_stem(withdrawals, note, after)
-    if stem and edit.name_tells_a_draft(change, ref, after):
-        fields["name"] = edit.free_stem(change, ref.scope, note, stem)
-        new = NoteRef(ref.scope, join(ref.path.rpartition("/")[0], f"{fields['name']}.md"))
-        change.move(ref, new, compose.with_fields(note.text, fields))
-        next_commit.remarks.append(f"{ref.typed} has lost the words of its name, and is now {new.typed}")
-    elif fields:
-        change.edit(ref, after.text)
-        next_commit.remarks.append(f"the description of {ref.typed} follows its new text")
-
-
-def _lost_description(ref: NoteRef, fitting: str) -> Finding:
-    message = "its description was made of a draft, and has words that its text has lost"
-    renew = command("git", "floppy", "update", ref.id, "--description", fitting)
-    hint = f"to drop them, run: {renew}\nif everyone may read them, put them in the text too"
-    return Finding(MADE_PRIVATE, ERROR, ref.typed, message, hint)
 
 
 def _lower_needless_raises(change: Changeset, next_commit: NextCommit) -> None:

@@ -12,7 +12,7 @@ from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import link_target
-from git_floppy.formats.phrases import words_in
+from git_floppy.formats.phrases import has_words_beyond
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
@@ -178,8 +178,8 @@ class NextCommit:
         withdrawals = self._withdrawals
 
         def is_left(field: str, words: str, staying: str) -> bool:
-            is_gone = set(words_in(words)[: -1 if words.endswith("…") else None]) - set(words_in(staying))
-            return bool(is_gone) and withdrawals.of_made(field, words) in withdrawals.reserves.all_said
+            is_gone = has_words_beyond(words, staying)
+            return is_gone and withdrawals.of_made(field, words) in withdrawals.reserves.all_said
 
         return [
             each

@@ -43,3 +43,8 @@ def is_mostly_in(phrase: str, text: str) -> bool:
     """At least half of its words, in any order."""
     words = set(words_in(phrase))
     return 2 * len(words.intersection(words_in(text))) >= len(words)
+
+
+def has_words_beyond(phrase: str, text: str) -> bool:
+    """A last word that an ellipsis has cut does not count."""
+    return not set(words_in(phrase)[: -1 if phrase.endswith("…") else None]).issubset(words_in(text))

@@ -310,7 +310,7 @@ class _Earlier:
 
     @cached_property
     def indexes(self) -> list[str]:
-        shared = (data for c, path, data in self._files if kinds.is_index(path) and is_shared_memory(c, path))
+        shared = (data for c, path, data in self._files if c.is_index(path) and is_shared_memory(c, path))
         return [text for text in map(as_text, shared) if isinstance(text, str)]
 
     def texts_at(self, path: str) -> list[str]:

@@ -123,7 +123,7 @@ class Retracted:
                 found.setdefault(span.start + 1, {})[run] = records
         for number, phrases in sorted(found.items()):
             records = [record for each in phrases.values() for record in each]
-            message = f'"{next(iter(phrases))}" stood at a link to a note that is private or was taken back'
+            message = f'"{next(iter(phrases))}" tells of a note that is private or was taken back'
             is_name = number == Note("", text).line_of("name")
             remedy = "rename it: git floppy update ID --name NAME" if is_name else "remove or reword it"
             hint = f"{remedy}\n{self.finding(typed, records).hint}"

@@ -61,6 +61,18 @@ def repeated_uids(corpus: Corpus) -> Iterator[Finding]:
             )
 
 
+def repeated_keys(corpus: Corpus) -> Iterator[Finding]:
+    """Two machines may give one key to notes of different names, which merge without a conflict."""
+    first: dict[tuple[str, str], str] = {}
+    for path, note in corpus.notes.items():
+        key = "key" in note.text and note.value("key")
+        if key and (other := first.setdefault((kinds.subscope(path), key), path)) != path:
+            message, hint = f"{corpus.typed_path(other)} has the key {key} too", "forget one of the two"
+            yield Finding(
+                "repeated-key", WARNING, corpus.typed_path(path), message, hint, note.line_of("key")
+            )
+
+
 def flaws(corpus: Corpus, notes: Iterable[Note], stale_days: int) -> Iterator[Finding]:
     for note in notes:
         typed = corpus.typed_path(note.path)

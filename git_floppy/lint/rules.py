@@ -21,6 +21,7 @@ from git_floppy.views.view import as_text
 def lint_corpus(layout: Layout, corpus: Corpus) -> list[Finding]:
     findings = _note_findings(layout, Links(layout, corpus), corpus, list(corpus.notes.values()))
     findings += notes.repeated_uids(corpus)
+    findings += notes.repeated_keys(corpus)
     findings += notes.damage_beside_the_notes(corpus, set(corpus.files).difference(corpus.note_paths))
     if corpus.scope == PROJECT:
         findings += [*_project_findings(layout, corpus), *pointers.dead_outside_links(corpus)]

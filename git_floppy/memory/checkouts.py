@@ -148,7 +148,10 @@ class Checkout:
 
     def is_list(self, path: str) -> bool:
         """The status file or an index, whose lines each stand by themselves."""
-        return path == self.status or bool((found := self.any_area_of(path)) and kinds.is_index(found[1]))
+        return path == self.status or self.is_index(path)
+
+    def is_index(self, path: str) -> bool:
+        return bool((found := self.any_area_of(path)) and kinds.is_index(found[1]))
 
     def without_pointers(
         self, path: str, content: Content, is_absent: Callable[[str], bool], before: View

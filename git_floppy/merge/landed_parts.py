@@ -113,7 +113,7 @@ class _Taker:
     def _take_lines(self, commit: Commit, ours: _Edit, theirs: _Edit) -> Iterator[Part]:
         removed, added = self._unused_lines(theirs)
         old, new = (_lines(self._repo, entry) for entry in (ours.old, ours.new))
-        text, is_index = [], kinds.is_index(ours.path)
+        text, is_index = [], self._checkout.is_index(ours.path)
         for _, start, stop, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
             was, now = Counter(old[start:stop]), Counter(new[first:last])
             is_telling = not all(map(_INCIDENTAL.fullmatch, (was - now) + (now - was)))

@@ -5,7 +5,7 @@ import re
 from datetime import date
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.text import command, one_line
+from git_floppy.base.text import command, listing, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.catalog.languages import STOP_WORDS
@@ -82,10 +82,16 @@ def name_tells_a_draft(change: Changeset, ref: NoteRef, after: Note) -> bool:
     return is_telling and change.retraction.is_unnamed(ref, change.read(ref))
 
 
-def holder_of_key(catalog: Catalog, scope: Scope, path: str, key: str) -> Entry | None:
+def holder_of_key(
+    catalog: Catalog, scope: Scope, path: str, key: str, *, is_sole: bool = False
+) -> Entry | None:
     """The note that has a key among those with the same readers as one at `path`."""
     holders = catalog.find(key=key, scope=scope.name, archived=False) if key else []
-    return next((entry for entry in holders if kinds.subscope(entry.within) == kinds.subscope(path)), None)
+    holders = [entry for entry in holders if kinds.subscope(entry.within) == kinds.subscope(path)]
+    if is_sole and len(holders) > 1:  # as after a merge
+        hint = f"keep one, and forget the rest: git floppy forget {command(holders[-1].id)}"
+        raise FloppyError(f"several notes have the key {key}: {listing([each.id for each in holders])}", hint)
+    return next(iter(holders), None)
 
 
 def check_key_is_free(catalog: Catalog, scope: Scope, path: str, arriving: Entry) -> None:

@@ -10,11 +10,12 @@ from git_floppy.base.text import listing, one_line
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import quotations
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.withdrawals import Withdrawals
-from git_floppy.notes import derived, reserving, selections
+from git_floppy.memory.withdrawals import Withdrawals, lines_of
+from git_floppy.notes import derived, labels, reserving, selections
 from git_floppy.notes.relink import Relinker, with_whole_ids
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -83,7 +84,7 @@ class Followers:
                 f"links to another note of this name now give its whole id in {listing(self._respelled)}"
             )
         if self._telling:
-            remarks.append(f"words at a link may tell of it; reword them in {listing(self._telling)}")
+            remarks.append(f"some words may still tell of it; reword them in {listing(self._telling)}")
         if self._misnamed:
             remarks.append(f"a name may tell of it too; use `update ID --name` for {listing(self._misnamed)}")
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
@@ -137,6 +138,7 @@ class Followers:
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
+        self._find_quotations_in_status(retraction, relinker.telling)
         self._withdraw_telling(relinker.telling, retraction)
         self._note_new_pointers(notes, retraction)
         for name, editor in self._editors.items():
@@ -341,6 +343,17 @@ class Followers:
                 self.indexes(ref.scope).renew(
                     *(Note(ref.path, text or "") for text in texts), is_rewritten=False
                 )
+
+    def _find_quotations_in_status(self, retraction: "Retraction", telling: dict[str, set[str]]) -> None:
+        """The status file often tells of what was just noted, with no link."""
+        typed = self._layout.config.statuses_now
+        drafts = [each for ref in retraction.unnamed for each in retraction.drafts.get(ref, ())]
+        if drafts and (text := self._staged.text(typed)):
+            lines = {line for each in drafts for line in lines_of(each) if quotations(line)}
+            if phrases := labels.quoted_phrases(text, lines, ()):
+                shared = (note.text for note in self._staged.after(self._layout.project).notes.values())
+                if phrases := phrases - labels.quoted_phrases("\n".join(shared), lines, ()):
+                    telling.setdefault(typed, set()).update(phrases)
 
     def _withdraw_telling(self, telling: dict[str, set[str]], retraction: "Retraction") -> None:
         """Also in each file's index: a description's link is plain words in its pointer."""

@@ -14,6 +14,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
 from git_floppy.memory.corpus import excluded_from
 from git_floppy.privacy.secrets import ALLOW_MARKER
+from git_floppy.views.disk import worktree_view
 
 _SLUG_WORDS = 6
 _SLUG_CHARS = 60
@@ -96,6 +97,8 @@ def free_path(layout: Layout, scope: Scope, folder: str, stem: str, taken: Colle
     """A path that no file has, on a file system that ignores case as well. `taken` adds paths to avoid."""
     real = scope.real_path(folder)
     present = [join(folder, name) for name in os.listdir(real)] if os.path.isdir(real) else []
+    if scope.repo and scope.repo.may_be_sparse:
+        present += worktree_view(scope.repo, scope.folder).paths(scope.folder)
     used = {path.casefold() for path in (*present, *taken)}
     return next(path for path in paths_for(layout, scope, folder, stem) if path.casefold() not in used)
 

@@ -92,7 +92,7 @@ def checked_key(key: str) -> str:
 def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
     key, catalog = str(draft.fields["key"]), change.catalog
     focus.check_fact(key, draft.text)
-    holder = edit.holder_of_key(catalog, draft.scope, draft.path, key)
+    holder = edit.holder_of_key(catalog, draft.scope, draft.path, key, is_sole=True)
     if holder is None and draft.may_be_private and not draft.scope.is_private:
         others = catalog.find(key=key, archived=False)
         if private := next((each for each in others if catalog.scope(each).is_private), None):

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
-from git_floppy.base.text import listing
+from git_floppy.base.text import command, listing
+from git_floppy.config.layers import CONFIG_PATH
+from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.git.changes import Commit, History, bases, other_heads, uncommitted
 from git_floppy.guard.trailer import is_wraps
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import versions_in
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
+from git_floppy.views.view import View
 
 
 class DraftFile(NamedTuple):
@@ -29,25 +31,40 @@ def with_other_branches(checkout: Checkout, head: str, known: History) -> Histor
 
 
 def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
-    """A wrap's lines that are gone from the note by now. The next wrap folds them away."""
+    """What a wrap brings that is gone from the files by now. The next wrap folds it away."""
     repo = checkout.repo
     wrapped = {c.path for commit in pending if is_wraps(checkout, commit) for c in commit.changes if c.new}
-    dirty = uncommitted(repo, checkout.places) if any(map(checkout.note_at, wrapped)) else {}
-    if not (edited := wrapped & dirty.keys()):
+    watched = sorted(filter(checkout.is_code_path, wrapped))
+    dirty = uncommitted(repo, [*checkout.places, *watched]) if wrapped else {}
+    if not (edited := sorted(wrapped & dirty.keys())):
         return
+    # By line and not by path, as a correction may have renamed its note.
     views = [DiskView(repo.top), *(CommitView(repo, oid) for oid in bases(repo, pending))]
     paths = {*dirty, *(change.path for commit in pending for change in commit.changes)}
-    kept = {line for view in views for x in versions_in(checkout, view, paths) for line in _lines(x.note)}
-    sent = versions_in(checkout, CommitView(repo, pending[-1].oid), sorted(edited))
-    if replaced := [
-        checkout.typed(x.path) for x in sent if views[0].exists(x.path) and _lines(x.note) - kept
-    ]:
-        message = f"an unpushed wrap has lines that you have since taken out of {listing(replaced)}"
-        raise FloppyError(message, "wrap that too, and they are never sent: git floppy wrap")
+    kept = {line for view in views for path in paths for line in _said(checkout, view, path)}
+    sent = CommitView(repo, pending[-1].oid)
+    if replaced := [path for path in edited if _said(checkout, sent, path) - kept]:
+        typed = list(map(checkout.typed, replaced))
+        wrap = command("git", "floppy", "wrap", *(["--all"] if set(watched) & set(replaced) else []))
+        message = f"an unpushed wrap has lines that you have since taken out of {listing(typed)}"
+        raise FloppyError(message, f"wrap that too, and they are never sent: {wrap}")
 
 
-def _lines(note: Note) -> set[str]:
-    return {line.strip() for line in note.body.split("\n")} - {""}
+def is_settings(path: str) -> bool:
+    return path == CONFIG_PATH or path.rpartition("/")[2] == kinds.QUOTA_FILE
+
+
+def _said(checkout: Checkout, view: View, path: str) -> set[str]:
+    """A file's lines. Of a note's frontmatter, most is bookkeeping."""
+    if is_settings(path):
+        return set()
+    text = found if isinstance(found := view.text(path), str) else ""
+    if not text and view.exists(path):  # of an image, say, only that it is there
+        return {path}
+    if text and checkout.note_at(path):
+        note = Note(path, text)
+        text = f"{kinds.stem(path)}\n{note.description}\n{note.body}"
+    return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 
 def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[DraftFile]:

@@ -1,8 +1,9 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from git_floppy.base.text import spaced
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.text import command, spaced
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.formats import kinds
 from git_floppy.git import changes
@@ -16,21 +17,27 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import landed_parts
-from git_floppy.publish.drafts import DraftFile, drafts_in, with_other_branches
+from git_floppy.publish.drafts import DraftFile, drafts_in, is_settings, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
-def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> Sequence[Commit]:
+def only_here(
+    checkout: Checkout, pending: Sequence[Commit], known: History, *, on_any_branch: bool = False
+) -> Sequence[Commit]:
     """The commits that nothing else has: not the remote, even squashed, and no other branch or pull request.
 
     Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
+    `on_any_branch` lets the other branches of this clone have them.
     """
     repo, head = checkout.repo, pending[-1].oid
-    lacking = changes.commit_ids(repo, [head], with_other_branches(checkout, head, known))
+    lacking = changes.commit_ids(
+        repo, [head], known if on_any_branch else with_other_branches(checkout, head, known)
+    )
+    others = [] if on_any_branch else changes.other_heads(repo).values()
     rest = [commit for commit in pending if commit.oid in lacking]
     tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()], in_doubt=True)
+    parts = landed_parts(checkout, rest, [*tips, *others], in_doubt=True)
     unproposed = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *proposed(repo)]))
     ends = (
         place + 1
@@ -39,6 +46,27 @@ def only_here(checkout: Checkout, pending: Sequence[Commit], known: History) -> 
         or (commit.oid not in unproposed and _has_an_edit(checkout, commit, commit.changes))
     )
     return rest[max([landed(checkout, rest, tips, in_doubt=True), *ends]) :]
+
+
+def check_none_unfolded(checkout: Checkout, pending: Sequence[Commit], known: Callable[[], History]) -> None:
+    """A wrap's draft that could not be folded away does not go out unasked either."""
+
+    def first_draft(commits: Sequence[Commit]) -> DraftFile | None:
+        found = (x for x in drafts_in(checkout, commits) if trailer.is_wraps(checkout, x.commit))
+        return next((x for x in found if not (checkout.is_list(x.path) or is_settings(x.path))), None)
+
+    draft = first_draft(pending) and first_draft(only_here(checkout, pending, known(), on_any_branch=True))
+    if not draft:
+        return
+    repo = checkout.repo
+    others = ((name, tip) for name, tip in changes.other_heads(repo).items() if tip != pending[-1].oid)
+    holder = next((name for name, tip in others if repo.is_ancestor(draft.commit.oid, tip)), None)
+    cause = f"{holder} has it too" if holder else "later commits are built on it"
+    push = command(*checkout.git_command, "push")
+    hint = f"to leave the draft out, wrap again with --squash\nif everyone may read it, run: {push}"
+    raise FloppyError(
+        f"a wrap with a draft of {checkout.typed(draft.path)} cannot be folded, as {cause}", hint
+    )
 
 
 def _has_an_edit(checkout: Checkout, commit: Commit, some: Sequence[Change]) -> bool:

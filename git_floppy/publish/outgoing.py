@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import command, count
 from git_floppy.commit.message import is_default
@@ -13,6 +14,7 @@ from git_floppy.guard.trailer import KEY, is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
+from git_floppy.publish.drafts import drafts_in
 
 _LISTED_COMMITS = 10
 
@@ -83,7 +85,7 @@ def listed(heading: str, commits: Sequence[Commit]) -> str:
     return "\n".join([f"{heading}:", *(commit.title for commit in commits[:_LISTED_COMMITS]), *more])
 
 
-def held_by(checkout: Checkout, own: Sequence[Commit]) -> FloppyError:
+def held_by(checkout: Checkout, own: Sequence[Commit], pending: Sequence[Commit]) -> FloppyError:
     commits = count(len(own), "unpushed commit")
     if push_policy(checkout) == "never":
         message = f"bringing in the remote would rebase {commits} of yours"
@@ -91,6 +93,10 @@ def held_by(checkout: Checkout, own: Sequence[Commit]) -> FloppyError:
     else:
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
+        if any(
+            is_wraps(checkout, x.commit) and checkout.note_at(x.path) for x in drafts_in(checkout, pending)
+        ):
+            hint += "\n`git push` would send earlier drafts of your notes too; `wrap --squash` takes them out"
     return FloppyError(listed(message, own), hint)
 
 
@@ -98,6 +104,17 @@ def detached_head(checkout: Checkout) -> FloppyError:
     switch = command(*checkout.git_command, "switch", "-c", "NAME")
     hint = f"publish to a branch with `git floppy wrap --branch NAME`, or make one here: {switch}"
     return FloppyError("HEAD is detached, so there is no branch to publish to", hint)
+
+
+def on_no_branch(checkout: Checkout) -> Finding:
+    message = "HEAD is detached, so no branch has this commit, and a checkout would leave it behind"
+    return Finding(
+        "detached",
+        WARNING,
+        None,
+        message,
+        f"keep it: {command(*checkout.git_command, 'switch', '-c', 'NAME')}",
+    )
 
 
 def check_may_hold_back(checkout: Checkout) -> None:

@@ -23,6 +23,7 @@ from git_floppy.merge.choices import Choices
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
+from git_floppy.publish.drafts import check_none_replaced
 from git_floppy.publish.options import Options
 from git_floppy.publish.remote import Destination, Refused, find_destination
 from git_floppy.store.cloning import check_origin
@@ -104,6 +105,8 @@ class Publisher(ABC):
             self._squash()
         if (options.no_push or self._policy == "never") and not options.bring_in:
             self.summary = f"nothing published ({self._why_not()})"
+            if self._judged and not self._repo.branch():
+                self.findings.append(outgoing.on_no_branch(checkout))
             return
         if checkout.store:
             check_origin(checkout.store, self._repo)
@@ -185,15 +188,16 @@ class Publisher(ABC):
             return _Push(head, head, 0)
         if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
-                raise outgoing.held_by(checkout, own)
+                raise outgoing.held_by(checkout, own, pending)
             return None
         if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
             self._judge(head, destination.remote, upstream, present)
         if self._policy != "never" and not is_just_ours:
-            from git_floppy.publish.drafts import check_none_replaced
+            from git_floppy.publish.folding import check_none_unfolded
 
             check_none_replaced(checkout, pending)
+            check_none_unfolded(checkout, pending, lambda: self._actions.known_to(destination.remote))
         if not (upstream and is_diverged):
             return _Push(head, head, len(pending))
         tip = self._joined(destination, pending, upstream)

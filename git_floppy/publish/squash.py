@@ -42,7 +42,7 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     # In a repository that was never pushed, every past version would count.
     if unpushed and all(commit.parents for commit in unpushed):
         own = made_here(repo, unpushed)
-        drafts = drafts_in(checkout, only_here(checkout, unpushed, known))
+        drafts = drafts_in(checkout, only_here(checkout, unpushed, known, on_any_branch=True))
         leaking |= {each.commit.oid for each in drafts if each.commit.oid in own}
     # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
     if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):

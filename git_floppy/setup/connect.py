@@ -19,7 +19,7 @@ from git_floppy.publish.refresh import refresh
 from git_floppy.setup.migrate import migrate
 from git_floppy.store import health, links
 from git_floppy.store.cloning import ensure_clone
-from git_floppy.store.strays import Stray, find_strays, stray_finding
+from git_floppy.store.strays import Stray, find_strays, lines_left_behind, stray_finding
 
 
 class NeedsMigration(FloppyError):
@@ -86,6 +86,7 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
     said += [
         *health.left_under_another_key(store),
         *(stray_finding(layout, s) for s in _strays(layout, private)),
+        *(() if private else lines_left_behind(layout)),
     ]
     return Connection(layout, store, moved, said)
 

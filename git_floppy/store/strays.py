@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below
-from git_floppy.base.text import command, count, listing
+from git_floppy.base.text import command, count, listing, one_line
 from git_floppy.config.layers import WIRING
 from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
 from git_floppy.git.changes import between, uncommitted
 from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
-from git_floppy.views.disk import read_file, walk
+from git_floppy.views.disk import DiskView, read_file, walk
+from git_floppy.views.stored import CommitView
+from git_floppy.views.view import as_text
 
 
 class Stray(NamedTuple):
@@ -53,7 +56,11 @@ def find_strays(layout: Layout, *, has_private_store: bool) -> list[Stray]:
 
 def stray_findings(layout: Layout) -> list[Finding]:
     strays = find_strays(layout, has_private_store=layout.private_store is not None)
-    return [*(stray_finding(layout, stray) for stray in strays), *_reserved_halves(layout)]
+    return [
+        *(stray_finding(layout, stray) for stray in strays),
+        *lines_left_behind(layout),
+        *_reserved_halves(layout),
+    ]
 
 
 def stray_finding(layout: Layout, stray: Stray) -> Finding:
@@ -82,25 +89,58 @@ def _not_ours_to_move(layout: Layout, folder: str) -> set[str]:
     tracked = {below(path, config.memory_dir) or "" for path in paths}
     if config.local_only:
         return tracked
-    changed = (*uncommitted(repo, [config.memory_dir]), *_changed_on_this_branch(repo))
 
     def is_news(name: str) -> bool:
         """The store has its own index and limits."""
         here, there = (read_file(x, None) for x in (f"{folder}/{name}", layout.project.real_path(name)))
         return not (kinds.is_index(name) or name == kinds.QUOTA_FILE or here == there)
 
-    names = (below(path, config.memory_dir) for path in changed)
-    return tracked - {name for name in names if name and is_news(name)}
+    return tracked - {name for name in _changed_on_this_branch(layout) if is_news(name)}
 
 
-def _changed_on_this_branch(repo: Repo) -> list[str]:
-    """Since it left the default branch."""
+def _branch_point(repo: Repo) -> str | None:
+    """Where this branch left the default one."""
     if not (head := repo.commit()):
-        return []
+        return None
     tips = {tip for remote in repo.remotes for tip in repo.default_tips(remote)}
     tips = tips or {tip for name in DEFAULT_BRANCHES if (tip := repo.objects.commit(f"refs/heads/{name}"))}
     bases = repo.newest_of([base for tip in sorted(tips) for base in repo.merge_bases(head, tip)])
-    return [change.path for change in between(repo, bases[0], head)] if bases else []
+    return next(iter(bases), None)
+
+
+def _changed_on_this_branch(layout: Layout) -> list[str]:
+    """In the old folder, committed or not."""
+    repo = layout.repo
+    base, head = _branch_point(repo), repo.commit()
+    committed = [change.path for change in between(repo, base, head)] if base and head else []
+    paths = (*uncommitted(repo, [layout.config.memory_dir]), *committed)
+    return [name for path in dict.fromkeys(paths) if (name := below(path, layout.config.memory_dir))]
+
+
+def lines_left_behind(layout: Layout) -> Iterator[Finding]:
+    """The rules and prose that a branch older than the store added to an index, which no verb moves."""
+    config, repo = layout.config, layout.repo
+    folder = f"{repo.top}/{config.memory_dir}"
+    if config.source("public_repo") != WIRING or os.path.islink(folder) or not os.path.isdir(folder):
+        return
+    for name in filter(kinds.is_index, _changed_on_this_branch(layout)):
+        path, home = f"{config.memory_dir}/{name}", layout.project.real_path(name)
+        texts = (
+            DiskView(folder).text(name),
+            CommitView(repo, _branch_point(repo)).text(path),
+            as_text(read_file(home)),
+        )
+        own, *others = (Index(name, text if isinstance(text, str) else "") for text in texts)
+        known = {line for each in others for line in each.lines} | {each.text for each in own.pointers}
+        if lines := [line for line in own.lines if line.strip() and line[0] != "#" and line not in known]:
+            message = f"this branch added {count(len(lines), 'line')} here that the store lacks: {lines[0]}"
+            yield Finding(
+                "fork",
+                WARNING,
+                path,
+                one_line(message),
+                f"nothing reads this file; copy what still holds to {home}",
+            )
 
 
 def _reserved_halves(layout: Layout) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from support.sandbox import MEMORY, note_text
+from support.scenes import teammate
 
 FACT = "Staging is wiped each Monday at 03:00 UTC"
 TOKEN = "ghp_" + "x7Qm2LpR9sTv4WbN8cJd5FhK1gZy6AeU3oXi"
@@ -240,3 +241,22 @@ def test_an_answer_or_another_interval_is_a_new_note(repo, texts):
 def test_a_quoted_word_or_a_files_name_counts_letter_for_letter(repo, first, second):
     repo.floppy("remember", first)
     assert repo.floppy("remember", second, "--json").json["action"] == "created"
+
+
+def test_a_note_that_a_sparse_checkout_leaves_out_keeps_its_name(repo):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    repo.floppy("wrap")
+    repo.git("sparse-checkout", "set", "src")
+    assert remember(repo, "The profile is in the wiki", "--name", "vpn")["id"] == "vpn-2"
+
+
+def test_a_key_that_two_notes_have_is_not_replaced_in_just_one(repo, world, origin):
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    for each, name in ((other, "testing"), (repo, "checks")):
+        each.floppy("remember", f"make {name}", "--key", "test.command", "--name", name)
+        each.floppy("wrap")
+    assert "repeated-key" in repo.floppy("lint", "--json").rules("warning")
+    assert "several notes" in repo.floppy("remember", "tox", "--key", "test.command", "--replace", code=1).err
+    repo.floppy("forget", "testing")
+    repo.floppy("remember", "tox", "--key", "test.command", "--replace")

@@ -3,7 +3,7 @@
 import pytest
 
 from support.sandbox import MEMORY, STATUS
-from support.scenes import everything_in
+from support.scenes import everything_in, teammate
 
 MADE = "private/the-lead-earns-90k"
 
@@ -155,14 +155,17 @@ DRAFT = "The zebra deal closes in May"
 @pytest.mark.parametrize("new", ["Ask sales", "The big deal closes in May"])
 @pytest.mark.parametrize("fields", [1, 2])
 @pytest.mark.parametrize("is_wrapped", [False, True])
-def test_what_a_verb_made_of_words_goes_with_them_in_an_edit_by_hand(layout, new, fields, is_wrapped):
+def test_what_a_verb_made_of_words_does_not_outlast_them_after_an_edit_by_hand(
+    layout, new, fields, is_wrapped
+):
     project, remote = layout
     path = project.floppy("remember", DRAFT, "--json").json["real_path"]
     project.floppy("wrap", "--no-push") if is_wrapped else None
     project.write(path, new.join(project.read(path).rsplit(DRAFT, fields)))
-    if (new, fields) == ("Ask sales", 1):  # the description may be meant to stay
-        (finding,) = project.floppy("wrap", "--json", code=1).json["findings"]
-        project.run("sh", "-ec", finding["hint"].split("\n")[0].partition("run: ")[2])
+    edited = project.read(path)
+    (finding,) = project.floppy("wrap", "--json", code=1).json["findings"]
+    assert project.read(path) == edited
+    project.run("sh", "-ec", finding["hint"].split("\n")[0].partition("run: ")[2])
     project.floppy("wrap")
     assert "zebra" not in everything_in(remote) and new in everything_in(remote)
     project.floppy("lint")
@@ -194,3 +197,72 @@ def test_sync_does_not_send_a_wrap_whose_lines_are_gone_again(layout):
     assert "since taken out" in project.floppy("sync", code=3).err
     project.floppy("wrap")
     assert "zebra" not in everything_in(remote)
+
+
+def test_nor_one_whose_correction_renamed_the_note(layout):
+    project, remote = layout
+    note = project.floppy("remember", DRAFT, "--json").json["id"]
+    project.floppy("wrap", "--no-push")
+    project.floppy("update", note, "Ask sales")
+    assert "since taken out" in project.floppy("sync", code=3).err
+    project.floppy("wrap")
+    assert "zebra" not in everything_in(remote)
+
+
+@pytest.mark.parametrize("path", ["docs/statuses/NOW.md", f"{MEMORY}/pay.csv", "docs/scratch.md"])
+def test_nor_one_with_another_file_that_has_lost_its_words(repo, origin, path):
+    repo.floppy("wrap")
+    old = repo.read(path) if "NOW" in path else ""
+    repo.write(path, f"{old}{DRAFT}\n")
+    repo.floppy("remember", "Use the VPN")
+    repo.floppy("wrap", "--all", "--no-push")
+    repo.write(path, old) if old else (repo.path / path).unlink()
+    hint = repo.floppy("sync", "--json", code=3).json["findings"][-1]["hint"]
+    repo.run("sh", "-ec", hint.partition("sent: ")[2])
+    assert "zebra" not in everything_in(origin) and "Use the VPN" in everything_in(origin)
+
+
+def test_a_draft_that_another_branch_has_is_not_sent_unasked(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "--quiet", "--create", "notes")
+    repo.floppy("update", "plan", "Ask sales")
+    assert "main has it too" in repo.floppy("wrap", code=3).err
+    assert "squashed-here" in repo.floppy("wrap", "--squash", "--json").rules("warning")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
+
+
+def test_nor_is_a_document_that_a_commit_of_the_users_removed(repo, origin):
+    repo.floppy("wrap")
+    repo.write("docs/scratch.md", DRAFT)
+    repo.floppy("wrap", "--all", "--no-push")
+    repo.git("rm", "--quiet", "docs/scratch.md")
+    repo.git("commit", "--quiet", "--message", "Drop it")
+    assert "cannot be folded" in repo.floppy("sync", "--push-code", code=3).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "zebra" not in everything_in(origin)
+
+
+def test_a_quotation_in_the_status_file_does_not_outlast_its_note(repo, origin):
+    status = "docs/statuses/NOW.md"
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.write(status, f"{repo.read(status)}- Noted today: {DRAFT}\n")
+    assert status in repo.floppy("update", "plan", "--scope", "private").text
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.write(status, repo.read(status).replace(DRAFT, "a deal"))
+    repo.floppy("wrap")
+    assert "zebra" not in everything_in(origin)
+
+
+def test_a_pointer_that_a_teammate_left_as_it_was_is_no_draft(layout, world, origin):
+    project, _ = layout
+    project.floppy("remember", DRAFT, "--name", "plan")
+    project.floppy("wrap")
+    other = teammate(world, origin)
+    path = other.real() / "plan.md"
+    other.write(path, other.read(path).replace(DRAFT, "Ask sales"))
+    other.floppy("wrap")
+    project.floppy("sync")
+    project.floppy("remember", "Use the VPN")
+    project.floppy("wrap")

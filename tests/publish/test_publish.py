@@ -130,6 +130,8 @@ def test_offline_it_keeps_the_commit_and_a_later_wrap_publishes_it(repo, origin)
 def test_a_detached_head(repo, origin):
     repo.git("switch", "-q", "--detach")
     assert "HEAD is detached" in wrap_note(repo, "one", code=3).err
+    repo.add_note("two")
+    assert "[detached]" in repo.floppy("wrap", "--no-push").text
     repo.floppy("wrap", "--branch", "rescued")
     assert ONE in origin.files("rescued")
 

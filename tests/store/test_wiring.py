@@ -280,6 +280,20 @@ def test_the_own_notes_of_such_a_branch_are_named_and_move_in(repo, store, is_co
     assert "redis" in repo.floppy("start").out and "orphan" not in repo.floppy("lint").text
 
 
+def test_a_rule_that_such_a_branch_added_is_named_until_the_store_has_it(repo, store):
+    wrap_note(repo, "one")
+    old, index, rule = repo.worktree("old"), f"{MEMORY}/MEMORY.md", "\n## Hard rules\n- Never drop orders\n"
+    old.write(index, old.read(index) + rule)
+    old.floppy("wrap", "--no-push")
+    repo.floppy("init", "--memory-repo", store.path, "--memory-key", "acme", code=3)
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+    for verb in (["store", "--migrate"], ["doctor"], ["wrap"]):
+        assert "Never drop orders" in old.floppy(*verb, code=None).text
+    old.write(home := old.real() / "MEMORY.md", old.read(home) + rule)
+    assert "fork" not in old.floppy("wrap").text
+
+
 def test_notes_under_an_earlier_key_are_named(stored):
     stored.floppy("config", "set", "project_key", "renamed")
     assert f"used to read {PROJECT_FOLDER}" in stored.floppy("store").err
