@@ -19,8 +19,9 @@ from git_floppy.memory import transaction
 from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
-from git_floppy.notes.following import Followers, NoteChange
+from git_floppy.notes.following import Followers
 from git_floppy.notes.hand_moves import HandMoves
+from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.views.stored import CommitView

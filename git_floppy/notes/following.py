@@ -1,51 +1,21 @@
 """What follows notes that come, change, move or go: pointers, links, ids and selections."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
-from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import listing, one_line
-from git_floppy.config import syntax
-from git_floppy.formats import compose, kinds
+from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import quotations
-from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.withdrawals import Withdrawals, lines_of
-from git_floppy.notes import derived, labels, reserving, selections
+from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.notes import derived, mentions, reserving, selections
+from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.relink import Relinker, with_whole_ids
 from git_floppy.notes.staged import StagedFiles
-from git_floppy.privacy.audience import may_name
 
 if TYPE_CHECKING:
     from git_floppy.notes.retraction import Retraction
-
-
-class NoteChange(NamedTuple):
-    """One note before and after. None is for one that is created, or removed."""
-
-    old: NoteRef | None
-    before: Note | None
-    new: NoteRef | None
-    after: Note | None
-    pointer: str = ""
-    heir: NoteRef | None = None
-
-    @property
-    def was_at(self) -> NoteRef | None:
-        """None in the archive too, where nothing points or links."""
-        return self.old if self.old and not self.old.is_archived else None
-
-    @property
-    def is_at(self) -> NoteRef | None:
-        return self.new if self.new and not self.new.is_archived else None
-
-    @property
-    def is_being_shared(self) -> bool:
-        return bool(self.old and self.new and self.old.scope.is_private and not self.new.scope.is_private)
 
 
 class Followers:
@@ -117,10 +87,10 @@ class Followers:
             self._relink_the_rest(notes, relinker, withdrawals)
             self._drop_mentions(unnamed)
         if followed or any(withdrawals.staged.values()) or unnamed or any(n.is_being_shared for n in notes):
-            self._follow_ids(moves, unnamed, withdrawals)
+            mentions.follow_ids(self._staged, moves, unnamed, withdrawals)
         for old, new in moves.items():
             if old.scope == new.scope and kinds.stem(old.path) != kinds.stem(new.path):
-                self._move_exemption(old, new)
+                mentions.move_exemption(self._staged, old, new)
         for scope in dict.fromkeys(ref.scope for ref in arriving):
             self._keep_meanings(
                 scope, notes, {kinds.stem(ref.path) for ref in arriving if ref.scope == scope}
@@ -138,7 +108,9 @@ class Followers:
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
-        self._find_quotations_in_status(retraction, relinker.telling)
+        drafts = [each for ref in unnamed for each in retraction.drafts.get(ref, ())]
+        if phrases := mentions.quoted_in_status(self._staged, drafts):
+            relinker.telling.setdefault(self._layout.config.statuses_now, set()).update(phrases)
         self._withdraw_telling(relinker.telling, retraction)
         self._note_new_pointers(notes, retraction)
         for name, editor in self._editors.items():
@@ -230,7 +202,7 @@ class Followers:
             editor = self.indexes(scope)
             for path, index in list(editor.indexes.items()):
                 editor.replace(path, relinker.rewritten(scope.typed_path(path), index.text))
-        for typed, text in self._prose(archived=False):
+        for typed, text in mentions.prose(self._staged, archived=False):
             if typed not in own and (new := relinker.rewritten(typed, text)) != text:
                 self._staged.write(typed, new)
                 self.relinked.append(typed)
@@ -252,7 +224,7 @@ class Followers:
         editor, own = self.indexes(scope), {each.new.typed for each in notes if each.new and not each.old}
         for path, index in list(editor.indexes.items()):
             editor.replace(path, with_whole_ids(index.text, before, paths))
-        for typed, text in self._prose(archived=False):
+        for typed, text in mentions.prose(self._staged, archived=False):
             reader = ref.scope if (ref := self._layout.scope_of(typed)) else self._layout.project
             if reader == scope and typed not in own and (new := with_whole_ids(text, before, paths)) != text:
                 self._staged.write(typed, new)
@@ -265,43 +237,6 @@ class Followers:
             relinker.telling[before.path] = refused | phrases
             self._misnamed.append(before.path)
 
-    def _prose(self, *, archived: bool) -> Iterator[tuple[str, str]]:
-        """Each Markdown file but the indexes, as it is by now."""
-        paths = [self._layout.config.statuses_now, self._layout.personal_status]
-        for scope in self._layout.usable_scopes:
-            for path in self._staged.after(scope).files:
-                inner = kinds.live(path) if archived else path
-                if kinds.is_markdown(path) and not (kinds.is_index(path) or kinds.is_hidden(inner)):
-                    paths.append(scope.typed_path(path))
-        for typed in dict.fromkeys(paths):
-            with suppress(FloppyError):  # lint names what cannot be read
-                if text := self._staged.text(typed):
-                    yield typed, text
-
-    def _follow_ids(
-        self, moves: dict[NoteRef, NoteRef], unnamed: Collection[NoteRef], withdrawals: Withdrawals
-    ) -> None:
-        """Some fields name other notes by id."""
-        renamed, gone = {old.id: new.id for old, new in moves.items()}, {ref.id for ref in unnamed}
-        memory = self._layout.config.memory_dir
-
-        def may_stay(reader: Scope, note_id: str) -> bool:
-            named = self._layout.scope_of(f"{memory}/{note_id}.md")
-            if reader.is_private or named is None:
-                return True
-            if note_id in gone or not may_name(reader.name, named.scope.name):
-                return False
-            return not withdrawals.has_name(note_id) or named.path in self._staged.after(named.scope).files
-
-        def followed(reader: Scope, note_id: str) -> str | None:
-            new = renamed.get(note_id, note_id)
-            return new if may_stay(reader, new) else None
-
-        for typed, text in list(self._prose(archived=True)):
-            ref = self._layout.scope_of(typed)
-            if ref and (new := compose.with_ids(text, partial(followed, ref.scope))) != text:
-                self._staged.write(typed, new)
-
     def _drop_mentions(self, unnamed: dict[NoteRef, Note]) -> None:
         """The hook of a folder's index lists titles, and `quota.lock` lists large notes."""
         for ref, note in unnamed.items():
@@ -310,14 +245,7 @@ class Followers:
             # Its pointer still has a title that was changed by hand.
             for title in {note.title, *(line.partition("[")[2].partition("](")[0] for line in lines)} - {""}:
                 self.indexes(ref.scope).retitle(title, "")
-            self._move_exemption(ref, None)
-
-    def _move_exemption(self, old: NoteRef, new: NoteRef | None) -> None:
-        quota = self._staged.after(old.scope).quota
-        if quota and (names := quota.grandfathered & {old.path, old.path.rpartition("/")[2]}):
-            typed = old.scope.typed_path(kinds.QUOTA_FILE)
-            rest = ",".join(sorted(quota.grandfathered - names | ({new.path} if new else set()))) or None
-            self._staged.write(typed, syntax.assign(self._staged.text(typed) or "", GRANDFATHERED, rest))
+            mentions.move_exemption(self._staged, ref, None)
 
     def _place_pointers(
         self, notes: Sequence[NoteChange], left: Sequence[NoteRef], lines: dict[NoteRef, str]
@@ -343,17 +271,6 @@ class Followers:
                 self.indexes(ref.scope).renew(
                     *(Note(ref.path, text or "") for text in texts), is_rewritten=False
                 )
-
-    def _find_quotations_in_status(self, retraction: "Retraction", telling: dict[str, set[str]]) -> None:
-        """The status file often tells of what was just noted, with no link."""
-        typed = self._layout.config.statuses_now
-        drafts = [each for ref in retraction.unnamed for each in retraction.drafts.get(ref, ())]
-        if drafts and (text := self._staged.text(typed)):
-            lines = {line for each in drafts for line in lines_of(each) if quotations(line)}
-            if phrases := labels.quoted_phrases(text, lines, ()):
-                shared = (note.text for note in self._staged.after(self._layout.project).notes.values())
-                if phrases := phrases - labels.quoted_phrases("\n".join(shared), lines, ()):
-                    telling.setdefault(typed, set()).update(phrases)
 
     def _withdraw_telling(self, telling: dict[str, set[str]], retraction: "Retraction") -> None:
         """Also in each file's index: a description's link is plain words in its pointer."""

@@ -13,7 +13,7 @@ from git_floppy.memory.checkouts import Checkout, checkout_of
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import Version, may_be_another, names_of, same_notes, text_lines, versions_in
-from git_floppy.notes.following import NoteChange
+from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.views.disk import DiskView

@@ -1,24 +1,21 @@
 """Taking back what the remote does not have yet, when a note leaves the shared memory."""
 
-import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import Catalog
-from git_floppy.formats import compose, kinds
-from git_floppy.formats.index import quotes, split_pointer
-from git_floppy.formats.markdown import name_linked, name_pattern
+from git_floppy.formats import compose
+from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import ARCHIVED, Note
 from git_floppy.formats.uid import implied_uid, is_random
-from git_floppy.git import reflog
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of, code_checkout
-from git_floppy.memory.identity import Version, ids_of, names_of
+from git_floppy.memory.identity import Version, names_of
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.transaction import Step
 from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of, lines_quoting
-from git_floppy.notes import attachments, counting, derived, reserving
-from git_floppy.notes.following import NoteChange
+from git_floppy.notes import attachments, counting, derived, releasing, reserving, said_of
+from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.notes.unpublished import Past, Unpublished
 
@@ -65,7 +62,7 @@ class Retraction:
         if each.was_at and each.before and each.was_at.scope.is_private:
             self._withdraw_episodes(each.before, set())  # only its present words held those back
         if each.is_at and each.after and not each.is_at.scope.is_private and self.withdrawals:
-            self._release(each, each.after)
+            releasing.release(self.withdrawals, self._staged, each, each.after)
         if each.after and each.after.text != (each.before and each.before.text):
             derived.record(self.withdrawals, each.after, each.before)
         if not (each.old and each.before):
@@ -94,7 +91,7 @@ class Retraction:
         """A note that is shared again was withdrawn with its links as they read in the shared scope."""
         for each in (each for each in notes if each.is_being_shared and self.withdrawals):
             if each.is_at and each.after and (text := self._staged.text(each.is_at.typed)) != each.after.text:
-                self._release(each, Note(each.is_at.path, text or ""))
+                releasing.release(self.withdrawals, self._staged, each, Note(each.is_at.path, text or ""))
 
     def withdraw(
         self,
@@ -142,7 +139,10 @@ class Retraction:
             for holder in (draft, Note(draft.path, "")):
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
-        records += map(self.withdrawals.of_index_line, self._unpublished_hooks(ref, note, past))
+        corpus, work = self._staged.before(ref.scope), self.unpublished(ref.scope, everywhere=False)
+        records += map(
+            self.withdrawals.of_index_line, said_of.unpublished_hooks(corpus, work, ref, note, past)
+        )
         records += self._own_attachments(ref, past.drafts, others)
         signs = [self.withdrawals.of_text(draft.text) for draft in past.drafts]
         signs += () if past.published else map(self.withdrawals.of_note, past.drafts)
@@ -238,32 +238,9 @@ class Retraction:
         self._withdraw_said(ref, past, past.unpublished_names, everywhere=everywhere)
 
     def _withdraw_said(self, ref: NoteRef, past: Past, names: Collection[str], *, everywhere: bool) -> None:
-        """In messages. An amend or a squash may part one from the note, and leave no other sign."""
-        withdrawals, work = self.withdrawals, self.unpublished(ref.scope, everywhere=everywhere)
-        if not (work and past.drafts):
-            return
-        checkout, place = work.checkout, join(ref.scope.folder, ref.path)
-        own = {name for each in past.drafts for name in names_of(each)}
-
-        def is_about(path: str) -> bool:
-            return path == place or bool(checkout.note_at(path) and name_linked(path) in own)
-
-        # An amend or a reset may have parted them already.
-        messages = work.said_with(is_about) + reflog.messages_changing(checkout.repo, place)
-        said = (line for message in messages for line in message.split("\n"))
-        named = [line for line in said if any(name_pattern(name).search(line) for name in names)]
-        # Unlike a name, a quotation means the note in any commit.
-        code = [] if checkout.is_code else [self._code_work(everywhere)]
-        messages += (message for each in (work, *code) for message in each.messages)
-        quoted = list(map(withdrawals.of_quotation, past.quoted_in(messages)))
-        lines = [*map(withdrawals.of_message_line, named), *quoted]
-        withdrawals.staged |= dict.fromkeys(lines, True)
-        for draft in past.drafts if quoted else ():  # for `recover` to release
-            own_lines = past._replace(drafts=[draft]).quoted_in(messages)
-            withdrawals.reserves.keep([withdrawals.of_words(draft)], map(withdrawals.of_quotation, own_lines))
-        for state in (each.checkout.repo.state_dir for each in (work, *code)):
-            if lines and os.access(state, os.W_OK):
-                self.signs[state] = Step(f"{state}/named-in-messages", lines[0], None, b"", True)
+        if (work := self.unpublished(ref.scope, everywhere=everywhere)) and past.drafts:
+            works = [work] if work.checkout.is_code else [work, self._code_work(everywhere)]
+            self.signs |= said_of.withdraw_messages(self.withdrawals, works, ref, past, names)
 
     def _code_work(self, everywhere: bool) -> Unpublished:
         if ("", everywhere) not in self._unpublished:
@@ -273,7 +250,7 @@ class Retraction:
         return self._unpublished["", everywhere]
 
     def _withdraw_episodes(self, note: Note, known: set[str]) -> None:
-        for episode in self._episodes_behind(note):
+        for episode in releasing.episodes_behind(self._staged, note):
             records = self.withdrawals.of_lines(episode, lines_quoting(episode, note) - known)
             self.withdrawals.staged |= dict.fromkeys(records, True)
 
@@ -282,58 +259,12 @@ class Retraction:
         names = (name for name in names_of(note) if not self.withdrawals.whereabouts.is_shared_name(name))
         self.withdrawals.staged |= dict.fromkeys(map(self.withdrawals.of_name, names), True)
 
-    def _unpublished_hooks(self, ref: NoteRef, note: Note, past: Past) -> set[str]:
-        """Its pointers in someone's own words, which would outlast it in a commit or beside another note."""
-        corpus, work = self._staged.before(ref.scope), self.unpublished(ref.scope, everywhere=False)
-        present = corpus.notes.get(ref.path, note)
-        if not past.published and present.text == note.text:
-            return set()  # a pointer is refused by the note's name then, and its words stay free
-        indexes = [*corpus.indexes.values(), *(work.indexes(ref.scope.folder) if work else ())]
-        lines = {
-            line for i in indexes if i.points_to(ref.path) for line in i.words_about(ref.path).split("\n")
-        }
-        versions = (
-            note,
-            present,
-            *past.drafts,
-            *(each for each, _ in past.published),
-        )
-        worded = {line for line in lines if not any(quotes(line, each.summary) for each in versions)}
-        if not worded:
-            return set()
-        known = [index.without_pointers([ref.path]) for index in corpus.indexes.values()]
-        known += (i.text for _, commit in past.published for i in corpus.seen_in(commit).indexes.values())
-        hooks = {line: split_pointer(line)[1] if "](" in line else line.strip() for line in worded}
-        return {line for line, hook in hooks.items() if hook and not any(hook in text for text in known)}
-
     def _own_attachments(self, ref: NoteRef, drafts: list[Note], others: list[Note]) -> list[str]:
         """The records for the unpublished files that these drafts link to, and no other note names."""
         work = self.unpublished(ref.scope, everywhere=False)
         texts = [*(each.text for each in others), self._staged.text(self._layout.config.statuses_now) or ""]
         found = attachments.only_of(ref.scope, drafts, texts, work) if work else ()
         return list(map(self.withdrawals.of_attachment, found))
-
-    def _release(self, each: NoteChange, note: Note) -> None:
-        """What a verb is told to share may go out. Earlier drafts stay withdrawn."""
-        had = lines_of(each.before) if each.before and not each.is_being_shared else set()
-        records = self.withdrawals.of_lines(note, lines_of(note) - had)
-        records += self.withdrawals.of_phrases(note.path, lines_of(note) - had)
-        if each.is_at:
-            records += map(self.withdrawals.of_attachment, attachments.linked_from(each.is_at.scope, note))
-        if each.is_at and each.old != each.new:
-            records += (
-                r for name in ids_of(note) for r in self.withdrawals.of_name_in(each.is_at.scope, name)
-            )
-        if each.is_being_shared:
-            texts = (note.text, compose.without_fields(note.text, "uid"))
-            records += [self.withdrawals.of_uid(note.uid), *map(self.withdrawals.of_text, texts)]
-            records += self.withdrawals.of_lines(Note(note.path, ""), lines_of(note))
-            for episode in self._episodes_behind(note):
-                records += self.withdrawals.of_lines(episode, lines_quoting(episode, note))
-            records += map(self.withdrawals.of_index_line, each.pointer.splitlines())
-            records += self.withdrawals.of_phrases(WITHHELD, [note.summary])
-            records += self.withdrawals.reserves.said_of([self.withdrawals.of_words(note)])
-        self.withdrawals.staged |= dict.fromkeys(records, False)
 
     def _withdraw_file(self, ref: NoteRef) -> None:
         work, text = self.unpublished(ref.scope, everywhere=False), self._staged.text_before(ref.typed) or ""
@@ -351,14 +282,6 @@ class Retraction:
         if key not in self._unpublished and (checkout := checkout_of(self._layout, scope)):
             self._unpublished[key] = Unpublished(checkout, everywhere=everywhere)
         return self._unpublished.get(key)
-
-    def _episodes_behind(self, note: Note) -> Iterator[Note]:
-        """The shared ones that a note was distilled from, which may have it in the same words."""
-        cited = note.values("provenance")
-        for scope in (each for each in self._layout.usable_scopes if cited and not each.is_private):
-            for path in filter(kinds.is_episode, self._staged.before(scope).files):
-                if kinds.citation_of_episode(path) in cited:
-                    yield Note(path, self._staged.text_before(scope.typed_path(path)) or "")
 
     def _other_shared_notes(self, ref: NoteRef, own: Note) -> list[Note]:
         """But for a spare copy of its very text, which unlike the note has no pointer."""

@@ -14,7 +14,7 @@ from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
 from git_floppy.memory.withdrawals import MADE_PRIVATE, Withdrawals
-from git_floppy.notes.following import NoteChange
+from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.secrets import find_secrets
 

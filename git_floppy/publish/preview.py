@@ -22,7 +22,7 @@ from git_floppy.publish.actions import Rehearsal
 from git_floppy.publish.drafts import DraftFile, drafts_in
 from git_floppy.publish.options import Options
 from git_floppy.publish.outgoing import pending_commits, watched_in
-from git_floppy.publish.publisher import publisher_for
+from git_floppy.publish.publishers import publisher_for
 from git_floppy.publish.survey import RepositoryState
 from git_floppy.publish.wrap import available_checkouts, obstacles, planned
 from git_floppy.views.stored import CommitView

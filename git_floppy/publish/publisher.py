@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, LockTimeout, as_failure
-from git_floppy.base.findings import ERROR, WARNING, Finding, errors_in
+from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import join
 from git_floppy.base.text import count
 from git_floppy.formats import kinds
@@ -22,7 +22,6 @@ from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.merge.choices import Choices
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
-from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.drafts import check_none_replaced
 from git_floppy.publish.options import Options
 from git_floppy.publish.remote import Destination, Refused, find_destination
@@ -33,21 +32,13 @@ from git_floppy.views.stored import CommitView
 _ATTEMPTS = 40
 
 
-class _Push(NamedTuple):
+class Push(NamedTuple):
     # The commit that the branch is at, the one to push, and how many of ours that carries.
     head: str | None
     tip: str
     commits: int
     # Our commits as they were, if they had to be joined with the remote's.
     joined: Sequence[Commit] = ()
-
-
-def publisher_for(
-    actions: Actions, options: Options, retracted: Retracted, judged: str | None = None
-) -> "Publisher":
-    """`judged` is a commit that the guard has just allowed, which need not be judged again."""
-    kind = _CodePublisher if actions.checkout.is_code else _StorePublisher
-    return kind(actions, options, retracted, judged)
 
 
 class Publisher(ABC):
@@ -93,7 +84,7 @@ class Publisher(ABC):
         """The commit that has our work and the remote's."""
 
     @abstractmethod
-    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
+    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> bool:
         """Push, and bring the files level. False when someone else pushed first."""
 
     @abstractmethod
@@ -158,7 +149,7 @@ class Publisher(ABC):
             time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
         raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
 
-    def _prepare(self, destination: Destination, upstream: str | None) -> _Push | None:
+    def _prepare(self, destination: Destination, upstream: str | None) -> Push | None:
         """None leaves the user's own commits alone."""
         checkout, head = self.checkout, self._actions.head()
         # A new branch takes along all that the remote lacks.
@@ -167,7 +158,7 @@ class Publisher(ABC):
         if head is None or not (pending or (checkout.store and upstream is None)):
             if destination.local and head and upstream and head != upstream:
                 rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=False)
-            return _Push(head, upstream, 0) if upstream else None
+            return Push(head, upstream, 0) if upstream else None
         is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
         is_just_ours = [commit.oid for commit in pending] == [self._judged]
         if destination.local and not (is_just_ours and upstream in pending[0].parents):
@@ -185,7 +176,7 @@ class Publisher(ABC):
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
         if not is_diverged and self._policy == "never":
-            return _Push(head, head, 0)
+            return Push(head, head, 0)
         if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
                 raise outgoing.held_by(checkout, own, pending)
@@ -199,12 +190,12 @@ class Publisher(ABC):
             check_none_replaced(checkout, pending)
             check_none_unfolded(checkout, pending, lambda: self._actions.known_to(destination.remote))
         if not (upstream and is_diverged):
-            return _Push(head, head, len(pending))
+            return Push(head, head, len(pending))
         tip = self._joined(destination, pending, upstream)
         if self.choices.has_any and self._policy != "never":
             tip = self._without_given_up(destination, head, tip)
         # A replay leaves out what the remote has already.
-        return _Push(
+        return Push(
             head,
             tip,
             min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream])))),
@@ -307,21 +298,21 @@ class Publisher(ABC):
         )
         return tip
 
-    def _rejoined(self, destination: Destination, head: str, upstream: str | None, last: str) -> _Push:
+    def _rejoined(self, destination: Destination, head: str, upstream: str | None, last: str) -> Push:
         from git_floppy.merge.commits import rejoin
 
         tip, self._merge_warnings = rejoin(self.checkout, head, upstream, last, self.choices)
         self._judge(tip, destination.remote, upstream)
         self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
         self._check_out(head, tip)
-        return _Push(head, tip, 1)
+        return Push(head, tip, 1)
 
     def _check_out(self, head: str | None, tip: str) -> None:
         self._actions.check_out(head, tip)
         if head:
             self.brought_in.append((head, tip))
 
-    def _report(self, destination: Destination, push: _Push, is_pushed: bool) -> None:
+    def _report(self, destination: Destination, push: Push, is_pushed: bool) -> None:
         if self._actions.is_real:
             self.choices.forget()
         self.findings += self._merge_warnings
@@ -359,62 +350,3 @@ class Publisher(ABC):
 def _refuse(findings: Sequence[Finding]) -> None:
     if errors := errors_in(findings):
         raise FloppyError("the guard refuses what would be pushed", "mend that, then wrap again", errors)
-
-
-class _CodePublisher(Publisher):
-    """The history stays linear: our commits are replayed, and the branch moves before the push."""
-
-    def _is_worth_a_fetch(self, destination: Destination) -> bool:
-        if self._options.bring_in and self.checkout.layout.project.repo is self._repo:
-            return True
-        return self._has_something_to_send(destination.remote, destination.last_seen())
-
-    def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
-        from git_floppy.merge.commits import replay
-
-        if not destination.local:
-            return self._merged(destination, pending, upstream)
-        tip, warnings = replay(self.checkout, pending, upstream, self.choices)
-        self._merge_warnings += warnings
-        return tip
-
-    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
-        if destination.local and push.tip != push.head:
-            # Pushed first, commits that were replayed would be replayed again.
-            self._check_out(push.head, push.tip)
-        if is_pushing and not self._actions.push(destination, push.tip):
-            return False
-        self._report(destination, push, is_pushing)
-        return True
-
-
-class _StorePublisher(Publisher):
-    """A true merge, pushed before the files move: another project's draft may keep those behind."""
-
-    def _is_worth_a_fetch(self, destination: Destination) -> bool:
-        seen = destination.last_seen()
-        if self._options.bring_in or self._has_something_to_send(destination.remote, seen):
-            return True
-        head = self._actions.head()
-        if seen and head != seen and (not head or self._repo.is_ancestor(head, seen)):
-            self._catch_up(head, seen)  # an earlier run pushed, and got no further
-        return False
-
-    def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
-        return self._merged(destination, pending, upstream)
-
-    def _send(self, destination: Destination, push: _Push, is_pushing: bool) -> bool:
-        if is_pushing and not self._actions.push(destination, push.tip):
-            return False
-        self._report(destination, push, is_pushing)
-        if destination.local and self._actions.head() != push.tip:
-            self._catch_up(push.head, push.tip)
-        return True
-
-    def _catch_up(self, head: str | None, tip: str) -> None:
-        try:
-            self._check_out(head, tip)
-        except Blocked as error:
-            self.findings.append(self._finding("behind", ERROR if self._options.bring_in else WARNING, error))
-            self.summary = f"{self.summary}, but " if self.is_published else ""
-            self.summary += "the files here are behind the remote"

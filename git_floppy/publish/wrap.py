@@ -23,7 +23,8 @@ from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import locked_repositories
 from git_floppy.publish.options import Options
-from git_floppy.publish.publisher import Publisher, publisher_for
+from git_floppy.publish.publisher import Publisher
+from git_floppy.publish.publishers import publisher_for
 from git_floppy.store.health import outside_git
 
 # A writer that takes no lock can change a file between the check and the commit; it is then wrapped again.

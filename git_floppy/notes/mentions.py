@@ -1,0 +1,74 @@
+"""Where other files name a note without a link: by its id, in `quota.lock`, or in its words."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from git_floppy.base.errors import FloppyError
+from git_floppy.config import syntax
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.note import Note
+from git_floppy.formats.phrases import quotations
+from git_floppy.formats.quota import GRANDFATHERED
+from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.withdrawals import Withdrawals, lines_of
+from git_floppy.notes import labels
+from git_floppy.notes.staged import StagedFiles
+from git_floppy.privacy.audience import may_name
+
+
+def prose(staged: StagedFiles, *, archived: bool) -> Iterator[tuple[str, str]]:
+    """Each Markdown file but the indexes, as it is by now."""
+    paths = [staged.layout.config.statuses_now, staged.layout.personal_status]
+    for scope in staged.layout.usable_scopes:
+        for path in staged.after(scope).files:
+            inner = kinds.live(path) if archived else path
+            if kinds.is_markdown(path) and not (kinds.is_index(path) or kinds.is_hidden(inner)):
+                paths.append(scope.typed_path(path))
+    for typed in dict.fromkeys(paths):
+        with suppress(FloppyError):  # lint names what cannot be read
+            if text := staged.text(typed):
+                yield typed, text
+
+
+def follow_ids(
+    staged: StagedFiles, moves: dict[NoteRef, NoteRef], unnamed: Collection[NoteRef], withdrawals: Withdrawals
+) -> None:
+    """Some fields name other notes by id."""
+    renamed, gone = {old.id: new.id for old, new in moves.items()}, {ref.id for ref in unnamed}
+    memory = staged.layout.config.memory_dir
+
+    def may_stay(reader: Scope, note_id: str) -> bool:
+        named = staged.layout.scope_of(f"{memory}/{note_id}.md")
+        if reader.is_private or named is None:
+            return True
+        if note_id in gone or not may_name(reader.name, named.scope.name):
+            return False
+        return not withdrawals.has_name(note_id) or named.path in staged.after(named.scope).files
+
+    def followed(reader: Scope, note_id: str) -> str | None:
+        new = renamed.get(note_id, note_id)
+        return new if may_stay(reader, new) else None
+
+    for typed, text in list(prose(staged, archived=True)):
+        ref = staged.layout.scope_of(typed)
+        if ref and (new := compose.with_ids(text, partial(followed, ref.scope))) != text:
+            staged.write(typed, new)
+
+
+def move_exemption(staged: StagedFiles, old: NoteRef, new: NoteRef | None) -> None:
+    quota = staged.after(old.scope).quota
+    if quota and (names := quota.grandfathered & {old.path, old.path.rpartition("/")[2]}):
+        typed = old.scope.typed_path(kinds.QUOTA_FILE)
+        rest = ",".join(sorted(quota.grandfathered - names | ({new.path} if new else set()))) or None
+        staged.write(typed, syntax.assign(staged.text(typed) or "", GRANDFATHERED, rest))
+
+
+def quoted_in_status(staged: StagedFiles, drafts: Sequence[Note]) -> set[str]:
+    """The status file often tells of what was just noted, with no link. A shared note's words are free."""
+    lines = {line for each in drafts for line in lines_of(each) if quotations(line)}
+    text = lines and staged.text(staged.layout.config.statuses_now)
+    if not (phrases := labels.quoted_phrases(text, lines, ()) if text else set()):
+        return set()
+    shared = (note.text for note in staged.after(staged.layout.project).notes.values())
+    return phrases - labels.quoted_phrases("\n".join(shared), lines, ())
