@@ -44,8 +44,9 @@ def sync(
     options = options_for(layout, False, push_code, branch, False)._replace(
         bring_in=True, rejoin=rejoin, keep=kept
     )
-    wiring = [finding._replace(severity=WARNING) for finding in wiring_findings(layout)]
     published = wrap.sync(layout, options)
+    # Afterwards, as it may have brought notes into a folder that a store has replaced.
+    wiring = [finding._replace(severity=WARNING) for finding in wiring_findings(layout)]
     return published._replace(findings=wiring + published.findings)
 
 
@@ -59,8 +60,8 @@ def _conflict_name(layout: Layout, argument: str) -> str:
 
 
 def keep_private_files(layout: Layout, published: Published) -> Published:
-    """git ignores what was put at a private scope's typed path, and so deletes it with a linked worktree."""
-    typed = {scope.typed for scope in layout.scopes.values() if scope.is_private}
+    """git ignores what was put at another scope's typed path, and so deletes it with a linked worktree."""
+    typed = {scope.typed for scope in layout.scopes.values() if scope is not layout.project}
     forks = [each for each in published.findings if each.rule == "fork" and each.path in typed]
     if not forks or layout.repo.git_dir == layout.repo.common_dir or layout.private_store:
         return published

@@ -19,9 +19,11 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
-from git_floppy.notes import archive, derived, edit, move
+from git_floppy.memory.withdrawals import WITHHELD
+from git_floppy.notes import archive, derived, edit, mentions, move
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
+from git_floppy.notes.stand_ins import check_not_a_stand_in
 from git_floppy.privacy.audience import may_name
 
 
@@ -144,6 +146,8 @@ def update(
         entry = Lookup(catalog).to_change_live(note_id)
         if (body or fields) and not target:
             Lookup(catalog).check_no_private_namesake(note_id, entry)
+        if body:
+            check_not_a_stand_in(change, note_id, entry, "update")
         scope, old = (
             target or catalog.scope(entry),
             Lookup(catalog).to_supersede(supersedes) if supersedes else None,
@@ -169,6 +173,12 @@ def update(
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
             if fitting and not stem and edit.name_tells_a_draft(change, before, after):
                 stem = fields["name"] = edit.free_stem(change, before.scope, note, fitting)
+        if stem and stem != entry.stem and not is_sharing:
+            after = Note(note.path, edit.edited(note, body, fields))
+            if derived.fitting_stem(change.retraction.withdrawals, note, after) and edit.name_tells_a_draft(
+                change, before, after
+            ):
+                change.retraction.withdraw_name(before, note)
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)
@@ -198,8 +208,7 @@ def forget(layout: Layout, note_id: str, purge: bool, focus: str | None) -> Forg
         entry, archived = Lookup(catalog).to_change(note_id), None
         ref = catalog.ref(entry)
         if purge:
-            if "/" not in note_id and not entry.archived:
-                archive.check_not_a_stand_in(change, entry)
+            check_not_a_stand_in(change, note_id, entry, "forget --purge")
             change.remove(ref)
         elif not entry.archived:
             archived = archive.put_away(change, entry)
@@ -234,6 +243,14 @@ def recover(layout: Layout, note_id: str, focus: str | None) -> Written:
         ref = catalog.ref(entry) if is_active else archive.recover(change, entry)
         change.settle()
         written = Written(change, "unchanged" if is_active else "recovered", ref)
+        if (
+            not is_active
+            and entry.scope != ref.scope.name
+            and (unlinked := mentions.with_links_removed(change.files))
+        ):
+            written.remarks.append(
+                f"links to it do not come back; look for {WITHHELD} in {listing(unlinked)}"
+            )
     written.remarks += ["it was active already"] if is_active else []
     return written
 

@@ -8,6 +8,7 @@ from git_floppy.git.repo import Repo
 from git_floppy.git.run import literal
 
 FOLD = "fold the unpushed memory"
+SQUASH = "squash the memory"
 
 
 def as_first_made(repo: Repo, commits: Sequence[Commit]) -> dict[str, list[str]]:
@@ -55,8 +56,8 @@ def rebases(repo: Repo) -> dict[str, tuple[str, str]]:
 
 
 def folds(repo: Repo) -> list[tuple[str, str]]:
-    """What a branch was at before and after each fold."""
-    return [(old, new) for old, new, _ in _branch_moves(repo, f"floppy: {FOLD}")]
+    """What a branch was at before and after each fold or squash."""
+    return [(old, new) for old, new, _ in _branch_moves(repo, f"floppy: (?:{FOLD}|{SQUASH})")]
 
 
 def _branch_moves(repo: Repo, reason: str) -> Iterator[tuple[str, str, re.Match[str]]]:

@@ -29,5 +29,6 @@ def returning_drafts(checkout: Checkout, commits: Sequence[Commit], tip: str) ->
                         message = (
                             f"{commit.title} has brought back a draft of this, which a fold had left out"
                         )
-                        hint = f"edit it again, and wrap; {old[:9]} has your correction"
+                        again = "edit it again" if corrected.exists(path) else "take it out again"
+                        hint = f"{again}, and wrap; {old[:9]} has your correction"
                         yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import count
 
-from git_floppy.base.errors import FloppyError, UsageError
+from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SUCCESSION, Note
-from git_floppy.git.changes import last_changed
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import usage
 from git_floppy.notes import counting, edit
@@ -51,21 +50,6 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
         heir=heir,
     )
     return archived
-
-
-def check_not_a_stand_in(change: Changeset, entry: Entry) -> None:
-    """Before a purge by a bare name, which falls to a private note once its shared namesake is gone."""
-    withdrawals, project = change.retraction.withdrawals, change.layout.project
-    own = withdrawals.of_uid(entry.uid), withdrawals.of_purge(entry.within, entry.uid)
-    if not change.catalog.scope(entry).is_private or any(record in withdrawals for record in own):
-        return
-    head = project.repo and project.repo.commit()
-    was_committed = (
-        project.repo and head and last_changed(project.repo, head, join(project.folder, entry.within))
-    )
-    if was_committed or withdrawals.has_name(entry.within):
-        message = f"no shared note is called {entry.stem} any longer, and {entry.id} is another note"
-        raise UsageError(message, f"to purge that one, run: git floppy forget --purge {command(entry.id)}")
 
 
 def supersedes_field(scope: Scope, old: Entry, earlier: Sequence[str] = ()) -> compose.Fields:

@@ -11,7 +11,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import quotations
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.withdrawals import Withdrawals, lines_of
+from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of
 from git_floppy.notes import labels
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -29,6 +29,10 @@ def prose(staged: StagedFiles, *, archived: bool) -> Iterator[tuple[str, str]]:
         with suppress(FloppyError):  # lint names what cannot be read
             if text := staged.text(typed):
                 yield typed, text
+
+
+def with_links_removed(staged: StagedFiles) -> list[str]:
+    return [typed for typed, text in prose(staged, archived=False) if WITHHELD in text]
 
 
 def follow_ids(

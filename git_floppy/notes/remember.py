@@ -100,6 +100,9 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
             raise UsageError(f"the private note {private.id} has the key {key}", hint)
     if holder is None:
         return Captured(CREATED, _create(change, draft))
+    if draft.folder and not is_within(holder.within, draft.folder):
+        hint = "a key has one value in a scope, so choose another key; to change that note, leave out --half"
+        raise FloppyError(f"{holder.id} has the key {key}, in another folder", hint)
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
         fields = _renewed_description(change, entry, draft) | draft.fields

@@ -157,6 +157,12 @@ class Retraction:
                 self.unnamed[ref] = note
         self.withdrawals.staged |= dict.fromkeys(records, True)
 
+    def withdraw_name(self, ref: NoteRef, note: Note) -> None:
+        """Of a note that stays under another. An amend keeps the wrap's message, which has the old one."""
+        self._withdraw_names(
+            ref, self._past(ref, note, everywhere=False)._replace(drafts=[note]), everywhere=False
+        )
+
     def withdraw_records(self, ref: NoteRef, note: Note) -> None:
         """The usage records of format 1 about a note that left by hand, and so has no entry."""
         uid = note.uid or implied_uid(ref.scope.name, ref.path)

@@ -34,8 +34,9 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
     """What a wrap brings that is gone from the files by now. The next wrap folds it away."""
     repo = checkout.repo
     wrapped = {c.path for commit in pending if is_wraps(checkout, commit) for c in commit.changes if c.new}
-    watched = sorted(filter(checkout.is_code_path, wrapped))
-    dirty = uncommitted(repo, [*checkout.places, *watched]) if wrapped else {}
+    watched = sorted(filter(checkout.is_code_path, wrapped)) if checkout.is_code else []
+    # A push from a store's clone sends the wraps of its other projects too.
+    dirty = uncommitted(repo, [*checkout.places, *watched] if checkout.is_code else ["."]) if wrapped else {}
     if not (edited := sorted(wrapped & dirty.keys())):
         return
     # By line and not by path, as a correction may have renamed its note.
@@ -47,7 +48,8 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
         typed = list(map(checkout.typed, replaced))
         wrap = command("git", "floppy", "wrap", *(["--all"] if set(watched) & set(replaced) else []))
         message = f"an unpushed wrap has lines that you have since taken out of {listing(typed)}"
-        raise FloppyError(message, f"wrap that too, and they are never sent: {wrap}")
+        place = "" if checkout.is_code else " in its own project"
+        raise FloppyError(message, f"wrap that too{place}, and they are never sent: {wrap}")
 
 
 def is_settings(path: str) -> bool:

@@ -53,7 +53,7 @@ def check_none_unfolded(checkout: Checkout, pending: Sequence[Commit], known: Ca
 
     def first_draft(commits: Sequence[Commit]) -> DraftFile | None:
         found = (x for x in drafts_in(checkout, commits) if trailer.is_wraps(checkout, x.commit))
-        return next((x for x in found if not (checkout.is_list(x.path) or is_settings(x.path))), None)
+        return next((x for x in found if not is_settings(x.path)), None)
 
     draft = first_draft(pending) and first_draft(only_here(checkout, pending, known(), on_any_branch=True))
     if not draft:

@@ -13,7 +13,7 @@ from git_floppy.base.text import count
 from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.git.reflog import FOLD
+from git_floppy.git.reflog import FOLD, SQUASH
 from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.judge import BY_MERGING
 from git_floppy.guard.retracted import Retracted
@@ -254,7 +254,7 @@ class Publisher(ABC):
         tip = squashed(self.checkout, head, known, self._retracted)
         if remote and tip != head:
             tip = squashed(self.checkout, head, self._actions.known_to(remote), self._retracted)
-        if self._replace(head, tip, "squash the memory"):
+        if self._replace(head, tip, SQUASH):
             self.remarks.append(
                 f"squashed the unpushed memory of {self.checkout.name}; the reflog keeps {head[:9]}"
             )

@@ -46,9 +46,10 @@ def migrate_to_this_machine(layout: Layout) -> dict[str, str]:
 
 
 def rescue_private_files(layout: Layout) -> dict[str, str]:
-    """One by one, so that a name which is taken holds back no other."""
+    """Those that git would delete with a linked worktree. One by one, so that a clash holds back no other."""
     moved: dict[str, str] = {}
-    for stray in _strays(layout, private=True):
+    is_at_risk = layout.repo.git_dir != layout.repo.common_dir and not layout.private_store
+    for stray in _strays(layout, private=True) if is_at_risk else ():
         for name in stray.names:
             with suppress(FloppyError, OSError):
                 moved |= migrate(layout, [stray._replace(names=[name])])

@@ -5,8 +5,10 @@ import os
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.text import command
+from git_floppy.formats import kinds
 from git_floppy.layout import urls
 from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import PRIVATE
 from git_floppy.layout.wiring import Wiring
 from git_floppy.store import links
 from git_floppy.store.cloning import check_origin
@@ -31,6 +33,25 @@ def wiring_findings(layout: Layout) -> list[Finding]:
     if layout.private_store and (error := layout.private_store.problem):
         findings.append(Finding(UNWIRED, WARNING, None, error.message, error.hint))
     return findings + stray_findings(layout)
+
+
+def other_clones_notes(layout: Layout) -> list[Finding]:
+    """Private notes go by the clone, so a new one starts with none. Only the user knows whose these are."""
+    own = layout.machine_root(PRIVATE)
+    parent, name = os.path.split(os.path.dirname(own))
+    if layout.private_store or not os.path.isdir(parent) or _has_notes(own):
+        return []
+    others = (x for x in sorted(os.listdir(parent)) if x.rpartition("-")[0] == name.rpartition("-")[0])
+    findings = []
+    for folder in filter(_has_notes, (f"{parent}/{each}/private" for each in others)):
+        message = f"this clone has no private notes, and another of its name has some in {folder}"
+        copy = f"{command('mkdir', '-p', own)} && {command('cp', '-Rp', f'{folder}/.', own)}"
+        findings.append(Finding("other-clone", WARNING, None, message, f"if they belong here, run: {copy}"))
+    return findings
+
+
+def _has_notes(folder: str) -> bool:
+    return any(kinds.is_markdown(name) and not kinds.is_index(name) for name, _ in walk(folder))
 
 
 def outside_git(layout: Layout, severity: str) -> list[Finding]:

@@ -12,7 +12,7 @@ from git_floppy.base.text import command, count
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.githooks.health import hook_findings
 from git_floppy.memory.checkouts import Checkout, checkouts
-from git_floppy.store.health import old_link, outside_git, store_findings, wiring_findings
+from git_floppy.store.health import old_link, other_clones_notes, outside_git, store_findings, wiring_findings
 from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy doctor"
@@ -32,6 +32,7 @@ def run(args: Namespace, out: Outcome) -> None:
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
     findings += [finding for store in layout.stores for finding in store_findings(layout, store)]
+    findings += other_clones_notes(layout)
     for checkout in checkouts(layout):
         findings += [*NextCommit(checkout).unseen(), *_obstacles_to_a_commit(checkout)]
     findings = list(dict.fromkeys(findings))

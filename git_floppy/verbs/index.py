@@ -19,6 +19,7 @@ from git_floppy.memory.corpus import open_corpus
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.notes.reindex import follow_earlier_moves, repair_pointers
 from git_floppy.notes.split import split_index
+from git_floppy.setup.connect import rescue_private_files
 from git_floppy.verbs._outcome import Outcome
 
 EXAMPLE = "git floppy index\ngit floppy index --split"
@@ -44,6 +45,8 @@ def run(args: Namespace, out: Outcome) -> None:
         repair = repair_pointers(change, scope)
         split = split_index(change, scope) if args.split else {}
     _report_repair(change, scope, repair, args.check, out)
+    if not args.check:
+        out.say(*(one_line(f"moved {old} to {new}") for old, new in rescue_private_files(layout).items()))
     if args.split:
         out.say(*(one_line(f"moved {old} to {new}") for old, new in split.items() if old != new))
         out.say("next, run: git floppy wrap" if split else "the index is not full, so no note was moved")

@@ -23,7 +23,7 @@ from git_floppy.memory.checkouts import checkouts
 from git_floppy.setup.connect import NeedsMigration
 from git_floppy.setup.scaffold import lay_out, widen_sparse_checkout
 from git_floppy.setup.settings import Wishes, settings_for
-from git_floppy.store.health import wiring_findings
+from git_floppy.store.health import other_clones_notes, wiring_findings
 from git_floppy.verbs import _hooks, _wiring
 from git_floppy.verbs._outcome import Outcome
 
@@ -86,7 +86,7 @@ def run(args: Namespace, out: Outcome) -> None:
 
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     ignored = (finding for checkout in checkouts(layout) for finding in NextCommit(checkout).unseen())
-    problems = [*layout.config.findings, *wiring_findings(layout), *ignored]
+    problems = [*layout.config.findings, *wiring_findings(layout), *other_clones_notes(layout), *ignored]
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:
         return

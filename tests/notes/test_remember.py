@@ -260,3 +260,9 @@ def test_a_key_that_two_notes_have_is_not_replaced_in_just_one(repo, world, orig
     assert "several notes" in repo.floppy("remember", "tox", "--key", "test.command", "--replace", code=1).err
     repo.floppy("forget", "testing")
     repo.floppy("remember", "tox", "--key", "test.command", "--replace")
+
+
+def test_a_key_in_one_half_is_not_replaced_from_another(repo):
+    repo.floppy("remember", "pytest", "--key", "test.command", "--half", "api")
+    repo.floppy("remember", "jest", "--key", "test.command", "--half", "web", "--replace", code=1)
+    assert "pytest" in repo.floppy("show", "test.command").out

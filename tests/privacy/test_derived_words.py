@@ -266,3 +266,51 @@ def test_a_pointer_that_a_teammate_left_as_it_was_is_no_draft(layout, world, ori
     project.floppy("sync")
     project.floppy("remember", "Use the VPN")
     project.floppy("wrap")
+
+
+def test_nor_is_a_line_of_the_status_file_that_another_branch_has(repo, origin):
+    repo.floppy("wrap")
+    old = repo.read(status := "docs/statuses/NOW.md")
+    repo.write(status, f"{old}{DRAFT}\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "--quiet", "--create", "notes")
+    repo.write(status, f"{old}Ask sales\n")
+    repo.floppy("wrap", code=3)
+    repo.floppy("wrap", "--squash")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
+
+
+def test_a_draft_that_was_squashed_away_does_not_leave_from_the_other_branch(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "--quiet", "--create", "notes")
+    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("wrap", "--squash")
+    repo.git("switch", "--quiet", "--create", "next", "main")
+    repo.floppy("remember", "Use the VPN")
+    assert "brought back a draft" in repo.floppy("wrap", code=3).err
+    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("wrap", "--squash")
+    assert "zebra" not in everything_in(origin)
+
+
+def test_a_name_made_of_a_draft_does_not_leave_in_an_amended_wraps_message(repo, origin):
+    repo.floppy("wrap")
+    note = repo.floppy("remember", DRAFT, "--json").json["id"]
+    repo.floppy("remember", f"Budgets follow [[{note}]]", "--name", "budget")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("update", note, "Ask sales")
+    assert "[[ask-sales]]" in repo.floppy("show", "budget").out
+    repo.git("add", "--all")
+    repo.git("commit", "--quiet", "--amend", "--no-edit")
+    repo.floppy("wrap", code=3)
+    repo.floppy("wrap", "--squash")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
+
+
+def test_recover_names_the_files_that_lost_their_link(repo):
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.floppy("remember", "Follow [[plan]]", "--name", "release")
+    repo.floppy("forget", "plan")
+    assert "release.md" in repo.floppy("recover", "plan").text

@@ -106,3 +106,24 @@ def test_another_value_for_a_private_key_is_not_shared_unasked(repo):
     repo.floppy("remember", "Has zebra fever", "--key", "health", "--type", "user")
     assert "--scope" in repo.floppy("remember", "Has zebra fever on Mondays", "--key", "health", code=2).err
     repo.floppy("remember", "The health check is /ok", "--key", "health", "--scope", "project")
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_an_id_that_is_gone_does_not_fall_to_a_note_in_a_folder(repo, is_published):
+    repo.floppy("remember", "The web app listens on 3000", "--name", "port")
+    repo.floppy("remember", "The emulator listens on 5554", "--name", "port", "--half", "android")
+    repo.floppy("wrap") if is_published else None
+    repo.floppy("forget", "port", "--purge")
+    for again in (["forget", "port", "--purge"], ["update", "port", "It is 8080"]):
+        assert "android/port" in repo.floppy(*again, code=2).err
+    repo.floppy("update", "android/port", "The emulator listens on 5556")
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+@pytest.mark.parametrize("move", [["--half", "web"], ["--scope", "private"]])
+def test_a_note_that_was_moved_still_answers_to_its_name(repo, is_published, move):
+    repo.floppy("remember", "The web app listens on 3000", "--name", "port")
+    repo.floppy("wrap") if is_published else None
+    repo.floppy("update", "port", *move)
+    for number in ("8080", "9090"):
+        assert repo.floppy("update", "port", f"It is {number}", "--json").json["id"] == f"{move[1]}/port"

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -320,3 +321,25 @@ def test_a_migration_that_fails_leaves_the_store_unwired(repo, private):
     assert "own.md" in repo.floppy("workplace", "--migrate", code=1).err
     assert repo.floppy("list", "--json").json["notes"] == before
     assert not (repo.machine.home / "agents_memory/acme/private").exists()
+
+
+def test_a_new_clone_is_told_of_an_earlier_ones_private_notes(repo, origin):
+    repo.floppy("remember", "I prefer tabs", "--type", "user")
+    repo.floppy("wrap")
+    shutil.rmtree(repo.path)
+    again = repo.machine.clone(origin)
+    assert "[other-clone]" in again.floppy("init").text
+    (finding,) = again.floppy("doctor", "--json").json["findings"]
+    again.run("sh", "-ec", finding["hint"].partition("run: ")[2])
+    assert "tabs" in again.floppy("list", "--scope", "private").out
+    assert "other-clone" not in again.floppy("doctor").text
+
+
+def test_what_git_would_delete_with_a_worktree_is_moved_or_named(repo):
+    repo.floppy("wrap")
+    feature = repo.worktree("feature")
+    feature.write(f"{MEMORY}/private/pay.md", note_text("pay"))
+    feature.floppy("index")
+    assert "private/pay" in repo.floppy("list", "--ids", "--scope", "private").out
+    feature.write(f"{MEMORY}/common/shared/style.md", note_text("style"))
+    assert "would delete them" in feature.floppy("wrap", code=3).err
