@@ -175,7 +175,8 @@ class NextCommit:
     @cached_property
     def outworded(self) -> list[Version]:
         """The shared notes whose description or name a verb made, of words that an edit by hand took out."""
-        withdrawals = self._withdrawals
+        if not (withdrawals := self._withdrawals).reserves:
+            return []
 
         def is_left(field: str, words: str, staying: str) -> bool:
             is_gone = has_words_beyond(words, staying)

@@ -50,7 +50,11 @@ class LeftOut:
 
     def pointers_in(self, corpus: Corpus, index: Index, known: Collection[str]) -> Iterator[Finding]:
         for pointer, note, is_anothers in stale_pointers(corpus, index, known, self._withdrawals):
-            if is_anothers or not is_mostly_in(split_pointer(pointer.text)[1], note.text):
+            # An index may be committed ahead of its note's edit.
+            ref = self._layout.scope_of(corpus.typed_path(note.path))
+            on_disk = ref and DiskView(ref.scope.root).text(ref.path)
+            texts = (note.text, on_disk if isinstance(on_disk, str) else "")
+            if is_anothers or not any(is_mostly_in(split_pointer(pointer.text)[1], text) for text in texts):
                 whose = "an earlier note of that name" if is_anothers else "a draft that its note has lost"
                 message = f"this pointer has the words of {whose}"
                 hint, typed = "delete it and run: git floppy index", corpus.typed_path(index.path)

@@ -1,12 +1,15 @@
 """What unpushed commits hold that is neither published nor meant to be."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, listing
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
+from git_floppy.formats.index import split_pointer
 from git_floppy.formats.note import Note
 from git_floppy.git.changes import Commit, History, bases, other_heads, uncommitted
 from git_floppy.guard.trailer import is_wraps
@@ -14,6 +17,8 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View
+
+_POINTER = re.compile(r"\W*\[.*\]\(")
 
 
 class DraftFile(NamedTuple):
@@ -39,10 +44,8 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
     dirty = uncommitted(repo, [*checkout.places, *watched] if checkout.is_code else ["."]) if wrapped else {}
     if not (edited := sorted(wrapped & dirty.keys())):
         return
-    # By line and not by path, as a correction may have renamed its note.
-    views = [DiskView(repo.top), *(CommitView(repo, oid) for oid in bases(repo, pending))]
     paths = {*dirty, *(change.path for commit in pending for change in commit.changes)}
-    kept = {line for view in views for path in paths for line in _said(checkout, view, path)}
+    kept = _kept(checkout, DiskView(repo.top), pending, paths)
     sent = CommitView(repo, pending[-1].oid)
     if replaced := [path for path in edited if _said(checkout, sent, path) - kept]:
         typed = list(map(checkout.typed, replaced))
@@ -52,21 +55,34 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
         raise FloppyError(message, f"wrap that too{place}, and they are never sent: {wrap}")
 
 
-def is_settings(path: str) -> bool:
-    return path == CONFIG_PATH or path.rpartition("/")[2] == kinds.QUOTA_FILE
+def first_corrected(checkout: Checkout, commits: Sequence[Commit]) -> DraftFile | None:
+    """Of the drafts in wraps, one with words that the later commits have taken out, and not just moved."""
+    if not (drafts := [each for each in drafts_in(checkout, commits) if is_wraps(checkout, each.commit)]):
+        return None
+    view = partial(CommitView, checkout.repo)
+    kept = _kept(checkout, view(commits[-1].oid), commits, {c.path for each in commits for c in each.changes})
+    return next((each for each in drafts if _said(checkout, view(each.commit.oid), each.path) - kept), None)
+
+
+def _kept(checkout: Checkout, now: View, commits: Sequence[Commit], paths: Collection[str]) -> set[str]:
+    """What stands `now`, or did before these commits. Not by path, as a correction may rename its note."""
+    views = [now, *(CommitView(checkout.repo, oid) for oid in bases(checkout.repo, commits))]
+    return {line for view in views for path in paths for line in _said(checkout, view, path)}
 
 
 def _said(checkout: Checkout, view: View, path: str) -> set[str]:
-    """A file's lines. Of a note's frontmatter, most is bookkeeping."""
-    if is_settings(path):
+    """A file's lines, less the bookkeeping: settings, most of a frontmatter, and the link of a pointer."""
+    if path == CONFIG_PATH or path.rpartition("/")[2] == kinds.QUOTA_FILE:
         return set()
-    text = found if isinstance(found := view.text(path), str) else ""
-    if not text and view.exists(path):  # of an image, say, only that it is there
-        return {path}
-    if text and checkout.note_at(path):
+    if not isinstance(text := view.text(path), str):
+        return {path} if view.exists(path) else set()  # an image, say
+    if checkout.note_at(path):
         note = Note(path, text)
-        text = f"{kinds.stem(path)}\n{note.description}\n{note.body}"
-    return {" ".join(line.split()) for line in text.split("\n")} - {""}
+        text = f"{note.description}\n{note.body}"
+    lines = text.split("\n")
+    if checkout.is_index(path):
+        lines = [split_pointer(line)[1] if _POINTER.match(line) else line for line in lines]
+    return {" ".join(line.split()) for line in lines} - {""}
 
 
 def drafts_in(checkout: Checkout, commits: Sequence[Commit]) -> Iterator[DraftFile]:

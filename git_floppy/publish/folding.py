@@ -17,7 +17,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import landed_parts
-from git_floppy.publish.drafts import DraftFile, drafts_in, is_settings, with_other_branches
+from git_floppy.publish.drafts import DraftFile, drafts_in, first_corrected, with_other_branches
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -50,23 +50,17 @@ def only_here(
 
 def check_none_unfolded(checkout: Checkout, pending: Sequence[Commit], known: Callable[[], History]) -> None:
     """A wrap's draft that could not be folded away does not go out unasked either."""
-
-    def first_draft(commits: Sequence[Commit]) -> DraftFile | None:
-        found = (x for x in drafts_in(checkout, commits) if trailer.is_wraps(checkout, x.commit))
-        return next((x for x in found if not is_settings(x.path)), None)
-
-    draft = first_draft(pending) and first_draft(only_here(checkout, pending, known(), on_any_branch=True))
-    if not draft:
+    if not first_corrected(checkout, pending):
+        return
+    if not (draft := first_corrected(checkout, only_here(checkout, pending, known(), on_any_branch=True))):
         return
     repo = checkout.repo
     others = ((name, tip) for name, tip in changes.other_heads(repo).items() if tip != pending[-1].oid)
     holder = next((name for name, tip in others if repo.is_ancestor(draft.commit.oid, tip)), None)
-    cause = f"{holder} has it too" if holder else "later commits are built on it"
+    cause = f", as {holder} has it too" if holder else ""
     push = command(*checkout.git_command, "push")
     hint = f"to leave the draft out, wrap again with --squash\nif everyone may read it, run: {push}"
-    raise FloppyError(
-        f"a wrap with a draft of {checkout.typed(draft.path)} cannot be folded, as {cause}", hint
-    )
+    raise FloppyError(f"a wrap with a draft of {checkout.typed(draft.path)} cannot be folded{cause}", hint)
 
 
 def _has_an_edit(checkout: Checkout, commit: Commit, some: Sequence[Change]) -> bool:

@@ -1225,7 +1225,7 @@ def test_its_name_does_not_stay_in_an_unpushed_pointer_that_is_out_of_date(repo,
     repo.floppy("wrap", "--no-push")
     repo.write(f"{MEMORY}/budget.md", repo.read(f"{MEMORY}/budget.md").replace("May", "June"))
     repo.floppy("forget", "salary")
-    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+    repo.floppy("wrap")
     assert leaked(origin) == []
 
 

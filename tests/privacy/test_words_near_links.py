@@ -221,7 +221,7 @@ def test_the_usual_pointer_of_another_note_may_have_the_words_of_a_label(repo, o
     assert "office move is in May" in everything_in(origin)
 
 
-def test_a_pointer_with_a_draft_is_refused_when_git_has_put_back_only_the_published_note(repo, origin):
+def test_a_pointer_with_a_draft_is_renewed_when_git_has_put_back_only_the_published_note(repo, origin):
     repo.floppy("remember", "Ask HR", "--name", "pay")
     repo.floppy("wrap")
     repo.floppy("update", "pay", "The lead earns 90k a year")
@@ -229,7 +229,7 @@ def test_a_pointer_with_a_draft_is_refused_when_git_has_put_back_only_the_publis
     repo.floppy("forget", "pay")
     repo.git("restore", MEMORY)
     repo.git("checkout", "origin/main", "--", f"{MEMORY}/pay.md")
-    assert "quotes a draft" in repo.floppy("wrap", code=3).err
+    repo.floppy("wrap")
     assert "90k" not in everything_in(origin)
 
 

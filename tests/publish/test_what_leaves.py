@@ -300,7 +300,7 @@ def test_a_commit_of_the_users_beside_the_scopes_of_a_store_stays_here(stored, o
     stored.floppy("update", "salary", "Ninety-one thousand")
     assert "WIP do not push" in stored.floppy("wrap", *options, code=3).err
     assert "tool.py" not in clone.files("@{upstream}")
-    stored.floppy("sync", "--push-code")
+    stored.floppy("wrap", "--squash", "--push-code")
     assert "tool.py" in clone.files("@{upstream}")
 
 
@@ -330,12 +330,18 @@ def test_a_correction_outlasts_the_merge_of_a_worktree_that_began_before_it(repo
     repo.floppy("wrap", "--no-push")
     repo.git("worktree", "add", "-q", holder, "../feature")
     repo.git("restore", "--source=HEAD^", MEMORY)
-    wrap_note(repo, "other", "A fact.", *options)
+    wrap_note(repo, "other", "A fact.", *options, code=0 if options else 3)
     feature = repo.at(repo.path.parent / "feature")
     feature.append("app.py", "more\n")
     feature.commit("Work")
     repo.git("merge", "-q", "--no-edit", feature.head())
-    assert "Skip" not in repo.read(f"{MEMORY}/deploy.md")
+    if options:  # no commit holds the correction any longer
+        assert all(
+            "brought back a draft" in each.run("git", "push", "origin", "HEAD:refs/heads/x", code=1).err
+            for each in (repo, feature)
+        )
+    else:
+        assert "Skip" not in repo.read(f"{MEMORY}/deploy.md")
 
 
 def test_a_squash_names_the_branch_that_keeps_the_leak_and_its_hint_mends_that(repo, origin):
