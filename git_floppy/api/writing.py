@@ -249,7 +249,7 @@ def recover(layout: Layout, note_id: str, focus: str | None) -> Written:
             and (unlinked := mentions.with_links_removed(change.files))
         ):
             written.remarks.append(
-                f"links to it do not come back; look for {WITHHELD} in {listing(unlinked)}"
+                f"any link to it does not come back; look for {WITHHELD} in {listing(unlinked)}"
             )
     written.remarks += ["it was active already"] if is_active else []
     return written

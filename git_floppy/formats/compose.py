@@ -7,7 +7,7 @@ from git_floppy.base import limits
 from git_floppy.base.errors import FloppyError
 from git_floppy.formats import frontmatter
 from git_floppy.formats.frontmatter import Value
-from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, ID_FIELDS, POINTER, SUCCESSION, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, ID_FIELDS, POINTER, SECTION, SUCCESSION, Note
 
 # An empty value removes its field.
 Fields = Mapping[str, Value]
@@ -76,7 +76,7 @@ def out_of_archive(note: Note) -> str:
     own = {key: note.value(kept) for key, kept in SUCCESSION.items() if note.value("status") == "superseded"}
     text = with_fields(text, {key: value for key, value in own.items() if value not in ("", note.value(key))})
     added = (key for key, value in own.items() if not value)
-    return without_fields(text, ARCHIVED, ARCHIVED_FROM, POINTER, *SUCCESSION.values(), *added)
+    return without_fields(text, ARCHIVED, ARCHIVED_FROM, POINTER, SECTION, *SUCCESSION.values(), *added)
 
 
 def _with_field(text: str, key: str, value: Value) -> str:

@@ -14,7 +14,7 @@ from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict, Settle,
 from git_floppy.formats.note_merge import merge_note, merge_text
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.formats.sections import has_a_row_in_doubt, has_a_row_without_a_column, sections_of
-from git_floppy.formats.stray_lines import has_a_stray_line
+from git_floppy.formats.stray_lines import has_a_stray_line, without_orphans
 from git_floppy.formats.task import read_task
 
 INDEX = "index"
@@ -100,6 +100,8 @@ def merge_bytes(
         merged = merge_keyed(was, mine, other, settle, keep)
         if kind in (INDEX, STATUS, TASKS, LOG) and not keep and has_a_stray_line(texts, merged):
             raise Conflict
+        if kind == STATUS and keep:
+            merged = without_orphans(texts, merged, keep)
     return files.encode_like(merged, sides[1])
 
 

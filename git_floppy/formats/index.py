@@ -237,6 +237,12 @@ class Index:
     def has_rule_about(self, target: str) -> bool:
         return any(p.subject == target and self.is_lifted[p.line - 1] for p in self.pointers)
 
+    def rules_title(self, target: str) -> str:
+        """The section, such as "Hard rules", in which a file's pointer stands; or ""."""
+        own = [pointer.line - 1 for pointer in self.pointers if pointer.subject == target]
+        lifted = (each for each in headings(self.prose) if each.title in LIFTED_HEADINGS)
+        return next((each.title for each in lifted if any(each.start < at < each.stop for at in own)), "")
+
     def _span(self, line: int) -> list[int]:
         """An item with what is indented below it, but for what leads to a file. Counted from 0."""
         span, number, end = [line - 1], line, self.end_of_item(line)

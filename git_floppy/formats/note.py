@@ -14,7 +14,7 @@ ID_FIELDS = ("supersedes", "superseded_by", "distilled_into", "used")
 # The day on which a note was forgotten. Such a file is indented; see `compose.indented`.
 ARCHIVED = "floppy_archived"
 # In the archive: the scope that it came from, and its lines of the index.
-ARCHIVED_FROM, POINTER = "floppy_scope", "floppy_pointer"
+ARCHIVED_FROM, POINTER, SECTION = "floppy_scope", "floppy_pointer", "floppy_section"
 # What superseding sets, each with the field in which the archive keeps the note's own value.
 SUCCESSION = {"status": "floppy_status", "superseded_by": "floppy_superseded_by"}
 _UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)

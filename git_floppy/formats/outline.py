@@ -1,6 +1,7 @@
 """The outline of a Markdown text: its `#` headings, and the code fences that hide them."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_floppy.formats import markdown
@@ -38,6 +39,21 @@ def titles_above(text: str) -> list[str]:
     for heading in headings(text):
         titles[heading.start : heading.stop] = [heading.title] * (heading.stop - heading.start)
     return titles
+
+
+def with_lines_under(text: str, heading: str, new: Sequence[str]) -> str:
+    """At the end of what stands directly under a heading's title. A missing heading is added at the end."""
+    lines, title = text.removesuffix("\n").split("\n"), headings(heading)[0].title
+    own = [
+        at
+        for at, above in enumerate(titles_above(text)[: len(lines)])
+        if above == title and lines[at].strip()
+    ]
+    if own:
+        lines[own[-1] + 1 : own[-1] + 1] = new
+    else:
+        lines += [*([""] if lines[-1].strip() else []), heading, *new]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def with_fences_closed(text: str) -> str:

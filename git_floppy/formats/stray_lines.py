@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from git_floppy.formats.index import Index
-from git_floppy.formats.outline import titles_above
+from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
+from git_floppy.formats.outline import headings, titles_above, with_lines_under
 from git_floppy.formats.tables import rows
 from git_floppy.formats.task import read_task
 
@@ -33,6 +34,31 @@ def has_a_stray_line(texts: Sequence[str], merged: str) -> bool:
             if title in titles or not (written_in and is_retitled):
                 return True
     return False
+
+
+def without_orphans(texts: Sequence[str], merged: str, keep: str) -> str:
+    """After a choice: a line that one side added to a section which the other removed.
+
+    It brings its heading back, or goes with it if the other side was chosen.
+    """
+    base = set(texts[0].split("\n"))
+    for side, own, other in ((OURS, texts[1], texts[2]), (THEIRS, texts[2], texts[1])):
+        lines, titles, others = own.split("\n"), titles_above(own), set(other.split("\n"))
+        in_tables = {row.line - 1 for row in rows(own)}
+        for heading in (each for each in headings(own) if lines[each.start] in base - others):
+            body = [at for at in range(heading.start + 1, heading.stop) if titles[at] == heading.title]
+            words = (at for at in body if at in in_tables or (lines[at].strip() and "|" not in lines[at]))
+            is_retitled = any(lines[at] in others for at in words)
+            now = merged.split("\n")
+            new = [
+                at for at in body if lines[at].strip() and lines[at] in now and lines[at] not in base | others
+            ]
+            if new and not is_retitled and lines[heading.start] not in now:
+                merged = "\n".join(line for line in now if line not in {lines[at] for at in new})
+                if keep in (side, BOTH):
+                    frame = (at for at in body if at in new or ("|" in lines[at] and at not in in_tables))
+                    merged = with_lines_under(merged, lines[heading.start], [lines[at] for at in frame])
+    return merged
 
 
 def _has_a_stray_old_line(

@@ -8,10 +8,10 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import ancestors
 from git_floppy.base.text import shorten
 from git_floppy.formats import kinds
-from git_floppy.formats.index import Index, pointer_line, quotes, split_pointer
+from git_floppy.formats.index import LIFTED_HEADINGS, Index, pointer_line, quotes, split_pointer
 from git_floppy.formats.markdown import name_pattern
 from git_floppy.formats.note import Note
-from git_floppy.formats.outline import headings
+from git_floppy.formats.outline import headings, with_lines_under
 from git_floppy.formats.phrases import words_in
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
@@ -26,6 +26,8 @@ class IndexEditor:
         self.indexes = dict(corpus.indexes)
         # Lines in someone's own words that gave way.
         self.replaced: list[str] = []
+        # By target, the section of rules that a pointer is to be added to.
+        self.sections: dict[str, str] = {}
         self.line_limit = corpus.quota.ceilings[POINTER_LINE] if corpus.quota else DEFAULT_POINTER_LINE
 
     @property
@@ -51,8 +53,14 @@ class IndexEditor:
         index = self.indexes.get(self.index_for(path))
         return index.words_about(path) if index else ""
 
-    def report_rules(self, path: str) -> None:
-        """For a note that leaves. Its archive keeps neither a section nor the lines of other indexes."""
+    def section_of(self, path: str) -> str:
+        index = self.indexes.get(self.index_for(path))
+        return index.rules_title(path) if index else ""
+
+    def report_leaving(self, path: str) -> None:
+        """For a note that leaves: all that was written of it, but its own plain pointer."""
+        if note := self._corpus.notes.get(path):
+            self.report_words(path, note)
         for name, index in self.indexes.items():
             if path in index.line_by_target and (name != self.index_for(path) or index.has_rule_about(path)):
                 self.replaced.append(index.words_about(path))
@@ -84,7 +92,11 @@ class IndexEditor:
         """Put each line in the nearest index of its target."""
         by_index: dict[str, list[tuple[str, str]]] = {}
         for target, line in lines.items():
-            by_index.setdefault(self.index_for(target), []).append((target, line))
+            path = self.index_for(target)
+            if (title := self.sections.get(target)) in LIFTED_HEADINGS:
+                self.replace(path, with_lines_under(self.open(path).text, f"## {title}", [line]))
+            else:
+                by_index.setdefault(path, []).append((target, line))
         for path, new in by_index.items():
             self.replace(path, self.open(path).with_pointers(new))
 

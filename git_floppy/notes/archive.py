@@ -10,7 +10,7 @@ from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.catalog.entries import NOTE, Entry
 from git_floppy.formats import compose, kinds
-from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SUCCESSION, Note
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SECTION, SUCCESSION, Note
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import usage
 from git_floppy.notes import counting, edit
@@ -26,6 +26,9 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     line = editor.line_for(ref.path)
     line = "" if line == editor.usual_line(note) else line
     scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line, ARCHIVED_FROM: ""}
+    fields[SECTION] = editor.section_of(ref.path)
+    if heir and heir.scope == ref.scope:  # a rule's successor is a rule
+        editor.sections[heir.path] = fields[SECTION]
     if not (scope.is_private or change.retraction.is_published(ref, note, line)):
         if heir and heir.scope.is_private:
             scope = heir.scope
@@ -91,6 +94,8 @@ def _restore(change: Changeset, entry: Entry) -> NoteRef:
         if note.value(ARCHIVED)
         else [w for event, w in catalog.recorded(entry.uid) if event == "forgotten"]
     )
+    if note.value(SECTION):
+        change.followers.indexes(scope).sections[ref.path] = note.value(SECTION)
     change.move(archived, ref, text, pointer=recorded[-1] if recorded else note.value(POINTER))
     return ref
 

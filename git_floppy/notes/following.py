@@ -146,7 +146,7 @@ class Followers:
         dropped: dict[tuple[Scope, str | None], set[str]] = {}
         for ref in leaving:
             dropped.setdefault((ref.scope, None), set()).add(ref.path)
-            self.indexes(ref.scope).report_rules(ref.path)
+            self.indexes(ref.scope).report_leaving(ref.path)
         for each in notes:
             if not ((old := each.was_at) and (new := each.is_at)):
                 continue

@@ -186,3 +186,15 @@ def test_an_edited_row_follows_its_table_to_a_new_title():
 def test_moves_on_both_sides_do_not_leave_a_line(texts):
     with pytest.raises(Conflict):
         merge_bytes(STATUS, tuple(f"{text}/".replace("/", "\n").encode() for text in texts))
+
+
+@pytest.mark.parametrize(
+    ("head", "old", "new"),
+    [("", "- ledger\n", "- blocked\n"), ("| a | b |\n|-|-|\n", "| x | 1 |\n", "| y | 2 |\n")],
+)
+@pytest.mark.parametrize("keep", ["ours", "theirs", "both"])
+def test_a_choice_keeps_a_line_with_its_removed_section_or_not_at_all(keep, head, old, new):
+    rest, billing = "## Search\n- index\n", f"\n## Billing\n{head}"
+    sides = (rest + billing + old, rest + billing + old + new, rest)
+    merged = merge_bytes(STATUS, tuple(each.encode() for each in sides), Preferences(keep)).decode()
+    assert merged.strip() == (rest if keep == "theirs" else rest + billing + new).strip()

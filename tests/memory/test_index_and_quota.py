@@ -112,3 +112,24 @@ def test_a_rule_outlives_the_note_that_it_refers_to(repo, is_published, label):
     repo.write(INDEX, "- Never deploy on Friday, see [why](gone.md)\n")
     repo.floppy("index")
     assert repo.read(INDEX) == f"- Never deploy on Friday, see {label}\n"
+
+
+def test_a_hard_rule_is_one_again_when_it_is_recovered_and_so_is_its_successor(repo):
+    repo.floppy("remember", "Never drop orders", "--name", "orders")
+    line = "- [orders](orders.md) — Never drop orders\n"
+    repo.write(INDEX, f"# Memory\n\n## Hard rules\n{line}\n## Ops\n")
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    repo.floppy("wrap")
+    index, note = repo.read(INDEX), repo.read(f"{MEMORY}/orders.md")
+    repo.floppy("forget", "orders")
+    repo.floppy("recover", "orders")
+    assert (repo.read(INDEX), repo.read(f"{MEMORY}/orders.md")) == (index, note)
+    repo.floppy("remember", "Never drop tables", "--name", "tables", "--supersedes", "orders")
+    assert repo.read(INDEX) == index.replace("orders", "tables")
+
+
+@pytest.mark.parametrize("verb", ["forget vpn", "forget vpn --purge", "remember Tailscale --supersedes vpn"])
+def test_lines_below_a_pointer_are_quoted_when_they_go(repo, verb):
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    repo.append(INDEX, "  - Never on Fridays\n")
+    assert "Never on Fridays" in repo.floppy(*verb.split()).text
