@@ -69,6 +69,12 @@ def _branch_moves(repo: Repo, reason: str) -> Iterator[tuple[str, str, re.Match[
             yield before, oid, found
 
 
+def once_tracked(repo: Repo, remote: str) -> dict[str, str]:
+    """The commits that a remote's branches have been at, each with that branch's tracking ref."""
+    log = ("log", "--format=%H %gD", "--no-show-signature", "--walk-reflogs", f"--remotes={remote}", "-n1000")
+    return dict(re.findall(r"(?m)^(\w+) (\S+)@\{\d+\}$", repo.git.lookup(*log) or ""))
+
+
 def pushed_from_here(repo: Repo, tracking_ref: str, among: Collection[str]) -> set[str]:
     """The commits that this clone brought to a remote's branch, by pushes that ended `among` these."""
     log = ("log", "--format=%H %gs", "--no-show-signature", "--walk-reflogs", tracking_ref, "--")

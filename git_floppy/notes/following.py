@@ -109,8 +109,9 @@ class Followers:
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
         drafts = [each for ref in unnamed for each in retraction.drafts.get(ref, ())]
-        if phrases := mentions.quoted_in_status(self._staged, drafts):
-            relinker.telling.setdefault(self._layout.config.statuses_now, set()).update(phrases)
+        indexes = self.indexes(self._layout.project).indexes if drafts else {}
+        for quoting, phrases in mentions.quotations_of(self._staged, drafts, indexes).items():
+            relinker.telling.setdefault(quoting, set()).update(phrases)
         self._withdraw_telling(relinker.telling, retraction)
         self._note_new_pointers(notes, retraction)
         for name, editor in self._editors.items():

@@ -1,12 +1,14 @@
 """Where other files name a note without a link: by its id, in `quota.lock`, or in its words."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import Index
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import quotations
 from git_floppy.formats.quota import GRANDFATHERED
@@ -15,6 +17,8 @@ from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of
 from git_floppy.notes import labels
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
+
+_QUOTE = re.compile(r"(?m)^ *>.*")
 
 
 def prose(staged: StagedFiles, *, archived: bool) -> Iterator[tuple[str, str]]:
@@ -68,11 +72,21 @@ def move_exemption(staged: StagedFiles, old: NoteRef, new: NoteRef | None) -> No
         staged.write(typed, syntax.assign(staged.text(typed) or "", GRANDFATHERED, rest))
 
 
-def quoted_in_status(staged: StagedFiles, drafts: Sequence[Note]) -> set[str]:
-    """The status file often tells of what was just noted, with no link. A shared note's words are free."""
-    lines = {line for each in drafts for line in lines_of(each) if quotations(line)}
-    text = lines and staged.text(staged.layout.config.statuses_now)
-    if not (phrases := labels.quoted_phrases(text, lines, ()) if text else set()):
-        return set()
-    shared = (note.text for note in staged.after(staged.layout.project).notes.values())
-    return phrases - labels.quoted_phrases("\n".join(shared), lines, ())
+def quotations_of(
+    staged: StagedFiles, drafts: Sequence[Note], indexes: Mapping[str, Index]
+) -> dict[str, set[str]]:
+    """By file, their phrases in the status file, an index or a block quote. A shared note's own are free."""
+    if not (lines := {line for each in drafts for line in lines_of(each) if quotations(line)}):
+        return {}
+    project, status = staged.layout.project, staged.layout.config.statuses_now
+    notes = {project.typed_path(path): note.text for path, note in staged.after(project).notes.items()}
+    texts = {status: staged.text(status) or ""}
+    texts |= {project.typed_path(path): index.text for path, index in indexes.items()}
+    texts |= {typed: "\n".join(_QUOTE.findall(text)) for typed, text in notes.items()}
+    found = {
+        typed: said
+        for typed, text in texts.items()
+        if text and (said := labels.quoted_phrases(text, lines, ()))
+    }
+    free = labels.quoted_phrases(_QUOTE.sub("", "\n".join(notes.values())), lines, ()) if found else set()
+    return {typed: phrases - free for typed, phrases in found.items() if phrases - free}

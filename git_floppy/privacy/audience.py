@@ -31,19 +31,16 @@ def already_has(repo: Repo, remote: str, *, ask_within_s: float | None = None) -
 
 
 def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
-    """Without what only stale tracking refs say: those of deleted branches, or of an earlier URL.
-
-    Only the default branch is fetched. For another that has moved on, its tracking ref stands in.
-    """
+    """Without what only stale tracking refs say: of deleted or rewritten branches, or an earlier URL."""
     from git_floppy.git.network import fetch_objects, remote_refs
 
-    def tracked(ref: str) -> str | None:
-        return repo.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}")
+    def is_tracked(ref: str) -> bool:
+        return bool(repo.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}"))
 
     refs = remote_refs(repo.git, remote, timeout_s)
-    if default := [ref for ref in list(refs)[:1] if not repo.objects.commit(refs[ref]) and tracked(ref)]:
-        fetch_objects(repo.git, remote, default, timeout_s)
-    tips = (repo.objects.commit(oid) or tracked(ref) for ref, oid in refs.items())
+    if moved := [ref for ref, oid in refs.items() if not repo.objects.commit(oid) and is_tracked(ref)]:
+        fetch_objects(repo.git, remote, moved, timeout_s)
+    tips = map(repo.objects.commit, refs.values())
     others = [name for name in already_has(repo, remote).remotes if name != remote]
     return History(list(dict.fromkeys(filter(None, tips))), others)
 

@@ -19,6 +19,7 @@ from git_floppy.guard.judge import BY_MERGING
 from git_floppy.guard.retracted import Retracted
 from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
+from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.merge.choices import Choices
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
@@ -172,6 +173,7 @@ class Publisher(ABC):
                 rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)
         if len(pending) > 1 and self._policy != "never":
             rewrites.check_none_dropped(checkout, destination.remote, pending)
+            rewrites.check_no_note_purged(checkout, destination.remote, pending)
             outgoing.check_none_held_back(checkout, pending)
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
@@ -179,6 +181,9 @@ class Publisher(ABC):
             return Push(head, head, 0)
         if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
+                # The hint would advise a push, which no hook may be there to stop.
+                if self._policy != "never" and self._retracted.withdrawals:
+                    self.findings += self._retractions_in(head, destination.remote)
                 raise outgoing.held_by(checkout, own, pending)
             return None
         if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
@@ -282,6 +287,12 @@ class Publisher(ABC):
             present=present,
         )
         _refuse(findings)
+
+    def _retractions_in(self, head: str, remote: str) -> list[Finding]:
+        from git_floppy.guard.push import judge_outgoing
+
+        findings = judge_outgoing(self.checkout, [head], remote, [], self._retracted, may_ask=False)
+        return [each for each in findings if each.rule == MADE_PRIVATE]
 
     def _judge_proposal(self, destination: Destination, tip: str) -> None:
         if destination.branch not in DEFAULT_BRANCHES:

@@ -10,6 +10,7 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
 from git_floppy.publish.outgoing import concerns_memory, listed
 from git_floppy.publish.remote import Destination
+from git_floppy.views.stored import CommitView
 
 
 class Rewritten(FloppyError):
@@ -30,6 +31,27 @@ def check_none_dropped(checkout: Checkout, remote: str, pending: Sequence[Commit
     if once_theirs and once_theirs in changes.commit_ids(repo, [head], already_has(repo, remote)):
         hint = f"to leave them behind, run: {command('git', 'rebase', '--onto', name, once_theirs[:12])}"
         raise FloppyError(f"this branch has commits that were dropped from {name} by a rewrite", hint)
+
+
+def check_no_note_purged(checkout: Checkout, remote: str, pending: Sequence[Commit]) -> None:
+    """Nor may a stacked branch bring back a note that was forced off the branch below it."""
+    repo = checkout.repo
+    once = reflog.once_tracked(repo, remote) if checkout.is_code else {}
+    if not (pushed := [commit for commit in pending if commit.oid in once]):
+        return
+    lacking = changes.commit_ids(repo, [pending[-1].oid], already_has(repo, remote))
+    for commit in (each for each in pushed if each.oid in lacking and each.parents):
+        ref = once[commit.oid]
+        tips = filter(None, (repo.objects.commit(ref), *repo.default_tips(remote)))
+        views = [CommitView(repo, tip) for tip in tips]
+        for path in (c.path for c in commit.changes if not c.old and checkout.note_at(c.path)):
+            if CommitView(repo, pending[-1].oid).exists(path) and not any(
+                view.exists(path) for view in views
+            ):
+                name, onto = ref.removeprefix("refs/remotes/"), f"{commit.oid[:12]}^"
+                rebase = command("git", "rebase", "--onto", onto, commit.oid[:12])
+                hint = f"to leave it behind, run: {rebase}\nto publish it again, run: git push"
+                raise FloppyError(f"this branch has {path}, which a rewrite dropped from {name}", hint)
 
 
 def check_remote_not_rewritten(

@@ -244,13 +244,21 @@ def test_nor_is_a_document_that_a_commit_of_the_users_removed(repo, origin):
     assert "zebra" not in everything_in(origin)
 
 
-def test_a_quotation_in_the_status_file_does_not_outlast_its_note(repo, origin):
-    status = "docs/statuses/NOW.md"
+@pytest.mark.parametrize(
+    ("path", "mark"),
+    [
+        ("docs/statuses/NOW.md", "- Noted:"),
+        (f"{MEMORY}/MEMORY.md", "## Hard rules\n-"),
+        (f"{MEMORY}/vpn.md", ">"),
+    ],
+)
+def test_a_quotation_with_no_link_does_not_outlast_its_note(repo, origin, path, mark):
     repo.floppy("remember", DRAFT, "--name", "plan")
-    repo.write(status, f"{repo.read(status)}- Noted today: {DRAFT}\n")
-    assert status in repo.floppy("update", "plan", "--scope", "private").text
+    repo.floppy("remember", "Use the VPN", "--name", "vpn")
+    repo.append(path, f"\n{mark} {DRAFT}\n")
+    assert path in repo.floppy("update", "plan", "--scope", "private").text
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
-    repo.write(status, repo.read(status).replace(DRAFT, "a deal"))
+    repo.write(path, repo.read(path).replace(DRAFT, "a deal"))
     repo.floppy("wrap")
     assert "zebra" not in everything_in(origin)
 

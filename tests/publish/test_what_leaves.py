@@ -357,3 +357,42 @@ def test_a_squash_names_the_branch_that_keeps_the_leak_and_its_hint_mends_that(r
     feature.run(*warning.partition("run there: ")[2].split("\n")[0].split())
     feature.git("push", "-q", "origin", "HEAD")
     assert "Work" in everything_in(origin) and "salary" not in everything_in(origin)
+
+
+def test_code_that_was_forced_off_another_branch_is_the_users_own(repo, world, origin):
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    repo.write("dump.csv", "zebra")
+    repo.commit("Add the dump")
+    repo.git("push", "-qu", "origin", "feature")
+    other = teammate(world, origin)
+    other.git("switch", "-qc", "fix", "--no-track", "origin/feature")
+    repo.git("rm", "-q", "dump.csv")
+    repo.git("commit", "-q", "--amend", "--allow-empty", "-m", "Feature")
+    repo.git("push", "-qf")
+    assert "Add the dump" in wrap_note(other, "one", code=3).err
+    assert "zebra" not in everything_in(origin)
+
+
+def test_a_stacked_branch_does_not_bring_back_a_note_that_was_forced_off(repo, origin):
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    wrap_note(repo, "debt", "Zebra owes 12k")
+    repo.git("branch", "next")
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    repo.git("push", "-qf")
+    repo.git("switch", "-q", "next")
+    repo.floppy("remember", "Use the VPN")
+    (finding,) = repo.floppy("wrap", "--json", code=3).json["findings"]
+    repo.run("sh", "-ec", finding["hint"].split("\n")[0].partition("run: ")[2])
+    repo.floppy("wrap")
+    assert "Zebra" not in everything_in(origin) and "VPN" in everything_in(origin)
+
+
+def test_a_wrap_that_is_held_by_code_names_a_retracted_note_in_it(repo):
+    repo.floppy("remember", "Zebra owes 12k", "--name", "debt")
+    repo.append("app.py", "more\n")
+    repo.commit("Work")
+    repo.floppy("update", "debt", "--scope", "private")
+    run = repo.floppy("wrap", "--json", code=3)
+    assert "made-private" in run.rules() and "--squash" in run.out
