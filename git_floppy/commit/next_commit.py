@@ -33,9 +33,10 @@ class NextCommit:
         self.before = CommitView(self.repo, self.head)
         # The content to commit, by path; None deletes.
         self.taken: dict[str, Content] = {}
-        # Indexes that are committed without their pointers to ignored notes, unlike the file on disk.
+        # Indexes that are committed without their pointers to the notes that stay behind.
         self.thinned: dict[str, bytes] = {}
         self.remarks: list[str | Finding] = []
+        self._unasked: set[str] = set()
 
     @cached_property
     def codes(self) -> dict[str, str]:
@@ -222,12 +223,22 @@ class NextCommit:
         """Content that a changeset writes once the guard has allowed it."""
         self.taken[path] = content
         self.thinned.pop(path, None)
-        if (
-            thinned := self.checkout.without_pointers(path, content, self._is_ignored, self.before)
-        ) is not None:
+        if (thinned := self.checkout.without_pointers(path, content, self._stays, self.before)) is not None:
             self.taken[path] = self.thinned[path] = thinned
         elif content is None and not self.before.exists(path):
             del self.taken[path]
+
+    def leave_out(self, index: str, notes: Iterable[str]) -> None:
+        """New notes that nobody named stay behind, and so do their pointers in an index that is taken."""
+        self._unasked.update(notes)
+        if isinstance(content := self.taken.get(index), bytes):
+            self.take_staged(index, content)
+            if as_text(self.taken[index]) == self.before.text(index):
+                del self.taken[index]
+                self.thinned.pop(index, None)
+
+    def _stays(self, path: str) -> bool:
+        return self._is_ignored(path) or (path in self._unasked and path not in self.taken)
 
     def unsettled(self) -> Iterator[Finding]:
         """What git has half done: `rm --cached`, or a `stash pop` whose conflict no marker shows."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
+from zlib import crc32
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, listing
@@ -64,6 +65,17 @@ def first_corrected(checkout: Checkout, commits: Sequence[Commit]) -> DraftFile 
     return next((each for each in drafts if _said(checkout, view(each.commit.oid), each.path) - kept), None)
 
 
+def is_corrected_by_a_wrap(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> bool:
+    """Whether it brings words that the `later` ones take out, the last change of that file being a wrap's."""
+    last = {change.path: each for each in later for change in each.changes}
+    paths = [c.path for c in commit.changes if c.new and c.path in last and is_wraps(checkout, last[c.path])]
+    if not (paths := list(filter(checkout.note_at, paths))):
+        return False
+    view = partial(CommitView, checkout.repo)
+    kept = _kept(checkout, view(later[-1].oid), [commit], {*last, *(c.path for c in commit.changes)})
+    return any(_said(checkout, view(commit.oid), path) - kept for path in paths)
+
+
 def _kept(checkout: Checkout, now: View, commits: Sequence[Commit], paths: Collection[str]) -> set[str]:
     """What stands `now`, or did before these commits. Not by path, as a correction may rename its note."""
     views = [now, *(CommitView(checkout.repo, oid) for oid in bases(checkout.repo, commits))]
@@ -75,10 +87,13 @@ def _said(checkout: Checkout, view: View, path: str) -> set[str]:
     if path == CONFIG_PATH or path.rpartition("/")[2] == kinds.QUOTA_FILE:
         return set()
     if not isinstance(text := view.text(path), str):
-        return {path} if view.exists(path) else set()  # an image, say
+        content = view.read(path)  # an image, say
+        return (
+            {f"{path} {crc32(content) if isinstance(content, bytes) else ''}"} if view.exists(path) else set()
+        )
     if checkout.note_at(path):
         note = Note(path, text)
-        text = f"{note.description}\n{note.body}"
+        text = "\n".join([kinds.stem(path), note.description, *note.values("tags"), note.body])
     lines = text.split("\n")
     if checkout.is_index(path):
         lines = [split_pointer(line)[1] if _POINTER.match(line) else line for line in lines]

@@ -17,7 +17,13 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import landed_parts
-from git_floppy.publish.drafts import DraftFile, drafts_in, first_corrected, with_other_branches
+from git_floppy.publish.drafts import (
+    DraftFile,
+    drafts_in,
+    first_corrected,
+    is_corrected_by_a_wrap,
+    with_other_branches,
+)
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -91,13 +97,17 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
 
 
 def _brings_what_goes_again(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> bool:
-    """What the `later` ones delete, or a key's value that they replace. An edit keeps its history."""
+    """What the `later` ones delete, or a wrap among them corrects. Edits by hand keep their history."""
     if not later or len(commit.parents) != 1 or not made_here(checkout.repo, [commit]):
         return False
     values = [each for each in versions_around(checkout, commit.changes)[1] if each.note.value("key")]
     fate = fates(checkout, commit.oid, later[-1].oid) if values else {}
     is_replaced = any((now := fate.get(was.path)) and now.note.body != was.note.body for was in values)
-    return is_replaced or bool(came_and_went(checkout, commit, later))
+    return (
+        is_replaced
+        or is_corrected_by_a_wrap(checkout, commit, later)
+        or bool(came_and_went(checkout, commit, later))
+    )
 
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:

@@ -93,10 +93,8 @@ def held_by(checkout: Checkout, own: Sequence[Commit], pending: Sequence[Commit]
     else:
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
-        if any(
-            is_wraps(checkout, x.commit) and checkout.note_at(x.path) for x in drafts_in(checkout, pending)
-        ):
-            hint += "\n`git push` would send earlier drafts of your notes too; `wrap --squash` takes them out"
+        if any(each.lines for each in drafts_in(checkout, pending)):
+            hint += "\n`git push` would send earlier drafts of the memory too; `wrap --squash` takes them out"
     return FloppyError(listed(message, own), hint)
 
 

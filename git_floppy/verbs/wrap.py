@@ -1,7 +1,7 @@
 """Check the memory, commit it and publish it, in every repository that holds a part of it.
 
 Without paths it takes the changed memory, the status files and .floppy/config. With paths it takes
-those, their index, and any finished note that the index newly points to. Your other work, staged or
+those and their index, less its pointers to new notes that they do not link to. Your other work, staged or
 not, stays as it is, and your own unpushed commits go out only if you say so. Earlier wraps that were
 not pushed are folded into one, so that no draft leaves.
 """

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from support.sandbox import MEMORY, STATUS, note_text
-from support.scenes import CONFIG, INDEX, script, token, wrap_note
+from support.scenes import CONFIG, INDEX, everything_in, script, token, wrap_note
 
 
 def committed(repo):
@@ -40,14 +40,14 @@ def test_watched_files_are_taken_when_named_or_with_all(repo):
     assert committed(repo) == [CONFIG, "AGENTS.md", "plans/a.txt"]
 
 
-def test_named_paths_bring_their_index_and_what_it_newly_points_to(repo):
+def test_a_named_index_brings_what_it_newly_points_to(repo):
     wrap_note(repo, "old")
     (repo / MEMORY / "old.md").unlink()
     repo.write(INDEX, "# Index\n")
     repo.add_note("mine")
     repo.add_note("theirs")
     repo.write(f"{MEMORY}/draft.md", "half")
-    words = ("wrap", "mine.md", "-m", "Mine", "old.md")
+    words = ("wrap", "mine.md", "-m", "Mine", "old.md", "MEMORY.md")
     assert f"also taking {MEMORY}/theirs.md" in repo.at(MEMORY).floppy(*words).err
     assert repo.git("status", "--porcelain") == f"?? {MEMORY}/draft.md"
     assert "nothing new to commit" in repo.at(MEMORY).floppy(*words).out
@@ -56,7 +56,23 @@ def test_named_paths_bring_their_index_and_what_it_newly_points_to(repo):
 def test_an_unfinished_note_is_not_taken(repo):
     repo.add_note("mine")
     repo.add_note("theirs").write_text("---\nname: the")
-    assert "unfinished" in repo.floppy("wrap", f"{MEMORY}/mine.md", "--json", code=1).rules()
+    assert "unfinished" in repo.floppy("wrap", INDEX, "--json", code=1).rules()
+    repo.floppy("wrap", f"{MEMORY}/mine.md")
+
+
+def test_a_named_note_leaves_other_new_ones_behind_unless_it_links_to_them(layout):
+    project, remote = layout
+    for name, text in (
+        ("pay", "The zebra earns 90k"),
+        ("ci", "CI runs nightly"),
+        ("lint", "Lint as in [[ci]]"),
+    ):
+        project.floppy("remember", text, "--name", name)
+    for _ in range(2):
+        project.floppy("wrap", f"{MEMORY}/lint.md")
+    assert "zebra" not in everything_in(remote) and "](ci.md)" in everything_in(remote)
+    project.floppy("wrap", f"{MEMORY}/pay.md")
+    assert "](pay.md)" in everything_in(remote) and "orphan" not in project.floppy("lint").text
 
 
 def test_a_change_that_was_staged_and_undone_is_nothing_to_commit(repo):

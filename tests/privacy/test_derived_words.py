@@ -322,3 +322,28 @@ def test_recover_names_the_files_that_lost_their_link(repo):
     repo.floppy("remember", "Follow [[plan]]", "--name", "release")
     repo.floppy("forget", "plan")
     assert "release.md" in repo.floppy("recover", "plan").text
+
+
+def test_a_draft_in_a_plain_commit_of_memory_is_folded_with_the_wrap_that_corrects_it(repo, origin):
+    repo.floppy("wrap")
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.commit("Notes")
+    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("wrap")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        "git floppy update zebra --name plan",
+        "git floppy update zebra --tag new",
+        f"printf '\\377b' >{MEMORY}/shot.png",
+    ],
+)
+def test_a_name_a_tag_or_an_image_is_a_draft_too(repo, correction):
+    repo.floppy("remember", "Ask sales", "--name", "zebra", "--tag", "old")
+    (repo / MEMORY / "shot.png").write_bytes(b"\xffa")
+    repo.floppy("wrap", "--no-push")
+    repo.run("sh", "-ec", correction)
+    assert "since taken out" in repo.floppy("sync", code=3).err

@@ -143,7 +143,7 @@ def test_a_wrap_that_another_branch_builds_on_is_not_folded(repo):
     repo.commit()
     repo.git("switch", "-q", "main")
     repo.floppy("update", "q1", "--name", "queue")
-    repo.floppy("wrap")
+    assert "feature has it too" in repo.floppy("wrap", code=3).err
     repo.git("merge", "-q", "--no-edit", "feature")
     assert repo.floppy("list", "--ids").out == "queue\n" and "Visibility" in repo.read(f"{MEMORY}/queue.md")
 
