@@ -182,6 +182,9 @@ class Repo:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return older == newer or self.git.attempt("merge-base", "--is-ancestor", older, newer).status == 0
 
+    def is_shallow(self) -> bool:
+        return self.git.text("rev-parse", "--is-shallow-repository") == "true"
+
     def merge_bases(self, one: str, other: str) -> list[str]:
         return (self.git.lookup("merge-base", "--all", one, other) or "").split()
 

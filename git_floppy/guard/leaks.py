@@ -224,7 +224,10 @@ def _names(
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
     if not (found and kinds.is_index(found[1])):
-        yield from retracted.quotations(typed, text, lambda: [note.text for note in earlier.notes])
+        quotations = list(retracted.quotations(typed, text, lambda: [note.text for note in earlier.notes]))
+        if path == checkout.status and not quotations:
+            quotations += retracted.in_status(typed, text, lambda: earlier.texts_at(path))
+        yield from quotations
     ids = retracted.ids(corpus, typed, text) if found else []
     for note_id in (each for each in ids if not earlier.had(each)):
         line = text.partition(note_id)[0].count("\n") + 1

@@ -13,7 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.passages import passages
-from git_floppy.formats.phrases import PHRASE_WORDS, runs_by_line, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs_by_line, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.left_out import LeftOut
@@ -91,6 +91,18 @@ class Retracted:
         """One for each line that brings in words of a draft."""
         found = (*self._telling_words(typed, text, earlier), *self.beside_links(typed, text, earlier))
         return {finding.line: finding for finding in found}.values()
+
+    def in_status(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """An agent writes the status file last, and may still have in mind what it has just taken back."""
+        if not self.withdrawals:
+            return
+        lengths, whereabouts = range(PHRASE_WORDS, QUOTATION_WORDS + 1), self.whereabouts
+        known = {run for each in earlier() for _, run in runs_by_line(each, lengths)}
+        new = {run: span.start + 1 for span, run in runs_by_line(text, lengths) if run not in known}
+        quoted = whereabouts.private_quotations(new, lambda note: self.has_uid(note.uid))
+        if run := next((each for each in quoted if not whereabouts.is_shared_phrase(each)), None):
+            message = f'"{run}" quotes a note that was taken back before it was published'
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", new[run])
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """The new lines that have a link to a note, or had one, and words of it that were taken back."""

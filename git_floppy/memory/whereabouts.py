@@ -67,10 +67,14 @@ class Whereabouts:
     def is_shared_phrase(self, run: str) -> bool:
         return any(f" {run} " in f" {' '.join(words_in(note.text))} " for note in self._shared_notes)
 
-    def private_quotations(self, runs: Iterable[str]) -> list[str]:
+    def private_quotations(
+        self, runs: Iterable[str], only: Callable[[Note], bool] | None = None
+    ) -> list[str]:
         """Those of the runs of words that quote a private note."""
         wanted = set(runs)
-        lines = (line for note in (self._private_notes if wanted else ()) for line in text_lines(note))
+        lines = (
+            line for note in filter(only, self._private_notes if wanted else ()) for line in text_lines(note)
+        )
         return sorted(wanted.intersection(run for line in lines for run in quotations(line)))
 
     def private_notes_described_in(self, line: str) -> list[Note]:

@@ -5,14 +5,16 @@ to another file: where git has paired the wrong notes, it makes that a conflict.
 """
 
 import os
+from collections.abc import Mapping
 
 from git_floppy.base import files
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.formats import kinds
 from git_floppy.formats.file_merge import INDEX, NOTE, Preferences, merge_bytes
-from git_floppy.formats.index import Index
+from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.phrases import has_words_beyond
 from git_floppy.git import changes
 from git_floppy.git.changes import History
 from git_floppy.git.text_merge import merge_lines
@@ -60,6 +62,8 @@ def merge_for_git(
         # A line may give way only if a commit keeps it, which is not so for what comes out of a stash.
         if preferences.dropped and not all(_commits_with(checkout, side) for side in (mine, other)):
             raise Conflict
+        if preferences.dropped and _rebase_would_lose(checkout, path, other, preferences.dropped):
+            raise Conflict
         files.write_bytes(ours, merged)
     except Conflict:
         text, is_clean = merge_lines(*texts)
@@ -68,6 +72,21 @@ def merge_for_git(
         files.write_bytes(ours, files.encode_like(text, mine))
         return False, [Finding("conflict", ERROR, typed, cause, _WAY_OUT)] if cause else []
     return True, [dropped_pointer(typed, line) for line in preferences.dropped]
+
+
+def _rebase_would_lose(
+    checkout: Checkout, path: str, replayed: bytes, dropped: Mapping[str, str | None]
+) -> bool:
+    """A rebase discards the commit that it replays, and with it the words that only a pointer there has."""
+    if checkout.repo.operation_under_way() != "rebase":
+        return False
+    view = CommitView(checkout.repo, _commits_with(checkout, replayed)[0])
+    for pointer in Index(path, files.decode(replayed, path)).pointers:
+        if was := dropped.get(pointer.text):
+            hook, note = split_pointer(pointer.text)[1], view.text(pointer.targets[0])
+            if not pointer.titles and has_words_beyond(hook, f"{was} {note}"):
+                return True
+    return False
 
 
 def _mismatch(checkout: Checkout, path: str, sides: list[bytes]) -> str | None:

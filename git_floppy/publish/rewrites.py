@@ -65,6 +65,9 @@ def check_remote_not_rewritten(
         return
     once_theirs = repo.fork_point(destination.tracking_ref, head)
     if once_theirs and not repo.is_ancestor(once_theirs, upstream):
+        if repo.is_shallow() and not repo.merge_bases(once_theirs, upstream):
+            message = f"this clone is too shallow to show how {destination} follows from this branch"
+            raise FloppyError(message, f"run `{git} fetch --unshallow`, then wrap again")
         hint = "to put them back on top of its new history, run: git floppy sync --rejoin"
         if not checkout.store:
             hint = (

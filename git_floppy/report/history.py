@@ -42,8 +42,7 @@ def growth(sources: list[tuple[Repo, Corpus]]) -> History:
         edits = list(_edits(repo, corpus)) if repo.commit() else []
         oids = {oid for edit in edits for oid in (edit.old, edit.new) if oid}
         sizes = _sizes(repo, oids)
-        is_shallow = repo.git.text("rev-parse", "--is-shallow-repository") == "true"
-        is_whole = is_whole and len(sizes) == len(oids) and not is_shallow
+        is_whole = is_whole and len(sizes) == len(oids) and not repo.is_shallow()
         for time, old, new in edits:
             _, notes, size = steps.get(time, Point(time, 0, 0))
             size += sizes.get(new or "", 0) - sizes.get(old or "", 0)

@@ -49,3 +49,19 @@ def test_from_main_names_a_rule_about_a_note_that_it_copies(repo, line):
     repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
     repo.append(INDEX, f"{line}\n")
     assert f"not here: {INDEX}" in worktree.floppy("wrap", "--from-main").err
+
+
+def test_a_rebase_does_not_drop_words_of_a_pointer_that_the_other_side_moved(repo, world, origin):
+    repo.floppy("remember", "Deploy from the bastion", "--name", "deploy")
+    repo.write(f"{MEMORY}/ops/INDEX.md", "# Ops\n")
+    repo.floppy("index")
+    repo.floppy("wrap")
+    other = teammate(world, origin)
+    other.write(INDEX, other.read(INDEX).replace("the bastion", "the bastion, never on Fridays"))
+    other.floppy("wrap", "--no-push")
+    repo.floppy("update", "deploy", "--half", "ops")
+    repo.floppy("wrap")
+    other.run("git", "pull", "--rebase", code=1)
+    other.git("rebase", "--abort")
+    other.floppy("sync")
+    assert "never on Fridays" in other.read(f"{MEMORY}/ops/INDEX.md")

@@ -347,3 +347,11 @@ def test_a_name_a_tag_or_an_image_is_a_draft_too(repo, correction):
     repo.floppy("wrap", "--no-push")
     repo.run("sh", "-ec", correction)
     assert "since taken out" in repo.floppy("sync", code=3).err
+
+
+@pytest.mark.parametrize("verb", ["update plan --scope private", "forget plan"])
+def test_nor_may_the_status_file_quote_it_afterwards(repo, verb):
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.floppy(*verb.split())
+    repo.append("docs/statuses/NOW.md", f"- Today: {DRAFT}\n")
+    assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()

@@ -222,3 +222,13 @@ def test_a_sparse_index_survives_a_new_note_outside_its_cone(repo, origin):
     repo.floppy("wrap")
     assert ONE in origin.files("main") and "far/code.py" in origin.files("main")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_shallow_fetch_is_not_taken_for_a_rewrite(repo, world, origin):
+    wrap_note(repo, "one")
+    shallow = world.machine("sandbox").clone(origin, "project", "--depth=1")
+    wrap_note(repo, "two")
+    shallow.git("fetch", "--quiet", "--depth=1")
+    assert "too shallow" in wrap_note(shallow, "three", code=3).err
+    shallow.git("fetch", "--quiet", "--unshallow")
+    assert "published 1 commit" in shallow.floppy("wrap").out
