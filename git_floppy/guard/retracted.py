@@ -27,6 +27,7 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import text_lines
 from git_floppy.memory.pointers import IndexEditor
+from git_floppy.memory.whereabouts import quoting
 from git_floppy.memory.withdrawals import MADE_PRIVATE, WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.views.view import View
 
@@ -99,7 +100,7 @@ class Retracted:
         lengths, whereabouts = range(PHRASE_WORDS, QUOTATION_WORDS + 1), self.whereabouts
         known = {run for each in earlier() for _, run in runs_by_line(each, lengths)}
         new = {run: span.start + 1 for span, run in runs_by_line(text, lengths) if run not in known}
-        quoted = whereabouts.private_quotations(new, lambda note: self.has_uid(note.uid))
+        quoted = quoting(new, whereabouts.private_or_forgotten(self.has_uid))
         if run := next((each for each in quoted if not whereabouts.is_shared_phrase(each)), None):
             message = f'"{run}" quotes a note that was taken back before it was published'
             yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", new[run])

@@ -67,15 +67,13 @@ class Whereabouts:
     def is_shared_phrase(self, run: str) -> bool:
         return any(f" {run} " in f" {' '.join(words_in(note.text))} " for note in self._shared_notes)
 
-    def private_quotations(
-        self, runs: Iterable[str], only: Callable[[Note], bool] | None = None
-    ) -> list[str]:
+    def private_quotations(self, runs: Iterable[str]) -> list[str]:
         """Those of the runs of words that quote a private note."""
         wanted = set(runs)
-        lines = (
-            line for note in filter(only, self._private_notes if wanted else ()) for line in text_lines(note)
-        )
-        return sorted(wanted.intersection(run for line in lines for run in quotations(line)))
+        return quoting(wanted, self._private_notes) if wanted else []
+
+    def private_or_forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
+        return [note for note in (*self._private_notes, *self._private_archive) if has_uid(note.uid)]
 
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if describes(line, note)]
@@ -134,13 +132,16 @@ class Whereabouts:
     @cached_property
     def _private_notes(self) -> list[Note]:
         """With those that were put in the archive by hand."""
-        archived = (
-            Note(kinds.live(path), corpus.text(path) or "")
+        return _notes_in(self._private_corpora) + [n for n in self._private_archive if not n.value(ARCHIVED)]
+
+    @cached_property
+    def _private_archive(self) -> list[Note]:
+        return [
+            Note(kinds.live(path), text)
             for corpus in self._private_corpora
             for path in corpus.files
-            if kinds.is_archived(path) and kinds.is_note(kinds.live(path))
-        )
-        return _notes_in(self._private_corpora) + [n for n in archived if n.text and not n.value(ARCHIVED)]
+            if kinds.is_archived(path) and kinds.is_note(kinds.live(path)) and (text := corpus.text(path))
+        ]
 
     @cached_property
     def _private_by_line(self) -> dict[Hashable, list[Note]]:
@@ -227,3 +228,9 @@ def _body(note: Note, uid: str) -> Hashable:
 
 def _own_uid(note: Note) -> str:
     return note.uid if is_random(note.uid) else ""
+
+
+def quoting(runs: Iterable[str], notes: Iterable[Note]) -> list[str]:
+    """Those of the runs of words that quote one of these notes."""
+    said = (run for note in notes for line in text_lines(note) for run in quotations(line))
+    return sorted(set(runs).intersection(said))

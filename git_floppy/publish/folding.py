@@ -34,16 +34,15 @@ def only_here(
     """The commits that nothing else has: not the remote, even squashed, and no other branch or pull request.
 
     Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
-    `on_any_branch` lets the other branches of this clone have them.
+    `on_any_branch` lets other branches have these very commits, which the guard knows when they return.
     """
     repo, head = checkout.repo, pending[-1].oid
     lacking = changes.commit_ids(
         repo, [head], known if on_any_branch else with_other_branches(checkout, head, known)
     )
-    others = [] if on_any_branch else changes.other_heads(repo).values()
     rest = [commit for commit in pending if commit.oid in lacking]
     tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    parts = landed_parts(checkout, rest, [*tips, *others], in_doubt=True)
+    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()], in_doubt=True)
     unproposed = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *proposed(repo)]))
     ends = (
         place + 1

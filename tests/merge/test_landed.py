@@ -469,8 +469,8 @@ def test_an_edit_that_another_branch_has_a_copy_of_is_not_folded_with_its_correc
     edit = repo.head()
     feature.git("cherry-pick", edit)
     repo.floppy("update", "deploy", "Deploy on Monday")
-    assert "cannot be folded" in repo.floppy("wrap", code=3).err
-    assert repo.head("HEAD^") == edit
+    repo.floppy("wrap")
+    assert repo.head("origin/main^") == edit
 
 
 @pytest.mark.parametrize("merged", [1, 2])
