@@ -172,6 +172,8 @@ def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
             change.followers.indexes(layout.project).add_notes(
                 [Note(name, text)], {name: pointers.line_for(name)}
             )
+        elif old := change.files.before(layout.project).notes.get(name):
+            change.followers.indexes(layout.project).renew(old, Note(name, text), is_rewritten=False)
     return brought
 
 

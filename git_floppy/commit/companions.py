@@ -20,7 +20,8 @@ from git_floppy.views.view import as_text
 def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
     """The rest of their moves, their indexes, and a raise they need. A named index brings its new notes."""
     moves = _moves(next_commit)
-    named = [*named, *_take_rest_of_moves(next_commit, moves)]
+    named = [*named, *_take_predecessors(next_commit)]
+    named += _take_rest_of_moves(next_commit, moves)
     moved = {path for ends in moves if len(ends) > 1 for path in ends}
     for area in next_commit.checkout.areas:
         inside = [name for path in named if (name := below(path, area.folder))]
@@ -30,8 +31,22 @@ def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
         pending = [join(folder, name) for folder in folders for name in kinds.INDEX_NAMES]
         while pending:
             pending += _take_index(next_commit, area, pending.pop(), named, moved)
+        _take_rest_of_moves(next_commit, moves)
         if inside:
             _take_needed_lock(next_commit, join(area.folder, kinds.QUOTA_FILE))
+
+
+def _take_predecessors(next_commit: NextCommit) -> set[str]:
+    """With its successor alone, a superseded note would stay live for everybody else."""
+    checkout, disk = next_commit.checkout, DiskView(next_commit.repo.top)
+    ids = (
+        x for each in versions_in(checkout, disk, next_commit.taken) for x in each.note.values("supersedes")
+    )
+    paths = (checkout.locate(f"{checkout.config.memory_dir}/{note_id}.md") for note_id in ids)
+    next_commit.take(
+        found := {path for path in paths if path and path in next_commit.changed and not disk.exists(path)}
+    )
+    return found
 
 
 def _moves(next_commit: NextCommit) -> list[set[str]]:

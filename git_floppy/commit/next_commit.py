@@ -165,7 +165,10 @@ class NextCommit:
                     continue
                 old = set((before.text(path) or "").split("\n"))
                 settled = old - {pointer.text for pointer in index.pointers if pointer.subject in taken}
-                stale = stale_pointers(after, index, settled, withdrawals)
+                # The pointer of a note whose edit stays behind is ahead of it, not stale.
+                waiting = self.changed - self.taken.keys()
+                every = stale_pointers(after, index, settled, withdrawals)
+                stale = (x for x in every if join(area.folder, x.note.path) not in waiting)
                 found += [
                     (area, path, x)
                     for x in stale

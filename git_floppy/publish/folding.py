@@ -1,6 +1,7 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, spaced
@@ -28,43 +29,74 @@ from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
-def only_here(
-    checkout: Checkout, pending: Sequence[Commit], known: History, *, on_any_branch: bool = False
-) -> Sequence[Commit]:
-    """The commits that nothing else has: not the remote, even squashed, and no other branch or pull request.
+class Reach(Enum):
+    """Which unpublished commits count, of those that something else has too."""
 
-    Folded with a later removal, one of the others would cancel it, and a merge would bring the note back.
-    `on_any_branch` lets other branches have these very commits, which the guard knows when they return.
-    """
+    # None. Folded with a later removal, one would cancel it, and a merge would bring the note back.
+    FOLD = auto()
+    # Those on other local branches, which the guard knows when they return, and those whose push failed.
+    SQUASH = auto()
+    # Also those with a copy on another local branch, or on another remote.
+    ALL = auto()
+
+
+def only_here(
+    checkout: Checkout, pending: Sequence[Commit], known: History, reach: Reach = Reach.FOLD
+) -> Sequence[Commit]:
+    """The commits that the remote lacks, even squashed, and that no other branch or pull request has."""
     repo, head = checkout.repo, pending[-1].oid
-    lacking = changes.commit_ids(
-        repo, [head], known if on_any_branch else with_other_branches(checkout, head, known)
-    )
+    elsewhere = with_other_branches(checkout, head, known) if reach is Reach.FOLD else known
+    lacking = changes.commit_ids(repo, [head], elsewhere)
     rest = [commit for commit in pending if commit.oid in lacking]
     tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    parts = landed_parts(checkout, rest, [*tips, *changes.other_heads(repo).values()], in_doubt=True)
+    others = () if reach is Reach.ALL else changes.other_heads(repo).values()
+    parts = landed_parts(checkout, rest, [*tips, *others], in_doubt=True)
     unproposed = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *proposed(repo)]))
+
+    def is_proposed(commit: Commit) -> bool:
+        """pre-push records that, and cannot know whether the push will get through."""
+        if commit.oid in unproposed or not _has_an_edit(checkout, commit, commit.changes):
+            return False
+        if reach is Reach.SQUASH and not changes.commit_ids(
+            repo, [commit.oid], History([], list(repo.remotes))
+        ):
+            return True
+        return reach is Reach.FOLD or _may_have_landed(checkout, commit, tips)
+
     ends = (
         place + 1
         for place, commit in enumerate(rest)
         if _has_an_edit(checkout, commit, [part.change for part in parts.get(commit.oid, ())])
-        or (commit.oid not in unproposed and _has_an_edit(checkout, commit, commit.changes))
+        or is_proposed(commit)
     )
     return rest[max([landed(checkout, rest, tips, in_doubt=True), *ends]) :]
+
+
+def _may_have_landed(checkout: Checkout, commit: Commit, tips: Sequence[str]) -> bool:
+    """Whether the remote has changed its notes since or, if it has none, its other files."""
+    paths = {change.path for change in commit.changes}
+    paths = set(filter(checkout.note_at, paths)) or paths
+    later = changes.commits(checkout.repo, tips, History([commit.oid])) if tips else []
+    return any(change.path in paths for each in later for change in each.changes)
 
 
 def check_none_unfolded(checkout: Checkout, pending: Sequence[Commit], known: Callable[[], History]) -> None:
     """A wrap's draft that could not be folded away does not go out unasked either."""
     if not first_corrected(checkout, pending):
         return
-    if not (draft := first_corrected(checkout, only_here(checkout, pending, known(), on_any_branch=True))):
+    history, repo = known(), checkout.repo
+    if not (draft := first_corrected(checkout, only_here(checkout, pending, history, Reach.ALL))):
         return
-    repo = checkout.repo
     others = ((name, tip) for name, tip in changes.other_heads(repo).items() if tip != pending[-1].oid)
     holder = next((name for name, tip in others if repo.is_ancestor(draft.commit.oid, tip)), None)
-    cause = f", as {holder} has it too" if holder else ""
+    cause, remedy = f", as {holder} has it too" if holder else "", "wrap again with --squash"
+    if all(each.oid != draft.commit.oid for each in only_here(checkout, pending, history, Reach.SQUASH)):
+        cause, remedy = (
+            ", as a branch here or on another remote has a copy",
+            f"delete that branch, and {remedy}",
+        )
     push = command(*checkout.git_command, "push")
-    hint = f"to leave the draft out, wrap again with --squash\nif everyone may read it, run: {push}"
+    hint = f"to leave the draft out, {remedy}\nif everyone may read it, run: {push}"
     raise FloppyError(f"a wrap with a draft of {checkout.typed(draft.path)} cannot be folded{cause}", hint)
 
 

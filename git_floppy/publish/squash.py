@@ -26,7 +26,7 @@ from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
 from git_floppy.privacy.secrets import secrets_in_file
 from git_floppy.publish.drafts import drafts_in
-from git_floppy.publish.folding import only_here
+from git_floppy.publish.folding import Reach, only_here
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -39,11 +39,12 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     repo = checkout.repo
     unpushed = changes.commits(repo, [head], known)
     leaking = _leaking(checkout, unpushed, head, known, retracted)
-    # In a repository that was never pushed, every past version would count.
-    if unpushed and all(commit.parents for commit in unpushed):
+    if unpushed:
         own = made_here(repo, unpushed)
-        drafts = drafts_in(checkout, only_here(checkout, unpushed, known, on_any_branch=True))
-        leaking |= {each.commit.oid for each in drafts if each.commit.oid in own}
+        # In a repository that was never pushed, every past version of the user's would count.
+        is_new = not all(commit.parents for commit in unpushed)
+        drafts = (x.commit for x in drafts_in(checkout, only_here(checkout, unpushed, known, Reach.SQUASH)))
+        leaking |= {x.oid for x in drafts if x.oid in own and (not is_new or trailer.is_wraps(checkout, x))}
     # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
     if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):
         return head

@@ -188,3 +188,38 @@ def test_naming_one_note_of_a_swap_takes_both(repo):
     repo.append(f"{MEMORY}/other.md", "A draft.\n")
     repo.floppy("wrap", f"{MEMORY}/x.md")
     assert repo.git("status", "--porcelain") == f" M {MEMORY}/other.md"
+
+
+@pytest.fixture
+def port(layout):
+    layout[0].floppy("remember", "The API is on 80", "--name", "port")
+    layout[0].floppy("wrap")
+    return layout
+
+
+@pytest.mark.parametrize("others", [["Traffic goes through 8443 now"], ["--name", "api"]])
+def test_a_named_note_does_not_disturb_a_change_of_another(port, others):
+    project, _ = port
+    project.floppy("update", "port", *others)
+    project.floppy("remember", "Use the VPN", "--name", "vpn")
+    index = project.read(project.real() / "MEMORY.md")
+    project.floppy("wrap", f"{MEMORY}/vpn.md")
+    project.floppy("wrap")
+    assert project.read(project.real() / "MEMORY.md") == index
+
+
+def test_a_named_successor_takes_its_predecessor_to_the_archive(port):
+    project, remote = port
+    project.floppy("remember", "The API is on 8443", "--name", "api", "--supersedes", "port")
+    project.floppy("wrap", f"{MEMORY}/api.md")
+    (path,) = (each for each in remote.files("main") if each.endswith("port.md"))
+    assert path.endswith(".archive/port.md")
+
+
+def test_a_note_from_the_main_checkout_brings_its_new_pointer(repo):
+    repo.floppy("remember", "The API is on 80", "--name", "port")
+    repo.floppy("wrap")
+    feature = repo.worktree("feature")
+    repo.floppy("update", "port", "The API is on 8443")
+    feature.floppy("wrap", "--from-main")
+    assert "8443" in feature.git("show", f"HEAD:{INDEX}")

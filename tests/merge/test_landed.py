@@ -469,8 +469,8 @@ def test_an_edit_that_another_branch_has_a_copy_of_is_not_folded_with_its_correc
     edit = repo.head()
     feature.git("cherry-pick", edit)
     repo.floppy("update", "deploy", "Deploy on Monday")
-    repo.floppy("wrap")
-    assert repo.head("origin/main^") == edit
+    assert "has a copy" in repo.floppy("wrap", "--squash", code=3).err
+    assert repo.head("HEAD^") == edit
 
 
 @pytest.mark.parametrize("merged", [1, 2])
@@ -806,7 +806,8 @@ def test_nor_is_one_of_the_status_file_that_another_branch_has_a_copy_of(repo, o
     other.git("commit", "-q", "--allow-empty", "-m", "Code")
     other.git("cherry-pick", "main")
     repo.write(STATUS, before)
-    assert "2 commits" in repo.floppy("wrap").out
+    assert "has a copy" in repo.floppy("wrap", code=3).err
+    assert repo.git("rev-list", "--count", "origin/main..") == "2"
 
 
 @pytest.mark.parametrize("keep", ["ours", "theirs"])

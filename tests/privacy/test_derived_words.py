@@ -355,3 +355,28 @@ def test_nor_may_the_status_file_quote_it_afterwards(repo, verb):
     repo.floppy(*verb.split())
     repo.append("docs/statuses/NOW.md", f"- Today: {DRAFT}\n")
     assert "made-private" in repo.floppy("wrap", "--json", code=1).rules()
+
+
+def test_a_push_that_did_not_get_through_makes_no_draft_public(repo, origin):
+    repo.floppy("wrap")
+    repo.git("switch", "--quiet", "--create", "feature")
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.append("docs/statuses/NOW.md", "- Planning\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("push", "--quiet", "--dry-run", "origin", "feature")
+    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("wrap", code=3)
+    repo.floppy("wrap", "--squash")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
+
+
+def test_squash_takes_a_wraps_draft_out_before_the_first_push(repo, world):
+    empty = world.remote("empty")
+    repo.git("remote", "remove", "origin")
+    repo.git("remote", "add", "origin", str(empty.path))
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.floppy("wrap", "--no-push")
+    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("wrap", "--squash", "--no-push")
+    repo.git("push", "--quiet", "origin", "main")
+    assert "zebra" not in everything_in(empty) and "Ask sales" in everything_in(empty)
