@@ -88,6 +88,8 @@ def remember(
         catalog, given, machine, workplace, old if old and may_name(scope.name, old.scope) else None
     )
     with changing(catalog, scope, layout.scopes[PRIVATE]) as change:
+        if supersedes and old:
+            check_not_a_stand_in(change, supersedes, old, "remember TEXT --supersedes")
         captured = capture.remember(
             change, capture.Draft(text, scope, folder, given.stem, fields, old, replace, not given.scope)
         )
@@ -152,6 +154,8 @@ def update(
             target or catalog.scope(entry),
             Lookup(catalog).to_supersede(supersedes) if supersedes else None,
         )
+        if supersedes and old:
+            check_not_a_stand_in(change, supersedes, old, "update ID --supersedes")
         if old == entry:
             raise UsageError("a note cannot supersede itself", "give --supersedes the id of the older note")
         paths = fields.get("paths", lines_of(entry.paths) if verified else [])

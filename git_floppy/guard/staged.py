@@ -105,11 +105,19 @@ def _rest_of_moves(checkout: Checkout, head: View, removed: list[str]) -> dict[s
     disk = DiskView(checkout.repo.top)
     status = changes.uncommitted(checkout.repo, sorted({each.area.folder for each in gone}))
     untracked = {path for path, code in status.items() if code == changes.UNTRACKED}.difference(removed)
-    pairs = same_notes(gone, versions_in(checkout, disk, untracked))
+    new = versions_in(checkout, disk, untracked)
+    pairs = same_notes(gone, new)
     arrived = [now for was, now in pairs if now.note.uid and now.note.uid in (was.note.uid, was.implied_uid)]
     heirs = (f"{checkout.config.memory_dir}/{each.note.value('superseded_by')}.md" for each in arrived)
+    # The archive may be private, and then only the successor tells.
+    ids = {checkout.typed(each.path).removeprefix(f"{checkout.config.memory_dir}/")[:-3] for each in gone}
     moved = [
         *(each.path for each in arrived),
+        *(
+            x.path
+            for x in new
+            if not kinds.is_archived(x.path) and ids.intersection(x.note.values("supersedes"))
+        ),
         *(p for p in map(checkout.locate, heirs) if p and p in untracked),
     ]
     indexes = {

@@ -23,7 +23,7 @@ def stale_pointers(
     pointers = index.pointers if withdrawals.reserves else ()
     for pointer in (each for each in pointers if each.text not in known and each.subject):
         text = corpus.text(pointer.subject or "")
-        if text and not quotes(pointer.text, (note := Note(pointer.subject or "", text)).summary):
+        if text is not None and not quotes(pointer.text, (note := Note(pointer.subject or "", text)).summary):
             record, reserves = withdrawals.of_index_line(pointer.text), withdrawals.reserves
             if record in reserves.all_said:
                 yield StalePointer(pointer, note, record not in reserves.said_of([withdrawals.of_note(note)]))

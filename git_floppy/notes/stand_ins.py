@@ -12,7 +12,7 @@ from git_floppy.views.stored import CommitView
 
 
 def check_not_a_stand_in(change: Changeset, given: str, entry: Entry, verb: str) -> None:
-    """Before a note's words are replaced or purged. The command may be a retry, or the id out of date."""
+    """Before a note's words are replaced, superseded or purged. It may be a retry, or a stale id."""
     if given.removesuffix(".md") != entry.stem or entry.id == entry.stem or entry.archived:
         return
     # A private note stands in for the shared one at its own path too.

@@ -69,7 +69,7 @@ def is_corrected_by_a_wrap(checkout: Checkout, commit: Commit, later: Sequence[C
     """Whether it brings words that the `later` ones take out, the last change of that file being a wrap's."""
     last = {change.path: each for each in later for change in each.changes}
     paths = [c.path for c in commit.changes if c.new and c.path in last and is_wraps(checkout, last[c.path])]
-    if not (paths := list(filter(checkout.note_at, paths))):
+    if not (paths := [path for path in paths if checkout.note_at(path) or path == checkout.status]):
         return False
     view = partial(CommitView, checkout.repo)
     kept = _kept(checkout, view(later[-1].oid), [commit], {*last, *(c.path for c in commit.changes)})

@@ -94,7 +94,7 @@ def held_by(checkout: Checkout, own: Sequence[Commit], pending: Sequence[Commit]
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
         if any(each.lines for each in drafts_in(checkout, pending)):
-            hint += "\n`git push` would send earlier drafts of the memory too; `wrap --squash` takes them out"
+            hint += "\nfirst run `git floppy wrap --squash`, or earlier drafts of the memory may go too"
     return FloppyError(listed(message, own), hint)
 
 

@@ -223,3 +223,12 @@ def test_a_note_from_the_main_checkout_brings_its_new_pointer(repo):
     repo.floppy("update", "port", "The API is on 8443")
     feature.floppy("wrap", "--from-main")
     assert "8443" in feature.git("show", f"HEAD:{INDEX}")
+
+
+def test_commit_all_takes_a_successor_though_the_archive_is_private(repo):
+    repo.floppy("remember", "The API is on 80", "--name", "port")
+    repo.floppy("wrap")
+    repo.floppy("update", "port", "The API is on 81")
+    repo.floppy("remember", "The API is on 8443", "--name", "api", "--supersedes", "port")
+    repo.git("commit", "--quiet", "--all", "--message", "Work")
+    assert repo.git("status", "--porcelain") == "" and "8443" in repo.git("show", f"HEAD:{MEMORY}/api.md")

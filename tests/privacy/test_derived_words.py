@@ -380,3 +380,20 @@ def test_squash_takes_a_wraps_draft_out_before_the_first_push(repo, world):
     repo.floppy("wrap", "--squash", "--no-push")
     repo.git("push", "--quiet", "origin", "main")
     assert "zebra" not in everything_in(empty) and "Ask sales" in everything_in(empty)
+
+
+def test_an_emptied_note_does_not_leave_in_its_pointer(repo, origin):
+    repo.floppy("remember", DRAFT, "--name", "plan")
+    repo.write(f"{MEMORY}/plan.md", "")
+    repo.floppy("wrap")
+    assert "zebra" not in everything_in(origin)
+
+
+def test_a_status_line_in_a_plain_commit_is_folded_with_the_wrap_that_corrects_it(repo, origin):
+    repo.floppy("wrap")
+    old = repo.read(status := "docs/statuses/NOW.md")
+    repo.write(status, f"{old}{DRAFT}\n")
+    repo.commit("Status")
+    repo.write(status, f"{old}Ask sales\n")
+    repo.floppy("wrap")
+    assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)

@@ -114,7 +114,11 @@ def test_an_id_that_is_gone_does_not_fall_to_a_note_in_a_folder(repo, is_publish
     repo.floppy("remember", "The emulator listens on 5554", "--name", "port", "--half", "android")
     repo.floppy("wrap") if is_published else None
     repo.floppy("forget", "port", "--purge")
-    for again in (["forget", "port", "--purge"], ["update", "port", "It is 8080"]):
+    for again in (
+        ["forget", "port", "--purge"],
+        ["update", "port", "It is 8080"],
+        ["remember", "It is 8080", "--supersedes", "port"],
+    ):
         assert "android/port" in repo.floppy(*again, code=2).err
     repo.floppy("update", "android/port", "The emulator listens on 5556")
 
