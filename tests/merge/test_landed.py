@@ -793,7 +793,9 @@ def test_an_edit_that_a_forks_branch_has_is_not_folded_with_its_correction(repo,
     repo.git("remote", "add", "fork", world.remote("fork").path)
     port(443, "--no-push")
     repo.git("push", "-q", "fork", "HEAD:refs/heads/notes")
-    port(80)
+    port(80, "--no-push")
+    assert "has a copy" in repo.floppy("wrap", code=3).err
+    repo.git("push", "-q")
     assert origin.git("rev-list", "--count", f"{repo.head('fork/notes')}..main") == "1"
 
 

@@ -126,8 +126,8 @@ def test_a_pointer_or_a_link_that_was_committed_without_it_is_refused(repo, orig
     repo.append(STATUS, "See [[salary]].\n")
     repo.git("commit", "-qam", "Past the hooks", "--no-verify")
     repo.floppy("forget", "salary")
-    assert repo.floppy("wrap", "--json", code=3).rules() == ["made-private", "unpublished"]
-    repo.floppy("wrap", "--squash")
+    assert "made-private" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap")
     assert leaked(origin) == []
 
 
@@ -790,8 +790,8 @@ def test_a_draft_is_held_back_even_if_the_note_is_as_published_again(layout, way
     holder_of(project).commit("Work")
     file.write_text(published)
     WAYS[way](project)
-    assert "made-private" in project.floppy("wrap", code=3).err
-    project.floppy("wrap", "--squash")
+    assert "made-private" in holder_of(project).run("git", "push", code=1).err
+    project.floppy("wrap")
     assert "thousand" not in everything_in(remote) and ".archive/salary.md" in everything_in(remote)
 
 
@@ -1032,8 +1032,8 @@ def test_a_committed_link_does_not_send_the_first_name_of_a_note_that_never_was(
     else:
         repo.floppy("update", "salary", "--name", "pay")
         repo.floppy("update", "pay", "--scope", "private")
-    repo.floppy("wrap", code=3)
-    repo.floppy("wrap", "--squash")
+    assert "made-private" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap")
     assert "salary" not in everything_in(origin)
 
 
