@@ -170,18 +170,13 @@ def update(
             fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
             stem = stem or renewed
             change.warnings += [one_line(f"its key {entry.key} is shared with it")] if entry.key else []
-        elif body:
-            if "description" not in fields:
+        elif body or stem:
+            if body and "description" not in fields:
                 fields |= edit.renewed_description(change, note, body, is_sharing=False)
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
-            if fitting and not stem and edit.name_tells_a_draft(change, before, after):
-                stem = fields["name"] = edit.free_stem(change, before.scope, note, fitting)
-        if stem and stem != entry.stem and not is_sharing:
-            after = Note(note.path, edit.edited(note, body, fields))
-            if derived.fitting_stem(change.retraction.withdrawals, note, after) and edit.name_tells_a_draft(
-                change, before, after
-            ):
+            if fitting and stem != entry.stem and edit.name_tells_a_draft(change, before, after):
+                stem = fields["name"] = stem or edit.free_stem(change, before.scope, note, fitting)
                 change.retraction.withdraw_name(before, note)
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):

@@ -198,11 +198,15 @@ class NextCommit:
     def _withdrawals(self) -> Withdrawals:
         return Withdrawals(self.checkout.layout)
 
-    def _is_published(self, index: str, area: Area, stale: StalePointer) -> bool:
+    @cached_property
+    def _last_pushed(self) -> list[CommitView]:
         from git_floppy.notes.unpublished import Unpublished
 
-        pushed = Unpublished(self.checkout, everywhere=False).last_pushed
-        return any(stale.pointer.text in (area.corpus(view).text(index) or "").split("\n") for view in pushed)
+        return Unpublished(self.checkout, everywhere=False).last_pushed
+
+    def _is_published(self, index: str, area: Area, stale: StalePointer) -> bool:
+        texts = (area.corpus(view).text(index) or "" for view in self._last_pushed)
+        return any(stale.pointer.text in text.split("\n") for text in texts)
 
     def is_litter(self, path: str) -> bool:
         found = self.checkout.area_of(path)

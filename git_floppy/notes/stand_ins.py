@@ -16,8 +16,8 @@ def check_not_a_stand_in(change: Changeset, given: str, entry: Entry, verb: str)
     if given.removesuffix(".md") != entry.stem or entry.id == entry.stem or entry.archived:
         return
     # A private note stands in for the shared one at its own path too.
-    is_private = change.catalog.scope(entry).is_private
-    if any(_was_anothers(change, path, entry) for path in {f"{entry.stem}.md", *[entry.within][:is_private]}):
+    paths = {f"{entry.stem}.md"} | ({entry.within} if change.catalog.scope(entry).is_private else set())
+    if any(_was_anothers(change, path, entry) for path in paths):
         message = f"the note that was called {entry.stem} is gone or renamed, and {entry.id} is another note"
         raise UsageError(
             message, f"if you mean that one, give its whole id: git floppy {verb} {command(entry.id)}"

@@ -17,7 +17,7 @@ from git_floppy.guard.trailer import is_wraps
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
-from git_floppy.views.view import View
+from git_floppy.views.view import View, as_text
 
 _POINTER = re.compile(r"\W*\[.*\]\(")
 
@@ -86,11 +86,10 @@ def _said(checkout: Checkout, view: View, path: str) -> set[str]:
     """A file's lines, less the bookkeeping: settings, most of a frontmatter, and the link of a pointer."""
     if path == CONFIG_PATH or path.rpartition("/")[2] == kinds.QUOTA_FILE:
         return set()
-    if not isinstance(text := view.text(path), str):
-        content = view.read(path)  # an image, say
-        return (
-            {f"{path} {crc32(content) if isinstance(content, bytes) else ''}"} if view.exists(path) else set()
-        )
+    content = view.read(path)
+    if not isinstance(text := as_text(content), str):  # an image, say
+        checksum = crc32(content) if isinstance(content, bytes) else ""
+        return {f"{path} {checksum}"} if view.exists(path) else set()
     if checkout.note_at(path):
         note = Note(path, text)
         text = "\n".join([kinds.stem(path), note.description, *note.values("tags"), note.body])

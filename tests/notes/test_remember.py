@@ -145,6 +145,9 @@ def test_one_changed_word_is_similar_in_the_shortest_text(repo):
         ("The separator is `:`", "The separator is `;`"),
         ("Logins are in the `user` table", "Logins are in the `users` table"),
         ("curl reads $HTTP_PROXY", "curl reads $http_proxy"),
+        ('The table is "users" now', 'The table is "user" now'),
+        ("The file is Config.yml now", "The file is config.yml now"),
+        ("The type is [int] for ports", "The type is int for ports"),
     ],
 )
 def test_code_is_compared_letter_for_letter(repo, first, second):
@@ -228,19 +231,6 @@ def test_an_ending_counts_only_where_english_puts_it(repo, one, other, action):
 )
 def test_an_answer_or_another_interval_is_a_new_note(repo, texts):
     assert [repo.floppy("remember", text, "--json").json["action"] for text in texts] == ["created"] * 2
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        ('The table is "users" now', 'The table is "user" now'),
-        ("The file is Config.yml now", "The file is config.yml now"),
-        ("The type is [int] for ports", "The type is int for ports"),
-    ],
-)
-def test_a_quoted_word_or_a_files_name_counts_letter_for_letter(repo, first, second):
-    repo.floppy("remember", first)
-    assert repo.floppy("remember", second, "--json").json["action"] == "created"
 
 
 def test_a_note_that_a_sparse_checkout_leaves_out_keeps_its_name(repo):

@@ -222,12 +222,16 @@ def test_nor_one_with_another_file_that_has_lost_its_words(repo, origin, path):
     assert "zebra" not in everything_in(origin) and "Use the VPN" in everything_in(origin)
 
 
-def test_a_draft_that_another_branch_has_is_not_sent_unasked(repo, origin):
+def correct_a_draft_of_main_on_a_branch(repo):
     repo.floppy("wrap")
     repo.floppy("remember", DRAFT, "--name", "plan")
     repo.floppy("wrap", "--no-push")
     repo.git("switch", "--quiet", "--create", "notes")
     repo.floppy("update", "plan", "Ask sales")
+
+
+def test_a_draft_that_another_branch_has_is_not_sent_unasked(repo, origin):
+    correct_a_draft_of_main_on_a_branch(repo)
     assert "main has it too" in repo.floppy("wrap", code=3).err
     assert "squashed-here" in repo.floppy("wrap", "--squash", "--json").rules("warning")
     assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)
@@ -289,11 +293,7 @@ def test_nor_is_a_line_of_the_status_file_that_another_branch_has(repo, origin):
 
 
 def test_a_draft_that_was_squashed_away_does_not_leave_from_the_other_branch(repo, origin):
-    repo.floppy("wrap")
-    repo.floppy("remember", DRAFT, "--name", "plan")
-    repo.floppy("wrap", "--no-push")
-    repo.git("switch", "--quiet", "--create", "notes")
-    repo.floppy("update", "plan", "Ask sales")
+    correct_a_draft_of_main_on_a_branch(repo)
     repo.floppy("wrap", "--squash")
     repo.git("switch", "--quiet", "--create", "next", "main")
     repo.floppy("remember", "Use the VPN")
