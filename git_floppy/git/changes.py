@@ -52,6 +52,9 @@ class History(NamedTuple):
     commits: Sequence[str] = ()
     remotes: Sequence[str] = ()
 
+    def plus(self, commits: Iterable[str]) -> "History":
+        return self._replace(commits=[*self.commits, *commits])
+
 
 def uncommitted(repo: Repo, paths: Sequence[str] = ("",), *, ignored: bool = False) -> dict[str, str]:
     """The two-letter `git status` code of each changed or untracked file at or below `paths`.

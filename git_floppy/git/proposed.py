@@ -1,6 +1,6 @@
 """The commits that this clone has pushed for review. Once their branch is pruned, git no longer knows."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from git_floppy.base import files
@@ -12,15 +12,25 @@ _KEPT = 500
 
 
 def proposed(repo: Repo) -> list[str]:
-    return (files.read_text(f"{repo.state_dir}/proposed") or "").split()
+    """With those whose push may have failed, which pre-push cannot know."""
+    return list(dict.fromkeys(line.partition(" ")[0] for line in _lines(repo)))
 
 
-def record_proposed(repo: Repo, tips: Mapping[str, str]) -> None:
+def delivered(repo: Repo, remotes: Collection[str]) -> list[str]:
+    """Those that surely reached one of these remotes."""
+    return [oid for oid, _, remote in (line.partition(" ") for line in _lines(repo)) if remote in remotes]
+
+
+def record_proposed(repo: Repo, tips: Mapping[str, str], delivered_to: str = "") -> None:
     """`tips` go by the remote's branches. A push does not fail for want of this record."""
-    if new := [oid for name, oid in tips.items() if name not in DEFAULT_BRANCHES]:
+    if new := [f"{oid} {delivered_to}".strip() for name, oid in tips.items() if name not in DEFAULT_BRANCHES]:
         with suppress(FloppyError, OSError):
-            kept = list(dict.fromkeys([*proposed(repo), *new]))[-_KEPT:]
-            files.write_text(f"{repo.state_dir}/proposed", "".join(f"{oid}\n" for oid in kept))
+            kept = list(dict.fromkeys([*_lines(repo), *new]))[-_KEPT:]
+            files.write_text(f"{repo.state_dir}/proposed", "".join(f"{line}\n" for line in kept))
+
+
+def _lines(repo: Repo) -> list[str]:
+    return (files.read_text(f"{repo.state_dir}/proposed") or "").splitlines()
 
 
 def was_pushed(repo: Repo, commit: str) -> bool:

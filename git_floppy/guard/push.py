@@ -65,8 +65,7 @@ def judge_outgoing(
         present = has_at_new_url(repo, remote, checkout.config.network_timeout_s)
 
     def known(**asking: float) -> History:
-        history = present or already_has(repo, remote, **asking)
-        return history._replace(commits=[*history.commits, *replaced])
+        return (present or already_has(repo, remote, **asking)).plus(replaced)
 
     def findings() -> list[Finding]:
         found = judge.findings(tips, history, replaced)

@@ -49,7 +49,7 @@ class Actions:
 
     def push(self, destination: Destination, commit: str) -> bool:
         if is_pushed := destination.push(commit, self._timeout_s):
-            record_proposed(self.checkout.repo, {destination.branch: commit})
+            record_proposed(self.checkout.repo, {destination.branch: commit}, destination.remote)
         return is_pushed
 
     def replace_head(self, old: str, new: str, reason: str) -> None:
@@ -58,6 +58,13 @@ class Actions:
 
     def check_out(self, old: str | None, new: str) -> None:
         check_out(self.checkout, old, new)
+
+    def keep(self, commit: str, kind: str) -> str:
+        """Returns a ref for a commit that the branch will lose. Unlike the reflog, that never expires."""
+        ref = f"refs/floppy/{kind}/{commit[:12]}"
+        if self.is_real:
+            self.checkout.repo.git.run("update-ref", ref, commit)
+        return ref
 
 
 class Rehearsal(Actions):

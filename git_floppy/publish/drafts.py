@@ -12,9 +12,11 @@ from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
 from git_floppy.formats.index import split_pointer
 from git_floppy.formats.note import Note
-from git_floppy.git.changes import Commit, History, bases, other_heads, uncommitted
+from git_floppy.git.changes import Commit, History, bases, changes_in, uncommitted
+from git_floppy.guard.removed import made_here
 from git_floppy.guard.trailer import is_wraps
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.publish.outgoing import is_users_own
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View, as_text
@@ -28,12 +30,6 @@ class DraftFile(NamedTuple):
     commit: Commit
     path: str
     lines: list[bytes]
-
-
-def with_other_branches(checkout: Checkout, head: str, known: History) -> History:
-    """All that a rewrite would leave standing elsewhere. A branch at `head` has the corrections too."""
-    others = (oid for oid in other_heads(checkout.repo).values() if oid != head)
-    return known._replace(commits=[*known.commits, *others])
 
 
 def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
@@ -56,24 +52,30 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
         raise FloppyError(message, f"wrap that too{place}, and they are never sent: {wrap}")
 
 
-def first_corrected(checkout: Checkout, commits: Sequence[Commit]) -> DraftFile | None:
-    """Of the drafts in wraps, one with words that the later commits have taken out, and not just moved."""
-    if not (drafts := [each for each in drafts_in(checkout, commits) if is_wraps(checkout, each.commit)]):
-        return None
-    view = partial(CommitView, checkout.repo)
-    kept = _kept(checkout, view(commits[-1].oid), commits, {c.path for each in commits for c in each.changes})
-    return next((each for each in drafts if _said(checkout, view(each.commit.oid), each.path) - kept), None)
+def made_by_us(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
+    """Those whose drafts are ours to hold back. Where nothing was ever pushed, all the past would count."""
+    is_new, own = not all(commit.parents for commit in commits), made_here(checkout.repo, commits)
+    return {each.oid for each in commits if each.oid in own and (not is_new or is_wraps(checkout, each))}
 
 
-def is_corrected_by_a_wrap(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> bool:
-    """Whether it brings words that the `later` ones take out, the last change of that file being a wrap's."""
-    last = {change.path: each for each in later for change in each.changes}
-    paths = [c.path for c in commit.changes if c.new and c.path in last and is_wraps(checkout, last[c.path])]
-    if not (paths := [path for path in paths if checkout.note_at(path) or path == checkout.status]):
-        return False
-    view = partial(CommitView, checkout.repo)
-    kept = _kept(checkout, view(later[-1].oid), [commit], {*last, *(c.path for c in commit.changes)})
-    return any(_said(checkout, view(commit.oid), path) - kept for path in paths)
+def corrected(checkout: Checkout, commits: Sequence[Commit], known: History | None = None) -> list[DraftFile]:
+    """Our drafts with words that the later commits have taken out, and that `known` never had.
+
+    What the user both wrote and corrected in commits of code is a part of the history of that code.
+    """
+    last = {change.path: each for each in commits for change in each.changes}
+    drafts = [
+        each
+        for each in drafts_in(checkout, commits)
+        if not (is_users_own(checkout, each.commit) and is_users_own(checkout, last[each.path]))
+    ]
+    if not drafts:
+        return []
+    view, ours = partial(CommitView, checkout.repo), made_by_us(checkout, commits)
+    kept = _kept(checkout, view(commits[-1].oid), commits, last)
+    for path, _, new in changes_in(checkout.repo, known, sorted({x.path for x in drafts})) if known else ():
+        kept |= _said(checkout, view(None, [(path, new)]), path)
+    return [x for x in drafts if x.commit.oid in ours and _said(checkout, view(x.commit.oid), x.path) - kept]
 
 
 def _kept(checkout: Checkout, now: View, commits: Sequence[Commit], paths: Collection[str]) -> set[str]:

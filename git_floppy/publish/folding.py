@@ -1,7 +1,6 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, spaced
@@ -10,94 +9,86 @@ from git_floppy.formats import kinds
 from git_floppy.git import changes
 from git_floppy.git.changes import Change, Commit, History, tree_of
 from git_floppy.git.committing import copy_commit
-from git_floppy.git.proposed import proposed
+from git_floppy.git.proposed import delivered, proposed, was_pushed
 from git_floppy.guard import trailer
 from git_floppy.guard.removed import came_and_went, made_here
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import fates, versions_around
 from git_floppy.merge.landed import landed
 from git_floppy.merge.landed_parts import landed_parts
-from git_floppy.publish.drafts import (
-    DraftFile,
-    drafts_in,
-    first_corrected,
-    is_corrected_by_a_wrap,
-    with_other_branches,
-)
+from git_floppy.publish.drafts import DraftFile, corrected, drafts_in
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
 
-class Reach(Enum):
-    """Which unpublished commits count, of those that something else has too."""
-
-    # None. Folded with a later removal, one would cancel it, and a merge would bring the note back.
-    FOLD = auto()
-    # Those on other local branches, which the guard knows when they return, and those whose push failed.
-    SQUASH = auto()
-    # Also those with a copy on another local branch, or on another remote.
-    ALL = auto()
-
-
 def only_here(
-    checkout: Checkout, pending: Sequence[Commit], known: History, reach: Reach = Reach.FOLD
+    checkout: Checkout, pending: Sequence[Commit], known: History, *, is_squash: bool = False
 ) -> Sequence[Commit]:
-    """The commits that the remote lacks, even squashed, and that no other branch or pull request has."""
+    """The commits that may be made anew: the remote lacks them, and no other branch or pull request has them.
+
+    Folded with a later removal, such a one would cancel it, and a merge would bring the note back. A squash
+    also takes those whose push may have failed, and those on other local branches, which the guard knows.
+    """
     repo, head = checkout.repo, pending[-1].oid
-    elsewhere = with_other_branches(checkout, head, known) if reach is Reach.FOLD else known
-    lacking = changes.commit_ids(repo, [head], elsewhere)
-    rest = [commit for commit in pending if commit.oid in lacking]
-    tips = [*known.commits, *changes.remote_tips(repo, known.remotes)]
-    others = () if reach is Reach.ALL else changes.other_heads(repo).values()
-    parts = landed_parts(checkout, rest, [*tips, *others], in_doubt=True)
-    unproposed = changes.commit_ids(repo, [head], known._replace(commits=[*known.commits, *proposed(repo)]))
-
-    def is_proposed(commit: Commit) -> bool:
-        """pre-push records that, and cannot know whether the push will get through."""
-        if commit.oid in unproposed or not _has_an_edit(checkout, commit, commit.changes):
-            return False
-        if reach is Reach.SQUASH and not changes.commit_ids(
-            repo, [commit.oid], History([], list(repo.remotes))
-        ):
-            return True
-        return reach is Reach.FOLD or _may_have_landed(checkout, commit, tips)
-
+    others = changes.other_heads(repo).values()
+    # A branch at `head` has the corrections too.
+    elsewhere = [] if is_squash else [oid for oid in others if oid != head]
+    lacking = changes.commit_ids(repo, [head], known.plus(elsewhere))
+    rest, tips = [commit for commit in pending if commit.oid in lacking], _tips(checkout, known)
+    parts = landed_parts(
+        checkout, rest, [*(_default_tips(checkout, known) if is_squash else tips), *others], in_doubt=True
+    )
+    sent = (
+        History(delivered(repo, repo.remotes), list(repo.remotes)) if is_squash else History(proposed(repo))
+    )
+    unsent = changes.commit_ids(repo, [head], sent)
     ends = (
         place + 1
         for place, commit in enumerate(rest)
         if _has_an_edit(checkout, commit, [part.change for part in parts.get(commit.oid, ())])
-        or is_proposed(commit)
+        or (commit.oid not in unsent and _has_an_edit(checkout, commit, commit.changes))
     )
     return rest[max([landed(checkout, rest, tips, in_doubt=True), *ends]) :]
 
 
-def _may_have_landed(checkout: Checkout, commit: Commit, tips: Sequence[str]) -> bool:
-    """Whether the remote has changed its notes since or, if it has none, its other files."""
-    paths = {change.path for change in commit.changes}
-    paths = set(filter(checkout.note_at, paths)) or paths
-    later = changes.commits(checkout.repo, tips, History([commit.oid])) if tips else []
-    return any(change.path in paths for each in later for change in each.changes)
+def _tips(checkout: Checkout, known: History) -> list[str]:
+    return [*known.commits, *changes.remote_tips(checkout.repo, known.remotes)]
+
+
+def _default_tips(checkout: Checkout, known: History) -> list[str]:
+    return [tip for remote in known.remotes for tip in checkout.repo.default_tips(remote)]
+
+
+def unsent_drafts(checkout: Checkout, pending: Sequence[Commit], known: History) -> list[DraftFile]:
+    """The corrected words that nothing shows the remote to have had."""
+    repo = checkout.repo
+    sent = known.plus(delivered(repo, known.remotes))
+    lacking = changes.commit_ids(repo, [pending[-1].oid], sent) if pending else set()
+    rest = [commit for commit in pending if commit.oid in lacking]
+    rest = rest[landed(checkout, rest, _tips(checkout, known), in_doubt=True) :]
+    drafts = corrected(checkout, rest, sent)
+    # A push that may have failed got through, if a part of it has been merged.
+    merged = landed_parts(checkout, rest, _default_tips(checkout, known), in_doubt=True) if drafts else {}
+    return [x for x in drafts if not (x.commit.oid in merged and was_pushed(repo, x.commit.oid))]
 
 
 def check_none_unfolded(checkout: Checkout, pending: Sequence[Commit], known: Callable[[], History]) -> None:
-    """A wrap's draft that could not be folded away does not go out unasked either."""
-    if not first_corrected(checkout, pending):
+    """A draft that could not be folded away does not go out unasked either."""
+    if not corrected(checkout, pending):
         return
     history, repo = known(), checkout.repo
-    if not (draft := first_corrected(checkout, only_here(checkout, pending, history, Reach.ALL))):
+    if not (drafts := unsent_drafts(checkout, pending, history)):
         return
+    commit, path, _ = drafts[0]
     others = ((name, tip) for name, tip in changes.other_heads(repo).items() if tip != pending[-1].oid)
-    holder = next((name for name, tip in others if repo.is_ancestor(draft.commit.oid, tip)), None)
+    holder = next((name for name, tip in others if repo.is_ancestor(commit.oid, tip)), None)
     cause, remedy = f", as {holder} has it too" if holder else "", "wrap again with --squash"
-    if all(each.oid != draft.commit.oid for each in only_here(checkout, pending, history, Reach.SQUASH)):
-        cause, remedy = (
-            ", as a branch here or on another remote has a copy",
-            f"delete that branch, and {remedy}",
-        )
-    push = command(*checkout.git_command, "push")
-    hint = f"to leave the draft out, {remedy}\nif everyone may read it, run: {push}"
-    raise FloppyError(f"a wrap with a draft of {checkout.typed(draft.path)} cannot be folded{cause}", hint)
+    git = command(*checkout.git_command)
+    if commit not in only_here(checkout, pending, history, is_squash=True):
+        cause = ", as another branch, here or on a remote, may have a copy"
+        remedy = f"delete that branch and {remedy}, or edit the commit: {git} rebase -i {commit.oid[:9]}^"
+    hint = f"to leave the draft out, {remedy}\nif everyone may read it, run: {git} push"
+    raise FloppyError(f"a commit with a draft of {checkout.typed(path)} cannot be folded{cause}", hint)
 
 
 def _has_an_edit(checkout: Checkout, commit: Commit, some: Sequence[Change]) -> bool:
@@ -111,16 +102,19 @@ def _has_an_edit(checkout: Checkout, commit: Commit, some: Sequence[Change]) -> 
 
 
 def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
-    """From the first wrap or deleted draft on, as far as no commit of the user's own is built on them."""
+    """From the first wrap or draft on, as far as no commit of the user's own is built on them."""
     built_on: set[str] = set()
     for commit in reversed(unpushed):
         if commit.oid in built_on or is_users_own(checkout, commit):
             built_on.update((commit.oid, *commit.parents))
     run: dict[str, Commit] = {}
+    by_hand = [x for x in unpushed[:-1] if x.oid not in built_on and not trailer.is_wraps(checkout, x)]
+    drafts = {each.commit.oid for each in corrected(checkout, unpushed)} if by_hand else set()
     for place, commit in enumerate(unpushed):
         if commit.oid not in built_on and (
             trailer.is_wraps(checkout, commit)
             or run.keys() & commit.parents
+            or commit.oid in drafts
             or _brings_what_goes_again(checkout, commit, unpushed[place + 1 :])
         ):
             run[commit.oid] = commit
@@ -128,17 +122,8 @@ def foldable(checkout: Checkout, unpushed: Sequence[Commit]) -> list[Commit]:
 
 
 def _brings_what_goes_again(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> bool:
-    """What the `later` ones delete, or a wrap among them corrects. Edits by hand keep their history."""
-    if not later or len(commit.parents) != 1 or not made_here(checkout.repo, [commit]):
-        return False
-    values = [each for each in versions_around(checkout, commit.changes)[1] if each.note.value("key")]
-    fate = fates(checkout, commit.oid, later[-1].oid) if values else {}
-    is_replaced = any((now := fate.get(was.path)) and now.note.body != was.note.body for was in values)
-    return (
-        is_replaced
-        or is_corrected_by_a_wrap(checkout, commit, later)
-        or bool(came_and_went(checkout, commit, later))
-    )
+    is_ours = later and len(commit.parents) == 1 and made_here(checkout.repo, [commit])
+    return bool(is_ours and came_and_went(checkout, commit, later))
 
 
 def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> tuple[str, bool]:

@@ -14,7 +14,6 @@ from git_floppy.guard.trailer import KEY, is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
-from git_floppy.publish.drafts import drafts_in
 
 _LISTED_COMMITS = 10
 
@@ -85,7 +84,7 @@ def listed(heading: str, commits: Sequence[Commit]) -> str:
     return "\n".join([f"{heading}:", *(commit.title for commit in commits[:_LISTED_COMMITS]), *more])
 
 
-def held_by(checkout: Checkout, own: Sequence[Commit], pending: Sequence[Commit]) -> FloppyError:
+def held_by(checkout: Checkout, own: Sequence[Commit], *, has_drafts: bool) -> FloppyError:
     commits = count(len(own), "unpushed commit")
     if push_policy(checkout) == "never":
         message = f"bringing in the remote would rebase {commits} of yours"
@@ -93,7 +92,7 @@ def held_by(checkout: Checkout, own: Sequence[Commit], pending: Sequence[Commit]
     else:
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
-        if any(each.lines for each in drafts_in(checkout, pending)):
+        if has_drafts:
             hint += "\nfirst run `git floppy wrap --squash`, or earlier drafts of the memory may go too"
     return FloppyError(listed(message, own), hint)
 

@@ -23,7 +23,7 @@ from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.merge.choices import Choices
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
-from git_floppy.publish.drafts import check_none_replaced
+from git_floppy.publish.drafts import check_none_replaced, drafts_in
 from git_floppy.publish.options import Options
 from git_floppy.publish.remote import Destination, Refused, find_destination
 from git_floppy.store.cloning import check_origin
@@ -184,7 +184,9 @@ class Publisher(ABC):
                 # The hint would advise a push, which no hook may be there to stop.
                 if self._policy != "never" and self._retracted.withdrawals:
                     self.findings += self._retractions_in(head, destination.remote)
-                raise outgoing.held_by(checkout, own, pending)
+                raise outgoing.held_by(
+                    checkout, own, has_drafts=any(x.lines for x in drafts_in(checkout, pending))
+                )
             return None
         if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
@@ -211,8 +213,13 @@ class Publisher(ABC):
         from git_floppy.publish.squash import without_given_up
 
         known = self._actions.last_known_to(destination.remote)
-        if (tip := without_given_up(self.checkout, merge, known, self._retracted)) != merge:
-            self.remarks.append(f"left out your drafts of a note that is gone; the reflog keeps {head[:9]}")
+        # Where the push goes elsewhere, the files here keep our side.
+        tip = without_given_up(
+            self.checkout, merge, known, self._retracted, with_drafts=bool(destination.local)
+        )
+        if tip != merge:
+            ref = self._actions.keep(head, "given-up")
+            self.remarks.append(f"what you gave up is not sent, and stays on this machine in {ref}")
         return tip
 
     def _needs_judging_again(self, commit: Commit) -> bool:
@@ -314,7 +321,7 @@ class Publisher(ABC):
 
         tip, self._merge_warnings = rejoin(self.checkout, head, upstream, last, self.choices)
         self._judge(tip, destination.remote, upstream)
-        self._repo.git.run("update-ref", f"refs/floppy/before-rejoin/{head[:12]}", head)
+        self._actions.keep(head, "before-rejoin")
         self._check_out(head, tip)
         return Push(head, tip, 1)
 

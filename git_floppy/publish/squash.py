@@ -25,8 +25,8 @@ from git_floppy.merge.choices import Choices
 from git_floppy.merge.files import merged_memory
 from git_floppy.merge.trees import common_tree, without_code
 from git_floppy.privacy.secrets import secrets_in_file
-from git_floppy.publish.drafts import drafts_in
-from git_floppy.publish.folding import Reach, only_here
+from git_floppy.publish.drafts import drafts_in, made_by_us
+from git_floppy.publish.folding import only_here, unsent_drafts
 from git_floppy.publish.outgoing import is_users_own, watched_in
 from git_floppy.views.stored import CommitView
 
@@ -40,11 +40,8 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     unpushed = changes.commits(repo, [head], known)
     leaking = _leaking(checkout, unpushed, head, known, retracted)
     if unpushed:
-        own = made_here(repo, unpushed)
-        # In a repository that was never pushed, every past version of the user's would count.
-        is_new = not all(commit.parents for commit in unpushed)
-        drafts = (x.commit for x in drafts_in(checkout, only_here(checkout, unpushed, known, Reach.SQUASH)))
-        leaking |= {x.oid for x in drafts if x.oid in own and (not is_new or trailer.is_wraps(checkout, x))}
+        drafts = drafts_in(checkout, only_here(checkout, unpushed, known, is_squash=True))
+        leaking |= {each.commit.oid for each in drafts} & made_by_us(checkout, unpushed)
     # A last wrap by itself would come out as it is: what is wrong with it is still in the files.
     if not leaking or (leaking == {head} and _is_just_its_files(checkout, unpushed[-1], retracted)):
         return head
@@ -54,10 +51,15 @@ def squashed(checkout: Checkout, head: str, known: History, retracted: Retracted
     return lifted(checkout, unpushed, leaking, retracted)
 
 
-def without_given_up(checkout: Checkout, merge: str, known: History, retracted: Retracted) -> str:
-    """A merge whose choice removed a note would still send our drafts of that, in its parent."""
+def without_given_up(
+    checkout: Checkout, merge: str, known: History, retracted: Retracted, *, with_drafts: bool
+) -> str:
+    """A merge would still send the side that lost a choice, in its parent."""
     unpushed = changes.commits(checkout.repo, [merge], known)
     leaking = _leaking(checkout, unpushed, merge, known, retracted)
+    leaking |= (
+        {each.commit.oid for each in unsent_drafts(checkout, unpushed, known)} if with_drafts else set()
+    )
     return lifted(checkout, unpushed, leaking, retracted) if leaking else merge
 
 

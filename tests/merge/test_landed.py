@@ -469,7 +469,7 @@ def test_an_edit_that_another_branch_has_a_copy_of_is_not_folded_with_its_correc
     edit = repo.head()
     feature.git("cherry-pick", edit)
     repo.floppy("update", "deploy", "Deploy on Monday")
-    assert "has a copy" in repo.floppy("wrap", "--squash", code=3).err
+    assert "have a copy" in repo.floppy("wrap", "--squash", code=3).err
     assert repo.head("HEAD^") == edit
 
 
@@ -794,7 +794,7 @@ def test_an_edit_that_a_forks_branch_has_is_not_folded_with_its_correction(repo,
     port(443, "--no-push")
     repo.git("push", "-q", "fork", "HEAD:refs/heads/notes")
     port(80, "--no-push")
-    assert "has a copy" in repo.floppy("wrap", code=3).err
+    assert "have a copy" in repo.floppy("wrap", code=3).err
     repo.git("push", "-q")
     assert origin.git("rev-list", "--count", f"{repo.head('fork/notes')}..main") == "1"
 
@@ -808,7 +808,7 @@ def test_nor_is_one_of_the_status_file_that_another_branch_has_a_copy_of(repo, o
     other.git("commit", "-q", "--allow-empty", "-m", "Code")
     other.git("cherry-pick", "main")
     repo.write(STATUS, before)
-    assert "has a copy" in repo.floppy("wrap", code=3).err
+    assert "have a copy" in repo.floppy("wrap", code=3).err
     assert repo.git("rev-list", "--count", "origin/main..") == "2"
 
 
