@@ -1,7 +1,7 @@
 """Runs of words, by which a quotation is known however it is wrapped, cased or punctuated."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 PHRASE_WORDS = 4
 # For a note's whole text. Real notes on one subject often share fewer.
@@ -48,3 +48,11 @@ def is_mostly_in(phrase: str, text: str) -> bool:
 def has_words_beyond(phrase: str, text: str) -> bool:
     """A last word that an ellipsis has cut does not count."""
     return not set(words_in(phrase)[: -1 if phrase.endswith("…") else None]).issubset(words_in(text))
+
+
+def places_of(phrases: Collection[str], text: str) -> dict[str, int]:
+    """For each of these runs of words that a text has, a line in which it begins."""
+    spaced = f" {' '.join(words_in(text))} " if phrases else ""
+    found = {phrase for phrase in phrases if f" {phrase} " in spaced}
+    lengths = sorted({phrase.count(" ") + 1 for phrase in found})
+    return {run: span.start + 1 for span, run in runs_by_line(text, lengths) if run in found} if found else {}

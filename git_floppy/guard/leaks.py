@@ -219,14 +219,15 @@ def _names(
     has_links = not found or kinds.is_markdown(kinds.original_of(path)) or _may_be_an_index(found[1])
     if has_links and not (is_archived and Note(path, text).value(ARCHIVED)):
         for finding in retracted.links(corpus, typed, text, is_archived=is_archived):
-            texts = [note.text for note in earlier.notes] if is_archived else earlier.texts_at(path)
+            texts = earlier.texts if is_archived else earlier.texts_at(path)
             olds = (retracted.links(corpus, typed, old, is_archived=is_archived) for old in texts)
             if all(finding.subject != old.subject for each in olds for old in each):
                 yield finding
     if not (found and kinds.is_index(found[1])):
-        quotations = list(retracted.quotations(typed, text, lambda: [note.text for note in earlier.notes]))
-        if path == checkout.status and not quotations:
-            quotations += retracted.in_status(typed, text, lambda: earlier.texts_at(path))
+        quotations = list(retracted.quotations(typed, text, lambda: earlier.texts))
+        # A note that is on disk is shared with all its words, so only a commit's may be a draft.
+        if not quotations and (not found or (checkout.note_at(path) and _is_a_commit(view))):
+            quotations += retracted.private_words(typed, text, lambda: earlier.texts, is_note=bool(found))
         yield from quotations
     ids = retracted.ids(corpus, typed, text) if found else []
     for note_id in (each for each in ids if not earlier.had(each)):
@@ -244,7 +245,7 @@ def _names_in_documents(
     earlier = _Earlier(befores, documents)
     for path, text in zip(documents, map(as_text, after.view.read_many(documents)), strict=True):
         if isinstance(text, str):
-            yield from retracted.beside_links(path, text, lambda: [note.text for note in earlier.notes])
+            yield from retracted.beside_links(path, text, lambda: earlier.texts)
             for spelled, finding in retracted.in_document(after.view, path, text):
                 if not earlier.had(spelled):
                     yield finding
@@ -310,6 +311,10 @@ class _Earlier:
     def notes(self) -> list[Note]:
         texts = ((path, as_text(content)) for _, path, content in self._files)
         return [Note(path, text) for path, text in texts if isinstance(text, str)]
+
+    @property
+    def texts(self) -> list[str]:
+        return [note.text for note in self.notes]
 
     @cached_property
     def indexes(self) -> list[str]:

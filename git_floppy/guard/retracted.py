@@ -13,7 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.passages import passages
-from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, runs_by_line, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, places_of, runs_by_line, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.left_out import LeftOut
@@ -27,7 +27,7 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.doubtful_pointers import doubtful_pointers
 from git_floppy.memory.identity import text_lines
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.whereabouts import quoting
+from git_floppy.memory.whereabouts import quotations_of
 from git_floppy.memory.withdrawals import MADE_PRIVATE, WITHHELD, Withdrawals, lines_of, lines_quoting
 from git_floppy.views.view import View
 
@@ -93,17 +93,24 @@ class Retracted:
         found = (*self._telling_words(typed, text, earlier), *self.beside_links(typed, text, earlier))
         return {finding.line: finding for finding in found}.values()
 
-    def in_status(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
-        """An agent writes the status file last, and may still have in mind what it has just taken back."""
-        if not self.withdrawals:
+    def private_words(
+        self, typed: str, text: str, earlier: Callable[[], list[str]], *, is_note: bool
+    ) -> Iterator[Finding]:
+        """An agent reads private notes too, and may still have in mind one that it has just taken back."""
+        if not self.has_names:
             return
-        lengths, whereabouts = range(PHRASE_WORDS, QUOTATION_WORDS + 1), self.whereabouts
-        known = {run for each in earlier() for _, run in runs_by_line(each, lengths)}
-        new = {run: span.start + 1 for span, run in runs_by_line(text, lengths) if run not in known}
-        quoted = quoting(new, whereabouts.private_or_forgotten(self.has_uid))
-        if run := next((each for each in quoted if not whereabouts.is_shared_phrase(each)), None):
-            message = f'"{run}" quotes a note that was taken back before it was published'
-            yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", new[run])
+        whereabouts = self.whereabouts
+        # Texts on one subject share phrases by chance, so that mostly only a whole line counts.
+        taken_back = (
+            whereabouts.private_or_forgotten(self.has_uid) if self.withdrawals and not is_note else []
+        )
+        quoted = whereabouts.private_lines | quotations_of(taken_back)
+        if not (found := places_of(quoted, text)):
+            return
+        known = {run for each in earlier() for run in places_of(found, each)}
+        if run := next((x for x in found if x not in known and not whereabouts.is_shared_phrase(x)), None):
+            message = f'"{run}" quotes a note that is private, or was taken back before it was published'
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", found[run])
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """The new lines that have a link to a note, or had one, and words of it that were taken back."""

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from git_floppy.formats import kinds
 from git_floppy.formats.index import describes, quotes
-from git_floppy.formats.markdown import name_linked
+from git_floppy.formats.markdown import name_linked, prose
 from git_floppy.formats.note import ARCHIVED, Note
-from git_floppy.formats.phrases import quotations, words_in
+from git_floppy.formats.phrases import QUOTATION_WORDS, quotations, words_in
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
@@ -70,7 +70,14 @@ class Whereabouts:
     def private_quotations(self, runs: Iterable[str]) -> list[str]:
         """Those of the runs of words that quote a private note."""
         wanted = set(runs)
-        return quoting(wanted, self._private_notes) if wanted else []
+        return sorted(wanted & quotations_of(self._private_notes)) if wanted else []
+
+    @cached_property
+    def private_lines(self) -> set[str]:
+        """The words of each long line of a private note. Anyone may write the same command or heading."""
+        lines = (line for note in self._private_notes for line in prose(note.body).split("\n"))
+        worded = (words_in(line) for line in lines if not line.startswith("#"))
+        return {" ".join(words) for words in worded if len(words) >= QUOTATION_WORDS}
 
     def private_or_forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
         return [note for note in (*self._private_notes, *self._private_archive) if has_uid(note.uid)]
@@ -230,7 +237,6 @@ def _own_uid(note: Note) -> str:
     return note.uid if is_random(note.uid) else ""
 
 
-def quoting(runs: Iterable[str], notes: Iterable[Note]) -> list[str]:
-    """Those of the runs of words that quote one of these notes."""
-    said = (run for note in notes for line in text_lines(note) for run in quotations(line))
-    return sorted(set(runs).intersection(said))
+def quotations_of(notes: Iterable[Note]) -> set[str]:
+    """The runs of words that would quote one of these notes."""
+    return {run for note in notes for line in text_lines(note) for run in quotations(line)}
