@@ -164,7 +164,7 @@ def update(
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
         note, stem, fitting = change.read(before), given.stem, None
-        fields |= archive.supersedes_field(scope, old, note.values("supersedes")) if old else {}
+        fields |= archive.supersedes_field(change, scope, old, note.values("supersedes")) if old else {}
         fields |= {"name": stem} if stem else {}
         if is_sharing:
             fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
@@ -257,7 +257,7 @@ def recover(layout: Layout, note_id: str, focus: str | None) -> Written:
 def _remarks(change: Changeset, gone: Entry | None, is_superseded: bool = False) -> list[str]:
     followers = change.followers
     remarks = [each for each in change.warnings if isinstance(each, str)]
-    remarks += followers.remarks
+    remarks += followers.remarks + _unguarded(change)
     for each in followers.reselections:
         news = (
             "no longer selects"
@@ -268,6 +268,21 @@ def _remarks(change: Changeset, gone: Entry | None, is_superseded: bool = False)
         )
         remarks.append(one_line(f"{each.typed} {news} {gone.id if gone else 'it'}"))
     return remarks
+
+
+def _unguarded(change: Changeset) -> list[str]:
+    repo, retraction = change.layout.repo, change.retraction
+    if not any(ref.scope.repo is repo and retraction.is_in_a_commit(ref) for ref in retraction.drafts):
+        return []
+    from git_floppy.githooks.health import hook_state
+    from git_floppy.githooks.site import Site
+
+    if not hook_state(Site(repo), "pre-push").problem:
+        return []
+    return [
+        "an unpushed commit still has it, and no hook here would stop `git push`; "
+        "first run: git floppy wrap --squash --no-push"
+    ]
 
 
 def _scope(catalog: Catalog, given: Given, old: Entry | None) -> Scope:

@@ -79,7 +79,10 @@ def _take_index(
     for link in Index(name, text).links:
         target = join(area.folder, link.target)
         is_waiting = target in next_commit.changed and target not in next_commit.taken
-        if not is_waiting or (link.target in old and next_commit.before.exists(target)):
+        if not is_waiting:
+            continue
+        if link.target in old and next_commit.before.exists(target):
+            unasked += [] if path in named else [target]
             continue
         typed = next_commit.checkout.typed(target)
         is_needed = path in named or target in moved or kinds.is_index(link.target)

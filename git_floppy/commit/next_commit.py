@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from git_floppy.base import limits
+from git_floppy.base import files, limits
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import ancestors, below, is_within, join
 from git_floppy.base.text import command
 from git_floppy.commit.removals import Removal, unrecorded_removals
 from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
 from git_floppy.formats.markdown import link_target
 from git_floppy.formats.phrases import has_words_beyond
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
@@ -230,13 +231,14 @@ class NextCommit:
         """Content that a changeset writes once the guard has allowed it."""
         self.taken[path] = content
         self.thinned.pop(path, None)
-        if (thinned := self.checkout.without_pointers(path, content, self._stays, self.before)) is not None:
+        thinned = self.checkout.without_pointers(path, content, self._stays, self.before)
+        if (thinned := self._with_old_pointers(path, thinned or content) or thinned) is not None:
             self.taken[path] = self.thinned[path] = thinned
         elif content is None and not self.before.exists(path):
             del self.taken[path]
 
     def leave_out(self, index: str, notes: Iterable[str]) -> None:
-        """New notes that nobody named stay behind, and so do their pointers in an index that is taken."""
+        """Notes that nobody named stay behind, and so do their pointers in an index that is taken."""
         self._unasked.update(notes)
         if isinstance(content := self.taken.get(index), bytes):
             self.take_staged(index, content)
@@ -245,7 +247,20 @@ class NextCommit:
                 self.thinned.pop(index, None)
 
     def _stays(self, path: str) -> bool:
-        return self._is_ignored(path) or (path in self._unasked and path not in self.taken)
+        is_left = path in self._unasked and path not in self.taken
+        return self._is_ignored(path) or (is_left and not self.before.exists(path))
+
+    def _with_old_pointers(self, path: str, content: bytes | None) -> bytes | None:
+        """An index whose pointers are not ahead of the edits that stay behind; None if none is."""
+        edits = sorted(self._unasked - self.taken.keys()) if self.checkout.is_index(path) else []
+        text, old = as_text(content), self.before.text(path) if edits else None
+        if not (isinstance(text, str) and isinstance(old, str)):
+            return None
+        lines, reverted = Index(path, old).line_by_target, text
+        for note in (each for each in edits if each in lines):
+            if (index := Index(path, reverted)).line_by_target.get(note) != lines[note]:
+                reverted = index.with_pointer_as(note, lines[note])
+        return None if reverted == text else files.encode_like(reverted, content)
 
     def unsettled(self) -> Iterator[Finding]:
         """What git has half done: `rm --cached`, or a `stash pop` whose conflict no marker shows."""
@@ -259,7 +274,7 @@ class NextCommit:
         for path in (path for path in unmerged if path in self.taken or self.checkout.is_memory(path)):
             if self.taken and os.path.lexists(f"{self.repo.top}/{path}"):
                 git, spec = command(*self.checkout.git_command), command(f":(top,literal){path}")
-                hint = f"keep it with `{git} add {spec}`, or drop it with `{git} rm {spec}`"
+                hint = f"keep it with `{git} add {spec}`, or save what is new in it, then `{git} rm {spec}`"
                 message = "git has an open conflict here: one side changed this, and the other removed it"
                 yield Finding("conflict", ERROR, self.checkout.typed(path), message, hint)
 

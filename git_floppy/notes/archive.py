@@ -55,9 +55,14 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     return archived
 
 
-def supersedes_field(scope: Scope, old: Entry, earlier: Sequence[str] = ()) -> compose.Fields:
-    """An id is written only where every reader may see it."""
-    ids = [*earlier, old.id] if may_name(scope.name, old.scope) else earlier
+def supersedes_field(
+    change: Changeset, scope: Scope, old: Entry, earlier: Sequence[str] = ()
+) -> compose.Fields:
+    """An id is written only where every reader may see it. The remote never learns of a draft in between."""
+    ref, ids = change.catalog.ref(old), list(earlier)
+    if (before := change.read(ref).values("supersedes")) and ref.scope == scope and not scope.is_private:
+        ids += before if change.retraction.is_new(ref, change.read(ref)) else ()
+    ids += [old.id] if may_name(scope.name, old.scope) else ()
     return {"supersedes": ", ".join(dict.fromkeys(ids))}
 
 

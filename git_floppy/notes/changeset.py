@@ -15,7 +15,7 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory import transaction
+from git_floppy.memory import reinforced, transaction
 from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.notes import rules
@@ -109,6 +109,13 @@ class Changeset:
     def created(self) -> list[tuple[NoteRef, Note]]:
         """What this change has so far brought, and the catalog does not know yet."""
         return [(each.new, each.after) for each in self._notes if each.new and each.after and not each.old]
+
+    def has_changed(self, ref: NoteRef) -> bool:
+        return any(each.old == ref for each in self._notes)
+
+    def record_said_again(self, ref: NoteRef) -> None:
+        steps = {step[:2]: step for step in (*self.records, *reinforced.record(ref))}
+        self.records = list(steps.values())
 
     def entry_at(self, ref: NoteRef) -> Entry:
         return entry_of(self.layout, ref, self.files.text(ref.typed) or "")

@@ -25,6 +25,8 @@ def edit(change: Changeset, entry: Entry, body: str | None, fields: compose.Fiel
     if (text := edited(before, body, fields)) != before.text:
         check_focus_limits(change.catalog, ref.path, Note(ref.path, text), entry)
         change.edit(ref, text)
+    if body and body.split() == before.body.split():
+        change.record_said_again(ref)
     return ref
 
 

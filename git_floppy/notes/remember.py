@@ -62,7 +62,7 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         rules.refuse(typed, list(rules.faults(typed, text)))
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
     if draft.scope.is_private and not draft.supersedes:
-        _name_shared_twin(change, draft)
+        _take_back_shared_twin(change, draft)
     if draft.may_be_private and not draft.scope.is_private and (twin := _private_twin(change, draft)):
         return _reinforce(change, twin)
     if draft.supersedes:
@@ -156,18 +156,32 @@ def _tells_old_value(words: str, old: Note, draft: Draft) -> bool:
     return any(term[0] != COMMON for term in told & was - stays)
 
 
-def _name_shared_twin(change: Changeset, draft: Draft) -> None:
-    """Saying it again in private may be meant to correct the scope."""
-    shared, key = change.layout.project, str(draft.fields.get("key", ""))
+def _take_back_shared_twin(change: Changeset, draft: Draft) -> None:
+    """Saying it again in private may be meant to correct the scope, and is in time if the remote lacks it."""
+    shared, key, catalog = change.layout.project, str(draft.fields.get("key", "")), change.catalog
     if shared.problem:
         return
-    holder = edit.holder_of_key(change.catalog, shared, draft.path, key)
-    if twin := holder or _compare(change.catalog, draft._replace(scope=shared))[0]:
-        forget, what = (
-            command("git", "floppy", "forget", twin.id),
-            "has this key" if holder else "says the same",
+    holder = edit.holder_of_key(catalog, shared, draft.path, key)
+    if not (twin := holder or _compare(catalog, draft._replace(scope=shared))[0]):
+        return
+    ref, is_same = catalog.ref(twin), duplicates.is_duplicate(catalog.text(twin), draft.text)
+    if (
+        is_same
+        and not (twin.from_main or change.has_changed(ref))
+        and change.retraction.is_new(ref, change.read(ref))
+    ):
+        archive.put_away(change, twin)
+        recover = command("git", "floppy", "recover", twin.id)
+        remark = (
+            f"the shared note {twin.id} said the same, and is taken back; to share it again, run: {recover}"
         )
-        change.warnings.append(f"the shared note {twin.id} {what}; to take it back, run: {forget}")
+    else:
+        what, forget = (
+            "has this key" if holder else "says the same",
+            command("git", "floppy", "forget", twin.id),
+        )
+        remark = f"the shared note {twin.id} {what}; to take it back, run: {forget}"
+    change.warnings.append(remark)
 
 
 def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
@@ -250,7 +264,8 @@ def _reinforce(change: Changeset, entry: Entry) -> Captured:
         change.warnings.append("its use is not counted, as the private scope cannot be written")
     else:
         counting.count(change.catalog, change.files, {entry: usage.REINFORCED})
-    return Captured(REINFORCED, change.catalog.ref(entry))
+    change.record_said_again(ref := change.catalog.ref(entry))
+    return Captured(REINFORCED, ref)
 
 
 def _supersede(change: Changeset, draft: Draft, old: Entry) -> Captured:
@@ -261,7 +276,7 @@ def _supersede(change: Changeset, draft: Draft, old: Entry) -> Captured:
         "key": key,
         "type": old.type or "project",
         **draft.fields,
-        **archive.supersedes_field(draft.scope, old),
+        **archive.supersedes_field(change, draft.scope, old),
     }
     ref = _create(change, draft._replace(fields=fields), old)
     archive.put_away(change, old, heir=ref)

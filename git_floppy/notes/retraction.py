@@ -53,6 +53,17 @@ class Retraction:
         past = self._past(ref, note, everywhere=False)
         return not past.drafts or any(each.value(field) == note.value(field) for each, _ in past.published)
 
+    def is_new(self, ref: NoteRef, note: Note) -> bool:
+        """Whether the remote has no version of a note."""
+        past = self._past(ref, note, everywhere=False)
+        return bool(past.drafts) and not past.published
+
+    def is_in_a_commit(self, ref: NoteRef) -> bool:
+        """Whether an unpushed commit of this branch has a draft of a note that is taken back."""
+        work = self.unpublished(ref.scope, everywhere=False)
+        texts = {draft.text for draft in self.drafts.get(ref, ())}
+        return bool(work and any(each.note.text in texts for each in work.versions))
+
     def is_unnamed(self, ref: NoteRef, note: Note) -> bool:
         """Whether a note is shared under a name that the remote does not have yet."""
         past = Past([], []) if ref.scope.is_private else self._past(ref, note, everywhere=False)

@@ -18,6 +18,7 @@ from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, checkouts
 from git_floppy.memory.interrupted import locked_memory
+from git_floppy.memory.reinforced import reinforced_meanwhile
 from git_floppy.privacy.secrets import refuse_secrets
 from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
@@ -198,11 +199,10 @@ def _publish_all(
                 _update_merge_driver(checkout)
                 publisher.run()
                 for old, new in publisher.brought_in:
-                    from git_floppy.publish.outdated_use import reinforced_meanwhile
                     from git_floppy.publish.private_links import follow_in_private_notes
 
-                    publisher.findings += reinforced_meanwhile(checkout, old, new)
                     publisher.findings += follow_in_private_notes(checkout, old, new)
+                publisher.findings += reinforced_meanwhile(checkout, once=True)
         except (FloppyError, OSError) as error:
             publisher.fail(as_failure(error))
     publishers, records = [by_checkout[checkout] for checkout in made], []

@@ -56,6 +56,45 @@ def test_a_fact_that_is_said_again_after_a_teammate_took_it_out_is_named(repo, w
     assert "reinforced-meanwhile" in repo.floppy("sync", "--json").rules("warning")
 
 
+@pytest.mark.parametrize("again", [["remember", "Use 80"], ["update", "port", "Use 80"]])
+def test_so_it_is_after_a_plain_pull_until_a_wrap_has_said_it(repo, world, origin, again):
+    repo.floppy("remember", "Use 80", "--name", "port")
+    repo.floppy("wrap")
+    mate = teammate(world, origin)
+    mate.floppy("forget", "port")
+    mate.floppy("wrap")
+    repo.floppy(*again)
+    repo.git("pull", "-q")
+    said = ["reinforced-meanwhile" in repo.floppy(verb).text for verb in ("start", "wrap", "start")]
+    assert said == [True, True, False]
+
+
+def test_your_own_removal_of_it_is_not_named(repo):
+    repo.floppy("remember", "Use 80", "--name", "port")
+    repo.floppy("wrap")
+    repo.floppy("remember", "Use 80")
+    repo.floppy("forget", "port")
+    assert "reinforced-meanwhile" not in repo.floppy("wrap").text
+
+
+def test_no_new_text_is_written_where_aborting_a_rebase_would_discard_it(repo):
+    wrap_note(repo, "port", "Use 80")
+    repo.git("-c", "sequence.editor=echo break >", "rebase", "-q", "-i", "HEAD")
+    assert "finish the rebase" in repo.floppy("update", "port", "Use 81", code=1).err
+    repo.floppy("remember", "Builds use make", "--name", "builds")
+    repo.git("rebase", "--abort")
+    assert "80" in text_of(repo, "port") and "make" in text_of(repo, "builds")
+
+
+def test_commit_all_takes_the_last_of_a_chain_of_successors(repo):
+    wrap_note(repo, "first", "Use 80")
+    repo.append(f"{MEMORY}/first.md", "Or 8080\n")
+    repo.floppy("remember", "Use 81", "--name", "second", "--supersedes", "first")
+    repo.floppy("remember", "Use 82", "--name", "third", "--supersedes", "second")
+    repo.git("commit", "-qam", "Work")
+    assert "82" in repo.show(f"{MEMORY}/third.md") and "second" not in repo.git("show")
+
+
 def test_no_hint_forces_a_push_over_a_teammates_note(repo, world, origin):
     wrap_note(repo, "port")
     wrap_note(teammate(world, origin), "redis")

@@ -1,0 +1,60 @@
+"""Words of a private note that someone writes in a shared place."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import everything_in, text_of
+
+PAY = "Dana earns ninety thousand and is leaving for Zebra in May"
+
+
+@pytest.mark.parametrize("path", ["docs/statuses/NOW.md", "AGENTS.md"])
+def test_a_line_of_a_private_note_is_refused_in_what_a_wrap_takes(repo, path):
+    repo.floppy("remember", PAY, "--scope", "private")
+    repo.write(path, f"# Now\n\n- {PAY}.\n")
+    assert repo.floppy("wrap", "--all", "--json", code=1).rules() == ["made-private"]
+    repo.write(path, "# Now\n\n- Dana earns ninety thousand and is leaving us.\n")
+    repo.floppy("wrap", "--all")
+
+
+def test_a_command_that_a_private_note_has_too_is_not(repo, origin):
+    words = "pytest -q -n auto --dist worksteal tests"
+    repo.floppy("remember", f"On this laptop:\n\n```\n{words}\n```", "--scope", "private")
+    repo.append("docs/statuses/NOW.md", f"{words}\n")
+    repo.floppy("wrap")
+    assert words in everything_in(origin)
+
+
+def test_a_line_that_moved_to_a_private_note_holds_back_the_commit_that_has_it(repo, origin):
+    repo.add_note("team", f"The standup is at ten.\n{PAY}", description="The team")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(PAY, ""))
+    repo.floppy("remember", PAY, "--scope", "private")
+    repo.commit("Trim the note")
+    assert "made-private" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "standup" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_saying_it_again_in_private_takes_back_a_note_that_the_remote_lacks(repo, origin, is_published):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("wrap", *([] if is_published else ["--no-push"]))
+    reply = repo.floppy("remember", PAY, "--scope", "private", "--name", "dana").err
+    repo.floppy("wrap")
+    assert ("forget pay" if is_published else "recover pay") in reply and PAY in text_of(repo, "private/dana")
+    assert ("Zebra" in everything_in(origin)) == (repo / f"{MEMORY}/pay.md").exists() == is_published
+
+
+@pytest.mark.parametrize("has_hooks", [False, True])
+def test_a_verb_says_when_no_hook_would_stop_the_push(repo, origin, has_hooks):
+    if not has_hooks:
+        repo.floppy("hooks", "uninstall")
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    assert ("no hook here" in repo.floppy("update", "pay", "--scope", "private").err) != has_hooks
+    repo.floppy("wrap", "--squash", "--no-push")
+    repo.git("push", "-q")
+    assert "Zebra" not in everything_in(origin)

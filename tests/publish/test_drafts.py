@@ -1,0 +1,121 @@
+"""Words that were corrected before the remote had them."""
+
+import pytest
+
+from support.sandbox import MEMORY
+from support.scenes import INDEX, everything_in, teammate, text_of, wrap_note
+
+STATUS = "docs/statuses/NOW.md"
+SLIP = "Zebra is being fired"
+
+
+def correct(repo, path):
+    repo.write(path, repo.read(path).replace(SLIP, "The team changes soon"))
+
+
+def test_a_draft_is_folded_away_where_you_committed_it_and_its_correction(repo, origin):
+    repo.add_note("team", SLIP)
+    repo.commit("Note the team")
+    correct(repo, f"{MEMORY}/team.md")
+    correct(repo, INDEX)
+    repo.commit("Reword it")
+    assert "the reflog keeps" in repo.floppy("wrap").err
+    assert "changes soon" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+def test_a_draft_in_a_commit_of_code_holds_back_push_code(repo, origin):
+    repo.floppy("remember", SLIP, "--name", "team")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.floppy("update", "team", "The team changes soon")
+    repo.floppy("wrap", code=3)
+    assert "--squash" in repo.floppy("sync", "--push-code", code=3).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "app.py" in origin.files("main") and "Zebra" not in everything_in(origin)
+
+
+def test_the_history_of_your_commits_of_code_goes_as_you_made_it(repo, origin):
+    for step in ("Next: tests", "Next: docs"):
+        repo.write(STATUS, f"# Now\n\n{step}\n")
+        repo.write("app.py", step)
+        repo.commit(step)
+    head = repo.head()
+    repo.floppy("sync", "--push-code")
+    assert origin.head("main") == head
+
+
+def test_a_push_that_sent_nothing_frees_no_draft(repo, world, origin):
+    mate = teammate(world, origin)
+    mate.git("switch", "-qc", "login")
+    mate.append(STATUS, "Working on the login\n")
+    mate.floppy("wrap")
+    repo.git("fetch", "-q")
+    repo.git("switch", "-qc", "feature")
+    repo.append(STATUS, f"{SLIP}\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("push", "--dry-run", "origin", "feature")
+    correct(repo, STATUS)
+    repo.floppy("wrap", code=3)
+    repo.floppy("wrap", "--squash")
+    assert "changes soon" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+def test_an_edit_that_a_teammate_also_made_frees_no_other_line_of_its_wrap(repo, world, origin):
+    repo.write(STATUS, "# Now\n\n- [ ] ship\n\nNotes\n\nmore\n")
+    repo.floppy("wrap")
+    mate = teammate(world, origin)
+    repo.git("switch", "-qc", "feature")
+    repo.write(STATUS, repo.read(STATUS).replace("[ ]", "[x]") + f"{SLIP}\n")
+    repo.floppy("wrap", "--no-push")
+    mate.write(STATUS, mate.read(STATUS).replace("[ ]", "[x]"))
+    mate.floppy("wrap")
+    correct(repo, STATUS)
+    repo.floppy("wrap", code=None)
+    assert "Zebra" not in everything_in(origin)
+
+
+def test_what_a_wrap_delivered_is_no_draft_once_its_branch_is_pruned(repo, origin):
+    wrap_note(repo, "team")
+    repo.append(f"{MEMORY}/team.md", f"{SLIP}\n")
+    repo.floppy("wrap", "--branch", "first")
+    origin.git("branch", "-D", "first")
+    repo.git("fetch", "-q", "--prune")
+    correct(repo, f"{MEMORY}/team.md")
+    repo.floppy("wrap", "--branch", "second")
+    assert "changes soon" in origin.show(f"{MEMORY}/team.md", "second")
+
+
+def test_the_side_that_you_give_up_is_kept_and_not_sent(repo, world, origin):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "deploy")
+    repo.floppy("wrap")
+    mate = teammate(world, origin)
+    mate.floppy("update", "deploy", "Deploys need a ticket")
+    mate.floppy("wrap")
+    repo.floppy("update", "deploy", SLIP)
+    repo.floppy("remember", "Staging is wiped on Sunday", "--name", "staging")
+    repo.floppy("wrap", code=3)
+    ref = repo.floppy("sync", "--keep", "theirs", f"{MEMORY}/deploy.md").err.partition("\n")[0].split()[-1]
+    assert "Zebra" not in everything_in(origin) and f"{MEMORY}/staging.md" in origin.files("main")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    assert SLIP in repo.show(f"{MEMORY}/deploy.md", ref) and "ticket" in text_of(repo, "deploy")
+
+
+def test_the_pointer_of_an_edit_that_stays_behind_stays_too(repo, origin):
+    repo.floppy("remember", "The team is five", "--name", "team")
+    repo.floppy("wrap")
+    repo.floppy("update", "team", SLIP)
+    repo.floppy("remember", "Builds use make", "--name", "builds")
+    repo.floppy("wrap", f"{MEMORY}/builds.md")
+    assert "builds.md" in origin.show(INDEX, "main") and "Zebra" not in everything_in(origin)
+    repo.floppy("wrap")
+    assert SLIP in origin.show(INDEX, "main")
+
+
+@pytest.mark.parametrize(("title", "left"), [(SLIP, "team"), ("The team", "The team")])
+def test_a_pointers_title_goes_with_the_fact_that_it_tells(repo, title, left):
+    repo.floppy("remember", SLIP, "--name", "team")
+    repo.write(INDEX, repo.read(INDEX).replace("[team]", f"[{title}]"))
+    reply = repo.floppy("update", "team", "Two people join in May")
+    assert f"[{left}](team.md) — Two people" in repo.read(INDEX)
+    assert ("gave way" in reply.err) == (title != left)
