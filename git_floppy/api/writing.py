@@ -20,7 +20,7 @@ from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
 from git_floppy.memory.withdrawals import WITHHELD
-from git_floppy.notes import archive, derived, edit, mentions, move
+from git_floppy.notes import archive, derived, edit, mentions, move, outdated
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.notes.stand_ins import check_not_a_stand_in
@@ -148,8 +148,7 @@ def update(
         entry = Lookup(catalog).to_change_live(note_id)
         if (body or fields) and not target:
             Lookup(catalog).check_no_private_namesake(note_id, entry)
-        if body:
-            check_not_a_stand_in(change, note_id, entry, "update")
+        check_not_a_stand_in(change, note_id, entry, "update")
         scope, old = (
             target or catalog.scope(entry),
             Lookup(catalog).to_supersede(supersedes) if supersedes else None,
@@ -171,13 +170,21 @@ def update(
             stem = stem or renewed
             change.warnings += [one_line(f"its key {entry.key} is shared with it")] if entry.key else []
         elif body or stem:
+            is_correction = bool(body) and not scope.is_private
             if body and "description" not in fields:
-                fields |= edit.renewed_description(change, note, body, is_sharing=False)
+                fields |= (
+                    outdated.renewed_description(change, before, body, if_published=False)
+                    if is_correction
+                    else edit.renewed_description(change, note, body, is_sharing=False)
+                )
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
             if fitting and stem != entry.stem and edit.name_tells_a_draft(change, before, after):
                 stem = fields["name"] = stem or edit.free_stem(change, before.scope, note, fitting)
                 change.retraction.withdraw_name(before, note)
+            if body and is_correction and change.retraction.is_new(before, note):
+                outdated.renew_pointer(change, before, body)
+                outdated.name_telling_labels(change, before, Note(f"{stem or entry.stem}.md", after.text))
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)
@@ -206,8 +213,8 @@ def forget(layout: Layout, note_id: str, purge: bool, focus: str | None) -> Forg
     with changing(catalog, layout.scopes[PRIVATE]) as change:
         entry, archived = Lookup(catalog).to_change(note_id), None
         ref = catalog.ref(entry)
+        check_not_a_stand_in(change, note_id, entry, "forget --purge" if purge else "forget")
         if purge:
-            check_not_a_stand_in(change, note_id, entry, "forget --purge")
             change.remove(ref)
         elif not entry.archived:
             archived = archive.put_away(change, entry)

@@ -239,7 +239,8 @@ class Index:
 
     def rules_title(self, target: str) -> str:
         """The section, such as "Hard rules", in which a file's pointer stands; or ""."""
-        own = [pointer.line - 1 for pointer in self.pointers if pointer.subject == target]
+        about = [pointer for pointer in self.pointers if pointer.subject == target]
+        own = [each.line - 1 for each in [p for p in about if p.starts_with_its_link] or about]
         lifted = (each for each in headings(self.prose) if each.title in LIFTED_HEADINGS)
         return next((each.title for each in lifted if any(each.start < at < each.stop for at in own)), "")
 

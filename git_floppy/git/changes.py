@@ -141,10 +141,11 @@ def last_changed(repo: Repo, head: str, path: str) -> int | None:
     return int(listed.split()[-1]) if listed else None
 
 
-def last_written_in(repo: Repo, head: str, path: str) -> str | None:
-    """The latest commit of the last 90 days that added or changed a file."""
+def last_written_in(repo: Repo, path: str) -> str | None:
+    """The latest commit of the last 90 days that added or changed a file, on any local branch."""
     log = ("-c", "log.follow=false", "log", "-1", "--format=%H", "--no-show-signature", "--no-renames")
-    return repo.git.text(*log, "--since=90.days", "--diff-filter=AM", head, "--", *literal([path])) or None
+    options = ("--since=90.days", "--diff-filter=AM", "--ignore-missing", "--branches", "HEAD")
+    return repo.git.text(*log, *options, "--", *literal([path])) or None
 
 
 def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[str]:

@@ -12,7 +12,7 @@ from git_floppy.formats.index import LIFTED_HEADINGS, Index, pointer_line, quote
 from git_floppy.formats.markdown import name_pattern
 from git_floppy.formats.note import Note
 from git_floppy.formats.outline import headings, with_lines_under
-from git_floppy.formats.phrases import PHRASE_WORDS, is_mostly_in, words_in
+from git_floppy.formats.phrases import words_in
 from git_floppy.formats.quota import DEFAULT_POINTER_LINE, POINTER_LINE
 from git_floppy.memory.corpus import Corpus
 from git_floppy.privacy.secrets import find_secrets
@@ -120,11 +120,7 @@ class IndexEditor:
                 is_worded = not any(quotes(pointer.text, each.summary) for each in (before, after))
                 if pointer.subject == after.path and (is_rewritten or not is_worded):
                     lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
-                    link, hook = split_pointer(pointer.text)
-                    has_lost_words = (is_worded and hook) or (
-                        before.title == after.title and not lines[pointer.line - 1].startswith(link)
-                    )
-                    if has_lost_words and before.summary != after.summary:
+                    if is_worded and before.summary != after.summary and split_pointer(pointer.text)[1]:
                         self.replaced.append(pointer.text)
             if lines != index.lines:
                 self.replace(path, "".join(f"{line}\n" for line in lines))
@@ -195,12 +191,6 @@ class IndexEditor:
         if after.summary == before.summary:
             return line
         link, _ = split_pointer(line)
-        if (
-            (own := re.search(r"\[([^\[\]]+)\]\(", link))
-            and _restates(own[1], before)
-            and not _restates(own[1], after)
-        ):
-            link = link.replace(own[0], f"{title}](", 1)
         return f"{link} — {shorten(hook.removeprefix(' — '), self.line_limit - len(link) - 3)}".removesuffix(
             " — "
         )
@@ -227,11 +217,6 @@ class IndexEditor:
 
     def replace(self, path: str, text: str) -> None:
         self.indexes[path] = Index(path, text)
-
-
-def _restates(title: str, note: Note) -> bool:
-    """Whether a pointer's title tells the fact, and does not just name its subject."""
-    return len(words_in(title)) >= PHRASE_WORDS and is_mostly_in(title, f"{note.summary} {note.body}")
 
 
 def _empty_headings(index: Index) -> set[str]:

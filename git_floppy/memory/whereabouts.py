@@ -74,10 +74,7 @@ class Whereabouts:
 
     @cached_property
     def private_lines(self) -> set[str]:
-        """The words of each long line of a private note. Anyone may write the same command or heading."""
-        lines = (line for note in self._private_notes for line in prose(note.body).split("\n"))
-        worded = (words_in(line) for line in lines if not line.startswith("#"))
-        return {" ".join(words) for words in worded if len(words) >= QUOTATION_WORDS}
+        return {line for note in self._private_notes for line in long_lines_of(note.body)}
 
     def private_or_forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
         return [note for note in (*self._private_notes, *self._private_archive) if has_uid(note.uid)]
@@ -240,3 +237,9 @@ def _own_uid(note: Note) -> str:
 def quotations_of(notes: Iterable[Note]) -> set[str]:
     """The runs of words that would quote one of these notes."""
     return {run for note in notes for line in text_lines(note) for run in quotations(line)}
+
+
+def long_lines_of(text: str) -> set[str]:
+    """The words of each. Anyone may write the same command or heading, so those are left out."""
+    worded = (words_in(line) for line in prose(text).split("\n") if not line.startswith("#"))
+    return {" ".join(words) for words in worded if len(words) >= QUOTATION_WORDS}

@@ -78,11 +78,13 @@ def _check_none_left_behind(checkout: Checkout, base: str, ours: str, theirs: st
     views = [TreeView(repo, tree) for tree in (base, ours, theirs)]
     if not (checkout.is_code and checkout.project) or len({view.entry(CONFIG_PATH) for view in views}) == 1:
         return
-    old, *folders = (checkout.configured_by(view).config.memory_dir for view in views)
-    for own, stayer, new in ((folders[0], ours, folders[1]), (folders[1], theirs, folders[0])):
+    configs = [checkout.configured_by(view).config for view in views]
+    old, *homes = ("a store" if each.public_repo else each.memory_dir for each in configs)
+    for own, stayer, new in ((homes[0], ours, homes[1]), (homes[1], theirs, homes[0])):
         changed = changes.between(repo, base, stayer) if own == old != new and views[0].paths(old) else []
         if left := [each.path for each in changed if is_within(each.path, old)]:
             cause = f"one side moved the memory to {new}, and the other changed {listing(left)}"
+            cause += ", which `git floppy store --migrate` moves after a pull" if new == "a store" else ""
             raise left_to_the_user(checkout, cause, None)
 
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import is_within, join
-from git_floppy.base.text import command, listing, one_line
+from git_floppy.base.text import command, one_line
 from git_floppy.catalog.catalog import Catalog, Filter, where
-from git_floppy.catalog.entries import MAIN, NOTE, Entry
+from git_floppy.catalog.entries import MAIN, NOTE, Entry, lines_of
 from git_floppy.catalog.lookup import Lookup
-from git_floppy.catalog.terms import COMMON, terms_of
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
@@ -18,7 +17,7 @@ from git_floppy.formats.phrases import PHRASE_WORDS
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus, usage
-from git_floppy.notes import archive, counting, derived, edit, naming, reserving, rules
+from git_floppy.notes import archive, counting, edit, naming, outdated, reserving, rules, twins
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.reindex import follow_earlier_moves
 from git_floppy.privacy.audience import may_name
@@ -62,7 +61,9 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         rules.refuse(typed, list(rules.faults(typed, text)))
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
     if draft.scope.is_private and not draft.supersedes:
-        _take_back_shared_twin(change, draft)
+        shared = draft._replace(scope=change.layout.project)
+        alike = [] if shared.scope.problem else _neighbours(change.catalog, shared)
+        twins.take_back_shared(change, draft.text, alike, draft.path, str(draft.fields.get("key", "")))
     if draft.may_be_private and not draft.scope.is_private and (twin := _private_twin(change, draft)):
         return _reinforce(change, twin)
     if draft.supersedes:
@@ -105,13 +106,14 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         raise FloppyError(f"{holder.id} has the key {key}, in another folder", hint)
     if draft.replace:
         entry = Lookup(catalog).to_change_live(holder.id)
-        fields = _renewed_description(change, entry, draft) | draft.fields
-        ref = edit.edit(change, entry, draft.text, fields)
+        ref, fields = catalog.ref(entry), draft.fields
+        if "description" not in fields:
+            fields = outdated.renewed_description(change, ref, draft.text, if_published=True) | fields
+        edit.edit(change, entry, draft.text, fields)
         old = change.read(ref)
-        if _tells_old_value(change.followers.indexes(ref.scope).line_for(ref.path), old, draft):
-            change.followers.indexes(ref.scope).reset(Note(ref.path, old.text))
         new = Note(ref.path, edit.edited(old, draft.text, fields))
-        _name_telling_fields(change, ref, old, new)
+        outdated.renew_pointer(change, ref, draft.text)
+        outdated.name_telling_labels(change, ref, new)
         change.retraction.withdraw_value(ref, old, new)
         return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
@@ -124,81 +126,23 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
     raise FloppyError(f"the key {key} already has another value", hint)
 
 
-def _renewed_description(change: Changeset, entry: Entry, draft: Draft) -> dict[str, Value]:
-    """One that has words of the old value would go on telling it."""
-    if "description" in draft.fields:
-        return {}
-    old = change.read(ref := change.catalog.ref(entry))
-    values = (old, *change.retraction.drafts_of(ref, old))
-    if not any(_tells_old_value(old.description, each, draft) for each in values):
-        return edit.renewed_description(change, old, draft.text, is_sharing=False)
-    if not derived.has_made_description(old):
-        change.warnings.append(
-            one_line(f"this description gave way, as it tells of the old value: {old.description}")
-        )
-    return {"description": naming.described(draft.text)}
-
-
-def _name_telling_fields(change: Changeset, ref: NoteRef, old: Note, new: Note) -> None:
-    """The user chose the name and the tags, so they stay."""
-    lost = set(terms_of(old.body)) - set(terms_of(f"{new.value('key')} {new.body}"))
-    labels = (kinds.stem(ref.path), *new.values("tags"))
-    telling = [
-        each for each in labels if any(term[0] != COMMON for term in lost.intersection(terms_of(each)))
-    ]
-    if telling and not change.retraction.is_published(ref, old, ""):
-        change.warnings.append(one_line(f"its name or tags still tell of the old value: {listing(telling)}"))
-
-
-def _tells_old_value(words: str, old: Note, draft: Draft) -> bool:
-    staying = f"{old.value('key')} {old.path} {draft.text}"
-    told, was, stays = (set(terms_of(text)) for text in (words, old.body, staying))
-    return any(term[0] != COMMON for term in told & was - stays)
-
-
-def _take_back_shared_twin(change: Changeset, draft: Draft) -> None:
-    """Saying it again in private may be meant to correct the scope, and is in time if the remote lacks it."""
-    shared, key, catalog = change.layout.project, str(draft.fields.get("key", "")), change.catalog
-    if shared.problem:
-        return
-    holder = edit.holder_of_key(catalog, shared, draft.path, key)
-    if not (twin := holder or _compare(catalog, draft._replace(scope=shared))[0]):
-        return
-    ref, is_same = catalog.ref(twin), duplicates.is_duplicate(catalog.text(twin), draft.text)
-    if (
-        is_same
-        and not (twin.from_main or change.has_changed(ref))
-        and change.retraction.is_new(ref, change.read(ref))
-    ):
-        archive.put_away(change, twin)
-        recover = command("git", "floppy", "recover", twin.id)
-        remark = (
-            f"the shared note {twin.id} said the same, and is taken back; to share it again, run: {recover}"
-        )
-    else:
-        what, forget = (
-            "has this key" if holder else "says the same",
-            command("git", "floppy", "forget", twin.id),
-        )
-        remark = f"the shared note {twin.id} {what}; to take it back, run: {forget}"
-    change.warnings.append(remark)
-
-
 def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
     """The private note with these words, wherever it is filed. Raises if it cannot stand in for the draft."""
     catalog, key = change.catalog, draft.fields.get("key")
     private = [
         where(scope=x.name, kind=NOTE, archived=False) for x in change.layout.usable_scopes if x.is_private
     ]
-    alike = (x for among in private for x in _candidates(catalog, draft, among))
+    alike = [x for among in private for x in _candidates(catalog, draft, among)]
     # A short value means nothing without its key.
     is_telling = not key or len(draft.text.split()) >= PHRASE_WORDS
-    twins = (
+    same = (
         x
         for x in alike
         if (is_telling or x.key == key) and duplicates.is_duplicate(catalog.text(x), draft.text)
     )
-    if not (twin := next(twins, None)) or _compare(catalog, draft)[0]:
+    if not (twin := next(same, None)):
+        twins.check_no_private_line(change, draft.text, alike)
+    if not twin or _compare(catalog, draft)[0]:
         return None
     if (
         draft.supersedes
@@ -239,6 +183,7 @@ def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
     description = str(draft.fields.get("description", ""))
     return not (
         entry.from_main
+        or not set(draft.fields.get("paths", [])) <= set(lines_of(entry.paths))
         or (draft.folder and not is_within(entry.within, draft.folder))
         or (description and not duplicates.is_duplicate(description, entry.description))
         or draft.scope.ignored([entry.within])

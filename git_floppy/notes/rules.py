@@ -38,7 +38,7 @@ def refuse_faults(staged: StagedFiles, notes: Sequence[NoteChange], withdrawals:
             refuse(typed, [f for f in new if f.rule != MADE_PRIVATE or f.line not in closed])
     _refuse_ignored(notes)
     _refuse_unignored(notes)
-    _refuse_text_in_a_rebase(notes)
+    _refuse_edits_in_a_rebase(notes)
 
 
 def faults(
@@ -97,14 +97,15 @@ def _refuse_unignored(notes: Sequence[NoteChange]) -> None:
             )
 
 
-def _refuse_text_in_a_rebase(notes: Sequence[NoteChange]) -> None:
+def _refuse_edits_in_a_rebase(notes: Sequence[NoteChange]) -> None:
     """`git rebase --abort` would discard it without a word. One that settles a conflict belongs there."""
     for each in notes:
         if not (each.was_at and each.is_at == each.was_at and each.before and each.after):
             continue
         ref, repo = each.was_at, each.was_at.scope.repo
-        is_news = each.before.body != each.after.body and not conflict_marker(each.before.text)
-        is_rebasing = is_news and repo and repo.operation_under_way() == "rebase"
+        is_rebasing = (
+            repo and not conflict_marker(each.before.text) and repo.operation_under_way() == "rebase"
+        )
         if is_rebasing and repo and repo.is_tracked(join(ref.scope.folder, ref.path)):
             hint = "finish the rebase first; if the change is a part of it, edit the file"
             raise FloppyError(f"{ref.typed} was not changed, as aborting the rebase would undo that", hint)

@@ -119,6 +119,11 @@ class Unpublished:
         return [version for versions in brought for version in versions]
 
     @property
+    def drafts(self) -> list[Version]:
+        """With those that are not committed yet."""
+        return [version for _, after in self._steps for version in after]
+
+    @property
     def messages(self) -> list[str]:
         return [commit.message for commit in self._commits.values()]
 

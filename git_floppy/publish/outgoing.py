@@ -36,7 +36,7 @@ def pending_commits(
 def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     """Whether a commit is for its author to push: it is not a wrap's, and is not just memory.
 
-    The settings count as memory only in the commit that brings both into the project.
+    The settings and the status file count as memory only in the commit that brings them into the project.
     """
     if is_wraps(checkout, commit):
         return False
@@ -45,9 +45,9 @@ def is_users_own(checkout: Checkout, commit: Commit) -> bool:
         return True
     if checkout.is_store:
         return False
-    changes_settings = any(change.path == CONFIG_PATH and change.old for change in commit.changes)
+    changes_more = any(c.path in (CONFIG_PATH, checkout.status) and c.old for c in commit.changes)
     is_unmarked_wrap = is_default(commit.message) and KEY not in commit.message  # as 0.1.0 made them
-    return not (commit.is_merge or is_unmarked_wrap) and (changes_settings or paths <= {CONFIG_PATH})
+    return not (commit.is_merge or is_unmarked_wrap) and (changes_more or paths <= {CONFIG_PATH})
 
 
 def concerns_memory(checkout: Checkout, pending: Sequence[Commit]) -> bool:

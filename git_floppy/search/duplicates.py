@@ -106,7 +106,10 @@ def _words(text: str) -> list[str]:
         word
         for at, word in enumerate(words)
         if word.lower() not in FILLERS
-        or (word.lower() in _OPENERS and not {each.lower() for each in words[:at]} <= FILLERS)
+        or (
+            word.lower() in _OPENERS
+            and not {each.lower() for each in words[:at]} <= {*_OPENERS, *_AFTERTHOUGHTS}
+        )
         or (has_case and word.isupper() and (at or len(word) > 1))
         or (at == len(words) - 1 and word.lower() not in _AFTERTHOUGHTS)
     ]

@@ -86,6 +86,19 @@ def test_no_new_text_is_written_where_aborting_a_rebase_would_discard_it(repo):
     assert "80" in text_of(repo, "port") and "make" in text_of(repo, "builds")
 
 
+def test_a_note_is_not_published_to_the_folder_that_the_memory_has_left_for_a_store(
+    repo, world, origin, store
+):
+    mate = teammate(world, origin)
+    repo.floppy("config", "set", "public_repo", str(store.path))
+    repo.floppy("config", "set", "project_key", "acme")
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+    assert "store --migrate" in wrap_note(mate, "redis", code=3).err
+    mate.floppy("sync", "--keep", "theirs", f"{MEMORY}/MEMORY.md", code=3)
+    assert f"{MEMORY}/redis.md" not in origin.files("main")
+
+
 def test_commit_all_takes_the_last_of_a_chain_of_successors(repo):
     wrap_note(repo, "first", "Use 80")
     repo.append(f"{MEMORY}/first.md", "Or 8080\n")

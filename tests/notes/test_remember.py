@@ -256,3 +256,16 @@ def test_a_key_in_one_half_is_not_replaced_from_another(repo):
     repo.floppy("remember", "pytest", "--key", "test.command", "--half", "api")
     repo.floppy("remember", "jest", "--key", "test.command", "--half", "web", "--replace", code=1)
     assert "pytest" in repo.floppy("show", "test.command").out
+
+
+def test_the_same_words_about_other_code_are_a_new_note(repo):
+    for folder in ("a", "b"):
+        repo.write(f"{folder}/made.py", "")
+    said = [repo.floppy("remember", "This is generated", "--path", path, "--json") for path in "aba"]
+    assert [each.json["action"] for each in said] == ["created", "created", "reinforced"]
+
+
+def test_note_is_a_filler_only_where_it_opens_the_text(repo):
+    texts = ("The ID is a UUID", "The note ID is a UUID", "Please note: the ID is a UUID")
+    said = [repo.floppy("remember", text, "--json").json["action"] for text in texts]
+    assert said == ["created", "created", "reinforced"]

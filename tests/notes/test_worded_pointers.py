@@ -84,3 +84,11 @@ def test_a_new_note_does_not_take_over_the_pointer_or_links_of_one_that_was_move
         index
     )
     assert "See [[vpn]]" in repo.read(f"{MEMORY}/guide.md")
+
+
+def test_a_pointer_does_not_come_back_as_a_rule_because_a_rule_linked_to_its_note(repo):
+    repo.floppy("remember", "Deploys need the VPN", "--name", "vpn")
+    repo.append(INDEX, "\n## Hard rules\n- Never deploy without [the VPN](vpn.md) on Fridays\n")
+    repo.floppy("forget", "vpn")
+    repo.floppy("recover", "vpn")
+    assert "[vpn](vpn.md)" in repo.read(INDEX).partition("# Notes")[2]

@@ -58,3 +58,30 @@ def test_a_verb_says_when_no_hook_would_stop_the_push(repo, origin, has_hooks):
     repo.floppy("wrap", "--squash", "--no-push")
     repo.git("push", "-q")
     assert "Zebra" not in everything_in(origin)
+
+
+def test_it_does_so_under_another_description(repo, origin):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("remember", PAY, "--scope", "private", "--description", "What the lead is paid")
+    repo.floppy("wrap")
+    assert "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("place", ["worktree", "branch"])
+def test_it_holds_back_a_draft_that_is_elsewhere(repo, origin, place):
+    repo.floppy("remember", PAY, "--name", "pay")
+    if place == "branch":
+        repo.floppy("wrap", "--no-push")
+        repo.git("switch", "-qc", "other", "origin/main")
+    here = repo.worktree("other") if place == "worktree" else repo
+    assert "held back" in here.floppy("remember", PAY, "--scope", "private").err
+    repo.git("switch", "-q", "main")
+    assert "made-private" in repo.floppy("wrap", code=None).err and "Zebra" not in everything_in(origin)
+
+
+def test_a_text_with_a_line_of_a_private_note_needs_a_scope(repo):
+    repo.floppy("remember", PAY, "--scope", "private", "--name", "pay")
+    text = f"Budgets are set in May.\n{PAY}"
+    assert "private/pay" in repo.floppy("remember", text, code=2).err
+    repo.floppy("remember", text, "--scope", "project")
+    repo.floppy("wrap")

@@ -112,10 +112,25 @@ def test_the_pointer_of_an_edit_that_stays_behind_stays_too(repo, origin):
     assert SLIP in origin.show(INDEX, "main")
 
 
-@pytest.mark.parametrize(("title", "left"), [(SLIP, "team"), ("The team", "The team")])
-def test_a_pointers_title_goes_with_the_fact_that_it_tells(repo, title, left):
-    repo.floppy("remember", SLIP, "--name", "team")
-    repo.write(INDEX, repo.read(INDEX).replace("[team]", f"[{title}]"))
-    reply = repo.floppy("update", "team", "Two people join in May")
-    assert f"[{left}](team.md) — Two people" in repo.read(INDEX)
-    assert ("gave way" in reply.err) == (title != left)
+@pytest.mark.parametrize("is_published", [False, True])
+def test_your_own_words_for_a_fact_go_with_it_while_the_remote_lacks_them(repo, origin, is_published):
+    repo.floppy("remember", f"{SLIP}, and two join in May", "--name", "team", "--description", SLIP)
+    repo.write(INDEX, repo.read(INDEX).replace("[team]", "[About Zebra]"))
+    repo.floppy("wrap", *([] if is_published else ["--no-push"]))
+    reply = repo.floppy("update", "team", "Two join in May").err
+    repo.floppy("wrap")
+    assert (SLIP in reply) != is_published
+    assert ("Zebra" in everything_in(origin)) == (SLIP in repo.read(f"{MEMORY}/team.md")) == is_published
+
+
+def test_a_description_that_still_fits_stays(repo):
+    repo.floppy("remember", f"{SLIP}, and two join in May", "--name", "team", "--description", "Who joins")
+    repo.floppy("update", "team", "Two join in May")
+    assert "Who joins" in repo.read(INDEX)
+
+
+def test_your_own_commit_of_the_status_file_is_yours_to_push(repo, origin):
+    repo.append(STATUS, f"{SLIP}\n")
+    repo.commit("WIP do not push")
+    assert "WIP do not push" in wrap_note(repo, "builds", code=3).err
+    assert "Zebra" not in everything_in(origin)
