@@ -170,21 +170,15 @@ def update(
             stem = stem or renewed
             change.warnings += [one_line(f"its key {entry.key} is shared with it")] if entry.key else []
         elif body or stem:
-            is_correction = bool(body) and not scope.is_private
             if body and "description" not in fields:
-                fields |= (
-                    outdated.renewed_description(change, before, body, if_published=False)
-                    if is_correction
-                    else edit.renewed_description(change, note, body, is_sharing=False)
-                )
+                fields |= outdated.renewed_description(change, before, body, is_a_value=False)
             after = Note(note.path, edit.edited(note, body, fields))
             fitting = derived.fitting_stem(change.retraction.withdrawals, note, after)
             if fitting and stem != entry.stem and edit.name_tells_a_draft(change, before, after):
                 stem = fields["name"] = stem or edit.free_stem(change, before.scope, note, fitting)
                 change.retraction.withdraw_name(before, note)
-            if body and is_correction and change.retraction.is_new(before, note):
-                outdated.renew_pointer(change, before, body)
-                outdated.name_telling_labels(change, before, Note(f"{stem or entry.stem}.md", after.text))
+            if body and not scope.is_private:
+                _take_back_old_words(change, before, Note(f"{stem or entry.stem}.md", after.text))
         ref = move.new_place(layout, entry, scope, stem, given.checked_half(layout))
         if not (is_moving := ref != before):
             edit.edit(change, entry, body, fields)
@@ -206,6 +200,15 @@ def update(
             written.remarks.append(one_line(f"{entry.path} was pushed, and stays readable in the history"))
     written.remarks += missing_paths(paths, fields.get("verified", []))
     return written
+
+
+def _take_back_old_words(change: Changeset, ref: NoteRef, new: Note) -> None:
+    old = change.read(ref)
+    if change.retraction.is_new(ref, old):
+        outdated.renew_pointer(change, ref, new.body, is_a_value=False)
+        outdated.name_telling_labels(change, ref, new)
+    if outdated.is_a_redaction(old, new.body):
+        change.retraction.withdraw_value(ref, old, Note(ref.path, new.text))
 
 
 def forget(layout: Layout, note_id: str, purge: bool, focus: str | None) -> Forgotten:

@@ -75,13 +75,17 @@ class Lookup:
         return self._catalog.find(kind=NOTE) + self._catalog.find(kind=EPISODE)
 
     def _changeable(self, given: str) -> list[Entry]:
-        """Under a focus, only its own facts."""
+        """Under a focus, only its own facts. Another machine's or workplace's note, only by its whole id."""
         focus = self._catalog.focus
         own = [entry for entry in self._visible if not focus or entry.focus == focus.name]
         if focus and not self._matches(given, own) and self._matches(given, self._visible):
             message = f"{one_line(given)} is a general note, and focus {focus.name} may change only its own"
             raise FloppyError(message, "run it again without --focus and FLOPPY_FOCUS")
-        return own
+        here = [entry for entry in own if entry.applies]
+        if "/" not in given and not self._matches(given, here) and (away := self._matches(given, own)):
+            message = f"{one_line(given)} is a note of another machine or workplace"
+            raise UsageError(message, f"to change it, give its whole id: {listing(each.id for each in away)}")
+        return own if "/" in given else here
 
     def _one(self, given: str, among: list[Entry], noun: str = NOTE) -> Entry:
         found = self._matches(given, among)

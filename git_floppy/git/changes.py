@@ -141,11 +141,26 @@ def last_changed(repo: Repo, head: str, path: str) -> int | None:
     return int(listed.split()[-1]) if listed else None
 
 
-def last_written_in(repo: Repo, path: str) -> str | None:
-    """The latest commit of the last 90 days that added or changed a file, on any local branch."""
-    log = ("-c", "log.follow=false", "log", "-1", "--format=%H", "--no-show-signature", "--no-renames")
-    options = ("--since=90.days", "--diff-filter=AM", "--ignore-missing", "--branches", "HEAD")
-    return repo.git.text(*log, *options, "--", *literal([path])) or None
+def last_written(repo: Repo, folder: str, name: str) -> dict[str, str]:
+    """For each file of a name below a folder, its latest commit of the last 90 days on any local branch."""
+    log = (
+        "-c",
+        "log.follow=false",
+        "log",
+        "--format=%H",
+        "--no-show-signature",
+        "--no-renames",
+        "--name-only",
+    )
+    options = ("-z", "--since=90.days", "--diff-filter=AM", "--ignore-missing", "--branches", "HEAD")
+    pattern = "/**/".join(re.sub(r"[][*?\\]", r"\\\g<0>", each) for each in (folder, name)).removeprefix("/")
+    found, commit = dict[str, str](), ""
+    for field in repo.git.fields(*log, *options, "--", f":(glob){pattern}"):
+        if field.endswith(name):
+            found.setdefault(field.removeprefix("\n"), commit)
+        else:
+            commit = field
+    return found
 
 
 def lines_lately_changed(repo: Repo, words: str, folder: str, but: str) -> list[str]:

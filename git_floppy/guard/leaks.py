@@ -227,8 +227,12 @@ def _names(
         quotations = list(retracted.quotations(typed, text, lambda: earlier.texts))
         # A note that is on disk is shared with all its words, so only a commit's may be a draft.
         if not quotations and (not found or (checkout.note_at(path) and _is_a_commit(view))):
-            quotations += retracted.private_words(typed, text, lambda: earlier.texts, is_note=bool(found))
+            quotations += retracted.private_words(
+                typed, text, lambda: earlier.texts, whole_lines_only=bool(found)
+            )
         yield from quotations
+    else:
+        yield from retracted.private_words(typed, text, lambda: earlier.indexes, whole_lines_only=True)
     ids = retracted.ids(corpus, typed, text) if found else []
     for note_id in (each for each in ids if not earlier.had(each)):
         line = text.partition(note_id)[0].count("\n") + 1

@@ -33,6 +33,11 @@ class Messages:
         spelled = (name for groups in _NAME.findall(words) for name in groups if name)
         return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)], words)
 
+    def private_names_in(self, words: str) -> list[str]:
+        """For a new message, which may be written for the private store too."""
+        spelled = (name for groups in _NAME.findall(words) for name in groups if name)
+        return list(filter(self._withdrawals.may_give_away, spelled))
+
     def quotation_in(self, words: str) -> str | None:
         """Words of a wrap's message that a private note has, or one taken back, and no shared note."""
         withdrawals = self._withdrawals

@@ -94,7 +94,7 @@ class Retracted:
         return {finding.line: finding for finding in found}.values()
 
     def private_words(
-        self, typed: str, text: str, earlier: Callable[[], list[str]], *, is_note: bool
+        self, typed: str, text: str, earlier: Callable[[], list[str]], *, whole_lines_only: bool
     ) -> Iterator[Finding]:
         """An agent reads private notes too, and may still have in mind one that it has just taken back."""
         if not self.has_names:
@@ -102,8 +102,11 @@ class Retracted:
         whereabouts = self.whereabouts
         # Texts on one subject share phrases by chance, so that mostly only a whole line counts.
         taken_back = (
-            whereabouts.private_or_forgotten(self.has_uid) if self.withdrawals and not is_note else []
+            whereabouts.made_private(self.has_uid) if self.withdrawals and not whole_lines_only else []
         )
+        # A forgotten note may have been promoted to a document of the code.
+        if self.withdrawals and typed == self._layout.config.statuses_now:
+            taken_back += whereabouts.forgotten(self.has_uid)
         quoted = whereabouts.private_lines | quotations_of(taken_back)
         if not (found := places_of(quoted, text)):
             return

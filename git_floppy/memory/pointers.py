@@ -26,6 +26,8 @@ class IndexEditor:
         self.indexes = dict(corpus.indexes)
         # Lines in someone's own words that gave way.
         self.replaced: list[str] = []
+        # Rules in someone's own words, about a note whose description has changed.
+        self.kept_rules: list[str] = []
         # By target, the section of rules that a pointer is to be added to.
         self.sections: dict[str, str] = {}
         self.line_limit = corpus.quota.ceilings[POINTER_LINE] if corpus.quota else DEFAULT_POINTER_LINE
@@ -118,7 +120,11 @@ class IndexEditor:
             lines = list(index.lines)
             for pointer in index.pointers if after.path in index.line_by_target else ():
                 is_worded = not any(quotes(pointer.text, each.summary) for each in (before, after))
-                if pointer.subject == after.path and (is_rewritten or not is_worded):
+                if pointer.subject != after.path or (is_worded and not is_rewritten):
+                    continue
+                if is_worded and index.is_lifted[pointer.line - 1] and before.summary != after.summary:
+                    self.kept_rules.append(pointer.text)
+                else:
                     lines[pointer.line - 1] = self._renewed(pointer.text, before, after)
                     if is_worded and before.summary != after.summary and split_pointer(pointer.text)[1]:
                         self.replaced.append(pointer.text)

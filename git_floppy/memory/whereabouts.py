@@ -76,8 +76,11 @@ class Whereabouts:
     def private_lines(self) -> set[str]:
         return {line for note in self._private_notes for line in long_lines_of(note.body)}
 
-    def private_or_forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
-        return [note for note in (*self._private_notes, *self._private_archive) if has_uid(note.uid)]
+    def made_private(self, has_uid: Callable[[str], bool]) -> list[Note]:
+        return [note for note in self._private_notes if has_uid(note.uid)]
+
+    def forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
+        return [note for note in self._private_archive if has_uid(note.uid)]
 
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if describes(line, note)]

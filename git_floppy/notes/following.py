@@ -57,6 +57,8 @@ class Followers:
             remarks.append(f"some words may still tell of it; reword them in {listing(self._telling)}")
         if self._misnamed:
             remarks.append(f"a name may tell of it too; use `update ID --name` for {listing(self._misnamed)}")
+        rules = (line for editor in self._editors.values() for line in editor.kept_rules)
+        remarks += (one_line(f"this rule stays as it is; see that it still holds: {line}") for line in rules)
         replaced = dict.fromkeys(line for editor in self._editors.values() for line in editor.replaced)
         return remarks + [one_line(f"this gave way in the index: {line}") for line in replaced]
 

@@ -10,14 +10,22 @@ from git_floppy.notes import derived, edit, naming
 from git_floppy.notes.changeset import Changeset
 
 
-def renewed_description(
-    change: Changeset, ref: NoteRef, text: str, *, if_published: bool
-) -> dict[str, Value]:
-    """Someone's own gives way if it tells of an earlier text: always, or only while the remote lacks it."""
+def is_a_redaction(old: Note, text: str) -> bool:
+    """Whether a text is the old one with words taken out, and little or nothing in their place."""
+    was, now = _telling(old.body), _telling(text)
+    return len(was - now) > 2 * len(now - was)
+
+
+def renewed_description(change: Changeset, ref: NoteRef, text: str, *, is_a_value: bool) -> dict[str, Value]:
+    """Someone's own gives way if it tells of a key's earlier value, or of words that nobody else has had."""
     old, retraction = change.read(ref), change.retraction
     if derived.has_made_description(old) or not old.description:
         return {}
-    may_go = if_published or not (ref.scope.is_private or retraction.has_published(ref, old, "description"))
+    may_go = is_a_value or (
+        is_a_redaction(old, text)
+        if ref.scope.is_private
+        else not retraction.has_published(ref, old, "description")
+    )
     if may_go and any(_tells_of(old.description, x, text) for x in (old, *retraction.drafts_of(ref, old))):
         remark = f"this description gave way, as it tells of the old text: {old.description}"
         change.warnings.append(one_line(remark))
@@ -25,9 +33,14 @@ def renewed_description(
     return edit.renewed_description(change, old, text, is_sharing=False)
 
 
-def renew_pointer(change: Changeset, ref: NoteRef, text: str) -> None:
+def renew_pointer(change: Changeset, ref: NoteRef, text: str, *, is_a_value: bool) -> None:
+    """One word may be all of a key's value, but is no ground to drop other pointers. A rule always stays."""
     old, indexes = change.read(ref), change.followers.indexes(ref.scope)
-    if _tells_of(indexes.line_for(ref.path), old, text):
+    lines = indexes.line_for(ref.path)
+    if not _tells_of(lines, old, text) or indexes.section_of(ref.path):
+        return
+    words = _telling(lines) - _telling(old.path)
+    if is_a_value or 2 * len(words & _telling(old.body) - _telling(text)) >= len(words):
         indexes.reset(old)
 
 

@@ -15,7 +15,7 @@ from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import PHRASE_WORDS
 from git_floppy.formats.uid import new_uid
-from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
+from git_floppy.layout.scope import PRIVATE, PROJECT, NoteRef, Scope
 from git_floppy.memory import focus, usage
 from git_floppy.notes import archive, counting, edit, naming, outdated, reserving, rules, twins
 from git_floppy.notes.changeset import Changeset
@@ -61,8 +61,7 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         rules.refuse(typed, list(rules.faults(typed, text)))
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
     if draft.scope.is_private and not draft.supersedes:
-        shared = draft._replace(scope=change.layout.project)
-        alike = [] if shared.scope.problem else _neighbours(change.catalog, shared)
+        alike = _candidates(change.catalog, draft, where(scope=PROJECT, kind=NOTE, archived=False))
         twins.take_back_shared(change, draft.text, alike, draft.path, str(draft.fields.get("key", "")))
     if draft.may_be_private and not draft.scope.is_private and (twin := _private_twin(change, draft)):
         return _reinforce(change, twin)
@@ -108,11 +107,11 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         entry = Lookup(catalog).to_change_live(holder.id)
         ref, fields = catalog.ref(entry), draft.fields
         if "description" not in fields:
-            fields = outdated.renewed_description(change, ref, draft.text, if_published=True) | fields
+            fields = outdated.renewed_description(change, ref, draft.text, is_a_value=True) | fields
         edit.edit(change, entry, draft.text, fields)
         old = change.read(ref)
         new = Note(ref.path, edit.edited(old, draft.text, fields))
-        outdated.renew_pointer(change, ref, draft.text)
+        outdated.renew_pointer(change, ref, draft.text, is_a_value=True)
         outdated.name_telling_labels(change, ref, new)
         change.retraction.withdraw_value(ref, old, new)
         return Captured(REPLACED, ref)
@@ -183,6 +182,7 @@ def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
     description = str(draft.fields.get("description", ""))
     return not (
         entry.from_main
+        or entry.focus not in ("", focus.focus_of(draft.path))
         or not set(draft.fields.get("paths", [])) <= set(lines_of(entry.paths))
         or (draft.folder and not is_within(entry.within, draft.folder))
         or (description and not duplicates.is_duplicate(description, entry.description))

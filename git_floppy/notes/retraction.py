@@ -210,7 +210,7 @@ class Retraction:
         return [] if ref.scope.is_private else self._past(ref, note, everywhere=False).drafts
 
     def withdraw_value(self, ref: NoteRef, note: Note, successor: Note) -> None:
-        """A key's value supersedes the earlier ones, while its note stays."""
+        """A key's value, or a redacted text, supersedes the earlier ones, while its note stays."""
         past = self._past(ref, note, everywhere=False) if not ref.scope.is_private else Past([], [])
         work = self.unpublished(ref.scope, everywhere=True) if past.drafts and not past.published else None
         for other in (each.note for each in (work.versions if work and is_random(note.uid) else ())):

@@ -52,7 +52,7 @@ def _drafts_elsewhere(change: Changeset, text: str, key: str) -> Iterator[tuple[
     ):
         return
     here = change.files.before(shared)
-    for version in (each for each in work.drafts if each.area.folder == shared.folder):
+    for version in (each for each in work.latest if each.area.folder == shared.folder):
         note = version.note
         is_same = kinds.is_note(note.path) and _says(note.body, note.value("key"), text, key)
         if is_same and not (

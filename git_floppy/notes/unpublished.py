@@ -119,9 +119,12 @@ class Unpublished:
         return [version for versions in brought for version in versions]
 
     @property
-    def drafts(self) -> list[Version]:
-        """With those that are not committed yet."""
-        return [version for _, after in self._steps for version in after]
+    def latest(self) -> list[Version]:
+        """What each line of work has made of its notes by now, committed or not."""
+        earlier = {
+            _key(was) for before, after in self._steps for was in before if _key(was) not in map(_key, after)
+        }
+        return [now for _, after in self._steps for now in after if _key(now) not in earlier]
 
     @property
     def messages(self) -> list[str]:

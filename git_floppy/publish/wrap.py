@@ -156,6 +156,8 @@ def _refuse_telling_message(plan: Plan, message: str) -> None:
     if names := plan.retracted.messages.names_in(message):
         cause = f"the message names what was taken back before it was published: {listing(names)}"
         raise FloppyError(cause, "reword it, or leave out -m")
+    if names := plan.retracted.messages.private_names_in(message):
+        raise FloppyError(f"the message names a private note: {listing(names)}", "reword it, or leave out -m")
     if words := plan.retracted.messages.quotation_in(message):
         cause = f'the message quotes a note that is private or was taken back: "{words}"'
         raise FloppyError(cause, "reword it, or leave out -m")

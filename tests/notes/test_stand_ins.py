@@ -32,3 +32,21 @@ def test_an_old_id_does_not_reach_a_copy_that_kept_the_name(repo):
     repo.floppy("wrap")
     repo.floppy("update", "vpn", "--name", "gateway")
     assert "proxy is another note" in repo.floppy("update", "vpn", "Use WireGuard", code=2).err
+
+
+def test_a_short_name_does_not_pass_from_one_folder_to_another(repo):
+    repo.floppy("remember", "The site uses rsync", "--name", "deploy", "--half", "web")
+    repo.floppy("wrap")
+    repo.floppy("update", "deploy", "The site uses scp")
+    repo.floppy("update", "deploy", "--name", "hosting")
+    repo.floppy("remember", "The API uses helm", "--name", "deploy", "--half", "api")
+    assert "api/deploy is another note" in repo.floppy("update", "deploy", "Use vercel", code=2).err
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_another_machines_note_changes_only_by_its_whole_id(repo, change):
+    repo.floppy("config", "set", "--local", "machine_key", "desk")
+    repo.floppy("remember", "Use 80", "--key", "port", "--machine")
+    repo.floppy("config", "set", "--local", "machine_key", "laptop")
+    assert "machines/desk/port" in repo.floppy(change[0], "port", *change[1:], code=2).err
+    repo.floppy(change[0], "machines/desk/port", *change[1:])

@@ -92,3 +92,20 @@ def test_a_pointer_does_not_come_back_as_a_rule_because_a_rule_linked_to_its_not
     repo.floppy("forget", "vpn")
     repo.floppy("recover", "vpn")
     assert "[vpn](vpn.md)" in repo.read(INDEX).partition("# Notes")[2]
+
+
+@pytest.mark.parametrize("options", [("update", "db"), ("remember", "--key", "db", "--replace")])
+def test_a_rule_in_your_own_words_outlasts_its_notes_text(repo, options):
+    repo.floppy("remember", "Migrations run on production at night", "--key", "db")
+    rule = "## Hard rules\n- [db](db.md) — NEVER drop a production table\n  - not even an empty one\n"
+    repo.write(INDEX, f"# Memory index\n\n{rule}")
+    assert "see that it still holds" in repo.floppy(*options, "Migrations run by day").err
+    assert rule in repo.read(INDEX)
+
+
+def test_one_word_that_a_text_loses_takes_no_lines_from_its_pointer(repo):
+    repo.floppy("remember", "Migrations run on production", "--name", "db", "--description", "Migrations")
+    entry = "- [db](db.md) — ask Dana before you drop a production table\n  - even an empty one\n"
+    repo.write(INDEX, f"# Memory index\n\n{entry}")
+    repo.floppy("update", "db", "Migrations run on prod")
+    assert entry in repo.read(INDEX)

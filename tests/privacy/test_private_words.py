@@ -85,3 +85,47 @@ def test_a_text_with_a_line_of_a_private_note_needs_a_scope(repo):
     assert "private/pay" in repo.floppy("remember", text, code=2).err
     repo.floppy("remember", text, "--scope", "project")
     repo.floppy("wrap")
+
+
+def test_a_private_line_is_refused_as_a_rule_in_the_index(repo):
+    repo.append(f"{MEMORY}/MEMORY.md", f"\n## Hard rules\n- {PAY}\n")
+    repo.floppy("remember", PAY, "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_note_may_be_forgotten_once_a_document_has_its_words(repo, origin):
+    repo.floppy("remember", "Run the linter before you push any branch", "--name", "lint")
+    repo.write("AGENTS.md", "- Run the linter before you push any branch\n")
+    repo.floppy("forget", "lint")
+    repo.floppy("wrap", "--all")
+    assert "linter" in origin.show("AGENTS.md", "main")
+
+
+def test_a_twin_is_taken_back_wherever_it_is_filed(repo, origin):
+    repo.floppy("remember", PAY, "--machine")
+    repo.floppy("remember", PAY, "--scope", "private")
+    repo.floppy("wrap")
+    assert "Zebra" not in everything_in(origin)
+
+
+def test_a_note_that_only_began_with_those_words_is_no_twin(repo, origin):
+    other = repo.worktree("other")
+    other.floppy("remember", "Use pnpm", "--name", "tools")
+    other.floppy("wrap", "--no-push")
+    other.floppy("update", "tools", "Builds need Node 22")
+    other.floppy("wrap", "--no-push")
+    repo.floppy("remember", "Use pnpm", "--scope", "private")
+    other.floppy("wrap")
+    assert "Node 22" in everything_in(origin)
+
+
+def test_a_message_may_not_name_a_note_that_was_always_private(repo):
+    repo.floppy("remember", PAY, "--scope", "private", "--name", "zebra-deal")
+    repo.floppy("remember", "Builds use make", "--name", "builds")
+    assert "names a private note" in repo.floppy("wrap", "-m", "Add builds and zebra-deal", code=1).err
+
+
+def test_the_fact_of_a_private_focus_does_not_stand_in_for_a_general_note(repo):
+    repo.floppy("focus", "new", "spike", "--scope", "private")
+    repo.floppy("remember", "Redis needs a password here", "--focus", "spike")
+    assert "--scope" in repo.floppy("remember", "Redis needs a password here", code=2).err

@@ -134,3 +134,35 @@ def test_your_own_commit_of_the_status_file_is_yours_to_push(repo, origin):
     repo.commit("WIP do not push")
     assert "WIP do not push" in wrap_note(repo, "builds", code=3).err
     assert "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_held"), [("Two join in May", True), ("Zebra is being fired, and two join in June", False)]
+)
+def test_words_that_an_update_takes_out_are_held_back_from_a_plain_push(repo, origin, text, is_held):
+    repo.floppy("remember", f"{SLIP}, and two join in May", "--name", "team")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.floppy("update", "team", text)
+    repo.commit("Note")
+    assert ("made-private" in repo.run("git", "push", code=int(is_held)).err) == is_held
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert ("Zebra" in everything_in(origin)) != is_held and text in origin.show(f"{MEMORY}/team.md", "main")
+
+
+def test_and_from_the_wrap_of_another_branch(repo, origin):
+    repo.floppy("remember", f"{SLIP}, and two join in May", "--name", "team")
+    repo.floppy("wrap", "--no-push")
+    other = repo.worktree("feature")
+    repo.floppy("update", "team", "Two join in May")
+    assert "made-private" in other.floppy("wrap", code=3).err
+    assert "Zebra" not in everything_in(origin)
+
+
+def test_a_private_note_that_is_cleaned_and_then_shared_brings_no_old_description(repo, origin):
+    text = f"{SLIP}, and two join in May"
+    repo.floppy("remember", text, "--name", "team", "--description", SLIP, "--scope", "private")
+    assert SLIP in repo.floppy("update", "private/team", "Two join in May").err
+    repo.floppy("update", "private/team", "--scope", "project")
+    repo.floppy("wrap")
+    assert "Two join" in everything_in(origin) and "Zebra" not in everything_in(origin)
