@@ -7,7 +7,7 @@ from git_floppy.base.text import command
 from git_floppy.catalog.entries import Entry
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import places_of
+from git_floppy.formats.phrases import PHRASE_WORDS, places_of, words_in
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.whereabouts import long_lines_of
 from git_floppy.notes import archive, edit
@@ -22,11 +22,13 @@ def take_back_shared(change: Changeset, text: str, alike: Sequence[Entry], path:
         return
     same = [each for each in alike if _says(catalog.text(each), each.key, text, key)]
     holder = edit.holder_of_key(catalog, shared, path, key)
+    # A word or two may be a value, which each scope has for its own reasons.
+    is_telling = len(words_in(text)) >= PHRASE_WORDS
     for twin in dict.fromkeys([*same, *filter(None, [holder])]):
         ref = catalog.ref(twin)
         if change.has_changed(ref):
             continue
-        if twin in same and not twin.from_main and retraction.is_new(ref, change.read(ref)):
+        if is_telling and twin in same and not twin.from_main and retraction.is_new(ref, change.read(ref)):
             archive.put_away(change, twin)
             what, verb = "said the same, and is taken back; to share it again", "recover"
         else:
@@ -34,7 +36,7 @@ def take_back_shared(change: Changeset, text: str, alike: Sequence[Entry], path:
         place = f" in {change.layout.repo.main_checkout}" if twin.from_main else ""
         run = command("git", "floppy", verb, twin.id)
         change.warnings.append(f"the shared note {twin.id} {what}, run{place}: {run}")
-    if not any(not each.from_main for each in same):
+    if is_telling and all(each.from_main for each in same):
         for ref, note in dict(_drafts_elsewhere(change, text, key)).items():
             retraction.withdraw(ref, note, everywhere=True, may_unlink=False)
             change.warnings.append(

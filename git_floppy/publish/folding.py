@@ -1,6 +1,7 @@
 """Folding a wrap's unpushed commits into their net change, so that no draft ever leaves."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, spaced
@@ -68,7 +69,8 @@ def unsent_drafts(checkout: Checkout, pending: Sequence[Commit], known: History)
     rest = rest[landed(checkout, rest, _tips(checkout, known), in_doubt=True) :]
     drafts = corrected(checkout, rest, sent)
     # A push that may have failed got through, if a part of it has been merged.
-    merged = landed_parts(checkout, rest, _default_tips(checkout, known), in_doubt=True) if drafts else {}
+    own = list(takewhile(lambda commit: not commit.is_merge, rest))
+    merged = landed_parts(checkout, own, _default_tips(checkout, known), in_doubt=True) if drafts else {}
     return [x for x in drafts if not (x.commit.oid in merged and was_pushed(repo, x.commit.oid))]
 
 

@@ -40,7 +40,7 @@ def test_each_gate_refuses(guarded, origin, rule):
     assert guarded.head() == published
     guarded.commit()
     runs += [guarded.run("git", "push", code=1), guarded.floppy("guard", "--range", "origin/main..", code=1)]
-    runs.append(guarded.floppy("wrap", code=3))
+    runs.append(guarded.floppy("wrap", "--push-code", code=3))
     for run in runs:
         assert f"[{rule}]" in run.text and path in run.text and token() not in run.text
     assert origin.head("main") == published

@@ -389,11 +389,12 @@ def test_an_emptied_note_does_not_leave_in_its_pointer(repo, origin):
     assert "zebra" not in everything_in(origin)
 
 
-def test_a_status_line_in_a_plain_commit_is_folded_with_the_wrap_that_corrects_it(repo, origin):
+def test_a_status_line_in_a_plain_commit_is_squashed_with_the_wrap_that_corrects_it(repo, origin):
     repo.floppy("wrap")
     old = repo.read(status := "docs/statuses/NOW.md")
     repo.write(status, f"{old}{DRAFT}\n")
     repo.commit("Status")
     repo.write(status, f"{old}Ask sales\n")
-    repo.floppy("wrap")
+    assert "--squash" in repo.floppy("wrap", code=3).err
+    repo.floppy("wrap", "--squash")
     assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)

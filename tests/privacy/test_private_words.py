@@ -110,11 +110,11 @@ def test_a_twin_is_taken_back_wherever_it_is_filed(repo, origin):
 
 def test_a_note_that_only_began_with_those_words_is_no_twin(repo, origin):
     other = repo.worktree("other")
-    other.floppy("remember", "Use pnpm", "--name", "tools")
+    other.floppy("remember", "Install with pnpm, never npm", "--name", "tools")
     other.floppy("wrap", "--no-push")
     other.floppy("update", "tools", "Builds need Node 22")
     other.floppy("wrap", "--no-push")
-    repo.floppy("remember", "Use pnpm", "--scope", "private")
+    repo.floppy("remember", "Install with pnpm, never npm", "--scope", "private")
     other.floppy("wrap")
     assert "Node 22" in everything_in(origin)
 

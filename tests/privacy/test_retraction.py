@@ -127,7 +127,7 @@ def test_a_pointer_or_a_link_that_was_committed_without_it_is_refused(repo, orig
     repo.git("commit", "-qam", "Past the hooks", "--no-verify")
     repo.floppy("forget", "salary")
     assert "made-private" in repo.run("git", "push", code=1).err
-    repo.floppy("wrap")
+    repo.floppy("wrap", "--squash")
     assert leaked(origin) == []
 
 

@@ -19,7 +19,7 @@ def link_with_a_label_that_no_commit_explains(project, link):
     project.floppy(
         "remember", f"First, see\n{link}\nand so on", "--name", "budget", "--description", "Budget"
     )
-    project.floppy("update", "plan", "Something else", "--description", "Something else")
+    project.floppy("update", "plan", "Desks move upstairs", "--description", "Desks move upstairs")
 
 
 @pytest.mark.parametrize("words", TAKE_BACK.values(), ids=TAKE_BACK)

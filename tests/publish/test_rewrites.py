@@ -104,7 +104,7 @@ def test_no_abort_is_advised_that_would_discard_an_edit(repo, world, origin):
     repo.commit()
     repo.git("pull", "-q", "--rebase", code=1)
     assert "run: git rebase --abort" in repo.floppy("wrap", code=1).err
-    repo.floppy("update", "deploy", "Learned in the conflict")
+    repo.append(f"{MEMORY}/deploy.md", "Learned in the conflict\n")
     assert f"discard your uncommitted edits of {MEMORY}/deploy.md" in repo.floppy("wrap", code=1).err
 
 
