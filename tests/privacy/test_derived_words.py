@@ -298,7 +298,7 @@ def test_a_draft_that_was_squashed_away_does_not_leave_from_the_other_branch(rep
     repo.git("switch", "--quiet", "--create", "next", "main")
     repo.floppy("remember", "Use the VPN")
     assert "brought back a draft" in repo.floppy("wrap", code=3).err
-    repo.floppy("update", "plan", "Ask sales")
+    repo.floppy("update", "plan", "Ask the sales team")
     repo.floppy("wrap", "--squash")
     assert "zebra" not in everything_in(origin)
 
