@@ -74,11 +74,23 @@ class Destination(NamedTuple):
         if done.status == 0:
             self._record(commit)
             return True
+        if any(line.startswith((b" \t", b"*\t")) for line in done.stdout.split(b"\n")):
+            self._forget_partial_push(commit)
         report = done.stdout.decode(errors="replace")
         verdict = "".join(line.rpartition("\t")[2] for line in report.splitlines() if line.startswith("!"))
         if _LOST_A_RACE.search(verdict):
             return False
         raise Refused(f"the push to {self} was refused{verdict and ': '}{verdict}\n{done.complaint}".rstrip())
+
+    def _forget_partial_push(self, commit: str) -> None:
+        """Of several push URLs, any that takes the commit moves the tracking ref."""
+        git, ref = self.repo.git, self.tracking_ref
+        if self.last_seen() != commit:
+            return
+        if git.lookup("rev-parse", "--verify", "--quiet", f"{ref}@{{1}}"):
+            git.run("reflog", "delete", "--updateref", "--rewrite", f"{ref}@{{0}}")
+        else:
+            git.run("update-ref", "-d", ref, commit)
 
     def make_upstream(self) -> None:
         self.repo.git.run("config", f"branch.{self.local}.remote", self.remote)

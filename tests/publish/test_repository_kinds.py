@@ -1,7 +1,7 @@
 import pytest
 
 from support.sandbox import MEMORY, STATUS, note_text
-from support.scenes import INDEX, pointer_targets, publish_past_hooks, teammate, wrap_note
+from support.scenes import INDEX, pointer_targets, publish_past_hooks, script, teammate, wrap_note
 
 
 def race_and_check(ours, theirs, origin):
@@ -152,3 +152,16 @@ def test_a_brought_note_may_be_edited_on_the_branch(repo):
     worktree.floppy("wrap", "--from-main")
     worktree.write(f"{MEMORY}/stray.md", note_text("stray", "Better."))
     assert "--from-main" not in worktree.floppy("wrap").err
+
+
+@pytest.mark.parametrize("branch", ["main", "feature"])
+def test_a_push_that_only_a_mirror_took_is_made_again(repo, world, origin, branch):
+    repo.floppy("wrap")
+    for remote in (origin, world.remote("mirror")):
+        repo.git("remote", "set-url", "--add", "--push", "origin", str(remote.path))
+    repo.git("switch", "-qC", branch)
+    refusal = script(origin, "hooks/pre-receive", "exit 1")
+    wrap_note(repo, "vpn", code=3)
+    refusal.unlink()
+    repo.floppy("wrap")
+    assert origin.head(branch) == repo.head()
