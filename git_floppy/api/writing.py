@@ -20,11 +20,12 @@ from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
 from git_floppy.memory.digests import verify
 from git_floppy.memory.withdrawals import WITHHELD
-from git_floppy.notes import archive, derived, edit, mentions, move, outdated
+from git_floppy.notes import archive, derived, edit, mentions, move, outdated, twins
 from git_floppy.notes import remember as capture
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.notes.stand_ins import check_not_a_stand_in
 from git_floppy.privacy.audience import may_name
+from git_floppy.search.duplicates import is_a_redaction
 
 
 class Written(NoteInfo):
@@ -165,6 +166,8 @@ def update(
         note, stem, fitting = change.read(before), given.stem, None
         fields |= archive.supersedes_field(change, scope, old, note.values("supersedes")) if old else {}
         fields |= {"name": stem} if stem else {}
+        if body and not (target or scope.is_private):
+            twins.check_no_private_line(change, body)
         if is_sharing:
             fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
             stem = stem or renewed
@@ -207,7 +210,7 @@ def _take_back_old_words(change: Changeset, ref: NoteRef, new: Note) -> None:
     if change.retraction.is_new(ref, old):
         outdated.renew_pointer(change, ref, new.body, is_a_value=False)
         outdated.name_telling_labels(change, ref, new)
-    if outdated.is_a_redaction(old, new.body):
+    if is_a_redaction(old.body, new.body):
         change.retraction.withdraw_value(ref, old, Note(ref.path, new.text))
 
 

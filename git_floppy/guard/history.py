@@ -99,7 +99,10 @@ class HistoryJudge:
 
     def _removed_again(self, tips: Sequence[str]) -> Iterator[tuple[Commit, Finding]]:
         """In our own commits to a shared memory, while that stays where it is."""
-        commits, message = list(self.commits.values()), "this was removed before it was published"
+        commits, message = (
+            list(self.commits.values()),
+            "this, or words of it, were removed before it was published",
+        )
         if not any(may_remove(self._current, each) for each in commits):
             return
         own, found = never_shared(self._repo, commits), set[tuple[str, str]]()

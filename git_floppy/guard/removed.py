@@ -41,11 +41,20 @@ def may_remove(checkout: Checkout, commit: Commit) -> bool:
     if commit.is_merge or any(not new and is_focus(checkout, path) for path, _, new in commit.changes):
         return True
     before, after = versions_around(checkout, [change for change in commit.changes if change.old])
-    return len(same_notes(before, after)) < len(before)
+    pairs = same_notes(before, after)
+    return len(pairs) < len(before) or any(_is_redacted(was, now) for was, now in pairs)
+
+
+def _is_redacted(was: Version, now: Version) -> bool:
+    if text_lines(was.note) <= text_lines(now.note):
+        return False
+    from git_floppy.search.duplicates import is_a_redaction
+
+    return is_a_redaction(was.note.body, now.note.body)
 
 
 def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> set[str]:
-    """The paths of the notes and focuses that a commit adds or adds to, and the `later` ones remove."""
+    """The notes and focuses that a commit adds or adds to, and `later` ones remove or redact."""
     if not later:
         return set()
     repo, tip = checkout.repo, later[-1].oid
@@ -70,7 +79,8 @@ def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -
         p for p, now in fate.items() if now and now.path == p and p in deleted and not is_random(now.note.uid)
     }
     found = notes & gone | {c.path for c in since if c.path in focuses and (not c.new or c.path in deleted)}
-    if doubtful := {path for path in (gone | anew) - found if news.get(path)}:
+    redacted = {was.path for was in after if (now := fate.get(was.path)) and _is_redacted(was, now)}
+    if doubtful := {path for path in (gone | anew | redacted) - found if news.get(path)}:
         # It may only have been moved and edited, or restored.
         kept = (_words(each) for each in versions_around(checkout, since)[1] if not is_old_archive(each.note))
         words = set().union(*kept)

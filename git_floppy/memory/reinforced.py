@@ -1,4 +1,4 @@
-"""Facts that were said again here after a teammate had taken them out. No merge sees a reinforcement."""
+"""Facts that were said again here after they were taken out elsewhere. No merge sees a reinforcement."""
 
 import os
 import time
@@ -33,7 +33,7 @@ def record(ref: NoteRef) -> Iterator[Step]:
 
 
 def reinforced_meanwhile(checkout: Checkout, *, once: bool = False) -> Iterator[Finding]:
-    """However the teammate's change has arrived. With `once`, what is reported is not reported again."""
+    """However that change has arrived. With `once`, what is reported is not reported again."""
     root = f"{checkout.repo.state_dir}/{_FOLDER}"
     for name in sorted(os.listdir(root)) if os.path.isdir(root) else ():
         with suppress(ValueError, OSError):  # the record is only a reminder
@@ -59,8 +59,12 @@ def _had_gone(checkout: Checkout, path: str, then: str, when: int) -> bool:
     if view.entry(path) == CommitView(repo, head).entry(path):
         return False
     since = changes.commits(repo, [head], History([then]), [path])
-    earlier = {commit.oid for commit in since if commit.changes and commit.written_at <= when}
-    if not (earlier and earlier - in_reflogs(repo, "commit")):
+    dates = {commit.oid: commit.written_at for commit in since if commit.changes}
+    # Within one second, a commit that was made here came after.
+    is_earlier = any(
+        at < when or (at == when and oid not in in_reflogs(repo, "commit")) for oid, at in dates.items()
+    )
+    if not is_earlier:
         return False
     now = fates(checkout, then, head).get(path)
     kept = text_lines(now.note) if now and not kinds.is_archived(now.path) else set()

@@ -1,19 +1,13 @@
 """A description, a pointer, a name or a tag with words that a note's new text has taken out."""
 
 from git_floppy.base.text import listing, one_line
-from git_floppy.catalog.terms import COMMON, terms_of
 from git_floppy.formats import kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import NoteRef
 from git_floppy.notes import derived, edit, naming
 from git_floppy.notes.changeset import Changeset
-
-
-def is_a_redaction(old: Note, text: str) -> bool:
-    """Whether a text is the old one with words taken out, and little or nothing in their place."""
-    was, now = _telling(old.body), _telling(text)
-    return len(was - now) > 2 * len(now - was)
+from git_floppy.search.duplicates import is_a_redaction, telling_terms
 
 
 def renewed_description(change: Changeset, ref: NoteRef, text: str, *, is_a_value: bool) -> dict[str, Value]:
@@ -22,7 +16,7 @@ def renewed_description(change: Changeset, ref: NoteRef, text: str, *, is_a_valu
     if derived.has_made_description(old) or not old.description:
         return {}
     may_go = is_a_value or (
-        is_a_redaction(old, text)
+        is_a_redaction(old.body, text)
         if ref.scope.is_private
         else not retraction.has_published(ref, old, "description")
     )
@@ -39,23 +33,22 @@ def renew_pointer(change: Changeset, ref: NoteRef, text: str, *, is_a_value: boo
     lines = indexes.line_for(ref.path)
     if not _tells_of(lines, old, text) or indexes.section_of(ref.path):
         return
-    words = _telling(lines) - _telling(old.path)
-    if is_a_value or 2 * len(words & _telling(old.body) - _telling(text)) >= len(words):
+    words = telling_terms(lines) - telling_terms(old.path)
+    if is_a_value or 2 * len(words & telling_terms(old.body) - telling_terms(text)) >= len(words):
         indexes.reset(old)
 
 
 def name_telling_labels(change: Changeset, ref: NoteRef, new: Note) -> None:
     """The user chose the name and the tags, so they stay."""
     old = change.read(ref)
-    lost = _telling(old.body) - _telling(f"{new.value('key')} {new.body}")
-    telling = [each for each in (kinds.stem(new.path), *new.values("tags")) if lost & _telling(each)]
+    lost = telling_terms(old.body) - telling_terms(f"{new.value('key')} {new.body}")
+    telling = [each for each in (kinds.stem(new.path), *new.values("tags")) if lost & telling_terms(each)]
     if telling and not change.retraction.is_published(ref, old, ""):
         change.warnings.append(one_line(f"its name or tags still tell of the old text: {listing(telling)}"))
 
 
 def _tells_of(words: str, old: Note, text: str) -> bool:
-    return bool(_telling(words) & _telling(old.body) - _telling(f"{old.value('key')} {old.path} {text}"))
-
-
-def _telling(text: str) -> set[str]:
-    return {term for term in terms_of(text) if term[0] != COMMON}
+    return bool(
+        telling_terms(words)
+        & telling_terms(old.body) - telling_terms(f"{old.value('key')} {old.path} {text}")
+    )

@@ -140,7 +140,7 @@ def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
         if (is_telling or x.key == key) and duplicates.is_duplicate(catalog.text(x), draft.text)
     )
     if not (twin := next(same, None)):
-        twins.check_no_private_line(change, draft.text, alike)
+        twins.check_no_private_line(change, draft.text)
     if not twin or _compare(catalog, draft)[0]:
         return None
     if (

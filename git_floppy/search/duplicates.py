@@ -24,9 +24,19 @@ def overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / len(first | second) if first or second else 0
 
 
+def telling_terms(text: str) -> set[str]:
+    return {term for term in terms_of(text) if term[0] != COMMON}
+
+
+def is_a_redaction(old: str, new: str) -> bool:
+    """Whether a text is the old one with words taken out, and little or nothing in their place."""
+    was, now = telling_terms(old), telling_terms(new)
+    return len(was - now) > 2 * len(now - was)
+
+
 def likeness(first: str, second: str) -> float:
     """The share of their terms in common. One changed word is SIMILAR, however short the texts."""
-    share = overlap(*({term for term in terms_of(text) if term[0] != COMMON} for text in (first, second)))
+    share = overlap(telling_terms(first), telling_terms(second))
     ours, theirs = ({word.lower() for word in _words(text)} for text in (first, second))
     is_one_change = len(ours - theirs) <= 1 and len(theirs - ours) <= 1
     return max(share, SIMILAR) if share and is_one_change else share

@@ -1,5 +1,7 @@
 """What a teammate changes while a move or an answer is still under way here."""
 
+import time
+
 import pytest
 
 from support.sandbox import MEMORY
@@ -67,6 +69,17 @@ def test_so_it_is_after_a_plain_pull_until_a_wrap_has_said_it(repo, world, origi
     repo.git("pull", "-q")
     said = ["reinforced-meanwhile" in repo.floppy(verb).text for verb in ("start", "wrap", "start")]
     assert said == [True, True, False]
+
+
+def test_so_it_is_where_another_branch_of_this_clone_had_taken_it_out(repo):
+    repo.floppy("remember", "Use 80", "--name", "port")
+    repo.floppy("wrap")
+    older = repo.worktree("older")
+    repo.floppy("forget", "port")
+    repo.floppy("wrap", env={"GIT_AUTHOR_DATE": f"{int(time.time()) - 60} +0000"})
+    older.floppy("remember", "Use 80")
+    older.git("merge", "-q", "main")
+    assert "reinforced-meanwhile" in older.floppy("start").text
 
 
 def test_your_own_removal_of_it_is_not_named(repo):

@@ -83,7 +83,9 @@ def test_a_text_with_a_line_of_a_private_note_needs_a_scope(repo):
     repo.floppy("remember", PAY, "--scope", "private", "--name", "pay")
     text = f"Budgets are set in May.\n{PAY}"
     assert "private/pay" in repo.floppy("remember", text, code=2).err
-    repo.floppy("remember", text, "--scope", "project")
+    repo.floppy("remember", "Budgets are set in June", "--name", "budget")
+    assert "private/pay" in repo.floppy("update", "budget", text, code=2).err
+    repo.floppy("update", "budget", text, "--scope", "project")
     repo.floppy("wrap")
 
 

@@ -166,3 +166,29 @@ def test_a_private_note_that_is_cleaned_and_then_shared_brings_no_old_descriptio
     repo.floppy("update", "private/team", "--scope", "project")
     repo.floppy("wrap")
     assert "Two join" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("way", ["edit", "revert"])
+def test_a_line_that_was_deleted_by_hand_is_held_back_from_a_plain_push(repo, origin, way):
+    wrap_note(repo, "team", "Two join in May")
+    repo.append(f"{MEMORY}/team.md", f"{SLIP}\n")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    if way == "revert":
+        repo.git("revert", "--no-edit", "HEAD")
+    else:
+        repo.git("checkout", "HEAD^", "--", MEMORY)
+        repo.commit("Trim")
+    assert "wrap --squash" in repo.run("git", "push", code=1).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "app.py" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+def test_a_published_line_may_be_deleted_in_any_commit(repo, origin):
+    wrap_note(repo, "team", f"Two join in May\n{SLIP}")
+    repo.append(f"{MEMORY}/team.md", "Desks\n")
+    repo.commit("More")
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(f"{SLIP}\n", ""))
+    repo.commit("Trim")
+    repo.git("push", "-q")
+    assert origin.head("main") == repo.head()
