@@ -83,8 +83,8 @@ def _consent_and_link(layout: Layout, out: Outcome) -> None:
     if layout.config.source("agent_link") and layout.config.agent_link == "never":
         out.notice("agent_link is never, so Claude Code's own memory folder is not linked")
         return
-    if write_settings(layout.repo, USER, {"agent_link": "auto"}):
-        out.say("set agent_link=auto for you: Claude Code's own notes go into each project's memory")
+    if write_settings(layout.repo, CLONE, {"agent_link": "auto"}):
+        out.say("set agent_link=auto in this clone: Claude Code's own notes here are shared with the team")
     state, said = link.link(layout)
     out.data["link"] = state
     out.notice(*said)

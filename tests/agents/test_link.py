@@ -28,17 +28,19 @@ def test_slugs_are_claude_codes(path, name):
     assert slug(path) == name
 
 
-def test_nothing_is_linked_before_consent_and_every_project_after_it(repo):
+def test_nothing_is_linked_but_the_projects_that_you_consent_to(repo):
     other = second_project(repo)
     repo.floppy("agents", "install", "codex")
     other.floppy("task", "add", "one")
     assert not (repo.machine.home / ".claude").exists()
 
     repo.floppy("agents", "install", "claude")
-    other.floppy("task", "list")
+    other.floppy("start")
     assert claude_memory(repo).resolve() == repo / MEMORY
     assert not claude_memory(other).exists()
 
+    other.floppy("config", "set", "--user", "agent_link", "auto")
+    claude_memory(other).unlink()
     assert "linked Claude Code's memory folder" in other.floppy("task", "add", "two").err
     assert claude_memory(other).resolve() == other / MEMORY
     assert other.floppy("task", "add", "three").err == ""
@@ -49,6 +51,7 @@ def test_a_folder_with_notes_is_never_touched(repo):
     notes = [each.write(claude_memory(each) / "MEMORY.md", "- mine\n") for each in (repo, other)]
 
     assert f"git floppy import {claude_memory(repo)}" in repo.floppy("agents", "install", "claude").err
+    other.write(repo.machine.home / ".config/floppy/config", "agent_link=auto\n")
     assert "git floppy import" in other.floppy("start").err
     assert "git floppy import" not in other.floppy("start").err
     repo.floppy("agents", "uninstall", "claude")
