@@ -8,7 +8,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.withdrawals import Withdrawals
+from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import derived, mentions, reserving, selections
 from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.relink import Relinker, with_whole_ids
@@ -110,9 +110,10 @@ class Followers:
             leftovers = self.indexes(ref.scope).leftovers(ref.path, note)
             withdrawals.staged |= dict.fromkeys(map(withdrawals.of_index_line, leftovers), True)
         self.unlinked, self._reworded = relinker.unlinked, relinker.reworded
-        drafts = [each for ref in unnamed for each in retraction.drafts.get(ref, ())]
-        indexes = self.indexes(self._layout.project).indexes if drafts else {}
-        for quoting, phrases in mentions.quotations_of(self._staged, drafts, indexes).items():
+        said = [line for ref in unnamed for each in retraction.drafts.get(ref, ()) for line in lines_of(each)]
+        said += (line for lines in retraction.unsaid.values() for line in lines)
+        indexes = self.indexes(self._layout.project).indexes if said else {}
+        for quoting, phrases in mentions.quotations_of(self._staged, said, indexes).items():
             relinker.telling.setdefault(quoting, set()).update(phrases)
         self._withdraw_telling(relinker.telling, retraction)
         self._note_new_pointers(notes, retraction)

@@ -1,7 +1,7 @@
 """Where other files name a note without a link: by its id, in `quota.lock`, or in its words."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -9,11 +9,10 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index
-from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import quotations
 from git_floppy.formats.quota import GRANDFATHERED
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.withdrawals import WITHHELD, Withdrawals, lines_of
+from git_floppy.memory.withdrawals import WITHHELD, Withdrawals
 from git_floppy.notes import labels
 from git_floppy.notes.staged import StagedFiles
 from git_floppy.privacy.audience import may_name
@@ -73,10 +72,10 @@ def move_exemption(staged: StagedFiles, old: NoteRef, new: NoteRef | None) -> No
 
 
 def quotations_of(
-    staged: StagedFiles, drafts: Sequence[Note], indexes: Mapping[str, Index]
+    staged: StagedFiles, said: Iterable[str], indexes: Mapping[str, Index]
 ) -> dict[str, set[str]]:
     """By file, their phrases in the status file, an index or a block quote. A shared note's own are free."""
-    if not (lines := {line for each in drafts for line in lines_of(each) if quotations(line)}):
+    if not (lines := set(filter(quotations, said))):
         return {}
     project, status = staged.layout.project, staged.layout.config.statuses_now
     notes = {project.typed_path(path): note.text for path, note in staged.after(project).notes.items()}

@@ -123,6 +123,9 @@ class Retraction:
             self._unsay(ref, past.drafts, [each for each, _ in past.published])
         # A copy has the uid of its original, and perhaps its text; the original may still go out.
         texts = {draft.text for draft in past.drafts} - {other.text for other in others}
+        # Another note with the same words may just have gone to the archive.
+        corpus = self._staged.before(ref.scope)
+        texts -= {corpus.text(x.path) for x in past.drafts if x.value(ARCHIVED) and x.path != ref.path}
         # Nor is a published note a draft for having been in the archive.
         published_texts = {compose.without_fields(each.text, "uid") for each, _ in past.published}
         texts -= {
@@ -150,7 +153,7 @@ class Retraction:
             for holder in (draft, Note(draft.path, "")):
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
-        corpus, work = self._staged.before(ref.scope), self.unpublished(ref.scope, everywhere=False)
+        work = self.unpublished(ref.scope, everywhere=False)
         records += map(
             self.withdrawals.of_index_line, said_of.unpublished_hooks(corpus, work, ref, note, past)
         )

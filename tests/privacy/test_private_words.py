@@ -131,3 +131,17 @@ def test_the_fact_of_a_private_focus_does_not_stand_in_for_a_general_note(repo):
     repo.floppy("focus", "new", "spike", "--scope", "private")
     repo.floppy("remember", "Redis needs a password here", "--focus", "spike")
     assert "--scope" in repo.floppy("remember", "Redis needs a password here", code=2).err
+
+
+@pytest.mark.parametrize("path", ["docs/statuses/NOW.md", f"{MEMORY}/MEMORY.md"])
+@pytest.mark.parametrize("way", [("forget", "team"), ("update", "team", "Two join in June")])
+def test_a_quotation_of_an_edit_that_is_taken_back_waits_too(repo, origin, path, way):
+    repo.floppy("remember", "Two join in June", "--name", "team")
+    repo.floppy("wrap")
+    repo.append(f"{MEMORY}/team.md", f"{PAY}\n")
+    repo.append(path, f"\n## Hard rules\n- {PAY}\n")
+    assert f"reword them in {path}" in repo.floppy(*way).err
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+    repo.write(path, repo.read(path).replace(PAY, "Ask HR"))
+    repo.floppy("wrap")
+    assert "Zebra" not in everything_in(origin)

@@ -318,6 +318,8 @@ class Team:
                 self._remove_what_is_refused(errors, has_squashed)
                 has_squashed = True
                 again = (*words, "--squash")
+            elif "wrap again with --squash" in run.out and "--squash" not in words:
+                again = words = ("wrap", *words[1:], "--squash")
             elif "dead-pointer" in rules:
                 self.floppy("index", is_safe=True)
             elif "would go out too" in run.out:
