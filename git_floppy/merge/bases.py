@@ -47,10 +47,19 @@ def sure_base(checkout: Checkout, sides: Sides) -> str:
 def doubtful_base(checkout: Checkout, sides: Sides) -> str:
     theirs = _with_the_rest(checkout, sides.proposal, sides.head, in_doubt=True)
     # A proposal's commits would pass for copies of their own squashes.
-    ours = _with_the_rest(checkout, sides.pending, sides.upstream, in_doubt=not sides.proposal)
+    find = landing if sides.proposal and _has_pulled(checkout, sides) else _with_the_rest
+    ours = find(checkout, sides.pending, sides.upstream, in_doubt=not sides.proposal)
     if any(ours) and (original := _before_an_amend(checkout, sides)):
         return common_tree(checkout, sides.head, sides.upstream, original)
     return _base(checkout, sides, theirs, ours)
+
+
+def _has_pulled(checkout: Checkout, sides: Sides) -> bool:
+    """Commits of a default branch below ours are news to a proposal, and nothing that it has taken back."""
+    repo = checkout.repo
+    tips = [tip for remote in repo.remotes for tip in repo.default_tips(remote)]
+    own = changes.commit_ids(repo, [sides.head], History(tips))
+    return any(commit.oid not in own for commit in sides.pending)
 
 
 def _with_the_rest(checkout: Checkout, own: Sequence[Commit], other: str, *, in_doubt: bool) -> Landing:

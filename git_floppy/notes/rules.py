@@ -100,15 +100,17 @@ def _refuse_unignored(notes: Sequence[NoteChange]) -> None:
 def _refuse_edits_in_a_rebase(notes: Sequence[NoteChange]) -> None:
     """`git rebase --abort` would discard it without a word. One that settles a conflict belongs there."""
     for each in notes:
-        if not (each.was_at and each.is_at == each.was_at and each.before and each.after):
+        if (
+            not (ref := each.is_at)
+            or not (repo := ref.scope.repo)
+            or conflict_marker(each.before.text if each.before else "")
+        ):
             continue
-        ref, repo = each.was_at, each.was_at.scope.repo
-        is_rebasing = (
-            repo and not conflict_marker(each.before.text) and repo.operation_under_way() == "rebase"
-        )
-        if is_rebasing and repo and repo.is_tracked(join(ref.scope.folder, ref.path)):
+        path = join(ref.scope.folder, ref.path)
+        # A new note may take the path of one that has just been removed.
+        if repo.operation_under_way() == "rebase" and repo.is_tracked(path):
             hint = "finish the rebase first; if the change is a part of it, edit the file"
-            raise FloppyError(f"{ref.typed} was not changed, as aborting the rebase would undo that", hint)
+            raise FloppyError(f"{ref.typed} was not written, as aborting the rebase would undo that", hint)
 
 
 def warnings(catalog: Catalog, staged: StagedFiles, notes: Sequence[NoteChange]) -> Iterator[Finding | str]:

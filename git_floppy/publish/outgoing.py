@@ -66,6 +66,15 @@ def watched_in(checkout: Checkout, commits: Sequence[Commit]) -> set[str]:
     return set(filter(checkout.is_code_path, paths))
 
 
+def without_pulled(checkout: Checkout, remote: str, pending: Sequence[Commit]) -> list[Commit]:
+    """Without the code that the remote's default branch has: that is nobody's unpushed work."""
+    if not any(is_users_own(checkout, commit) for commit in pending):
+        return list(pending)
+    known = History(sorted(checkout.repo.default_tips(remote)))
+    lacking = changes.commit_ids(checkout.repo, [pending[-1].oid], known)
+    return [commit for commit in pending if commit.oid in lacking]
+
+
 def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
     own = [commit for commit in pending if is_users_own(checkout, commit)]
     merges = [commit for commit in pending if commit.is_merge]

@@ -49,6 +49,7 @@ class Publisher(ABC):
         self.checkout = checkout = actions.checkout
         self._actions = actions
         self._repo = checkout.repo
+        self._branch: str | None = None
         self._options = options
         self._retracted = retracted
         self._judged = judged
@@ -107,6 +108,7 @@ class Publisher(ABC):
         if remote is None:
             self.summary = "nothing published (no remote)"
             return
+        self._branch = usual.local if usual else None
         aside = options.branch and Destination(self._repo, remote, options.branch, None)
         if aside and (not usual or (checkout.is_code and usual.branch != aside.branch)):
             self._exchange(aside)
@@ -153,6 +155,9 @@ class Publisher(ABC):
     def _prepare(self, destination: Destination, upstream: str | None) -> Push | None:
         """None leaves the user's own commits alone."""
         checkout, head = self.checkout, self._actions.head()
+        if head != self._judged and self._repo.branch() != self._branch:
+            hint = f"switch back, and run: {self._options.sync_command}"
+            raise FloppyError(f"someone switched away from {self._branch or 'the commit'} meanwhile", hint)
         # A new branch takes along all that the remote lacks.
         present = self._actions.present_at(destination.remote) if checkout.is_code and not upstream else None
         pending = outgoing.pending_commits(checkout, head, destination.remote, upstream, present)
@@ -179,7 +184,10 @@ class Publisher(ABC):
                 return self._prepare(destination, upstream)
         if not is_diverged and self._policy == "never":
             return Push(head, head, 0)
-        if not self._may_push_code and (own := outgoing.users_own(checkout, pending, upstream)):
+        # A replay would make pulled commits anew, and only a branch for review takes them as they are.
+        is_for_review = not destination.local and destination.branch not in DEFAULT_BRANCHES
+        ours = outgoing.without_pulled(checkout, destination.remote, pending) if is_for_review else pending
+        if not self._may_push_code and (own := outgoing.users_own(checkout, ours, upstream)):
             if is_diverged or outgoing.concerns_memory(checkout, pending):
                 # The hint would advise a push, which no hook may be there to stop.
                 if self._policy != "never" and self._retracted.withdrawals:

@@ -94,6 +94,8 @@ def test_no_new_text_is_written_where_aborting_a_rebase_would_discard_it(repo):
     wrap_note(repo, "port", "Use 80")
     repo.git("-c", "sequence.editor=echo break >", "rebase", "-q", "-i", "HEAD")
     assert "finish the rebase" in repo.floppy("update", "port", "Use 81", code=1).err
+    repo.floppy("forget", "port")
+    assert "finish the rebase" in repo.floppy("remember", "Use 81", "--name", "port", code=1).err
     repo.floppy("remember", "Builds use make", "--name", "builds")
     repo.git("rebase", "--abort")
     assert "80" in text_of(repo, "port") and "make" in text_of(repo, "builds")

@@ -396,3 +396,34 @@ def test_a_wrap_that_is_held_by_code_names_a_retracted_note_in_it(repo):
     repo.floppy("update", "debt", "--scope", "private")
     run = repo.floppy("wrap", "--json", code=3)
     assert "made-private" in run.rules() and "--squash" in run.out
+
+
+@pytest.mark.parametrize("has_code", [False, True])
+def test_an_open_pull_request_takes_more_notes_after_a_teammates_work_has_landed(
+    repo, world, origin, has_code
+):
+    wrap_note(repo, "vpn")
+    mate = teammate(world, origin)
+    wrap_note(repo, "first", "A fact.", "--branch", "notes")
+    mate.add_note("cache")
+    mate.append(f"{MEMORY}/vpn.md", "Only in Berlin.\n")
+    if has_code:
+        mate.write("fix.py", "code\n")
+    publish_past_hooks(mate)
+    repo.git("pull", "-q", "--rebase")
+    wrap_note(repo, "second", "Another fact.", "--branch", "notes")
+    assert origin.head("notes^{tree}") == repo.head("HEAD^{tree}")
+    assert "Berlin" in origin.show(f"{MEMORY}/vpn.md", "notes")
+
+
+def test_a_switch_of_branches_during_the_fetch_publishes_nothing(repo, origin):
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "feature")
+    wrap_note(repo, "draft", "A fact.", "--no-push")
+    repo.git("switch", "-q", "main")
+    switch = f"env -u GIT_DIR git -C {repo.path} switch -q feature"
+    server = script(repo, repo.machine.home / "serve", f'{switch}\nexec git upload-pack "$@"')
+    repo.git("config", "remote.origin.uploadpack", str(server))
+    before = origin.head("main")
+    assert "switched away from main" in wrap_note(repo, "vpn", code=3).err
+    assert origin.head("main") == before
