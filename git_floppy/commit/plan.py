@@ -8,6 +8,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import count, listing
+from git_floppy.commit.behind_head import left_behind_by_a_reset
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.main_checkout import left_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
@@ -52,6 +53,8 @@ class Plan:
             said += self._take_named(typed)
         for next_commit in self.commits:
             self._complete(next_commit)
+        if behind := [finding for each in self.commits for finding in left_behind_by_a_reset(each)]:
+            raise FloppyError("the files lag behind the branch, so nothing was committed", None, behind)
         self._amend()
         self.retracted = Retracted(layout, self.change and self.change.retraction.withdrawals)
         for next_commit in self.commits:

@@ -44,6 +44,13 @@ def visited(repo: Repo) -> list[str]:
     return (repo.git.lookup("rev-list", "--walk-reflogs", "-n1000", "HEAD", "--") or "").split()
 
 
+def before_a_reset(repo: Repo) -> str | None:
+    """The commit that this worktree was at, if the last thing that moved it was a reset."""
+    log = ("log", "--format=%H %gs", "--no-show-signature", "--walk-reflogs", "-n2", "HEAD", "--")
+    found = re.match(r"\w+ reset: .*\n(\w+)", repo.git.lookup(*log) or "")
+    return found[1] if found else None
+
+
 def messages_changing(repo: Repo, path: str) -> list[str]:
     """Of the commits that this worktree has lately been at."""
     log = ("-c", "log.follow=false", "log", "--format=%B", "-z", "--no-show-signature", "--walk-reflogs")

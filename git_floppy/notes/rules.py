@@ -106,9 +106,11 @@ def _refuse_edits_in_a_rebase(notes: Sequence[NoteChange]) -> None:
             or conflict_marker(each.before.text if each.before else "")
         ):
             continue
-        path = join(ref.scope.folder, ref.path)
-        # A new note may take the path of one that has just been removed.
-        if repo.operation_under_way() == "rebase" and repo.is_tracked(path):
+        # A new note may take the path of one that has just been removed. A move leaves no other copy.
+        is_move = each.was_at and not ref.scope.is_private and each.was_at != ref
+        if repo.operation_under_way() == "rebase" and (
+            is_move or repo.is_tracked(join(ref.scope.folder, ref.path))
+        ):
             hint = "finish the rebase first; if the change is a part of it, edit the file"
             raise FloppyError(f"{ref.typed} was not written, as aborting the rebase would undo that", hint)
 

@@ -103,6 +103,10 @@ def check_branch_not_rewritten(
     if once_ours == upstream:
         lease = command(f"--force-with-lease={destination.branch}:{upstream[:12]}")
         ways.append(f"to take that out of the remote's history, for everyone: {git} push {lease}")
+    elif news := changes.commits(repo, [upstream], History([head, *filter(None, [once_ours])])):
+        ways.append(
+            listed("do not force a push, even with a lease; that would erase what was just fetched", news)
+        )
     message = (
         f"this branch was rewritten, and lacks {count(len(dropped), 'commit')} of {destination} that it had"
     )

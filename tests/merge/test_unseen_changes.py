@@ -94,6 +94,7 @@ def test_no_new_text_is_written_where_aborting_a_rebase_would_discard_it(repo):
     wrap_note(repo, "port", "Use 80")
     repo.git("-c", "sequence.editor=echo break >", "rebase", "-q", "-i", "HEAD")
     assert "finish the rebase" in repo.floppy("update", "port", "Use 81", code=1).err
+    assert "finish the rebase" in repo.floppy("update", "port", "Use 81", "--name", "web", code=1).err
     repo.floppy("forget", "port")
     assert "finish the rebase" in repo.floppy("remember", "Use 81", "--name", "port", code=1).err
     repo.floppy("remember", "Builds use make", "--name", "builds")
@@ -127,4 +128,27 @@ def test_no_hint_forces_a_push_over_a_teammates_note(repo, world, origin):
     wrap_note(repo, "port")
     wrap_note(teammate(world, origin), "redis")
     repo.git("commit", "--amend", "-qm", "Reworded")
-    assert "--force" not in repo.floppy("wrap", code=3).err
+    said = repo.floppy("wrap", code=3).err
+    assert "--force" not in said and "add redis" in said.partition("do not force a push")[2]
+
+
+@pytest.mark.parametrize("mode", ["--mixed", "--soft", "--hard"])
+def test_files_that_a_reset_left_behind_do_not_undo_a_teammates_work(repo, world, origin, mode):
+    wrap_note(repo, "vpn")
+    mate = teammate(world, origin)
+    wrap_note(repo, "logs", "A fact.", "--no-push")
+    mate.append(f"{MEMORY}/vpn.md", "Only in Berlin.\n")
+    wrap_note(mate, "cache")
+    old = repo.head()
+    repo.git("fetch", "-q")
+    repo.git("reset", "-q", mode, "origin/main")
+    if mode == "--hard":
+        repo.floppy("update", "cache", "Use Redis")
+    else:
+        assert f"git reset {old[:12]}" in repo.floppy("wrap", code=1).err
+        repo.git("reset", "-q", old)
+        repo.git("pull", "-q", "--no-rebase", "--no-edit")
+    repo.floppy("wrap")
+    assert f"{MEMORY}/cache.md" in origin.files("main") and "Berlin" in origin.show(
+        f"{MEMORY}/vpn.md", "main"
+    )
