@@ -80,6 +80,10 @@ def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -
     }
     found = notes & gone | {c.path for c in since if c.path in focuses and (not c.new or c.path in deleted)}
     redacted = {was.path for was in after if (now := fate.get(was.path)) and _is_redacted(was, now)}
+    # What is added afterwards does not bring the words back.
+    for step in ([c for c in each.changes if news.get(c.path)] for each in later):
+        edits = same_notes(*versions_around(checkout, step)) if step else ()
+        redacted |= {was.path for was, now in edits if _is_redacted(was, now)}
     if doubtful := {path for path in (gone | anew | redacted) - found if news.get(path)}:
         # It may only have been moved and edited, or restored.
         kept = (_words(each) for each in versions_around(checkout, since)[1] if not is_old_archive(each.note))

@@ -33,9 +33,11 @@ class DraftFile(NamedTuple):
 
 
 def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
-    """What a wrap brings that is gone from the files by now. The next wrap folds it away."""
+    """What a wrap would send that is gone from the files by now. The next wrap folds it away."""
     repo = checkout.repo
-    wrapped = {c.path for commit in pending if is_wraps(checkout, commit) for c in commit.changes if c.new}
+    own = made_by_us(checkout, pending)
+    ours = (x for x in pending if is_wraps(checkout, x) or (x.oid in own and not is_users_own(checkout, x)))
+    wrapped = {change.path for commit in ours for change in commit.changes if change.new}
     watched = sorted(filter(checkout.is_code_path, wrapped)) if checkout.is_code else []
     # A push from a store's clone sends the wraps of its other projects too.
     dirty = uncommitted(repo, [*checkout.places, *watched] if checkout.is_code else ["."]) if wrapped else {}
@@ -47,7 +49,7 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
     if replaced := [path for path in edited if _said(checkout, sent, path) - kept]:
         typed = list(map(checkout.typed, replaced))
         wrap = command("git", "floppy", "wrap", *(["--all"] if set(watched) & set(replaced) else []))
-        message = f"an unpushed wrap has lines that you have since taken out of {listing(typed)}"
+        message = f"an unpushed commit has lines that you have since taken out of {listing(typed)}"
         place = "" if checkout.is_code else " in its own project"
         raise FloppyError(message, f"wrap that too{place}, and they are never sent: {wrap}")
 

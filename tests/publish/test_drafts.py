@@ -179,6 +179,8 @@ def test_a_line_that_was_deleted_by_hand_is_held_back_from_a_plain_push(repo, or
     else:
         repo.git("checkout", "HEAD^", "--", MEMORY)
         repo.commit("Trim")
+    repo.append(f"{MEMORY}/team.md", "Desks move upstairs when the lease ends\n")
+    repo.commit("More")
     assert "wrap --squash" in repo.run("git", "push", code=1).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert "app.py" in everything_in(origin) and "Zebra" not in everything_in(origin)
@@ -192,3 +194,12 @@ def test_a_published_line_may_be_deleted_in_any_commit(repo, origin):
     repo.commit("Trim")
     repo.git("push", "-q")
     assert origin.head("main") == repo.head()
+
+
+def test_sync_sends_no_line_of_your_commit_that_the_file_has_lost(repo, origin):
+    repo.add_note("team", f"Two join in May\n{SLIP}", description="The team")
+    repo.commit("Note the team")
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(SLIP, ""))
+    assert "since taken out" in repo.floppy("sync", code=3).err
+    repo.floppy("wrap")
+    assert "Two join" in everything_in(origin) and "Zebra" not in everything_in(origin)
