@@ -17,7 +17,8 @@ def left_behind_by_a_reset(next_commit: NextCommit) -> Iterator[Finding]:
     notes = [path for path in next_commit.taken if checkout.note_at(path) and next_commit.before.exists(path)]
     if not (notes and head and (old := reflog.before_a_reset(repo))):
         return
-    theirs = {c.path for each in changes.commits(repo, [head], History([old])) for c in each.changes}
+    unseen = changes.commits(repo, [head], History(reflog.visited(repo)[1:]))
+    theirs = {change.path for commit in unseen for change in commit.changes}
     brought = {
         c.path for c in changes.between(repo, old, head) if c.path in theirs and checkout.is_memory(c.path)
     }
