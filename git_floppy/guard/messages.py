@@ -30,13 +30,11 @@ class Messages:
 
     def names_in(self, words: str) -> list[str]:
         """Of a wrap's message. Plain words count beside talk of notes."""
-        spelled = (name for groups in _NAME.findall(words) for name in groups if name)
-        return self._held([*spelled, *_beside(_TALK_IN_A_WRAP, words)], words)
+        return self._held([*_spelled(words), *_beside(_TALK_IN_A_WRAP, words)], words)
 
     def private_names_in(self, words: str) -> list[str]:
         """For a new message, which may be written for the private store too."""
-        spelled = (name for groups in _NAME.findall(words) for name in groups if name)
-        return list(filter(self._withdrawals.may_give_away, spelled))
+        return list(filter(self._withdrawals.may_give_away, _spelled(words)))
 
     def quotation_in(self, words: str) -> str | None:
         """Words of a wrap's message that a private note has, or one taken back, and no shared note."""
@@ -97,6 +95,10 @@ class Messages:
             *(_name_of(each.target) for each in withdrawals.spelled_in(words, self._memory)),
         ]
         return list(dict.fromkeys(found))
+
+
+def _spelled(words: str) -> Iterator[str]:
+    return (name for groups in _NAME.findall(words) for name in groups if name)
 
 
 def _name_of(path: str) -> str:

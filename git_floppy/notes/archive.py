@@ -60,8 +60,9 @@ def supersedes_field(
 ) -> compose.Fields:
     """An id is written only where every reader may see it. The remote never learns of a draft in between."""
     ref, ids = change.catalog.ref(old), list(earlier)
-    if (before := change.read(ref).values("supersedes")) and ref.scope == scope and not scope.is_private:
-        ids += before if change.retraction.is_new(ref, change.read(ref)) else ()
+    note, stays_shared = change.read(ref), ref.scope == scope and not scope.is_private
+    if stays_shared and note.values("supersedes") and change.retraction.is_new(ref, note):
+        ids += note.values("supersedes")
     ids += [old.id] if may_name(scope.name, old.scope) else ()
     return {"supersedes": ", ".join(dict.fromkeys(ids))}
 

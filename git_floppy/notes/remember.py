@@ -131,7 +131,7 @@ def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
     private = [
         where(scope=x.name, kind=NOTE, archived=False) for x in change.layout.usable_scopes if x.is_private
     ]
-    alike = [x for among in private for x in _candidates(catalog, draft, among)]
+    alike = (x for among in private for x in _candidates(catalog, draft, among))
     # A short value means nothing without its key.
     is_telling = not key or len(draft.text.split()) >= PHRASE_WORDS
     same = (

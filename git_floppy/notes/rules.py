@@ -99,18 +99,16 @@ def _refuse_unignored(notes: Sequence[NoteChange]) -> None:
 
 def _refuse_edits_in_a_rebase(notes: Sequence[NoteChange]) -> None:
     """`git rebase --abort` would discard it without a word. One that settles a conflict belongs there."""
+    repos = {each.is_at.scope.repo for each in notes if each.is_at}
+    rebasing = {repo for repo in repos if repo and repo.operation_under_way() == "rebase"}
     for each in notes:
-        if (
-            not (ref := each.is_at)
-            or not (repo := ref.scope.repo)
-            or conflict_marker(each.before.text if each.before else "")
-        ):
+        if not ((ref := each.is_at) and (repo := ref.scope.repo) and repo in rebasing):
+            continue
+        if each.before and conflict_marker(each.before.text):
             continue
         # A new note may take the path of one that has just been removed. A move leaves no other copy.
         is_move = each.was_at and not ref.scope.is_private and each.was_at != ref
-        if repo.operation_under_way() == "rebase" and (
-            is_move or repo.is_tracked(join(ref.scope.folder, ref.path))
-        ):
+        if is_move or repo.is_tracked(join(ref.scope.folder, ref.path)):
             hint = "finish the rebase first; if the change is a part of it, edit the file"
             raise FloppyError(f"{ref.typed} was not written, as aborting the rebase would undo that", hint)
 

@@ -121,9 +121,8 @@ class Unpublished:
     @property
     def latest(self) -> list[Version]:
         """What each line of work has made of its notes by now, committed or not."""
-        earlier = {
-            _key(was) for before, after in self._steps for was in before if _key(was) not in map(_key, after)
-        }
+        replaced = ({*map(_key, before)} - {*map(_key, after)} for before, after in self._steps)
+        earlier = set[_Key]().union(*replaced)
         return [now for _, after in self._steps for now in after if _key(now) not in earlier]
 
     @property

@@ -74,10 +74,10 @@ class Destination(NamedTuple):
         if done.status == 0:
             self._record(commit)
             return True
-        if any(line.startswith((b" \t", b"*\t")) for line in done.stdout.split(b"\n")):
+        report = done.stdout.decode(errors="replace").splitlines()
+        if any(line.startswith((" \t", "*\t")) for line in report):
             self._forget_partial_push(commit)
-        report = done.stdout.decode(errors="replace")
-        verdict = "".join(line.rpartition("\t")[2] for line in report.splitlines() if line.startswith("!"))
+        verdict = "".join(line.rpartition("\t")[2] for line in report if line.startswith("!"))
         if _LOST_A_RACE.search(verdict):
             return False
         raise Refused(f"the push to {self} was refused{verdict and ': '}{verdict}\n{done.complaint}".rstrip())
