@@ -119,9 +119,6 @@ class Tallies:
                 data = files.read_bytes(f"{folder}/{name}", limit=None) or b""
                 self._by_uid.append(by_uid(files.decode(data, name)))
 
-    def __bool__(self) -> bool:
-        return any(self._by_uid)
-
     def of(self, uid: str) -> list[Tally]:
         return parsed(lines[uid] for lines in self._by_uid if uid in lines)
 
