@@ -30,7 +30,7 @@ def link_if_allowed(layout: Layout) -> list[str | Finding]:
         return [taken_advice(layout)] if state == TAKEN and _is_news(memory_folder(layout)) else [*said]
     except (OSError, FloppyError) as error:
         message = f"Claude Code's memory folder could not be linked: {error}"
-        return [Finding(_RULE, WARNING, None, message, "run: git floppy agents install claude")]
+        return [Finding(_RULE, WARNING, None, message, "run: git floppy agents install claude --share")]
 
 
 def link(layout: Layout) -> tuple[str, list[str]]:
@@ -82,7 +82,11 @@ def taken_advice(layout: Layout) -> Finding:
         cause, first = "is a file, or a link to a place without notes", ""
     message = f"Claude Code's memory folder {folder} {cause}, so it is not linked"
     return Finding(
-        _RULE, WARNING, None, message, f"{first}move it away, then run: git floppy agents install claude"
+        _RULE,
+        WARNING,
+        None,
+        message,
+        f"{first}move it away, then run: git floppy agents install claude --share",
     )
 
 

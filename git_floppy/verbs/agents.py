@@ -1,8 +1,8 @@
 """Connect agent applications, so that each of their runs begins with the memory.
 
 install adds our hooks and skills and a short section of AGENTS.md, and keeps every other setting.
-For Claude Code it also makes its own memory folder a link to this memory. Without APP, an action
-covers all four applications.
+What Claude Code writes to its own memory folder stays there, unless you add --share. Without APP, an
+action covers all four applications.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for each in (adding, removing):
         each.add_argument("--local", action="store_true", help="change no tracked file, and add none")
     adding.add_argument("--checkpoints", action="store_true", help="save a checkpoint before each prompt")
+    adding.add_argument("--share", action="store_true", help="give the team Claude Code's own notes too")
 
 
 def writes(args: Namespace) -> bool:
@@ -59,13 +60,17 @@ def _app(name: str) -> App:
 
 
 def _install(layout: Layout, apps: Sequence[App], args: Namespace, out: Outcome) -> None:
+    if args.share and CLAUDE not in apps:
+        raise UsageError(
+            "--share is for Claude Code's notes", "run: git floppy agents install claude --share"
+        )
     plan = install.plan_install(layout, apps, local=args.local or layout.config.local_only)
     _carry_out(plan, "the hooks and skills are already installed", out)
     if args.checkpoints:
         write_settings(layout.repo, CLONE, {"checkpoint_auto": "true"})
         out.say("set checkpoint_auto=true in this clone: a checkpoint is saved before each prompt")
     if CLAUDE in apps:
-        _consent_and_link(layout, out)
+        _link_if_wanted(layout, args.share, out)
     steps = {app.name: app.last_step for app in apps if app.last_step}
     out.say(*(f"next, in {APPS[name].title}: {step}" for name, step in steps.items()))
     if plan.changes and not plan.local:
@@ -79,11 +84,13 @@ def _install(layout: Layout, apps: Sequence[App], args: Namespace, out: Outcome)
     out.data |= {"next": steps, "sandbox": sandbox, "writable_folders": folders}
 
 
-def _consent_and_link(layout: Layout, out: Outcome) -> None:
-    if layout.config.source("agent_link") and layout.config.agent_link == "never":
-        out.notice("agent_link is never, so Claude Code's own memory folder is not linked")
+def _link_if_wanted(layout: Layout, share: bool, out: Outcome) -> None:
+    if not share and layout.config.agent_link != "auto":
+        out.data["link"] = state = link.link_state(layout)
+        if state != link.LINKED:
+            out.say("Claude Code's own notes stay on this machine; --share gives them to the team")
         return
-    if write_settings(layout.repo, CLONE, {"agent_link": "auto"}):
+    if share and write_settings(layout.repo, CLONE, {"agent_link": "auto"}):
         out.say("set agent_link=auto in this clone: Claude Code's own notes here are shared with the team")
     state, said = link.link(layout)
     out.data["link"] = state
@@ -131,6 +138,6 @@ def _status(layout: Layout, apps: Sequence[App], out: Outcome) -> None:
     if CLAUDE in apps:
         out.data["link"] = state = link.link_state(layout)
         out.say(f"Claude Code's memory folder {link.memory_folder(layout)}: {state}")
-        if state == link.TAKEN:
+        if state == link.TAKEN and layout.config.agent_link == "auto":
             out.report([link.taken_advice(layout)])
     out.report(finding for each in states.values() for finding in each.findings)

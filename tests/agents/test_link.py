@@ -30,11 +30,12 @@ def test_slugs_are_claude_codes(path, name):
 
 def test_nothing_is_linked_but_the_projects_that_you_consent_to(repo):
     other = second_project(repo)
-    repo.floppy("agents", "install", "codex")
+    assert "stay on this machine" in repo.floppy("agents", "install").out
+    repo.floppy("start")
     other.floppy("task", "add", "one")
     assert not (repo.machine.home / ".claude").exists()
 
-    repo.floppy("agents", "install", "claude")
+    repo.floppy("agents", "install", "claude", "--share")
     other.floppy("start")
     assert claude_memory(repo).resolve() == repo / MEMORY
     assert not claude_memory(other).exists()
@@ -50,7 +51,10 @@ def test_a_folder_with_notes_is_never_touched(repo):
     other = second_project(repo)
     notes = [each.write(claude_memory(each) / "MEMORY.md", "- mine\n") for each in (repo, other)]
 
-    assert f"git floppy import {claude_memory(repo)}" in repo.floppy("agents", "install", "claude").err
+    assert (
+        f"git floppy import {claude_memory(repo)}"
+        in repo.floppy("agents", "install", "claude", "--share").err
+    )
     other.write(repo.machine.home / ".config/floppy/config", "agent_link=auto\n")
     assert "git floppy import" in other.floppy("start").err
     assert "git floppy import" not in other.floppy("start").err
@@ -64,7 +68,7 @@ def test_a_link_that_leads_nowhere_is_named_as_such(repo):
     claude_memory(repo).parent.mkdir(parents=True)
     claude_memory(repo).symlink_to("/unmounted/notes")
 
-    advice = repo.floppy("agents", "install", "claude").err
+    advice = repo.floppy("agents", "install", "claude", "--share").err
 
     assert "a link to a place without notes" in advice and "git floppy import" not in advice
     assert str(claude_memory(repo).readlink()) == "/unmounted/notes"
@@ -75,7 +79,11 @@ def test_housekeeping_files_are_moved_aside(repo):
     repo.write(folder / ".memdir-lock", "1")
 
     repo.floppy(
-        "agents", "install", "claude", env={"CLAUDE_CONFIG_DIR": str(repo.machine.home / "elsewhere")}
+        "agents",
+        "install",
+        "claude",
+        "--share",
+        env={"CLAUDE_CONFIG_DIR": str(repo.machine.home / "elsewhere")},
     )
 
     assert folder.resolve() == repo / MEMORY
@@ -83,13 +91,13 @@ def test_housekeeping_files_are_moved_aside(repo):
 
 
 def test_a_worktree_links_to_a_memory_that_outlives_it(repo):
-    repo.worktree("feature").floppy("agents", "install", "claude")
+    repo.worktree("feature").floppy("agents", "install", "claude", "--share")
     assert claude_memory(repo).resolve() == repo / MEMORY
 
 
 def test_the_link_follows_the_memory_into_a_store(repo, world):
     repo.add_note("moved")
-    repo.floppy("agents", "install", "claude")
+    repo.floppy("agents", "install", "claude", "--share")
     repo.append(".floppy/config", f"public_repo={world.remote('store').path}\nproject_key=acme\n")
 
     repo.floppy("store", "--migrate")
@@ -100,7 +108,7 @@ def test_the_link_follows_the_memory_into_a_store(repo, world):
 
 def test_uninstall_withdraws_the_consent_and_keeps_the_notes(repo):
     note = repo.add_note("kept")
-    repo.floppy("agents", "install", "claude")
+    repo.floppy("agents", "install", "claude", "--share")
 
     repo.floppy("agents", "uninstall", "claude")
     repo.floppy("task", "add", "one")
@@ -109,10 +117,15 @@ def test_uninstall_withdraws_the_consent_and_keeps_the_notes(repo):
     assert note.exists()
 
 
-def test_only_the_person_can_consent_or_refuse(repo):
+def test_only_the_person_can_consent(repo):
     repo.append(".floppy/config", "agent_link=auto\n")
-    repo.floppy("start")
-    repo.write(repo.machine.home / ".config/floppy/config", "agent_link=never\n")
 
-    assert "agent_link is never" in repo.floppy("agents", "install", "claude").err
+    repo.floppy("agents", "install", "claude")
+    repo.floppy("start")
+
     assert not claude_memory(repo).exists()
+
+
+def test_share_needs_claude_code_among_the_applications(repo):
+    assert "--share is for" in repo.floppy("agents", "install", "codex", "--share", code=2).err
+    assert not (repo / ".codex").exists()
