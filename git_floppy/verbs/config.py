@@ -1,7 +1,7 @@
 """Show or change settings. Without an action, list every value and the file that it comes from.
 
-`set` and `unset` change one line of .floppy/config, which is committed and the team's. Personal keys
-such as private_repo and machine_key belong in your own file: add --user.
+`set` and `unset` change one line of .floppy/config, which is committed and the team's. A personal key,
+such as private_repo or machine_key, is set for this clone alone; add --user for all of yours.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -21,7 +21,7 @@ from git_floppy.config.layers import (
     read_layer,
     user_config_path,
 )
-from git_floppy.config.schema import KEYS
+from git_floppy.config.schema import KEYS, PERSONAL
 from git_floppy.git.repo import discover
 from git_floppy.privacy.secrets import refuse_secrets
 from git_floppy.setup.settings import check_memory_follows
@@ -97,7 +97,7 @@ def _change(args: Namespace, out: Outcome) -> None:
 def _change_in_repository(layer: str | None, key: str, value: str | None, out: Outcome) -> bool:
     repo = discover()
     before = load_config(repo, strict=False)
-    layer = layer or (CLONE if before.local_only else COMMITTED)
+    layer = layer or _usual_layer(before, key, value)
     if key == "memory_dir" and value:
         check_value(layer, key, value)
         check_memory_follows(repo, before, value)
@@ -113,3 +113,10 @@ def _change_in_repository(layer: str | None, key: str, value: str | None, out: O
     if errors_in(config.findings):
         out.exit = Exit.PARTIAL if is_changed else Exit.USAGE
     return is_changed
+
+
+def _usual_layer(config: Config, key: str, value: str | None) -> str:
+    """The next wrap would give the team whatever the committed file has."""
+    is_personal = key in KEYS and KEYS[key].owner == PERSONAL
+    is_here = is_personal and (value is not None or key in config.layers[CLONE].settings)
+    return CLONE if is_here or config.local_only else COMMITTED

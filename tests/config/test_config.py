@@ -11,7 +11,7 @@ def value(repo, key, *options):
 def test_later_layers_win_but_the_person_beats_the_team_on_personal_keys(repo):
     for key in ("memory_language", "machine_key"):
         repo.floppy("config", "set", "--user", key, "user")
-        repo.floppy("config", "set", key, "team")
+        repo.append(".floppy/config", f"{key}=team\n")
     assert (value(repo, "memory_language"), value(repo, "machine_key")) == ("team", "user")
     repo.floppy("config", "set", "--local", "machine_key", "clone")
     listed = repo.floppy("config", "--json").json["config"]
@@ -88,3 +88,20 @@ def test_env_survives_eval_and_hides_credentials(repo):
         assert (
             "hunter2" not in repo.floppy(verb, code=None).text + repo.floppy(verb, "--json", code=None).text
         )
+
+
+def test_a_personal_key_stays_out_of_the_teams_file(repo):
+    committed = repo.read(".floppy/config")
+
+    repo.floppy("config", "set", "private_repo", "/srv/mine.git")
+
+    assert repo.floppy("config", "get", "private_repo").out == "/srv/mine.git\n"
+    assert repo.read(".floppy/config") == committed
+    repo.floppy("config", "unset", "private_repo")
+    assert "mine" not in repo.floppy("config").out
+
+
+def test_a_personal_key_that_was_committed_can_be_unset(repo):
+    repo.append(".floppy/config", "machine_key=laptop\n")
+    repo.floppy("config", "unset", "machine_key")
+    assert "laptop" not in repo.read(".floppy/config")

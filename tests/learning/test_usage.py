@@ -36,7 +36,7 @@ def test_feedback_leaves_the_branch_clean_and_keeps_no_words(repo):
 
 def test_two_machines_add_up_and_the_latest_says_whether_a_note_is_dormant(repo, world, origin):
     repo.floppy("config", "set", "project_key", "acme")
-    repo.floppy("config", "set", "private_repo", world.remote("personal").path)
+    repo.append(".floppy/config", f"private_repo={world.remote('personal').path}\n")
     repo.floppy("workplace")
     wrap_note(repo, "a")
     other = teammate(world, origin)
