@@ -51,6 +51,12 @@ def before_a_reset(repo: Repo) -> str | None:
     return found[1] if found else None
 
 
+def moves_of_head(repo: Repo) -> list[str]:
+    """What moved it each time, earliest first."""
+    log = ("log", "--format=%gs", "--no-show-signature", "--walk-reflogs", "HEAD", "--")
+    return (repo.git.lookup(*log) or "").split("\n")[::-1]
+
+
 def messages_changing(repo: Repo, path: str) -> list[str]:
     """Of the commits that this worktree has lately been at."""
     log = ("-c", "log.follow=false", "log", "--format=%B", "-z", "--no-show-signature", "--walk-reflogs")
