@@ -21,6 +21,7 @@ from git_floppy.guard.state import State
 from git_floppy.lint.ceilings import SIZE_RULES
 from git_floppy.memory.withdrawals import MADE_PRIVATE
 from git_floppy.merge.choices import Choices
+from git_floppy.merge.conflicts import Unmerged
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.drafts import check_none_replaced, drafts_in
@@ -140,9 +141,17 @@ class Publisher(ABC):
 
     def _exchange(self, destination: Destination) -> None:
         for attempt in range(_ATTEMPTS):
+            seen = destination.last_seen() if self._may_be_forced(destination) else None
             destination, upstream = self._actions.fetch(destination)
             self.choices.remote_was_fetched()
-            if not (push := self._prepare(destination, upstream)):
+            try:
+                push = self._prepare(destination, upstream)
+            except FloppyError as error:
+                # `git push --force-with-lease` takes what was fetched for seen, and would erase it.
+                if seen and upstream and seen != upstream and not isinstance(error, Unmerged):
+                    destination.unsee(upstream)
+                raise
+            if not push:
                 return
             is_pushing = push.tip != upstream and self._policy != "never"
             if is_pushing:
@@ -151,6 +160,9 @@ class Publisher(ABC):
                 return
             time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
         raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
+
+    def _may_be_forced(self, destination: Destination) -> bool:
+        return self.checkout.is_code and destination.branch not in DEFAULT_BRANCHES
 
     def _prepare(self, destination: Destination, upstream: str | None) -> Push | None:
         """None leaves the user's own commits alone."""

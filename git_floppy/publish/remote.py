@@ -76,14 +76,14 @@ class Destination(NamedTuple):
             return True
         report = done.stdout.decode(errors="replace").splitlines()
         if any(line.startswith((" \t", "*\t")) for line in report):
-            self._forget_partial_push(commit)
+            self.unsee(commit)  # of several push URLs, any that takes the commit moves the ref
         verdict = "".join(line.rpartition("\t")[2] for line in report if line.startswith("!"))
         if _LOST_A_RACE.search(verdict):
             return False
         raise Refused(f"the push to {self} was refused{verdict and ': '}{verdict}\n{done.complaint}".rstrip())
 
-    def _forget_partial_push(self, commit: str) -> None:
-        """Of several push URLs, any that takes the commit moves the tracking ref."""
+    def unsee(self, commit: str) -> None:
+        """Put the tracking ref back to where it was before it came to this commit."""
         git, ref = self.repo.git, self.tracking_ref
         if self.last_seen() != commit:
             return

@@ -99,14 +99,11 @@ def check_branch_not_rewritten(
         ways.append(
             f"to keep the files as they are here, wrap after: {git} reset --soft {dropped[-1].oid[:12]}"
         )
-    # Our fetch has moved the tracking ref, so a bare lease would also erase what others have pushed since.
     if once_ours == upstream:
         lease = command(f"--force-with-lease={destination.branch}:{upstream[:12]}")
         ways.append(f"to take that out of the remote's history, for everyone: {git} push {lease}")
     elif news := changes.commits(repo, [upstream], History([head, *filter(None, [once_ours])])):
-        ways.append(
-            listed("do not force a push, even with a lease; that would erase what was just fetched", news)
-        )
+        ways.append(listed("do not force a push; that would erase what others have added since", news))
     message = (
         f"this branch was rewritten, and lacks {count(len(dropped), 'commit')} of {destination} that it had"
     )

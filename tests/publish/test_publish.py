@@ -1,7 +1,16 @@
 import pytest
 
 from support.sandbox import MEMORY, note_text
-from support.scenes import CONFIG, INDEX, LOCK, pointer_targets, publish_past_hooks, script, wrap_note
+from support.scenes import (
+    CONFIG,
+    INDEX,
+    LOCK,
+    pointer_targets,
+    publish_past_hooks,
+    script,
+    teammate,
+    wrap_note,
+)
 
 ONE = f"{MEMORY}/one.md"
 
@@ -232,3 +241,24 @@ def test_a_shallow_fetch_is_not_taken_for_a_rewrite(repo, world, origin):
     assert "too shallow" in wrap_note(shallow, "three", code=3).err
     shallow.git("fetch", "--quiet", "--unshallow")
     assert "published 1 commit" in shallow.floppy("wrap").out
+
+
+@pytest.mark.parametrize("is_amended", [True, False])
+def test_a_refused_wrap_leaves_a_lease_its_hold_on_what_others_pushed(repo, origin, world, is_amended):
+    repo.git("switch", "-qc", "feature")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.git("push", "-qu", "origin", "feature")
+    other = teammate(world, origin)
+    other.git("switch", "-q", "feature")
+    wrap_note(other, "cache")
+    repo.write("more.py", "code\n")
+    repo.git("add", "more.py")
+    repo.git("commit", "-qm", "More", *["--amend"] * is_amended)
+
+    wrap_note(repo, "logs", code=3)
+
+    assert "stale info" in repo.run("git", "push", "--force-with-lease", code=1).err
+    repo.git("pull", "-q", "--rebase")
+    repo.git("push", "-q")
+    assert {f"{MEMORY}/cache.md", f"{MEMORY}/logs.md"} <= set(origin.files("feature"))
