@@ -166,8 +166,10 @@ def update(
         note, stem, fitting = change.read(before), given.stem, None
         fields |= archive.supersedes_field(change, scope, old, note.values("supersedes")) if old else {}
         fields |= {"name": stem} if stem else {}
-        if body and not (target or scope.is_private):
-            twins.check_no_private_line(change, body)
+        if target and not scope.is_private:
+            twins.allow_private_sentences(change, edit.edited(note, body, fields))
+        elif not scope.is_private:
+            twins.check_no_private_sentence(change, body or "", str(fields.get("description", "")))
         if is_sharing:
             fields, renewed = edit.renewed_for_sharing(change, scope, note, body, fields, is_named=bool(stem))
             stem = stem or renewed

@@ -74,7 +74,7 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
 
 
 def withdraw_made_private(checkout: Checkout, *, is_allowed: bool) -> None:
-    """For a commit of the user's that removes notes or a focus, which other branches may still have.
+    """For a commit of the user's that removes notes, words or a focus, which other branches may still have.
 
     A move to the private scope counts at once, and a deletion if the commit `is_allowed`.
     """
@@ -108,7 +108,7 @@ def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
         # Without its pointer, it may be a moved note that git has put back.
         is_listed = original.note.path in area.corpus(next_commit.after).mentioned
         withdrawals = change.retraction.withdrawals
-        if withdrawals.of_move(note.uid, note.path, original.note.path) in withdrawals.reserves.all_said:
+        if withdrawals.of_move(note.uid, note.path, original.note.path) in withdrawals.reserves:
             continue
         is_published = ref and is_listed and change.retraction.is_published(ref, original.note, "")
         if ref and is_published and _give_own_uid(change, typed := next_commit.checkout.typed(path), note):

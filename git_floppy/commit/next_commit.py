@@ -185,7 +185,7 @@ class NextCommit:
 
         def is_left(field: str, words: str, staying: str) -> bool:
             is_gone = has_words_beyond(words, staying)
-            return is_gone and withdrawals.of_made(field, words) in withdrawals.reserves.all_said
+            return is_gone and withdrawals.of_made(field, words) in withdrawals.reserves
 
         return [
             each

@@ -17,6 +17,7 @@ from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.leaks import private_file
 from git_floppy.guard.owners import judged_by_owners
+from git_floppy.guard.removed import redactions
 from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
@@ -156,13 +157,15 @@ class Plan:
 
 
 def _may_remove_a_note(next_commit: NextCommit) -> bool:
-    """Or a focus. By deleting its file, or by putting another note there."""
+    """Or a focus. By deleting its file, by putting another note there, or by cutting its words."""
     checkout, paths = next_commit.checkout, next_commit.taken
     if next_commit.removals or any(kinds.is_focus(p) and not next_commit.after.exists(p) for p in paths):
         return True
     before, after = (versions_in(checkout, view, paths) for view in (next_commit.before, next_commit.after))
     staying = sum(not may_be_another(was.note, now.note) for was, now in same_notes(before, after))
-    return staying < len(before) or bool(next_commit.successors_of_purged(before, after))
+    return staying < len(before) or bool(
+        redactions(before, after) or next_commit.successors_of_purged(before, after)
+    )
 
 
 def _covers(checkout: Checkout, path: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from git_floppy.base.findings import ERROR, Finding
+from git_floppy.config.layers import CONFIG_PATH
+from git_floppy.formats import kinds
 from git_floppy.git import changes, reflog
 from git_floppy.git.changes import Commit
 from git_floppy.guard import trailer
@@ -25,10 +27,21 @@ def returning_drafts(checkout: Checkout, commits: Sequence[Commit], tip: str) ->
             if repo.is_ancestor(commit.oid, old) and not repo.is_ancestor(commit.oid, new):
                 corrected = CommitView(repo, old)
                 for path, _, entry in commit.changes:
-                    if checkout.note_at(path) and last.entry(path) == entry != corrected.entry(path):
+                    if last.entry(path) == entry != corrected.entry(path) and (
+                        checkout.note_at(path) or _was_a_draft(checkout, commit, path, corrected)
+                    ):
                         message = (
                             f"{commit.title} has brought back a draft of this, which a fold had left out"
                         )
                         again = "edit it again" if corrected.exists(path) else "take it out again"
                         hint = f"{again}, and wrap; {old[:9]} has your correction"
                         yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)
+
+
+def _was_a_draft(checkout: Checkout, commit: Commit, path: str, corrected: CommitView) -> bool:
+    """For a file that is no note: whether a wrap brought it a line that the correction lacks."""
+    if checkout.is_index(path) or path == CONFIG_PATH or path.endswith(kinds.QUOTA_FILE):
+        return False
+    views = (*(CommitView(checkout.repo, oid) for oid in (commit.oid, *commit.parents)), corrected)
+    brought, *others = (set((view.read_whole(path) or b"").splitlines()) for view in views)
+    return bool(brought.difference(*others))

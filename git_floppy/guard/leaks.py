@@ -225,14 +225,22 @@ def _names(
                 yield finding
     if not (found and kinds.is_index(found[1])):
         quotations = list(retracted.quotations(typed, text, lambda: earlier.texts))
-        # A note that is on disk is shared with all its words, so only a commit's may be a draft.
-        if not quotations and (not found or (checkout.note_at(path) and _is_a_commit(view))):
+        if not quotations:
+            is_note = checkout.note_at(path) is not None
             quotations += retracted.private_words(
-                typed, text, lambda: earlier.texts, whole_lines_only=bool(found)
+                typed,
+                text,
+                # A note that this very change takes back does not make its words old.
+                lambda: earlier.texts if is_note else earlier.documents,
+                whole_sentences_only=bool(found),
             )
+        place = checkout.note_at(path) if found and not (quotations or is_archived) else None
+        if place and (new := list(retracted.private_sentences(typed, text, lambda: earlier.all_notes))):
+            version = Version(path, place[0], Note(place[1], text))
+            quotations += new if earlier.had_note(version) or earlier.lacks(checkout, version) else ()
         yield from quotations
     else:
-        yield from retracted.private_words(typed, text, lambda: earlier.indexes, whole_lines_only=True)
+        yield from retracted.private_words(typed, text, lambda: earlier.indexes, whole_sentences_only=True)
     ids = retracted.ids(corpus, typed, text) if found else []
     for note_id in (each for each in ids if not earlier.had(each)):
         line = text.partition(note_id)[0].count("\n") + 1
@@ -319,6 +327,18 @@ class _Earlier:
     @property
     def texts(self) -> list[str]:
         return [note.text for note in self.notes]
+
+    @cached_property
+    def documents(self) -> list[str]:
+        """The texts that are neither notes nor indexes."""
+        others = (data for c, path, data in self._files if not (c.note_at(path) or c.is_index(path)))
+        return [text for text in map(as_text, others) if isinstance(text, str)]
+
+    @cached_property
+    def all_notes(self) -> list[str]:
+        """The texts of the shared ones, changed or not."""
+        areas = ((x.view, area) for x in self._befores for area in x.checkout.areas if not area.is_private)
+        return [note.text for view, area in areas for note in area.corpus(view).notes.values()]
 
     @cached_property
     def indexes(self) -> list[str]:

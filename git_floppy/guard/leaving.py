@@ -1,12 +1,13 @@
 """What a worktree or a stash has removed by hand since its last commit. Only a wrap can fold that away."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from git_floppy.base.paths import is_within, join
 from git_floppy.git.changes import between, stashes, uncommitted
 from git_floppy.git.repo import Repo, open_clone
 from git_floppy.guard.buried import is_old_archive
-from git_floppy.guard.removed import is_focus
+from git_floppy.guard.removed import Redaction, is_focus, redactions
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, text_lines, versions_around, versions_in
 from git_floppy.views.disk import DiskView
@@ -17,6 +18,7 @@ class _Removed(NamedTuple):
     notes: list[Version]
     # The text of each focus, by its path.
     focuses: dict[str, object]
+    redactions: Sequence[Redaction] = ()
 
 
 class Leaving:
@@ -28,8 +30,12 @@ class Leaving:
     def has_note(self, checkout: Checkout, version: Version, news: set[str] | None = None) -> bool:
         """For an edit, `news` are its lines. Another worktree must have had one: it may lack the edit."""
         for repo in self._worktrees(checkout):
-            for _, last in same_notes([version], self._in(checkout, repo, version.area.folder).notes):
+            removed = self._in(checkout, repo, version.area.folder)
+            for _, last in same_notes([version], removed.notes):
                 if news is None or repo is checkout.repo or news & text_lines(last.note):
+                    return True
+            for last, _, lost in removed.redactions:
+                if lost & (news or text_lines(version.note)) and same_notes([version], [last]):
                     return True
         return False
 
@@ -66,9 +72,10 @@ def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _
     states, disk = uncommitted(repo, [folder]), DiskView(repo.top)
     ignored = repo.ignored([path for path, state in states.items() if state == "D " and disk.exists(path)])
     before = versions_in(checkout, head, states)
+    after = versions_in(checkout, disk, states.keys() - ignored)
     staying = {
         was.path
-        for was, now in same_notes(before, versions_in(checkout, disk, states.keys() - ignored))
+        for was, now in same_notes(before, after)
         if (was.note.is_personal or not now.note.is_personal)
         and (was.path == now.path or not is_old_archive(now.note))
     }
@@ -78,6 +85,7 @@ def _removed(checkout: Checkout, repo: Repo, head: CommitView, folder: str) -> _
     return _Removed(
         [was for was in before if was.path not in staying],
         {path: head.text(path) for path in focuses if head.exists(path)},
+        redactions(before, after),
     )
 
 

@@ -61,9 +61,7 @@ class LeftOut:
                 yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, pointer.line, pointer.subject or "")
         for pointer in (each for each in index.pointers if each.text not in known):
             new = (title for title in pointer.titles if not any(title in line for line in known))
-            listed = {
-                x for x in new if self._withdrawals.of_made("title", x) in self._withdrawals.reserves.all_said
-            }
+            listed = {x for x in new if self._withdrawals.of_made("title", x) in self._withdrawals.reserves}
             if listed and (gone := listed.difference(note.title for note in corpus.notes.values())):
                 message = f"this lists {min(gone)}, which no note here is called any longer"
                 typed = corpus.typed_path(index.path)
@@ -72,11 +70,11 @@ class LeftOut:
     def had_focus(self, name: str) -> bool:
         """Whether a verb made one, and it was deleted before any commit had it."""
         record = self._withdrawals.of_focus(focus.instructions_of(name))
-        return record in self._withdrawals.reserves.all_said and name not in self._focuses_in_use
+        return record in self._withdrawals.reserves and name not in self._focuses_in_use
 
     def _was_deleted(self, name: str) -> bool:
         """A verb keeps the name of each shared note that it writes in reserve."""
-        is_reserved = self._withdrawals.of_name(name) in self._withdrawals.reserves.all_said
+        is_reserved = self._withdrawals.of_name(name) in self._withdrawals.reserves
         return is_reserved and name not in self._names_in_use
 
     @cached_property

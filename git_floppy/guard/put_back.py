@@ -50,15 +50,12 @@ def _moved_by_a_verb(
     checkout = after.checkout
     arrived = (path for path in changed if checkout.note_at(path) and not before.view.exists(path))
     for new, area, moved in versions_in(checkout, after.view, arrived):
-        if not moved.uid or withdrawals.of_move(moved.uid, moved.path) not in withdrawals.reserves.all_said:
+        if not moved.uid or withdrawals.of_move(moved.uid, moved.path) not in withdrawals.reserves:
             continue
         for note in area.corpus(after.view).notes.values():
             path = join(area.folder, note.path)
             is_same = moved.uid == (note.uid or implied_uid(area.scope, note.path)) and path not in changed
-            if (
-                is_same
-                and withdrawals.of_move(moved.uid, moved.path, note.path) in withdrawals.reserves.all_said
-            ):
+            if is_same and withdrawals.of_move(moved.uid, moved.path, note.path) in withdrawals.reserves:
                 message, hint = _moved_to(checkout.typed(new))
                 yield Finding("mismerged", ERROR, checkout.typed(path), message, hint, subject=path)
 

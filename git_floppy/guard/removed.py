@@ -1,6 +1,7 @@
 """What a commit brings and a later one removes by hand. That may have been a move to a private file."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from git_floppy.formats import kinds
 from git_floppy.formats.uid import is_random
@@ -13,6 +14,12 @@ from git_floppy.guard.buried import is_old_archive
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, fates, new_notes, same_notes, text_lines, versions_around
 from git_floppy.privacy.audience import team_remotes
+
+
+class Redaction(NamedTuple):
+    was: Version
+    now: Version
+    lost: set[str]
 
 
 def made_here(repo: Repo, commits: Sequence[Commit]) -> set[str]:
@@ -44,6 +51,13 @@ def may_remove(checkout: Checkout, commit: Commit) -> bool:
     before, after = versions_around(checkout, [change for change in commit.changes if change.old])
     pairs = same_notes(before, after)
     return len(pairs) < len(before) or any(_is_redacted(was, now) for was, now in pairs)
+
+
+def redactions(before: Sequence[Version], after: Sequence[Version]) -> list[Redaction]:
+    """Lines that only went to another of these notes are not lost."""
+    cut = [(was, now) for was, now in same_notes(before, after) if _is_redacted(was, now)]
+    kept = {line for each in after for line in text_lines(each.note)} if cut else set()
+    return [Redaction(was, now, lost) for was, now in cut if (lost := text_lines(was.note) - kept)]
 
 
 def _is_redacted(was: Version, now: Version) -> bool:

@@ -13,7 +13,7 @@ from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.markdown import name_linked, wiki_links
 from git_floppy.formats.note import ID_FIELDS, Note
 from git_floppy.formats.passages import passages
-from git_floppy.formats.phrases import PHRASE_WORDS, places_of, runs_by_line, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, places_of, runs_by_line, words_in
 from git_floppy.git.changes import Commit
 from git_floppy.guard.leaving import Leaving
 from git_floppy.guard.left_out import LeftOut
@@ -94,26 +94,38 @@ class Retracted:
         return {finding.line: finding for finding in found}.values()
 
     def private_words(
-        self, typed: str, text: str, earlier: Callable[[], list[str]], *, whole_lines_only: bool
+        self, typed: str, text: str, earlier: Callable[[], list[str]], *, whole_sentences_only: bool
     ) -> Iterator[Finding]:
         """An agent reads private notes too, and may still have in mind one that it has just taken back."""
         if not self.has_names:
             return
-        whereabouts = self.whereabouts
-        # Texts on one subject share phrases by chance, so that mostly only a whole line counts.
-        taken_back = (
-            whereabouts.made_private(self.has_uid) if self.withdrawals and not whole_lines_only else []
-        )
+        withdrawals, whereabouts = self.withdrawals, self.whereabouts
+        found = whereabouts.private_sentences_in(text)
+        # Texts on one subject share phrases by chance, so that mostly only a whole sentence counts.
+        if withdrawals and not whole_sentences_only:
+            found |= places_of(quotations_of(whereabouts.made_private(self.has_uid)), text)
         # A forgotten note may have been promoted to a document of the code.
-        if self.withdrawals and typed == self._layout.config.statuses_now:
-            taken_back += whereabouts.forgotten(self.has_uid)
-        quoted = whereabouts.private_lines | quotations_of(taken_back)
-        if not (found := places_of(quoted, text)):
-            return
-        known = {run for each in earlier() for run in places_of(found, each)}
+        if withdrawals and typed == self._layout.config.statuses_now:
+            runs = runs_by_line(text, range(PHRASE_WORDS, QUOTATION_WORDS + 1))
+            found |= {x: at.start + 1 for at, x in runs if withdrawals.of_unsaid(x) in withdrawals.reserves}
+        known = {run for each in (earlier() if found else ()) for run in places_of(found, each)}
         if run := next((x for x in found if x not in known and not whereabouts.is_shared_phrase(x)), None):
             message = f'"{run}" quotes a note that is private, or was taken back before it was published'
             yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", found[run])
+
+    def private_sentences(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
+        """For a shared note, which may be the only one that has them. `earlier` gives all the old notes."""
+        withdrawals = self.withdrawals
+        found = self.whereabouts.private_sentences_in(text) if self.has_names else {}
+        unasked = [each for each in found if withdrawals.of_allowed(each) not in withdrawals.reserves]
+        known = {run for each in (earlier() if unasked else ()) for run in places_of(unasked, each)}
+        if sentence := next((each for each in unasked if each not in known), None):
+            ref = self._layout.scope_of(typed)
+            assert ref
+            message = f"the private note {self.whereabouts.holder_of(sentence)} has this sentence too"
+            share = command("git", "floppy", "update", ref.id, "--scope", ref.scope.name)
+            hint = f"take it out here or, if everyone may read it, run: {share}"
+            yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, found[sentence])
 
     def beside_links(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
         """The new lines that have a link to a note, or had one, and words of it that were taken back."""

@@ -17,6 +17,7 @@ from git_floppy.git.repo import Repo
 from git_floppy.git.tree_merge import set_index_entries, write_blob
 from git_floppy.guard.judge import judge_change
 from git_floppy.guard.owners import judged_by_owners, other_owners
+from git_floppy.guard.removed import redactions
 from git_floppy.guard.retracted import Retracted
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import same_notes, versions_in
@@ -30,7 +31,7 @@ class Verdict(NamedTuple):
     # What is to be staged in place of, or beside, what is; and a line about each.
     amendments: dict[str, bytes]
     remarks: list[str]
-    # Those whose notes the commit may remove.
+    # Those whose notes the commit may remove or redact.
     removing_from: list[Checkout]
     # For a merge or a squash, a commit of what is staged, with both sides as its parents.
     as_merge: str | None
@@ -76,8 +77,11 @@ def judge_staged(checkout: Checkout) -> Verdict:
         from git_floppy.guard.mismerged import mismerged_in_squash
 
         findings += mismerged_in_squash(checkout, as_merge, (head, squashed))
-    removes = any(checkout.note_at(path) or kinds.is_focus(path) for path in removed)
-    owners = [checkout, *other_owners(checkout, removed)] if removes else []
+    taken_out = [path for path in removed if checkout.note_at(path) or kinds.is_focus(path)]
+    taken_out += (
+        x.was.path for x in redactions(*(versions_in(checkout, v, changed) for v in (parents[0], view)))
+    )
+    owners = [checkout, *other_owners(checkout, taken_out)] if taken_out else []
     return Verdict(findings, amendments, remarks, owners, as_merge)
 
 

@@ -24,6 +24,9 @@ class Reserves:
     def __bool__(self) -> bool:
         return bool(self._names)
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._all_said or any(word in words for _, words in self._new.values())
+
     def keep(self, notes: Iterable[str], words: Iterable[str]) -> None:
         name = f"{time.time_ns()}-{os.urandom(4).hex()}"
         self._new.setdefault(" ".join(notes), (name, []))[1].extend(words)
@@ -42,7 +45,7 @@ class Reserves:
         return [word for is_theirs, words in self._each(notes) if is_theirs for word in words]
 
     @cached_property
-    def all_said(self) -> set[str]:
+    def _all_said(self) -> set[str]:
         return {word for _, words in self._kept for word in words}
 
     def last_said_of(self, notes: Collection[str]) -> set[str]:

@@ -25,5 +25,5 @@ def stale_pointers(
         text = corpus.text(pointer.subject or "")
         if text is not None and not quotes(pointer.text, (note := Note(pointer.subject or "", text)).summary):
             record, reserves = withdrawals.of_index_line(pointer.text), withdrawals.reserves
-            if record in reserves.all_said:
+            if record in reserves:
                 yield StalePointer(pointer, note, record not in reserves.said_of([withdrawals.of_note(note)]))

@@ -1,6 +1,7 @@
 """Whether a shared note has gone to a private scope by hand, which leaves no record but the file."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.index import describes, quotes
 from git_floppy.formats.markdown import name_linked, prose
 from git_floppy.formats.note import ARCHIVED, Note
-from git_floppy.formats.phrases import QUOTATION_WORDS, quotations, words_in
+from git_floppy.formats.phrases import QUOTATION_WORDS, places_of, quotations, words_in
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
@@ -19,6 +20,8 @@ from git_floppy.views.disk import DiskView
 
 # In a mark, for a note whose uid does not matter.
 _ANY = "*"
+# The end of a long line in the middle of a sentence.
+_WRAPPED = r"(?<=.{60})\n(?= *(?![-*+] |\d+\. )[^\sA-Z#|])"
 
 
 class Whereabouts:
@@ -65,22 +68,23 @@ class Whereabouts:
         return any(name_linked(name) in ids_of(note) for note in self._shared_notes)
 
     def is_shared_phrase(self, run: str) -> bool:
-        return any(f" {run} " in f" {' '.join(words_in(note.text))} " for note in self._shared_notes)
+        return any(places_of([run], note.text) for note in self._shared_notes)
 
     def private_quotations(self, runs: Iterable[str]) -> list[str]:
         """Those of the runs of words that quote a private note."""
         wanted = set(runs)
         return sorted(wanted & quotations_of(self._private_notes)) if wanted else []
 
-    @cached_property
-    def private_lines(self) -> set[str]:
-        return {line for note in self._private_notes for line in long_lines_of(note.body)}
+    def private_sentences_in(self, text: str) -> dict[str, int]:
+        """The words of each that a text has, and its line there."""
+        return places_of(self._private_by_sentence, text)
+
+    def holder_of(self, sentence: str) -> str:
+        """The typed path of a private note that has it."""
+        return self.typed_path(self._private_by_sentence[sentence])
 
     def made_private(self, has_uid: Callable[[str], bool]) -> list[Note]:
         return [note for note in self._private_notes if has_uid(note.uid)]
-
-    def forgotten(self, has_uid: Callable[[str], bool]) -> list[Note]:
-        return [note for note in self._private_archive if has_uid(note.uid)]
 
     def private_notes_described_in(self, line: str) -> list[Note]:
         return [note for note in self._private_notes if describes(line, note)]
@@ -153,6 +157,10 @@ class Whereabouts:
     @cached_property
     def _private_by_line(self) -> dict[Hashable, list[Note]]:
         return _by_keys(self._private_notes, text_lines)
+
+    @cached_property
+    def _private_by_sentence(self) -> dict[str, Note]:
+        return {words: note for note in self._private_notes for words in _sentences_of(note.body)}
 
     @cached_property
     def _private_by_name(self) -> dict[Hashable, list[Note]]:
@@ -242,7 +250,10 @@ def quotations_of(notes: Iterable[Note]) -> set[str]:
     return {run for note in notes for line in text_lines(note) for run in quotations(line)}
 
 
-def long_lines_of(text: str) -> set[str]:
-    """The words of each. Anyone may write the same command or heading, so those are left out."""
-    worded = (words_in(line) for line in prose(text).split("\n") if not line.startswith("#"))
-    return {" ".join(words) for words in worded if len(words) >= QUOTATION_WORDS}
+def _sentences_of(text: str) -> set[str]:
+    """Whole lines too. Anyone may write the same command, heading or links, so those are left out."""
+    unwrapped = re.sub(_WRAPPED, " ", prose(text))
+    lines = [line for line in unwrapped.split("\n") if not line.startswith("#")]
+    sentences = (each for line in lines for each in re.split(r"(?<=[.!?])\s+(?![a-z])|[。！？]", line))
+    unlinked = {each: re.sub(r"\[\[[^\[\]]*+\]\]|\]\([^()]*+\)", "", each) for each in (*lines, *sentences)}
+    return {" ".join(words_in(x)) for x, own in unlinked.items() if len(words_in(own)) >= QUOTATION_WORDS}

@@ -123,6 +123,14 @@ class Withdrawals:
         """Nor does this. In reserve, it says that a verb made this field of a note's words."""
         return _digest(f"{field}\0{words}")
 
+    def of_allowed(self, sentence: str) -> str:
+        """Nor does this. In reserve, it says that a verb was told to share this private sentence."""
+        return _digest(f"allowed\0{self._project}\0{sentence}")
+
+    def of_unsaid(self, run: str) -> str:
+        """In reserve, for a few words in a row of a note that the remote never had."""
+        return _digest(f"unsaid\0{self._project}\0{run}")
+
     def of_move(self, uid: str, new: str, old: str = "") -> str:
         """Nor does this. In reserve, it says that a verb moved a note to a path, from this one or any."""
         return _digest(f"move\0{uid}\0{new}\0{old}")

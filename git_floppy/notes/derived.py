@@ -39,7 +39,7 @@ def has_stale_name_field(withdrawals: Withdrawals, note: Note) -> bool:
 
 def has_stale_description(withdrawals: Withdrawals, note: Note) -> bool:
     reserves = withdrawals.reserves
-    said = reserves.said_of([withdrawals.of_note(note)]) if is_random(note.uid) else reserves.all_said
+    said = reserves.said_of([withdrawals.of_note(note)]) if is_random(note.uid) else reserves
     was_made = withdrawals.of_made("description", note.description) in said
     return was_made and not has_made_description(note)
 

@@ -7,7 +7,9 @@ from git_floppy.formats import kinds
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.changes import uncommitted
+from git_floppy.git.changes import History, commits, uncommitted
+from git_floppy.git.proposed import proposed
+from git_floppy.guard.removed import redactions
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import Checkout, checkout_of
 from git_floppy.memory.corpus import Corpus
@@ -16,6 +18,7 @@ from git_floppy.memory.identity import Version, may_be_another, names_of, same_n
 from git_floppy.notes.note_change import NoteChange
 from git_floppy.notes.retraction import Retraction
 from git_floppy.notes.staged import StagedFiles
+from git_floppy.privacy.audience import team_remotes
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
 from git_floppy.views.view import View
@@ -52,7 +55,7 @@ class HandMoves:
         *,
         wrapped: Collection[str] | None = None,
     ) -> None:
-        """Notes that went to a private scope by hand and, among the `wrapped` paths, deleted ones."""
+        """Notes that were made private by hand and, among the `wrapped` paths, deleted or redacted ones."""
         staying = {was.path: now.note for was, now in same_notes(before, after)}
         old_paths, new_paths = ({each.path for each in side} for side in (before, after))
         # What looks deleted may have been moved and rewritten. Links to it are then refused, and not edited.
@@ -72,6 +75,16 @@ class HandMoves:
                     may_unlink=is_private or not may_have_moved,
                 )
                 self._retraction.withdraw_records(ref, was.note)
+        for was, left, _ in redactions(before, after) if wrapped else ():
+            if wrapped and was.path in wrapped and _is_shared_here(checkout, was):
+                self._withdraw_cut(checkout, was, left)
+
+    def _withdraw_cut(self, checkout: Checkout, was: Version, now: Version) -> None:
+        """A pull request may have brought the words to the remote, in a reviewer's wording."""
+        sent = History(proposed(checkout.repo), team_remotes(checkout.repo))
+        if any(each.changes for each in commits(checkout.repo, ["HEAD"], sent, [was.path])):
+            ref = NoteRef(self._layout.scopes[was.area.scope], was.note.path)
+            self._retraction.withdraw_value(ref, was.note, now.note)
 
     def withdraw_reverted(self, checkout: Checkout, view: View, paths: Collection[str]) -> None:
         """What an earlier commit had, and a revert or a merge removed with no hook to see it."""

@@ -13,7 +13,7 @@ from git_floppy.catalog.lookup import Lookup
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.frontmatter import Value
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import PHRASE_WORDS
+from git_floppy.formats.phrases import PHRASE_WORDS, has_words_beyond
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, PROJECT, NoteRef, Scope
 from git_floppy.memory import focus, usage
@@ -43,6 +43,10 @@ class Draft(NamedTuple):
     may_be_private: bool = False
 
     @property
+    def texts(self) -> tuple[str, str]:
+        return self.text, str(self.fields.get("description", ""))
+
+    @property
     def path(self) -> str:
         """A stand-in for checks and messages: a name made from the words could show a secret."""
         return join(self.folder, f"{self.stem or 'new-note'}.md")
@@ -56,7 +60,7 @@ class Captured(NamedTuple):
 
 def remember(change: Changeset, draft: Draft) -> Captured:
     # First of all, since the words may become the file's name.
-    for text in (draft.text, str(draft.fields.get("description", ""))):
+    for text in draft.texts:
         typed = draft.scope.typed_path(draft.path)
         rules.refuse(typed, list(rules.faults(typed, text)))
     draft = draft._replace(folder=focus.folder_in(change.layout, draft.scope, draft.folder))
@@ -65,6 +69,8 @@ def remember(change: Changeset, draft: Draft) -> Captured:
         twins.take_back_shared(change, draft.text, alike, draft.path, str(draft.fields.get("key", "")))
     if draft.may_be_private and not draft.scope.is_private and (twin := _private_twin(change, draft)):
         return _reinforce(change, twin)
+    if not (draft.may_be_private or draft.scope.is_private):
+        twins.allow_private_sentences(change, *draft.texts)
     if draft.supersedes:
         return _supersede(change, draft, Lookup(change.catalog).to_change_live(draft.supersedes.id))
     if draft.fields.get("key"):
@@ -140,7 +146,7 @@ def _private_twin(change: Changeset, draft: Draft) -> Entry | None:
         if (is_telling or x.key == key) and duplicates.is_duplicate(catalog.text(x), draft.text)
     )
     if not (twin := next(same, None)):
-        twins.check_no_private_line(change, draft.text)
+        twins.check_no_private_sentence(change, *draft.texts)
     if not twin or _compare(catalog, draft)[0]:
         return None
     if (
@@ -178,14 +184,16 @@ def _compare(catalog: Catalog, draft: Draft) -> tuple[Entry | None, Entry | None
 
 
 def _may_stand_in(catalog: Catalog, entry: Entry, draft: Draft) -> bool:
-    """Not if it is filed or described as being about something else, or may never reach this branch."""
+    """Not if it is filed, named or described as something else, or may never reach this branch."""
     description = str(draft.fields.get("description", ""))
+    labels = " ".join([draft.stem or "", *draft.fields.get("tags", [])])
     return not (
         entry.from_main
         or entry.focus not in ("", focus.focus_of(draft.path))
         or not set(draft.fields.get("paths", [])) <= set(lines_of(entry.paths))
         or (draft.folder and not is_within(entry.within, draft.folder))
         or (description and not duplicates.is_duplicate(description, entry.description))
+        or has_words_beyond(labels, f"{entry.id} {entry.tags} {entry.description} {draft.text}")
         or draft.scope.ignored([entry.within])
     )
 

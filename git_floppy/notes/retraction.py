@@ -7,6 +7,7 @@ from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import compose
 from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import ARCHIVED, Note
+from git_floppy.formats.phrases import quotations
 from git_floppy.formats.uid import implied_uid, is_random
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import checkout_of, code_checkout
@@ -153,6 +154,9 @@ class Retraction:
             for holder in (draft, Note(draft.path, "")):
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
+            if not past.published:
+                runs = {run for line in lines for run in quotations(line)}
+                self.withdrawals.reserves.keep([], map(self.withdrawals.of_unsaid, runs))
         work = self.unpublished(ref.scope, everywhere=False)
         records += map(
             self.withdrawals.of_index_line, said_of.unpublished_hooks(corpus, work, ref, note, past)

@@ -4,19 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.text import command
-from git_floppy.catalog.catalog import where
-from git_floppy.catalog.entries import NOTE, Entry
+from git_floppy.catalog.entries import Entry
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
-from git_floppy.formats.phrases import PHRASE_WORDS, places_of, words_in
+from git_floppy.formats.phrases import PHRASE_WORDS, words_in
 from git_floppy.layout.scope import NoteRef
-from git_floppy.memory.whereabouts import long_lines_of
 from git_floppy.notes import archive, edit
 from git_floppy.notes.changeset import Changeset
 from git_floppy.search.duplicates import is_duplicate
-from git_floppy.search.relevance import Query
-
-_MOST_ALIKE = 20
 
 
 def take_back_shared(change: Changeset, text: str, alike: Sequence[Entry], path: str, key: str) -> None:
@@ -72,13 +67,17 @@ def _says(own: str, own_key: str, text: str, key: str) -> bool:
     return is_duplicate(own, text) and not (own_key and key and own_key != key)
 
 
-def check_no_private_line(change: Changeset, text: str) -> None:
+def check_no_private_sentence(change: Changeset, *texts: str) -> None:
     """For a text that is given no scope. An agent joins facts, whoever may read each."""
-    catalog, whereabouts = change.catalog, change.retraction.withdrawals.whereabouts
-    for scope in (each for each in change.layout.usable_scopes if each.is_private):
-        among = where(scope=scope.name, kind=NOTE, archived=False)
-        for entry, _ in catalog.best_for(Query(catalog, text).wanted(), among, _MOST_ALIKE):
-            quoted = places_of(long_lines_of(catalog.text(entry)), text)
-            if not all(map(whereabouts.is_shared_phrase, quoted)):
-                message = f"this has a line of the private note {entry.id}"
-                raise UsageError(message, "say who may read this one, with --scope")
+    whereabouts = change.retraction.withdrawals.whereabouts
+    for sentence in whereabouts.private_sentences_in("\n".join(texts)):
+        if not whereabouts.is_shared_phrase(sentence):
+            message = f"this has a sentence of the private note {whereabouts.holder_of(sentence)}"
+            raise UsageError(message, "say who may read this one, with --scope")
+
+
+def allow_private_sentences(change: Changeset, *texts: str) -> None:
+    """For a text that is given a shared scope, so that the guard lets it go."""
+    withdrawals = change.retraction.withdrawals
+    if sentences := withdrawals.whereabouts.private_sentences_in("\n".join(texts)):
+        withdrawals.reserves.keep([], map(withdrawals.of_allowed, sentences))

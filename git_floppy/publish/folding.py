@@ -7,7 +7,7 @@ from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, spaced
 from git_floppy.commit.message import default_message, is_default
 from git_floppy.formats import kinds
-from git_floppy.git import changes
+from git_floppy.git import changes, reflog
 from git_floppy.git.changes import Change, Commit, History, tree_of
 from git_floppy.git.committing import copy_commit
 from git_floppy.git.proposed import delivered, proposed, was_pushed
@@ -49,7 +49,16 @@ def only_here(
         if _has_an_edit(checkout, commit, [part.change for part in parts.get(commit.oid, ())])
         or (commit.oid not in unsent and _has_an_edit(checkout, commit, commit.changes))
     )
-    return rest[max([landed(checkout, rest, tips, in_doubt=True), *ends]) :]
+    return rest[max([_sent_and_merged(checkout, rest, tips), *ends]) :]
+
+
+def _sent_and_merged(checkout: Checkout, ours: Sequence[Commit], tips: Sequence[str]) -> int:
+    """How many of our first commits. A fold of our own looks like a forge's squash, but sent no draft."""
+    repo, count = checkout.repo, landed(checkout, ours, tips, in_doubt=True)
+    for old, new in reflog.folds(repo) if count else ():
+        replaced = changes.commit_ids(repo, [old], History([new]))
+        count = next((at for at, commit in enumerate(ours[:count]) if commit.oid in replaced), count)
+    return count
 
 
 def _tips(checkout: Checkout, known: History) -> list[str]:
@@ -66,7 +75,7 @@ def unsent_drafts(checkout: Checkout, pending: Sequence[Commit], known: History)
     sent = known.plus(delivered(repo, known.remotes))
     lacking = changes.commit_ids(repo, [pending[-1].oid], sent) if pending else set()
     rest = [commit for commit in pending if commit.oid in lacking]
-    rest = rest[landed(checkout, rest, _tips(checkout, known), in_doubt=True) :]
+    rest = rest[_sent_and_merged(checkout, rest, _tips(checkout, known)) :]
     drafts = corrected(checkout, rest, sent)
     # A push that may have failed got through, if a part of it has been merged.
     own = list(takewhile(lambda commit: not commit.is_merge, rest))

@@ -269,3 +269,16 @@ def test_note_is_a_filler_only_where_it_opens_the_text(repo):
     texts = ("The ID is a UUID", "The note ID is a UUID", "Please note: the ID is a UUID")
     said = [repo.floppy("remember", text, "--json").json["action"] for text in texts]
     assert said == ["created", "created", "reinforced"]
+
+
+@pytest.mark.parametrize(
+    ("label", "action"),
+    [
+        (("--name", "admin"), "created"),
+        (("--tag", "admin"), "created"),
+        (("--name", "api-port"), "reinforced"),
+    ],
+)
+def test_a_name_or_a_tag_with_another_subject_makes_another_note(repo, label, action):
+    repo.floppy("remember", "Listens on port 8080", "--name", "api")
+    assert repo.floppy("remember", "Listens on port 8080", *label).out.startswith(action)

@@ -145,3 +145,54 @@ def test_a_quotation_of_an_edit_that_is_taken_back_waits_too(repo, origin, path,
     repo.write(path, repo.read(path).replace(PAY, "Ask HR"))
     repo.floppy("wrap")
     assert "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_private_sentence_in_a_shared_note_waits_to_be_shared_on_purpose(layout, is_new):
+    repo, _ = layout
+    repo.floppy("remember", "Budgets are set in May", "--name", "budget")
+    repo.floppy("wrap", *["--no-push"] * is_new)
+    repo.floppy("remember", f"Keep this quiet. {PAY}. The price may rise.", "--scope", "private")
+    repo.append(repo.real() / "budget.md", f"{PAY}\n")
+
+    assert "update budget --scope project" in repo.floppy("wrap", code=1).err
+    repo.floppy("update", "budget", "--scope", "project")
+    repo.floppy("wrap")
+
+
+def test_so_does_one_that_was_there_before_its_note_went_private(repo):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("remember", f"The plan. {PAY}. Hiring stops.", "--name", "plan", "--description", "Plan")
+    repo.floppy("update", "pay", "--scope", "private")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+def test_a_private_note_may_quote_a_published_one(repo, world):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("wrap")
+    repo.floppy("remember", f"{PAY}. Ask her why.", "--scope", "private")
+    repo.floppy("update", "pay", "--name", "dana")
+    repo.add_note("team", f"Two join in June.\n{PAY}")
+    repo.floppy("wrap")
+    repo.append(".floppy/config", f"public_repo={world.remote('store').path}\nproject_key=acme\n")
+    repo.floppy("store", "--migrate")
+    repo.floppy("wrap")
+
+
+def test_a_description_or_a_focus_may_not_have_a_private_sentence(repo):
+    repo.floppy("remember", PAY, "--scope", "private")
+    assert "--scope" in repo.floppy("remember", "Budgets are set in May", "--description", PAY, code=2).err
+    repo.floppy("focus", "new", "plan", f"Plan the year.\n{PAY}")
+    assert set(repo.floppy("wrap", "--json", code=1).rules()) == {"made-private"}
+
+
+@pytest.mark.parametrize("way", ["forget", "purge", "rm"])
+def test_the_status_file_may_not_quote_a_note_that_was_taken_back(repo, way):
+    repo.floppy("remember", PAY, "--name", "pay")
+    repo.floppy("wrap", "--no-push")
+    if way == "rm":
+        (repo / f"{MEMORY}/pay.md").unlink()
+    else:
+        repo.floppy("forget", "pay", *["--purge"] * (way == "purge"))
+    repo.append("docs/statuses/NOW.md", f"Done: dropped the note that {PAY}\n")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]

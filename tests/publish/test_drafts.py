@@ -199,7 +199,40 @@ def test_a_published_line_may_be_deleted_in_any_commit(repo, origin):
 def test_sync_sends_no_line_of_your_commit_that_the_file_has_lost(repo, origin):
     repo.add_note("team", f"Two join in May\n{SLIP}", description="The team")
     repo.commit("Note the team")
-    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(SLIP, ""))
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(SLIP, "Desks move upstairs"))
     assert "since taken out" in repo.floppy("sync", code=3).err
     repo.floppy("wrap")
     assert "Two join" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("way", ["wrap", "commit", "uncommitted"])
+def test_a_line_that_is_deleted_by_hand_is_held_back_on_every_branch(repo, origin, way):
+    repo.add_note("team", f"Two join in May\n{SLIP}", description="The team")
+    repo.floppy("wrap", "--no-push")
+    other = repo.worktree("other")
+    other.write(f"{MEMORY}/team.md", other.read(f"{MEMORY}/team.md").replace(SLIP, ""))
+    if way == "wrap":
+        other.floppy("wrap", "--no-push")
+    elif way == "commit":
+        other.git("commit", "-qam", "Trim")
+
+    assert "made-private" in repo.run("git", "push", code=1).err
+    assert "made-private" in repo.floppy("wrap", code=3).err
+    other.floppy("wrap", "--squash")
+    assert "Two join" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+def test_a_status_line_that_a_squash_took_out_does_not_leave_from_another_branch(repo, origin):
+    repo.append(STATUS, f"{SLIP}\n")
+    repo.floppy("wrap", "--no-push")
+    repo.git("switch", "-qc", "feature")
+    correct(repo, STATUS)
+    repo.floppy("wrap", "--no-push")
+    correction = repo.head()
+    repo.floppy("wrap", "--squash")
+    repo.git("switch", "-q", "main")
+
+    assert "edit it again" in repo.floppy("wrap", code=3).err
+    repo.git("cherry-pick", "--ff", correction)
+    assert "cannot be folded" in repo.floppy("wrap", code=3).err
+    assert "changes soon" in origin.show(STATUS, "feature") and "Zebra" not in everything_in(origin)
