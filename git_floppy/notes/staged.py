@@ -66,10 +66,10 @@ class StagedFiles:
         else:
             self._staged[typed] = Step(*os.path.split(os.path.realpath(real)), self._seen(typed), data)
 
-    def take_in(self, folder: str, ref: NoteRef) -> None:
-        """Move a file of any kind, as it is, from a folder outside the memory to the same path in a scope."""
+    def take_in(self, folder: str, ref: NoteRef, merged: bytes | None = None) -> None:
+        """Move a file of any kind, as it is or `merged`, from another folder to the same path in a scope."""
         data, present = (files.read_bytes(path, limit=None) for path in (f"{folder}/{ref.path}", ref.real))
-        arrival = Step(ref.scope.root, ref.path, present, data, ref.scope.is_private)
+        arrival = Step(ref.scope.root, ref.path, present, merged or data, ref.scope.is_private)
         is_new = all(step[:2] != arrival[:2] for step in self._taken_in)
         self._taken_in += [*([arrival] if is_new else []), Step(folder, ref.path, data, None)]
 

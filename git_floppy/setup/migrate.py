@@ -1,7 +1,9 @@
 """Moving stray notes into their scope. Nothing is overwritten."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
@@ -10,6 +12,8 @@ from git_floppy.base.paths import below
 from git_floppy.base.text import count
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.formats import kinds
+from git_floppy.formats.file_merge import INDEX, LOG, TASKS, merge_bytes, merge_kind
+from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.corpus import Corpus
@@ -25,7 +29,8 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
     strays = [stray for stray in strays if not stray.scope.problem]
     moved = {}
     with changing(open_catalog(layout), *(stray.scope for stray in strays)) as change:
-        if collisions := _collisions(strays):
+        merged = dict(_merged_lists(strays))
+        if collisions := [each for each in _collisions(strays) if each.path not in merged]:
             message = f"{count(len(collisions), 'name')} on both sides, so nothing was moved"
             raise FloppyError(message, None, collisions)
         if ignored := [finding for stray in strays for finding in _ignored(layout, stray)]:
@@ -34,11 +39,24 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
             )
         for stray in strays:
             for ref in (NoteRef(stray.scope, name) for name in stray.names):
-                change.files.take_in(stray.folder, ref)
+                change.files.take_in(stray.folder, ref, merged.get(f"{stray.folder}/{ref.path}"))
                 moved[f"{stray.folder}/{ref.path}"] = ref.real
             if stray.scope is layout.project and not any(map(kinds.is_index, stray.names)):
                 _move_pointers(change, stray)
     return moved
+
+
+def _merged_lists(strays: Sequence[Stray]) -> Iterator[tuple[str, bytes]]:
+    """Each of a person's machines has begun an index, tasks and a diary. For each source, both in one."""
+    refs = [(stray.folder, NoteRef(stray.scope, name)) for stray in strays for name in stray.names]
+    sources = Counter(ref for _, ref in refs)
+    for folder, ref in refs:
+        if ref.scope.is_private and sources[ref] == 1 and merge_kind(ref.path) in (INDEX, TASKS, LOG):
+            source = f"{folder}/{ref.path}"
+            ours, theirs = _content(ref.real), _content(source)
+            if ours and theirs and ours != theirs:
+                with suppress(Conflict):
+                    yield source, merge_bytes(merge_kind(ref.path), (b"", ours, theirs))
 
 
 def _move_pointers(change: Changeset, stray: Stray) -> None:
