@@ -10,7 +10,7 @@ from git_floppy.base import files, limits
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, is_within, join
-from git_floppy.base.text import command, count, one_line
+from git_floppy.base.text import command, count, listing, one_line
 from git_floppy.catalog.catalog import Catalog
 from git_floppy.catalog.entries import EPISODE
 from git_floppy.formats import compose, kinds
@@ -115,6 +115,11 @@ class Importer:
             yield item, scope.require()
         for source, error in folder.faults.items():
             self.findings.append(Finding("unreadable", ERROR, source, error.message, error.hint))
+        if folder.left_out:
+            message = f"these are not Markdown, and were not imported: {listing(folder.left_out)}"
+            self.findings.append(
+                Finding("import", WARNING, folder.root, message, "copy what matters by hand")
+            )
         for index in folder.indexes:
             if lines := _prose_lines(index, {item.pointer for item in items}):
                 message = f"has {count(lines, 'line')} besides pointers and headings, not imported"

@@ -47,6 +47,7 @@ class Folder:
         self.root = root
         self.faults: dict[str, Unreadable] = {}
         self._paths = [only] if only else sorted(path for path, _ in walk(root) if not kinds.is_hidden(path))
+        self.left_out = [path for path in self._paths if not (self._is_read(path) or kinds.is_litter(path))]
         self.indexes = [Index(path, text) for path, text in self._texts(kinds.is_index)]
 
     def items(self) -> Iterator[Item]:
@@ -71,10 +72,13 @@ class Folder:
             except Unreadable as error:
                 self.faults[source] = error
 
+    def _is_read(self, path: str) -> bool:
+        return kinds.is_markdown(path) or bool(_AGENTRY_FILE.search(f"{self.root}/{path}"))
+
     def _texts(self, wanted: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
         for path in filter(wanted, self._paths):
             source = f"{self.root}/{path}"
-            if kinds.is_markdown(path) or _AGENTRY_FILE.search(source):
+            if self._is_read(path):
                 text = as_text(read_file(source))
                 if isinstance(text, Unreadable):
                     self.faults[source] = text

@@ -120,6 +120,8 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         outdated.renew_pointer(change, ref, draft.text, is_a_value=True)
         outdated.name_telling_labels(change, ref, new)
         change.retraction.withdraw_value(ref, old, new)
+        if gone := [x for x in old.body.strip().split("\n")[1:] if x.strip() and x not in new.body]:
+            change.warnings.append(one_line(f"these lines went with the old value: {' '.join(gone)}"))
         return Captured(REPLACED, ref)
     if duplicates.is_duplicate(catalog.text(holder), draft.text, with_endings=True):
         return (

@@ -136,3 +136,9 @@ def test_like_files_in_two_folders_are_two_notes(repo):
     for _ in range(2):
         repo.floppy("import", ".serena/memories")
         assert repo.floppy("list", "--ids").out == "api/testing\nweb/testing\n"
+
+
+def test_a_file_that_is_not_markdown_is_named(repo, tmp_path):
+    repo.write(tmp_path / "theirs/db.md", "Postgres 15\n")
+    repo.write(tmp_path / "theirs/ports.txt", "80 and 443\n")
+    assert "ports.txt" in repo.floppy("import", tmp_path / "theirs").text

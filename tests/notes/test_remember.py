@@ -282,3 +282,9 @@ def test_note_is_a_filler_only_where_it_opens_the_text(repo):
 def test_a_name_or_a_tag_with_another_subject_makes_another_note(repo, label, action):
     repo.floppy("remember", "Listens on port 8080", "--name", "api")
     assert repo.floppy("remember", "Listens on port 8080", *label).out.startswith(action)
+
+
+def test_replace_quotes_the_lines_that_go_with_a_value(repo):
+    repo.floppy("remember", "pytest", "--key", "t")
+    repo.append(repo.real() / "t.md", "Never on Fridays.\n")
+    assert "Never on Fridays." in repo.floppy("remember", "tox", "--key", "t", "--replace").err
