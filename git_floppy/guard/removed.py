@@ -7,7 +7,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.uid import is_random
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.git.proposed import proposed
+from git_floppy.git.proposed import delivered
 from git_floppy.git.reflog import in_reflogs
 from git_floppy.git.repo import Repo
 from git_floppy.guard.buried import is_old_archive
@@ -100,7 +100,7 @@ def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -
         edits = same_notes(*versions_around(checkout, step)) if step else ()
         redacted |= {was.path for was, now in edits if _is_redacted(was, now)}
     # A pull request may have brought them to the remote, in a reviewer's wording.
-    if redacted and not changes.commit_ids(repo, [commit.oid], History(proposed(repo))):
+    if redacted and not changes.commit_ids(repo, [commit.oid], History(delivered(repo, repo.remotes))):
         redacted.clear()
     if doubtful := {path for path in (gone | anew | redacted) - found if news.get(path)}:
         # It may only have been moved and edited, or restored.

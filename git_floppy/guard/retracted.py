@@ -100,7 +100,7 @@ class Retracted:
         if not self.has_names:
             return
         withdrawals, whereabouts = self.withdrawals, self.whereabouts
-        found = whereabouts.private_sentences_in(text)
+        found = dict(sentences := whereabouts.private_sentences_in(text))
         # Texts on one subject share phrases by chance, so that mostly only a whole sentence counts.
         if withdrawals and not whole_sentences_only:
             found |= places_of(quotations_of(whereabouts.made_private(self.has_uid)), text)
@@ -110,7 +110,8 @@ class Retracted:
             found |= {x: at.start + 1 for at, x in runs if withdrawals.of_unsaid(x) in withdrawals.reserves}
         known = {run for each in (earlier() if found else ()) for run in places_of(found, each)}
         if run := next((x for x in found if x not in known and not whereabouts.is_shared_phrase(x)), None):
-            message = f'"{run}" quotes a note that is private, or was taken back before it was published'
+            source = "a note that is private, or was taken back before it was published"
+            message = f'"{run}" quotes {whereabouts.holder_of(run) if run in sentences else source}'
             yield Finding(MADE_PRIVATE, ERROR, typed, message, "remove or reword it", found[run])
 
     def private_sentences(self, typed: str, text: str, earlier: Callable[[], list[str]]) -> Iterator[Finding]:
@@ -122,7 +123,7 @@ class Retracted:
         if sentence := next((each for each in unasked if each not in known), None):
             ref = self._layout.scope_of(typed)
             assert ref
-            message = f"the private note {self.whereabouts.holder_of(sentence)} has this sentence too"
+            message = f"this sentence is private, as {self.whereabouts.holder_of(sentence)} has it too"
             share = command("git", "floppy", "update", ref.id, "--scope", ref.scope.name)
             hint = f"take it out here or, if everyone may read it, run: {share}"
             yield Finding(MADE_PRIVATE, ERROR, typed, message, hint, found[sentence])

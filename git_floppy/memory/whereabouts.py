@@ -9,8 +9,8 @@ from functools import cached_property
 from git_floppy.formats import kinds
 from git_floppy.formats.index import describes, quotes
 from git_floppy.formats.markdown import name_linked, prose
-from git_floppy.formats.note import ARCHIVED, Note
-from git_floppy.formats.phrases import QUOTATION_WORDS, places_of, quotations, words_in
+from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, Note
+from git_floppy.formats.phrases import PHRASE_WORDS, QUOTATION_WORDS, places_of, quotations, words_in
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus, open_corpus
@@ -80,8 +80,8 @@ class Whereabouts:
         return places_of(self._private_by_sentence, text)
 
     def holder_of(self, sentence: str) -> str:
-        """The typed path of a private note that has it."""
-        return self.typed_path(self._private_by_sentence[sentence])
+        """The typed path of a private file that has it."""
+        return self._private_by_sentence[sentence]
 
     def made_private(self, has_uid: Callable[[str], bool]) -> list[Note]:
         return [note for note in self._private_notes if has_uid(note.uid)]
@@ -159,8 +159,16 @@ class Whereabouts:
         return _by_keys(self._private_notes, text_lines)
 
     @cached_property
-    def _private_by_sentence(self) -> dict[str, Note]:
-        return {words: note for note in self._private_notes for words in _sentences_of(note.body)}
+    def _private_by_sentence(self) -> dict[str, str]:
+        """In the notes and focuses. A shared note that was only archived here was not private."""
+        found: dict[str, str] = {}
+        for corpus in self._private_corpora:
+            for path in sorted(corpus.files):  # the archive comes first, and gives way
+                if kinds.is_note(kinds.live(path)) or kinds.is_focus(path):
+                    note = corpus.notes.get(path) or Note(path, corpus.text(path) or "")
+                    if not note.value(ARCHIVED_FROM):
+                        found |= dict.fromkeys(_sentences_of(note), corpus.typed_path(path))
+        return found
 
     @cached_property
     def _private_by_name(self) -> dict[Hashable, list[Note]]:
@@ -250,10 +258,15 @@ def quotations_of(notes: Iterable[Note]) -> set[str]:
     return {run for note in notes for line in text_lines(note) for run in quotations(line)}
 
 
-def _sentences_of(text: str) -> set[str]:
+def _sentences_of(note: Note) -> set[str]:
     """Whole lines too. Anyone may write the same command, heading or links, so those are left out."""
-    unwrapped = re.sub(_WRAPPED, " ", prose(text))
-    lines = [line for line in unwrapped.split("\n") if not line.startswith("#")]
+    body = re.sub(_WRAPPED, " ", prose(note.body)).strip()
+    lines = [line for line in (note.description, *body.split("\n")) if not line.startswith("#")]
     sentences = (each for line in lines for each in re.split(r"(?<=[.!?])\s+(?![a-z])|[。！？]", line))
-    unlinked = {each: re.sub(r"\[\[[^\[\]]*+\]\]|\]\([^()]*+\)", "", each) for each in (*lines, *sentences)}
-    return {" ".join(words_in(x)) for x, own in unlinked.items() if len(words_in(own)) >= QUOTATION_WORDS}
+
+    def is_telling(text: str) -> bool:
+        # A key's value may be the same in any scope.
+        least = PHRASE_WORDS if text == body and not note.value("key") else QUOTATION_WORDS
+        return len(words_in(re.sub(r"\[\[[^\[\]]*+\]\]|\]\([^()]*+\)", "", text))) >= least
+
+    return {" ".join(words_in(each)) for each in filter(is_telling, {*lines, *sentences})}

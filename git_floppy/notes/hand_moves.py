@@ -8,7 +8,7 @@ from git_floppy.formats.markdown import name_linked
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
 from git_floppy.git.changes import History, commits, uncommitted
-from git_floppy.git.proposed import proposed
+from git_floppy.git.proposed import delivered
 from git_floppy.guard.removed import redactions
 from git_floppy.layout.scope import NoteRef, Scope
 from git_floppy.memory.checkouts import Checkout, checkout_of
@@ -81,7 +81,8 @@ class HandMoves:
 
     def _withdraw_cut(self, checkout: Checkout, was: Version, now: Version) -> None:
         """A pull request may have brought the words to the remote, in a reviewer's wording."""
-        sent = History(proposed(checkout.repo), team_remotes(checkout.repo))
+        team = team_remotes(checkout.repo)
+        sent = History(delivered(checkout.repo, team), team)
         if any(each.changes for each in commits(checkout.repo, ["HEAD"], sent, [was.path])):
             ref = NoteRef(self._layout.scopes[was.area.scope], was.note.path)
             self._retraction.withdraw_value(ref, was.note, now.note)

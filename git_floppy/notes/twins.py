@@ -72,7 +72,7 @@ def check_no_private_sentence(change: Changeset, *texts: str) -> None:
     whereabouts = change.retraction.withdrawals.whereabouts
     for sentence in whereabouts.private_sentences_in("\n".join(texts)):
         if not whereabouts.is_shared_phrase(sentence):
-            message = f"this has a sentence of the private note {whereabouts.holder_of(sentence)}"
+            message = f"this has a private sentence, of {whereabouts.holder_of(sentence)}"
             raise UsageError(message, "say who may read this one, with --scope")
 
 

@@ -7,6 +7,7 @@ from git_floppy.catalog.languages import BASE_FORMS, FILLERS, russian_stem
 from git_floppy.catalog.terms import COMMON, terms_of
 
 SIMILAR = 0.5
+_PLACEHOLDERS = "redacted removed withheld omitted hidden confidential x xx xxx xxxx"
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
 # `pipes` is not of `pip`, nor `noted` of `not`: one short syllable would double its last letter.
 _NOT_SHORT = r"^(?![^aeiou]*[aeiou][^aeiouwxy]$)"
@@ -31,7 +32,7 @@ def telling_terms(text: str) -> set[str]:
 def is_a_redaction(old: str, new: str) -> bool:
     """Whether a text is the old one with words taken out, and little or nothing in their place."""
     was, now = telling_terms(old), telling_terms(new)
-    return len(was - now) > 2 * len(now - was)
+    return len(was - now) > 2 * len(now - was - telling_terms(_PLACEHOLDERS))
 
 
 def likeness(first: str, second: str) -> float:

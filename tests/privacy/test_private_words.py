@@ -196,3 +196,22 @@ def test_the_status_file_may_not_quote_a_note_that_was_taken_back(repo, way):
         repo.floppy("forget", "pay", *["--purge"] * (way == "purge"))
     repo.append("docs/statuses/NOW.md", f"Done: dropped the note that {PAY}\n")
     assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
+
+
+@pytest.mark.parametrize(
+    ("words", "steps"),
+    [
+        (PAY, [("remember", "Ask HR", "--description", PAY)]),
+        (PAY, [("focus", "new", "pay", PAY)]),
+        (
+            PAY,
+            [("remember", PAY, "--name", "pay"), ("remember", "Dana stays", "--supersedes", "private/pay")],
+        ),
+        ("Zebra pays her 90k", [("remember", "Zebra pays her 90k")]),
+    ],
+)
+def test_a_description_a_focus_the_archive_and_a_short_note_are_private_too(repo, words, steps):
+    for step in steps:
+        repo.floppy(*step, "--scope", "private")
+    repo.append("docs/statuses/NOW.md", f"{words}\n")
+    assert f"quotes {MEMORY}/private/" in repo.floppy("wrap", code=1).err

@@ -236,3 +236,15 @@ def test_a_status_line_that_a_squash_took_out_does_not_leave_from_another_branch
     repo.git("cherry-pick", "--ff", correction)
     assert "cannot be folded" in repo.floppy("wrap", code=3).err
     assert "changes soon" in origin.show(STATUS, "feature") and "Zebra" not in everything_in(origin)
+
+
+@pytest.mark.parametrize("instead", ["", "[REDACTED]"])
+def test_a_push_that_did_not_happen_publishes_no_words(repo, origin, instead):
+    repo.git("switch", "-qc", "feature")
+    repo.add_note("team", f"Two join in May\n{SLIP}", description="The team")
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+    repo.git("push", "--dry-run", "origin", "feature")
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace("Zebra", instead))
+    repo.commit("Trim")
+    assert "made-private" in repo.run("git", "push", "origin", "feature", code=1).err
