@@ -8,7 +8,7 @@ from git_floppy.base.readonly import is_readonly
 from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout, open_layout
 from git_floppy.layout.scope import SCOPE_NAMES, Scope
-from git_floppy.memory.interrupted import checkout_record, finish_changes, meanwhile_folder, roots_left_staged
+from git_floppy.memory.interrupted import checkout_record, finish_changes, roots_left_staged
 
 
 def open_memory(repo: Repo | None = None, folder: str = "", *, writing: bool = False) -> Layout:
@@ -18,8 +18,6 @@ def open_memory(repo: Repo | None = None, folder: str = "", *, writing: bool = F
     with suppress(FloppyError, OSError):
         if not is_readonly() and _finish_interrupted(layout, layout.config.lock_timeout_ms if writing else 0):
             layout = open_layout(layout.repo, folder)
-        if not is_readonly():
-            _write_aborted_again(layout)
     if writing:
         layout.prepare_to_write()
     return layout
@@ -44,15 +42,3 @@ def _finish_interrupted(layout: Layout, timeout_ms: int) -> bool:
         ):
             pass
     return bool(stopped)
-
-
-def _write_aborted_again(layout: Layout) -> None:
-    for repo in {scope.repo for scope in layout.scopes.values() if scope.repo}:
-        folder = meanwhile_folder(repo)
-        if os.path.isdir(folder) and os.listdir(folder) and not repo.operation_under_way():
-            from git_floppy.catalog.catalog import open_catalog
-            from git_floppy.notes.aborted import write_again
-            from git_floppy.notes.changeset import changing
-
-            with changing(open_catalog(layout)) as change:
-                write_again(change, repo)

@@ -51,10 +51,12 @@ def before_a_reset(repo: Repo) -> str | None:
     return found[1] if found else None
 
 
-def moves_of_head(repo: Repo) -> list[str]:
-    """What moved it each time, earliest first."""
-    log = ("log", "--format=%gs", "--no-show-signature", "--walk-reflogs", "HEAD", "--")
-    return (repo.git.lookup(*log) or "").split("\n")[::-1]
+def has_reset_since(repo: Repo, when: int) -> bool:
+    """Aborting a merge, a pick or a revert is a reset. A rebase does not log what it skips."""
+    log = ("log", "--format=%gd %gs", "--date=unix", "--no-show-signature", "--walk-reflogs", "-n1000")
+    entries = repo.git.lookup(*log, "HEAD", "--") or ""
+    times = re.findall(r"(?m)^HEAD@\{(\d+)\} (?:reset:|.*\((?:abort|finish)\):)", entries)
+    return any(int(each) >= when for each in times)
 
 
 def messages_changing(repo: Repo, path: str) -> list[str]:

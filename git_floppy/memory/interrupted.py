@@ -21,11 +21,6 @@ def checkout_record(repo: Repo) -> str:
     return f"{repo.git_dir}/floppy-checkout"
 
 
-def meanwhile_folder(repo: Repo) -> str:
-    """Has a copy of each note that was written during a merge or a rebase."""
-    return f"{repo.git_dir}/floppy-meanwhile"
-
-
 def roots_left_staged(layout: Layout) -> list[str]:
     roots = [scope.root for scope in layout.scopes.values() if scope.root]
     lone_files = (layout.config.statuses_now, layout.config.statuses_personal, CONFIG_PATH)

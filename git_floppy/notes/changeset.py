@@ -15,10 +15,10 @@ from git_floppy.formats.note import Note
 from git_floppy.formats.uid import implied_uid, new_uid
 from git_floppy.git.changes import lines_lately_changed
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory import reinforced, transaction
+from git_floppy.memory import discarded, reinforced, transaction
 from git_floppy.memory.identity import may_be_another
 from git_floppy.memory.interrupted import locked_memory
-from git_floppy.notes import aborted, rules
+from git_floppy.notes import rules
 from git_floppy.notes.following import Followers
 from git_floppy.notes.hand_moves import HandMoves
 from git_floppy.notes.note_change import NoteChange
@@ -153,13 +153,8 @@ class Changeset:
 
     def _steps(self) -> list[transaction.Step]:
         reserves = self.retraction.withdrawals.reserves.steps()
-        return [
-            *self.files.steps,
-            *self._withdrawals(),
-            *reserves,
-            *aborted.records(self._notes),
-            *self.records,
-        ]
+        copies = discarded.copies(self.layout, self.files.changed)
+        return [*self.files.steps, *self._withdrawals(), *reserves, *copies, *self.records]
 
     def _withdrawals(self) -> list[transaction.Step]:
         return [*self.retraction.withdrawals.steps, *self.retraction.signs.values()]

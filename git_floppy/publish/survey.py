@@ -11,6 +11,7 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.git.changes import Commit
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import checkouts
+from git_floppy.memory.discarded import discarded
 from git_floppy.memory.reinforced import reinforced_meanwhile
 from git_floppy.publish import outgoing
 from git_floppy.publish.remote import Destination, find_destination
@@ -70,7 +71,8 @@ def open_problems(layout: Layout) -> list[Finding]:
         if unpublished := standing.unpublished:
             message = f"{standing.checkout.name} has unpublished commits: {listing(unpublished)}"
             findings.append(Finding("unpublished", WARNING, None, message, "run: git floppy sync"))
-    findings += (finding for standing in every for finding in reinforced_meanwhile(standing.checkout))
+    for standing in every:
+        findings += [*reinforced_meanwhile(standing.checkout), *discarded(standing.checkout)]
     return findings + waiting_findings(layout)
 
 

@@ -17,6 +17,7 @@ from git_floppy.githooks import driver
 from git_floppy.guard.retracted import Retracted
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout, checkouts
+from git_floppy.memory.discarded import discarded
 from git_floppy.memory.interrupted import locked_memory
 from git_floppy.memory.reinforced import reinforced_meanwhile
 from git_floppy.privacy.secrets import refuse_secrets
@@ -205,6 +206,7 @@ def _publish_all(
 
                     publisher.findings += follow_in_private_notes(checkout, old, new)
                 publisher.findings += reinforced_meanwhile(checkout, once=True)
+                publisher.findings += discarded(checkout, once=True)
         except (FloppyError, OSError) as error:
             publisher.fail(as_failure(error))
     publishers, records = [by_checkout[checkout] for checkout in made], []
