@@ -249,6 +249,13 @@ def remote_tips(repo: Repo, remotes: Sequence[str]) -> list[str]:
     return repo.git.text("for-each-ref", "--format=%(objectname)", *patterns).split() if patterns else []
 
 
+def remote_branches_between(repo: Repo, remote: str, base: str, tip: str) -> dict[str, str]:
+    """The commit of each branch of a remote that `tip` has and `base` lacks, by its name there."""
+    prefix, limits = f"refs/remotes/{remote}/", (f"--merged={tip}", f"--no-merged={base}")
+    listed = repo.git.text("for-each-ref", "--format=%(refname) %(objectname)", *limits, prefix)
+    return {ref.removeprefix(prefix): oid for ref, oid in map(str.split, listed.splitlines())}
+
+
 def changes_in(repo: Repo, history: History, paths: Sequence[str], *options: str) -> list[Change]:
     """Every change that a history made at or below `paths`, newest first. `options` are `git log`'s."""
     log = (

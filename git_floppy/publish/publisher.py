@@ -326,7 +326,9 @@ class Publisher(ABC):
             from git_floppy.guard.proposals import judge_proposals
 
             tips, may_ask = {destination.branch: tip}, self._actions.is_real
-            _refuse(judge_proposals(self.checkout, destination.remote, tips, may_ask=may_ask))
+            findings = judge_proposals(self.checkout, destination.remote, tips, may_ask=may_ask)
+            _refuse(findings)
+            self.findings += [each for each in findings if each not in self.findings]
 
     def _merged(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import merge
