@@ -20,6 +20,10 @@ class _Removed(NamedTuple):
     focuses: dict[str, object]
     redactions: Sequence[Redaction] = ()
 
+    def has_cut(self, version: Version, news: set[str] | None = None) -> bool:
+        lines = text_lines(version.note) if news is None else news
+        return any(each.lost & lines and same_notes([version], [each.was]) for each in self.redactions)
+
 
 class Leaving:
     def __init__(self) -> None:
@@ -34,10 +38,9 @@ class Leaving:
             for _, last in same_notes([version], removed.notes):
                 if news is None or repo is checkout.repo or news & text_lines(last.note):
                     return True
-            for last, _, lost in removed.redactions:
-                if lost & (news or text_lines(version.note)) and same_notes([version], [last]):
-                    return True
-        return False
+            if removed.has_cut(version, news):
+                return True
+        return any(each.has_cut(version, news) for each in self._in_stashes(checkout, version.area.folder))
 
     def has_focus(self, checkout: Checkout, folder: str, path: str, text: str) -> bool:
         removed = ((repo, self._in(checkout, repo, folder).focuses) for repo in self._worktrees(checkout))
@@ -47,12 +50,15 @@ class Leaving:
         self, checkout: Checkout, folder: str, path: str, version: Version | None
     ) -> str | None:
         """The one that deletes a note or, for no `version`, the focus at a path."""
-        if (key := (checkout.repo.top, folder)) not in self._stashed:
-            self._stashed[key] = [_stashed(checkout, each, folder) for each in stashes(checkout.repo)]
-        for number, each in enumerate(self._stashed[key]):
+        for number, each in enumerate(self._in_stashes(checkout, folder)):
             if same_notes([version], each.notes) if version else path in each.focuses:
                 return f"stash@{{{number}}}"
         return None
+
+    def _in_stashes(self, checkout: Checkout, folder: str) -> list[_Removed]:
+        if (key := (checkout.repo.top, folder)) not in self._stashed:
+            self._stashed[key] = [_stashed(checkout, each, folder) for each in stashes(checkout.repo)]
+        return self._stashed[key]
 
     def _worktrees(self, checkout: Checkout) -> list[Repo]:
         repo = checkout.repo
@@ -95,13 +101,14 @@ def _stashed(checkout: Checkout, stash: str, folder: str) -> _Removed:
     base, untracked = repo.objects.commit(f"{stash}^"), CommitView(repo, repo.objects.commit(f"{stash}^3"))
     changed = [change for change in between(repo, base, stash) if is_within(change.path, folder)]
     deleted = [change.path for change in changed if not change.new]
-    if not deleted:
-        return _Removed([], {})
     before, after = versions_around(checkout, changed)
+    if not deleted:
+        return _Removed([], {}, redactions(before, after))
     elsewhere = (
         *versions_in(checkout, untracked, (join(folder, path) for path in untracked.paths(folder))),
         *versions_in(checkout, DiskView(repo.top), uncommitted(repo, [folder]).keys() - deleted),
     )
     staying = {was.path for was, _ in same_notes(before, [*after, *elsewhere])}
     focuses = dict.fromkeys(path for path in deleted if is_focus(checkout, path))
-    return _Removed([was for was in before if was.path in deleted and was.path not in staying], focuses)
+    gone = [was for was in before if was.path in deleted and was.path not in staying]
+    return _Removed(gone, focuses, redactions(before, after))

@@ -65,7 +65,9 @@ def _is_redacted(was: Version, now: Version) -> bool:
         return False
     from git_floppy.search.duplicates import is_a_redaction
 
-    return is_a_redaction(was.note.body, now.note.body)
+    old, new = was.note, now.note
+    is_described_less = is_a_redaction(f"{old.description} {old.body}", f"{new.description} {new.body}")
+    return is_described_less or is_a_redaction(old.body, new.body)
 
 
 def came_and_went(checkout: Checkout, commit: Commit, later: Sequence[Commit]) -> set[str]:

@@ -155,8 +155,7 @@ class Retraction:
                 records += self.withdrawals.of_lines(holder, lines)
             self._withdraw_episodes(draft, known_lines)
             if not past.published:
-                runs = {run for line in lines for run in quotations(line)}
-                self.withdrawals.reserves.keep([], map(self.withdrawals.of_unsaid, runs))
+                self._reserve_quotations(lines)
         work = self.unpublished(ref.scope, everywhere=False)
         records += map(
             self.withdrawals.of_index_line, said_of.unpublished_hooks(corpus, work, ref, note, past)
@@ -227,6 +226,7 @@ class Retraction:
         values = {each.body.strip() for each in (successor, *(note for note, _ in past.published))}
         for draft in past.drafts:
             records = self.withdrawals.of_lines(draft, lines_of(draft) - known)
+            self._reserve_quotations(lines_of(draft) - known)
             is_gone = draft.body.strip() not in values
             self.withdrawals.staged |= dict.fromkeys(records, True) | {
                 self.withdrawals.of_text(draft.text): is_gone
@@ -244,6 +244,10 @@ class Retraction:
             said += self._own_attachments(ref, gone, [successor, *self._other_shared_notes(ref, note)])
             self.withdrawals.staged |= dict.fromkeys(said, True)
             self._withdraw_said(ref, past._replace(drafts=gone), (), everywhere=False)
+
+    def _reserve_quotations(self, lines: Iterable[str]) -> None:
+        runs = {run for line in lines for run in quotations(line)}
+        self.withdrawals.reserves.keep([], map(self.withdrawals.of_unsaid, runs))
 
     def _unsay(self, ref: NoteRef, drafts: list[Note], known: list[Note]) -> None:
         def said(notes: list[Note]) -> set[str]:

@@ -36,8 +36,13 @@ def check_none_replaced(checkout: Checkout, pending: Sequence[Commit]) -> None:
     """What a wrap would send that is gone from the files by now. The next wrap folds it away."""
     repo = checkout.repo
     own = made_by_us(checkout, pending)
-    ours = (x for x in pending if is_wraps(checkout, x) or (x.oid in own and not is_users_own(checkout, x)))
-    wrapped = {change.path for commit in ours for change in commit.changes if change.new}
+    wrapped = {
+        change.path
+        for commit in pending
+        for change in commit.changes
+        if change.new
+        and (is_wraps(checkout, commit) or (commit.oid in own and checkout.is_guarded(change.path)))
+    }
     watched = sorted(filter(checkout.is_code_path, wrapped)) if checkout.is_code else []
     # A push from a store's clone sends the wraps of its other projects too.
     dirty = uncommitted(repo, [*checkout.places, *watched] if checkout.is_code else ["."]) if wrapped else {}

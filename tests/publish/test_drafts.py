@@ -248,3 +248,40 @@ def test_a_push_that_did_not_happen_publishes_no_words(repo, origin, instead):
     repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace("Zebra", instead))
     repo.commit("Trim")
     assert "made-private" in repo.run("git", "push", "origin", "feature", code=1).err
+
+
+def commit_with_code(repo, description="The team", more=f"\n{SLIP}"):
+    repo.add_note("team", f"Two join in May{more}", description=description)
+    repo.write("app.py", "code\n")
+    repo.commit("Code")
+
+
+def test_push_code_sends_no_text_that_the_file_has_lost(repo, origin):
+    commit_with_code(repo)
+    correct(repo, f"{MEMORY}/team.md")
+    assert "since taken out" in repo.floppy("sync", "--push-code", code=3).err
+    repo.floppy("wrap", "--squash", "--push-code")
+    assert "changes soon" in everything_in(origin) and "Zebra" not in everything_in(origin)
+
+
+def test_a_redaction_holds_under_a_stash(repo, origin):
+    commit_with_code(repo)
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(SLIP, ""))
+    repo.git("stash", "-q")
+    assert "made-private" in repo.run("git", "push", code=1).err
+    repo.git("stash", "drop", "-q")
+    repo.git("push", "-q")
+
+
+def test_so_does_a_cut_in_the_description(repo):
+    commit_with_code(repo, description=f"The team, of which {SLIP}", more="")
+    repo.floppy("update", "team", "--description", "The team")
+    repo.floppy("wrap", "--no-push")
+    assert "made-private" in repo.run("git", "push", code=1).err
+
+
+def test_the_status_file_may_not_keep_a_line_that_was_cut_by_hand(repo):
+    commit_with_code(repo)
+    repo.write(f"{MEMORY}/team.md", repo.read(f"{MEMORY}/team.md").replace(SLIP, ""))
+    repo.append(STATUS, f"Next: say that {SLIP}\n")
+    assert repo.floppy("wrap", "--json", code=1).rules() == ["made-private"]
