@@ -55,7 +55,9 @@ def merged_as_code(repo: Repo, base: str, ours: str, theirs: str) -> str | list[
         # A current git reads attributes from the working tree only.
         attributes = git.run(*aside, "ls-files", "-z", "--", ":(glob)**/.gitattributes")
         git.run(*aside, "checkout-index", "-u", "-z", "--stdin", stdin=attributes)
-        if git.attempt(*aside, "merge-recursive", base, "--", ours, theirs).status:
+        merged = git.attempt(*aside, "merge-recursive", base, "--", ours, theirs)
+        git.attempt("update-ref", "-d", "AUTO_MERGE")  # a current git leaves its result there
+        if merged.status:
             return list(
                 dict.fromkeys(line.partition("\t")[2] for line in git.fields(*aside, "ls-files", "-z", "-u"))
             )

@@ -35,7 +35,7 @@ def project(repo):
     repo.write(
         STATUS, "The parser is half done.\n" + "A line that fills the status file to its limit.\n" * 240
     )
-    repo.floppy("agents", "install", "claude", "codex", "gemini")
+    repo.floppy("agents", "install", "claude", "codex", "gemini", "--share")
     repo.commit()
     return repo
 
