@@ -12,6 +12,7 @@ from git_floppy.commit.behind_head import left_behind_by_a_reset
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.main_checkout import left_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
+from git_floppy.commit.overwritten import overwritten
 from git_floppy.formats import kinds
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
@@ -56,6 +57,8 @@ class Plan:
             self._complete(next_commit)
         if behind := [finding for each in self.commits for finding in left_behind_by_a_reset(each)]:
             raise FloppyError("the files lag behind the branch, so nothing was committed", None, behind)
+        if unseen := [finding for each in self.commits for finding in overwritten(each)]:
+            raise FloppyError("a file was written over unseen, so nothing was committed", None, unseen)
         self._amend()
         self.retracted = Retracted(layout, self.change and self.change.retraction.withdrawals)
         for next_commit in self.commits:

@@ -211,6 +211,12 @@ def is_deleted_elsewhere(repo: Repo, path: str) -> bool:
     )
 
 
+def sparse_files(repo: Repo, paths: Sequence[str]) -> list[str]:
+    """Those at or below `paths` that git takes to be left out of the working tree."""
+    listed = repo.git.fields("ls-files", "-z", "-t", "--", *literal(paths))
+    return [line[2:] for line in listed if line[0] == "S"]
+
+
 def other_heads(repo: Repo) -> dict[str, str]:
     """The commit of each other local branch, and of each other worktree that is on none, by name or path."""
     listed = repo.git.text("for-each-ref", "--format=%(HEAD)%(refname:lstrip=2) %(objectname)", "refs/heads")

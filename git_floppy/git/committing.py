@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 
 from git_floppy.base import files
+from git_floppy.git.changes import sparse_files
 from git_floppy.git.locking import uninterrupted, wait_for_index
 from git_floppy.git.repo import Repo
 from git_floppy.git.run import Git, GitError, literal, nul_terminated
@@ -89,11 +90,7 @@ def copy_commit(
 def reveal_sparse_files(repo: Repo, paths: Sequence[str]) -> None:
     """Before 2.36, git does not see an edit to a file that a sparse checkout had left out."""
     if repo.may_be_sparse and paths:
-        skipped = (
-            line[2:]
-            for line in repo.git.fields("ls-files", "-z", "-t", "--", *literal(paths))
-            if line[0] == "S"
-        )
+        skipped = sparse_files(repo, paths)
         if present := [path for path in skipped if os.path.lexists(f"{repo.top}/{path}")]:
             with uninterrupted(repo) as git:
                 git.run("update-index", "--no-skip-worktree", "-z", "--stdin", stdin=nul_terminated(present))

@@ -164,6 +164,8 @@ class Followers:
                 if each.is_being_shared and each.before:
                     editor.replaced += [line] if line not in ("", editor.usual_line(each.before)) else []
                     line = ""
+                elif index and index.has_rule_about(old.path):  # the team loses a rule
+                    editor.replaced.append(index.words_about(old.path))
                 lines[new] = relinker.rewritten(source.typed, line, target.typed)
                 within = source.path if old.scope == new.scope else None
                 dropped.setdefault((old.scope, within), set()).add(old.path)

@@ -187,7 +187,10 @@ class Relinker:
 
     def _harmless_label(self, label: str, target: str) -> str:
         kept = labels.without_note(label, self._versions(target), self._withdrawn)
-        self._telling |= labels.telling_phrases(kept) if self._is_unpublished(target) else set()
+        if self._is_unpublished(target):
+            self._telling |= labels.telling_phrases(kept)
+        elif WITHHELD in kept and not self._drafts.get(target):
+            return label  # the remote has all of that note, so a gap in the sentence would hide nothing
         return kept
 
     def _withhold(self, target: str) -> None:

@@ -201,3 +201,14 @@ def test_a_private_successor_keeps_back_the_last_edit(layout):
     project.floppy("wrap")
     assert "thousand" not in remote.git("log", "--patch")
     project.floppy("recover", "private/pay")
+
+
+def test_a_published_note_that_goes_private_leaves_labels_whole_and_its_rule_is_quoted(repo, origin):
+    repo.floppy("remember", "Run make release", "--name", "deploy")
+    repo.floppy("remember", "Never [deploy on Fridays](deploy.md).", "--name", "rule")
+    repo.append(f"{MEMORY}/MEMORY.md", "\n## Hard rules\n- [Deploys](deploy.md): ask Dana first\n")
+    repo.floppy("wrap")
+
+    assert "ask Dana first" in repo.floppy("update", "deploy", "--scope", "private").err
+    repo.floppy("wrap")
+    assert "Never deploy on Fridays." in origin.show(f"{MEMORY}/rule.md", "main")
