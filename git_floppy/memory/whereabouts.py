@@ -77,7 +77,7 @@ class Whereabouts:
 
     def private_sentences_in(self, text: str) -> dict[str, int]:
         """The words of each that a text has, and its line there."""
-        return places_of(self._private_by_sentence, text)
+        return places_of(self._private_by_sentence, text) if text.strip() else {}
 
     def holder_of(self, sentence: str) -> str:
         """The typed path of a private file that has it."""

@@ -75,9 +75,10 @@ class HandMoves:
                     may_unlink=is_private or not may_have_moved,
                 )
                 self._retraction.withdraw_records(ref, was.note)
-        for was, left, _ in redactions(before, after) if wrapped else ():
-            if wrapped and was.path in wrapped and _is_shared_here(checkout, was):
-                self._withdraw_cut(checkout, was, left)
+        if wrapped:
+            for each in redactions(before, after):
+                if each.was.path in wrapped and _is_shared_here(checkout, each.was):
+                    self._withdraw_cut(checkout, each.was, each.now)
 
     def _withdraw_cut(self, checkout: Checkout, was: Version, now: Version) -> None:
         """A pull request may have brought the words to the remote, in a reviewer's wording."""

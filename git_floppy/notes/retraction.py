@@ -225,8 +225,9 @@ class Retraction:
         known = {line for each, _ in past.published for line in lines_of(each)} | lines_of(successor)
         values = {each.body.strip() for each in (successor, *(note for note, _ in past.published))}
         for draft in past.drafts:
-            records = self.withdrawals.of_lines(draft, lines_of(draft) - known)
-            self._reserve_quotations(lines_of(draft) - known)
+            lost = lines_of(draft) - known
+            records = self.withdrawals.of_lines(draft, lost)
+            self._reserve_quotations(lost)
             is_gone = draft.body.strip() not in values
             self.withdrawals.staged |= dict.fromkeys(records, True) | {
                 self.withdrawals.of_text(draft.text): is_gone

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from git_floppy.base import files, limits
 from git_floppy.base.errors import Unreadable
 from git_floppy.base.paths import join
+from git_floppy.git.changes import sparse_files
 from git_floppy.git.repo import Repo
-from git_floppy.git.run import literal
 from git_floppy.views.stored import StagedView
 from git_floppy.views.view import Content, Overlay, View, check_depth, not_followed
 
@@ -31,8 +31,7 @@ def worktree_view(repo: Repo, folder: str) -> View:
     disk = DiskView(repo.top)
     if not repo.may_be_sparse:
         return disk
-    listed = repo.git.fields("ls-files", "-z", "-t", "--", *literal([folder]))
-    absent = [line[2:] for line in listed if line.startswith("S ") and not disk.exists(line[2:])]
+    absent = [path for path in sparse_files(repo, [folder]) if not disk.exists(path)]
     return Overlay(disk, dict(zip(absent, StagedView(repo, repo.commit()).read_many(absent), strict=True)))
 
 
