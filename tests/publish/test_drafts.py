@@ -1,5 +1,7 @@
 """Words that were corrected before the remote had them."""
 
+import time
+
 import pytest
 
 from support.sandbox import MEMORY
@@ -223,6 +225,8 @@ def test_a_line_that_is_deleted_by_hand_is_held_back_on_every_branch(repo, origi
 
 
 def test_a_status_line_that_a_squash_took_out_does_not_leave_from_another_branch(repo, origin):
+    # Only within one second does the squash pass for a copy of the correction. Later, the wrap folds.
+    repo.machine.env |= dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{int(time.time())} +0000")
     repo.append(STATUS, f"{SLIP}\n")
     repo.floppy("wrap", "--no-push")
     repo.git("switch", "-qc", "feature")
