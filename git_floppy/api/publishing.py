@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import ERROR, WARNING
-from git_floppy.base.paths import is_within
-from git_floppy.commit.plan import Request
+from git_floppy.base.paths import below, is_within, join
+from git_floppy.commit.request import Request
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS
 from git_floppy.layout.resolver import Layout
 from git_floppy.publish import wrap
@@ -22,9 +22,15 @@ _Paths = Sequence[str | os.PathLike[str]]
 def request_for(
     layout: Layout, paths: _Paths, with_watched: bool, raise_quota: bool, from_main: bool
 ) -> Request:
-    return Request(
-        [layout.typed_path(os.fspath(path)) for path in paths], with_watched, raise_quota, from_main
-    )
+    given = [os.fspath(path) for path in paths]
+    if from_main and (root := layout.main_memory):
+        real = (os.path.realpath(os.path.join(layout.folder, path)) for path in given)
+        here = (below(path, root) for path in real)
+        given = [
+            x if name is None else join(layout.project.root, name)
+            for x, name in zip(given, here, strict=True)
+        ]
+    return Request(list(map(layout.typed_path, given)), with_watched, raise_quota, from_main)
 
 
 def options_for(layout: Layout, no_push: bool, push_code: bool, branch: str | None, squash: bool) -> Options:

@@ -35,6 +35,11 @@ class RepositoryStatus(NamedTuple):
     push: str
     # In a store, the uncommitted files of other projects.
     other_changes: int
+    # Those of `unpublished` that go out with the user's next push.
+    waiting: list[str]
+    # What has gone to `review_branch`, and has yet to land.
+    in_review: list[str]
+    review_branch: str | None
 
 
 class StoreStatus(NamedTuple):
@@ -98,6 +103,9 @@ def _repository(standing: RepositoryState) -> RepositoryStatus:
         standing.remote,
         push_policy(standing.checkout),
         len(standing.next_commit.foreign),
+        standing.unpublished if standing.remote and standing.is_waiting else [],
+        standing.in_review,
+        standing.review and str(standing.review),
     )
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import open_catalog
+from git_floppy.commit.bringing import bring_from_main
 from git_floppy.commit.companions import take_companions
-from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
+from git_floppy.commit.owed_pointers import add_pointers, make_room
+from git_floppy.commit.request import Request
 from git_floppy.commit.stale_words import stale_words
 from git_floppy.config import syntax
 from git_floppy.formats import compose, kinds
@@ -18,22 +19,20 @@ from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import (
     Version,
     versions_around,
     versions_in,
 )
-from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes
-from git_floppy.notes import reserving
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
 from git_floppy.views.stored import CommitView
-from git_floppy.views.view import as_text
 
 
-def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, raise_quota: bool) -> Changeset:
+def amend(
+    layout: Layout, commits: Sequence[NextCommit], request: Request, owed: list[Note], moving: Sequence[str]
+) -> Changeset:
     """Stages the changes and adds them to the commits. Nothing is written."""
     change = Changeset(open_catalog(layout))
     project = next((each for each in commits if each.repo is layout.project.repo), None)
@@ -50,7 +49,11 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
         for area, index, stale in next_commit.stale_pointers:
             editor = change.followers.indexes(layout.scopes[area.scope])
             editor.renew_line(index, stale.pointer.text, stale.note)
-    brought = _bring_from_main(change, project) if project and from_main else []
+    brought = []
+    if project and request.from_main:
+        brought = bring_from_main(change, project, moving if request.paths else None)
+    if project and owed:
+        add_pointers(change, project, owed)
     change.settle()
     commits[0].remarks += change.followers.remarks
     for typed, content in change.files.changed.items():
@@ -66,8 +69,10 @@ def amend(layout: Layout, commits: Sequence[NextCommit], *, from_main: bool, rai
                 next_commit.take_staged(path, content)
     if project and brought:
         take_companions(project, brought)
-    if project and raise_quota:
+    if project and request.raise_quota:
         _raise_quota(change, project)
+    elif project and owed:
+        make_room(change, project)
     elif project and None in project.taken.values():
         _lower_needless_raises(change, project)
     return change
@@ -142,39 +147,6 @@ def _give_own_uid(change: Changeset, typed: str, note: Note) -> bool:
         return False
     change.files.write(typed, compose.with_fields(note.text, {"uid": new_uid()}))
     return True
-
-
-def _bring_from_main(change: Changeset, next_commit: NextCommit) -> list[str]:
-    """Copy the waiting notes, with pointers. The main checkout is not touched."""
-    layout, brought = change.layout, []
-    pointers = IndexEditor(
-        Corpus(DiskView(layout.main_memory or layout.project.root), "", layout.project.typed)
-    )
-    for name, (content, record) in waiting_notes(layout).items():
-        typed = layout.project.typed_path(name)
-        if content is None:
-            message = (
-                "the main checkout has another note of this name, or an edit that clashes with this branch's"
-            )
-            other = f"{layout.main_memory}/{name}"
-            hint = f"merge its branch first, or bring the two in line by hand; the other is {other}"
-            next_commit.remarks.append(Finding("conflict", ERROR, typed, message, hint))
-            continue
-        change.files.write_bytes(typed, content)
-        change.records.append(record)
-        next_commit.remarks.append(f"copying {typed} from the main checkout")
-        brought.append(path := join(layout.project.folder, name))
-        next_commit.take_staged(path, content)
-        if not isinstance(text := as_text(content), str):
-            continue
-        reserving.copy(change.retraction.withdrawals, Note(name, text))
-        if name not in change.files.before(layout.project).mentioned:
-            change.followers.indexes(layout.project).add_notes(
-                [Note(name, text)], {name: pointers.line_for(name)}
-            )
-        elif old := change.files.before(layout.project).notes.get(name):
-            change.followers.indexes(layout.project).renew(old, Note(name, text), is_rewritten=False)
-    return brought
 
 
 def _raise_quota(change: Changeset, next_commit: NextCommit) -> None:

@@ -1,13 +1,13 @@
 """Notes that an agent in a linked worktree wrote to the main checkout, where this wrap would miss them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import below, fingerprint
+from git_floppy.base.paths import below, fingerprint, is_within, join
 from git_floppy.base.text import count, listing
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index
@@ -44,13 +44,21 @@ class Waiting(NamedTuple):
     record: Step
 
 
-def waiting_findings(layout: Layout) -> list[Finding]:
-    typed = [layout.project.typed_path(name) for name in waiting_notes(layout)]
+def waiting_findings(layout: Layout, but: Collection[str] = ()) -> list[Finding]:
+    typed = [layout.project.typed_path(name) for name in waiting_notes(layout) if name not in but]
     if not typed:
         return []
     message = f"{count(len(typed), 'note')} left unwrapped in the main checkout: {listing(typed)}"
-    hint = "wrap there, or copy them to this branch: git floppy wrap --from-main"
+    hint = "wrap there, or move yours to this branch: git floppy wrap --from-main PATH..."
     return [Finding("waiting-in-main", WARNING, None, message, hint)]
+
+
+def named_in_main(layout: Layout, named: Sequence[str]) -> list[str]:
+    """Its new and edited notes at or below these typed paths, by their paths in the scope."""
+    if not (named and layout.main_memory):
+        return []
+    notes = _MainCheckout(layout, layout.main_memory).notes
+    return [name for name in notes if any(is_within(layout.project.typed_path(name), x) for x in named)]
 
 
 def left_in_main(layout: Layout) -> list[Finding]:
@@ -75,18 +83,14 @@ def left_in_main(layout: Layout) -> list[Finding]:
     return [Finding("waiting-in-main", WARNING, None, message, hint) for message in messages]
 
 
-def waiting_notes(layout: Layout) -> dict[str, Waiting]:
-    """By their paths in this worktree's scope."""
+def waiting_notes(layout: Layout, only: Collection[str] | None = None) -> dict[str, Waiting]:
+    """By their paths in this worktree's scope. `only` has their paths there."""
     if layout.main_memory is None:
         return {}
     main, folder = _MainCheckout(layout, layout.main_memory), layout.project.folder
-    excluded = tuple(f"{name}/" for name in excluded_from(layout, layout.project))
-    # The new text of a note without its move would be half a change.
-    moved = {now.path for was, now in main.pairs if was.path != now.path}
     found: dict[str, Waiting] = {}
-    for path in (each for each in main.dirty if each not in moved):
-        is_note = kinds.is_note(name := below(path, folder) or "") and not f"{name}/".startswith(excluded)
-        if is_note and (arrival := main.arrival(path)):
+    for own_name in (name for name in main.notes if only is None or name in only):
+        if arrival := main.arrival(join(folder, own_name)):
             name, waiting = below(arrival[0], folder) or "", arrival[1]
             found[name] = waiting._replace(content=None) if name in found else waiting
     return found
@@ -104,6 +108,16 @@ class _MainCheckout:
             versions_in(self.here, v, self.dirty) for v in (self._committed, self._disk)
         )
         self.pairs = same_notes(self.before, self._after)
+
+    @property
+    def notes(self) -> list[str]:
+        """The new and the edited ones. The new text of a note without its move would be half a change."""
+        layout = self.here.layout
+        excluded = tuple(f"{name}/" for name in excluded_from(layout, layout.project))
+        moved = {now.path for was, now in self.pairs if was.path != now.path}
+        paths = (path for path in self.dirty if path not in moved and self._disk.exists(path))
+        names = (below(path, layout.project.folder) or "" for path in paths)
+        return [name for name in names if kinds.is_note(name) and not f"{name}/".startswith(excluded)]
 
     def arrival(self, path: str) -> tuple[str, Waiting] | None:
         """Where a note goes here, and as what. None if it has nothing new."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from git_floppy.base.application import running_application
 from git_floppy.commit.message import default_message
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats.kinds import is_focus
@@ -87,4 +88,7 @@ def is_as_judged(next_commit: NextCommit, commit: str) -> bool:
 
 def _message(next_commit: NextCommit, message: str | None) -> str:
     checkout, planned = next_commit.checkout, next_commit.changes
-    return trailer.stamped(checkout, message or default_message(checkout, planned), planned)
+    words, application = message or default_message(checkout, planned), running_application()
+    if application:
+        words = trailer.with_trailers(words, [f"{trailer.AGENT_KEY}: {application}"])
+    return trailer.stamped(checkout, words, planned)

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterable
 
-from git_floppy.base.text import listing, one_line
+from git_floppy.base.text import count, listing, one_line
 from git_floppy.formats import kinds
 from git_floppy.git.changes import Change
+from git_floppy.guard.listing import prefix_pattern
 from git_floppy.memory.checkouts import Checkout
 
-PREFIX = "Memory"
 _SUBJECT_CHARS = 72
+# commitlint's conventional rules allow no longer line.
+_LINE_CHARS = 100
 _LISTED_FILES = 50
-_DEFAULT = re.compile(
-    rf"{PREFIX}(?: of \S+)?: (?:merge\n|.+\n\n(?:(?:add|update|remove) \S*[/.].+\n)+(?:and [\d,]+ more\n)?)"
-    r"(?:\n(?:[\w-]+: .*\n)+)*"
-)
-
-
-_FIXUP = re.compile(rf"(?:\w+! )+{PREFIX}(?: of \S+)?: (?:add|update|remove) .*\n")
+_LISTING = r"(?:(?:add|update|remove) \S*[/.].+\n|and [\d,]+ more\n)+"
+_TRAILERS = r"(?:\n(?:[\w-]+: .*\n)+)*"
 
 
 def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
@@ -33,19 +30,28 @@ def default_message(checkout: Checkout, changes: Iterable[Change]) -> str:
         else:
             others.setdefault(verb, []).append(path.rpartition("/")[2])
         body.append(f"{verb} {one_line(path)}")
-    groups = sorted((notes or others).items())
-    prefix = f"{PREFIX} of {checkout.store.key}" if checkout.store else PREFIX
-    for most in (5, 3, 2, 1):
-        subject = f"{prefix}: " + (
-            "; ".join(f"{verb} {listing(names, most)}" for verb, names in groups) or "merge"
+    listed = [line for line in body if len(line) <= _LINE_CHARS][:_LISTED_FILES]
+    more = [f"and {len(body) - len(listed):,} more"] if len(listed) < len(body) else []
+    subject = _subject(checkout, sorted((notes or others).items()), "note" if notes else "file")
+    return "\n".join([subject, "", *listed, *more])
+
+
+def _subject(checkout: Checkout, groups: list[tuple[str, list[str]]], noun: str) -> str:
+    is_among_others = checkout.store and not checkout.store.branch
+    project = f" ({checkout.store.key})" if checkout.store and is_among_others and groups else ""
+    for most in (5, 3, 2, 1, 0):
+        parts = (
+            f"{verb} {listing(names, most) if most else count(len(names), noun)}" for verb, names in groups
         )
-        if len(subject) <= _SUBJECT_CHARS:
+        subject = f"{checkout.config.commit_prefix} {'; '.join(parts) or 'merge'}{project}"
+        if len(subject) <= (_LINE_CHARS if most == 1 else _SUBJECT_CHARS):
             break
-    if len(body) > _LISTED_FILES:
-        body[_LISTED_FILES:] = [f"and {len(body) - _LISTED_FILES:,} more"]
-    return "\n".join([subject, "", *body])
+    return subject
 
 
-def is_default(message: str) -> bool:
+def is_default(checkout: Checkout, message: str) -> bool:
     """Whether it has no words of the user's, who may well start a subject as we do."""
-    return any(pattern.fullmatch(message.rstrip() + "\n") for pattern in (_DEFAULT, _FIXUP))
+    prefix = prefix_pattern(checkout.config)
+    whole = rf"{prefix} (?:merge\n|.+\n\n{_LISTING}){_TRAILERS}"
+    fixup = rf"(?:\w+! )+{prefix} (?:add|update|remove) .*\n"
+    return bool(re.fullmatch(f"{whole}|{fixup}", message.rstrip() + "\n"))

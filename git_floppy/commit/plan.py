@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding, errors_in
@@ -10,9 +10,11 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.text import count, listing
 from git_floppy.commit.behind_head import left_behind_by_a_reset
 from git_floppy.commit.companions import take_companions
-from git_floppy.commit.main_checkout import left_in_main, waiting_findings
+from git_floppy.commit.main_checkout import left_in_main, named_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.commit.overwritten import overwritten
+from git_floppy.commit.owed_pointers import owed_in
+from git_floppy.commit.request import Request
 from git_floppy.formats import kinds
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
@@ -30,15 +32,6 @@ if TYPE_CHECKING:
     from git_floppy.notes.changeset import Changeset
 
 
-class Request(NamedTuple):
-    paths: Sequence[str] = ()
-    with_watched: bool = False
-    raise_quota: bool = False
-    from_main: bool = False
-    # `guard` wants each named path changed; a wrap may be run again with the same list.
-    must_be_changed: bool = False
-
-
 class Plan:
     """`remarks` names what is taken unasked and what is left alone; `findings` is the verdict."""
 
@@ -51,8 +44,11 @@ class Plan:
         self.change: Changeset | None = None
         if closed := [finding for each in self.commits for finding in each.unreadable_folders()]:
             raise FloppyError("a part of the memory cannot be read, so nothing was committed", None, closed)
+        self.moved_from_main = named_in_main(layout, request.paths) if request.from_main else []
         for typed in request.paths:
-            said += self._take_named(typed)
+            is_in_main = any(is_within(layout.project.typed_path(x), typed) for x in self.moved_from_main)
+            remarks = list(self._take_named(typed))
+            said += [] if is_in_main else remarks
         for next_commit in self.commits:
             self._complete(next_commit)
         if behind := [finding for each in self.commits for finding in left_behind_by_a_reset(each)]:
@@ -69,7 +65,10 @@ class Plan:
                 *next_commit.unseen(),
                 *_left_alone(next_commit),
             ]
-        said += left_in_main(layout) if request.from_main else waiting_findings(layout)
+        if request.from_main and not request.paths:
+            said += left_in_main(layout)
+        else:
+            said += waiting_findings(layout, but=self.moved_from_main)
         self.remarks = [item for item in said if isinstance(item, str)]
         self.findings = list(dict.fromkeys(item for item in said if isinstance(item, Finding)))
 
@@ -94,12 +93,11 @@ class Plan:
         has_work = (
             _may_remove_a_note(x) or x.stale_pointers or x.copies or x.outworded for x in self.commits
         )
-        if request.from_main or request.raise_quota or any(has_work):
+        owed = [note for each in self.commits for note in owed_in(each)]
+        if request.from_main or request.raise_quota or owed or any(has_work):
             from git_floppy.commit.amending import amend
 
-            self.change = amend(
-                self._layout, self.commits, from_main=request.from_main, raise_quota=request.raise_quota
-            )
+            self.change = amend(self._layout, self.commits, request, owed, self.moved_from_main)
 
     def _judge(self, next_commit: NextCommit) -> list[Finding]:
         def judged() -> list[Finding]:

@@ -17,7 +17,9 @@ from git_floppy.git.repo import Repo
 CONFIG_PATH = ".floppy/config"
 
 # The keys that say where the project's memory is. A clone remembers them once it is wired.
-WIRING_KEYS = ("public_repo", "project_key", "memory_project_key")
+WIRING_KEYS = ("public_repo", "memory_branch", "project_key", "memory_project_key")
+# A memory branch has one project, which so needs no key of its own.
+_KEY_ON_A_BRANCH = "notes"
 
 USER = "user"
 WIRING = "wiring"
@@ -45,6 +47,8 @@ class Config(Settings):
                 if not (layer.kind == COMMITTED and KEYS[name].owner == PERSONAL and name in self.sources):
                     self.sources[name] = layer
         self.chosen = {name: KEYS[name].read(self.spelling(name)) for name in self.sources}
+        if self.memory_branch and "statuses_now" not in self.sources:
+            self.chosen["statuses_now"] = f"{self.memory_dir}/NOW.md"
 
     def spelling(self, name: str) -> str:
         """A value as it is written in its file, or the default."""
@@ -64,7 +68,14 @@ class Config(Settings):
         return self.layers[COMMITTED].exists or self.layers[CLONE].exists
 
     @property
+    def public_home(self) -> str:
+        """The store or the memory branch that has the project's notes; empty if the code has them."""
+        return self.public_repo or self.memory_branch
+
+    @property
     def public_key(self) -> str:
+        if self.memory_branch and not self.public_repo:
+            return _KEY_ON_A_BRANCH
         return self.memory_project_key or self.project_key
 
     @property
@@ -118,9 +129,11 @@ def load_config(repo: Repo, *, strict: bool = True) -> Config:
     if repo.main_checkout and not (committed.exists and wiring.exists):
         main = _checkout_layer(repo.main_checkout, f"{repo.main_checkout}/{CONFIG_PATH}")
         committed = committed if committed.exists else main
-        if not wiring.exists and "public_repo" in main.settings:
+        if not wiring.exists and {"public_repo", "memory_branch"} & main.settings.keys():
             settings = {name: main.settings[name] for name in WIRING_KEYS if name in main.settings}
             wiring = Layer(WIRING, main.name, settings, [], True)
+    if "left_store" in committed.settings:
+        wiring = wiring._replace(settings={})
     config = Config([user, wiring, committed, clone])
     return config.checked() if strict else config
 

@@ -63,7 +63,11 @@ class Settings:
     note_stale_days = Key(values.number, "180", "The age of `as_of` past which `lint` warns.")
 
     # Status files
-    statuses_now = Key(values.inner_path, "docs/statuses/NOW.md", "The team's status file.")
+    statuses_now = Key(
+        values.inner_path,
+        "docs/statuses/NOW.md",
+        "The team's status file. With `memory_branch`: `NOW.md` in `memory_dir`.",
+    )
     statuses_now_chars_max = Key(values.number_in(1), "12000", "The size limit of the status file.")
     statuses_personal = Key(
         values.inner_path,
@@ -82,12 +86,24 @@ class Settings:
         "auto",
         "After a commit: `auto` publishes memory, `all` unpushed code as well, `never` nothing.",
     )
+    wrap_branch = Key(
+        values.branch, "", "Wraps on the default branch go to this one, for one rolling pull request."
+    )
+    commit_prefix = Key(
+        values.subject_prefix, "docs(memory)", "Opens the subject of a wrap that has no `-m`."
+    )
     store_push = Key(values.choice("auto", "all", "never"), "", "Overrides `commit_push` for stores.")
     network_timeout_s = Key(values.number_in(1, 86400), "60", "The time allowed for one fetch or push.")
     lock_timeout_ms = Key(values.number, "30000", "How long to wait for another process's lock.")
 
     # Stores
     public_repo = Key(values.url, "", "The repository that holds the project's memory in place of this one.")
+    memory_branch = Key(
+        values.branch, "", "The branch of this repository's own remote that holds it instead."
+    )
+    left_store = Key(
+        values.segment, "", "The store's last commit when the memory moved out; set by `store --leave`."
+    )
     private_repo = Key(values.url, "", "The repository that holds the private scopes.", PERSONAL)
     project_key = Key(values.segment, "", "The project's name in both stores and in `agents_memory_dir`.")
     memory_project_key = Key(values.segment, "", "Overrides `project_key` in `public_repo`.")

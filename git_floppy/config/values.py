@@ -57,6 +57,21 @@ def segment(value: str) -> str:
     return value
 
 
+def branch(value: str) -> str:
+    """By the rules of `git check-ref-format --branch`."""
+    is_bad = re.search(r"^-|^HEAD$|^@$|[ ~^:?*\[\\]|\.\.|@\{|(?:^|/)(?:[./]|$)|\.lock(?:/|$)|\.$", value)
+    if is_bad or not value.isprintable():
+        raise ValueError("must be the name of a branch")
+    return value
+
+
+def subject_prefix(value: str) -> str:
+    """With the colon that a word, or a type with its scope, needs before the rest."""
+    if not value.isprintable() or value.startswith("#"):
+        raise ValueError("must be one line, which git does not take for a comment")
+    return re.sub(r"[\w)!]$", r"\g<0>:", value.strip())
+
+
 def inner_path(value: str) -> str:
     """A path that cannot leave the repository or enter its git directory."""
     parts = [part for part in value.split("/") if part not in ("", ".")]

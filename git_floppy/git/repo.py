@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _WHERE = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
 
 DEFAULT_BRANCHES = ("main", "master")
+# In the clone of a memory branch, git's setting that names it.
+ONLY_BRANCH = "floppy.onlybranch"
 _OPERATION_FOLDERS = {"rebase-merge": "rebase", "rebase-apply/applying": "am", "rebase-apply": "rebase"}
 _OPERATION_REFS = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 

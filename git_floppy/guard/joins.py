@@ -8,7 +8,7 @@ from git_floppy.formats import kinds
 from git_floppy.git import changes, reflog
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.objects import TreeEntry
-from git_floppy.guard.trailer import OUR_MERGE
+from git_floppy.guard.trailer import OUR_MERGES
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import Version, same_notes, versions_around, versions_in
 from git_floppy.views.stored import CommitView
@@ -33,7 +33,7 @@ def joins(checkout: Checkout, commits: Sequence[Commit]) -> Iterator["Join"]:
     ]
     originals = reflog.as_first_made(repo, plain) if plain else {}
     for commit in commits:
-        if len(commit.parents) == 2 and commit.subject != OUR_MERGE:
+        if len(commit.parents) == 2 and commit.subject not in OUR_MERGES:
             yield Join(checkout, commit, commit.parents)
         if len(commit.parents) == 1 and (squashed := repo.squashed_in(commit.message)):
             yield Join(checkout, commit, (commit.parents[0], squashed))

@@ -56,10 +56,10 @@ class Messages:
         if not (trailer.KEY in message or re.match(r'\w+! |Revert "', message)):
             return self._without_names(commit, message)
         # The lines that list files are judged by those files.
-        own = set(without_listing(message).split("\n")) - {*trailer.trailers(message), ""}
+        own = set(without_listing(checkout.config, message).split("\n")) - {*trailer.trailers(message), ""}
         rest = "\n".join(line for line in message.split("\n") if not (line in own and self._tells(line)))
         has_subject = rest.partition("\n")[0] == message.partition("\n")[0]
-        return rest if has_subject else f"Update files\n\n{rest.strip()}\n"
+        return rest if has_subject else f"{checkout.config.commit_prefix} update files\n\n{rest.strip()}\n"
 
     def _without_names(self, commit: Commit, message: str) -> str:
         """The user's is mostly about code, which may share a note's name. So it takes a sign of the note."""

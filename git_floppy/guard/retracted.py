@@ -273,7 +273,7 @@ class Retracted:
             yield self.finding(checkout.config.memory_dir, [r for r in records if r in withdrawals])._replace(
                 message=message
             )
-        for path in (path for path in listed_paths(commit.message) if path not in changed):
+        for path in (path for path in listed_paths(checkout.config, commit.message) if path not in changed):
             # It may have any name there.
             is_focus = withdrawals.has_focus(path) or (
                 kinds.is_focus(path) and self.whereabouts.private_instructions

@@ -13,8 +13,11 @@ from git_floppy.git.changes import Change, Commit
 from git_floppy.memory.checkouts import Checkout
 
 KEY = "Floppy-Wrap"
-# The whole message of a merge that we made.
-OUR_MERGE = "Merge memory from another machine"
+# Names the agent application in whose shell a wrap ran.
+AGENT_KEY = "Floppy-Agent"
+# The whole message of a merge that we made. commitlint knows a merge by "Merge ... into ...".
+OUR_MERGE = "Merge memory from the remote into this branch"
+OUR_MERGES = (OUR_MERGE, "Merge memory from another machine")
 _OURS = re.compile(rf"^{KEY}: *(\S*).*\n?", re.MULTILINE)
 _BLOCK = re.compile(r"\n\n((?:[\w-]++: .*+\n?)++)\Z")
 

@@ -39,7 +39,7 @@ class Layout:
 
     @cached_property
     def public_store(self) -> "Wiring | None":
-        return self.wiring(private=False) if self.config.public_repo and self.config.public_key else None
+        return self.wiring(private=False) if self.config.public_home and self.config.public_key else None
 
     @cached_property
     def private_store(self) -> "Wiring | None":
@@ -239,13 +239,16 @@ def check_same_wiring(layout: Layout) -> None:
     """Refuse a branch that would give its worktree another memory than the rest of the clone has."""
     wired = Config([layout.config.layers[WIRING]])
     config = layout.config
-    if not wired.public_repo:
+    if not wired.public_home:
         return
     from git_floppy.layout.urls import canonical
 
-    if wired.public_key != config.public_key or canonical(wired.public_repo) != canonical(config.public_repo):
+    places = [
+        (x.public_repo and canonical(x.public_repo), x.memory_branch, x.public_key) for x in (wired, config)
+    ]
+    if places[0] != places[1]:
         raise UsageError(
-            f"this branch keeps the memory in {config.public_repo} as {config.public_key}, "
-            f"but the rest of this clone in {wired.public_repo} as {wired.public_key}",
+            f"this branch keeps the memory in {config.public_home} as {config.public_key}, "
+            f"but the rest of this clone in {wired.public_home} as {wired.public_key}",
             "bring .floppy/config in line; if the change is meant, run: git floppy store",
         )

@@ -18,37 +18,48 @@ Grant = tuple[str, str, str]
 
 
 class Wiring:
-    """One configured store: `public_repo`, or `private_repo` when `private`."""
+    """One configured store: `public_repo`, a `memory_branch`, or `private_repo` when `private`."""
 
     def __init__(self, repo: Repo, config: Config, *, private: bool) -> None:
         self._code = repo
         self._config = config
         self.private = private
-        self.setting = "private_repo" if private else "public_repo"
+        self.branch = "" if private or config.public_repo else config.memory_branch
+        self.setting = "private_repo" if private else "memory_branch" if self.branch else "public_repo"
         self.verb = "workplace" if private else "store"
-        self.url = urls.absolute(
-            config.private_repo if private else config.public_repo, repo.main_checkout or repo.top
-        )
+        url = config.private_repo if private else config.public_repo
+        if self.branch:
+            from git_floppy.git.branches import home_remote
+
+            url = repo.remotes.get(home_remote(repo) or "", "")
+        self.url = urls.absolute(url, repo.main_checkout or repo.top)
         self.key = config.private_key if private else config.public_key
         self.override_setting = "workplace_memory_dir" if private else "memory_repo_dir"
         self.override = config.workplace_memory_dir if private else config.memory_repo_dir
         side = "private" if private else "public"
         self.project_folder = f"{side}/projects/{self.key}"
         self.common_folder = f"{side}/common"
-        self.view = os.path.join(
-            config.agents_memory_dir, config.project_key or self.key, "private" if private else "shared"
-        )
+        name = self._name_of_branch if self.branch else config.project_key or self.key
+        self.view = os.path.join(config.agents_memory_dir, name, "private" if private else "shared")
+
+    def __str__(self) -> str:
+        return f"the branch {self.branch} of {redacted(self.url)}" if self.branch else redacted(self.url)
+
+    @property
+    def _name_of_branch(self) -> str:
+        return f"{urls.last_name(self.url)}-{fingerprint(f'{urls.canonical(self.url)} {self.branch}')}"
 
     @property
     def new_clone_paths(self) -> tuple[str, str]:
         """The usual place for a clone, and the one used when another store has taken that name."""
-        usual = os.path.join(self._config.agents_memory_dir, ".clones", urls.last_name(self.url))
+        name = self._name_of_branch if self.branch else urls.last_name(self.url)
+        usual = os.path.join(self._config.agents_memory_dir, ".clones", name)
         return usual, f"{usual}-{fingerprint(urls.canonical(self.url))}"
 
     @cached_property
     def clone(self) -> Repo | None:
         parent = self._config.agents_memory_dir
-        earlier_layouts = (os.path.join(parent, urls.last_name(self.url)), parent)
+        earlier_layouts = () if self.branch else (os.path.join(parent, urls.last_name(self.url)), parent)
         for path in (self.override,) if self.override else (*self.new_clone_paths, *earlier_layouts):
             if os.path.exists(os.path.join(path, ".git")):
                 clone = open_clone(path)
@@ -70,6 +81,15 @@ class Wiring:
         if not self.key:
             hint = f"run: git floppy config set project_key NAME && git floppy {self.verb}"
             return FloppyError(f"{self.setting} is set, but project_key is not", hint)
+        if not self.private and self._config.public_repo and self._config.memory_branch:
+            hint = "keep the one that has the notes, and remove the other with: git floppy config unset KEY"
+            return FloppyError("both public_repo and memory_branch are set", hint)
+        if self.branch and not self.url:
+            return FloppyError(
+                "memory_branch needs a remote", "run: git remote add origin URL && git floppy init"
+            )
+        if self.branch and self.clone is None:
+            return FloppyError(f"{self} is not cloned on this machine", "run: git floppy init")
         if self.clone is None:
             return FloppyError(f"{self.setting} {redacted(self.url)} is not cloned on this machine", hint)
         if not self._is_granted(self.clone):
@@ -110,6 +130,8 @@ class Wiring:
         ]
 
     def _is_granted(self, clone: Repo) -> bool:
+        if self.branch:  # whoever has the code's remote has the branch
+            return bool(grants(clone))
         holders = {holder for _, folder, holder in grants(clone) if folder == self.project_folder}
         if not holders:
             # The floppy shell plugin keeps no record, so its link is the only sign of consent.

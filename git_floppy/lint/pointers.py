@@ -8,8 +8,10 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below, join
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import Link
+from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.pending_pointers import pending
 
 _REINDEX = "run: git floppy index"
 
@@ -64,12 +66,14 @@ def unlisted(corpus: Corpus) -> list[str]:
     return notes + [path for path in corpus.indexes if path not in reached and not kinds.subscope(path)]
 
 
-def orphans(corpus: Corpus) -> Iterator[Finding]:
-    for path in unlisted(corpus):
+def orphans(layout: Layout, corpus: Corpus) -> Iterator[Finding]:
+    paths = unlisted(corpus)
+    waiting = {note.path for note in pending(layout, corpus, paths)} if paths else ()
+    for path in paths:
         if kinds.is_index(path):
             message = f"{join(corpus.typed, kinds.ROOT_INDEX)} does not lead to this index"
             yield Finding("orphan", WARNING, corpus.typed_path(path), message, _REINDEX)
-        elif not kinds.subscope(path):
+        elif not kinds.subscope(path) and path not in waiting:
             yield Finding(
                 "orphan", WARNING, corpus.typed_path(path), "no index points to this note", _REINDEX
             )

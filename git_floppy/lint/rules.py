@@ -65,7 +65,7 @@ def _note_findings(layout: Layout, links: Links, corpus: Corpus, to_advise: list
 def _project_findings(layout: Layout, corpus: Corpus) -> list[Finding]:
     return [
         *pointers.dead_pointers(corpus, layout.repo.top),
-        *pointers.orphans(corpus),
+        *pointers.orphans(layout, corpus),
         *ceilings.index_size(corpus, layout.config),
         *ceilings.quota_findings(corpus),
     ]

@@ -68,6 +68,8 @@ class Checkout:
 
     @property
     def name(self) -> str:
+        if self.store and self.store.branch:
+            return "the memory branch"
         if self.store:
             return f"the {'private' if self.store.private else 'public'} store"
         return "this repository" if self.repo is self.layout.repo else self.repo.top
@@ -81,7 +83,7 @@ class Checkout:
     def status(self) -> str | None:
         """The team's status file, if it is in this repository."""
         typed = self.config.statuses_now
-        if self.is_code and self.config.public_repo and is_within(typed, self.config.memory_dir):
+        if self.is_code and self.config.public_home and is_within(typed, self.config.memory_dir):
             return None
         return self.locate(typed)
 

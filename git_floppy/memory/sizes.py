@@ -1,8 +1,9 @@
 """Measuring a corpus against its ceilings, and the `quota.lock` that would fit it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from git_floppy.config import syntax
@@ -22,6 +23,10 @@ from git_floppy.memory.corpus import Corpus
 
 BAND_PERCENT = 96
 SEEDED_NOTE_CHARS = 5000
+_LADDER = (10, 15, 20, 30, 50, 70)
+# The least room that a ceiling on many notes gains: enough for what one branch adds.
+_ROOM_POINTERS = 10
+_ROOM_CHARS = 10_000
 INDEX_CHARS = "index_chars_max"
 INDEX_LINES = "index_lines_max"
 
@@ -94,24 +99,25 @@ class Sizes:
         quota = self.corpus.quota
         return [self.use(key, ceiling) for key, ceiling in sorted(quota.ceilings.items())] if quota else []
 
-    def fitting_lock(self) -> str:
-        """`quota.lock` with each full ceiling lifted to the measured size plus a tenth, or a first one."""
+    def fitting_lock(self, keys: Collection[str] = ()) -> str:
+        """`quota.lock` with the full ceilings lifted, or those among `keys`; or a first one."""
         if self.corpus.quota is None:
             return self._first_lock()
         text = self.corpus.quota.text
         for use in self.uses():
-            if use.is_full:
-                text = syntax.assign(text, use.key, str(_plus_a_tenth(use.size)))
+            if use.is_full and (use.key in keys or not keys):
+                text = syntax.assign(text, use.key, str(_raised(use)))
         return text
 
     def _first_lock(self) -> str:
         settings = {
-            CHARS: _plus_a_tenth(self.use(CHARS).size),
+            CHARS: _rung(_with_room(CHARS, self.use(CHARS).size)),
             NOTE_CHARS: SEEDED_NOTE_CHARS,
-            POINTERS: max(self.use(POINTERS).size, 1),
+            POINTERS: _with_room(POINTERS, self.use(POINTERS).size),
             POINTER_LINE: max(self.use(POINTER_LINE).size, DEFAULT_POINTER_LINE),
         }
-        text = _LOCK_HEADER + "".join(f"{key}={value}\n" for key, value in settings.items())
+        # To git, changes of two lines that touch are a conflict.
+        text = _LOCK_HEADER + "".join(f"\n{key}={value}\n" for key, value in settings.items())
         large = [path for path, size in self.notes.items() if size > SEEDED_NOTE_CHARS]
         return syntax.assign(text, GRANDFATHERED, ",".join(large)) if large else text
 
@@ -134,5 +140,18 @@ def first_unloaded_line(index: Index, config: Config) -> int | None:
     return None
 
 
-def _plus_a_tenth(size: int) -> int:
-    return size + -(-size // 10)
+def _raised(use: Use) -> int:
+    """It climbs from the ceiling and not from the size, so that two branches write the same line."""
+    ceiling = _rung(_with_room(use.key, use.ceiling))
+    while in_band(use.size, ceiling):
+        ceiling = _rung(ceiling + 1)
+    return ceiling
+
+
+def _with_room(key: str, size: int) -> int:
+    least = {POINTERS: _ROOM_POINTERS, NOTE_CHARS: 1, POINTER_LINE: 1}.get(key, _ROOM_CHARS)
+    return size + max(-(-size // 10), least)
+
+
+def _rung(least: int) -> int:
+    return next(rung for power in count() for step in _LADDER if (rung := step * int(10**power)) >= least)

@@ -54,11 +54,15 @@ def _merged(checkout: Checkout, sides: Sides, choices: Choices | None) -> Joined
 def replay(checkout: Checkout, pending: Sequence[Commit], upstream: str, choices: Choices) -> Joined:
     """Our commits on top of the remote's. If anything gives way, a merge instead: its history has both."""
     repo, tip = checkout.repo, upstream
+    merges = [commit for commit in pending if commit.is_merge]
     # Made anew, a merge would lose whatever was added to it by hand.
-    if any(commit.is_merge for commit in pending):
+    if any(commit.subject not in trailer.OUR_MERGES for commit in merges):
         return merge(checkout, pending, upstream, choices)
     count, parts = landing(checkout, pending, upstream, in_doubt=True)
-    for commit in pending[count:]:
+    # Ours are left out once the commits that they kept in the history have landed.
+    if merges and not count:
+        return merge(checkout, pending, upstream, choices)
+    for commit in (each for each in pending[count:] if not each.is_merge):
         base, ours, theirs = (tree_of(repo, c) for c in (next(iter(commit.parents), None), commit.oid, tip))
         base = with_landed(repo, base, parts.get(commit.oid, ()))
         try:
@@ -117,5 +121,5 @@ def rejoin(checkout: Checkout, head: str, upstream: str | None, last: str, choic
     message = f"published again, though the remote had dropped or changed them: {listing(returning, 20)}"
     if returning:
         warnings.append(Finding("rejoined", WARNING, None, message, "forget any that it dropped on purpose"))
-    subject = b"Bring back memory that a rewritten history lacks\n"
+    subject = f"{checkout.config.commit_prefix} bring back what a rewritten history lacks\n".encode()
     return commit_tree(repo, tree, [upstream] if upstream else [], subject), warnings

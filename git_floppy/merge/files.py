@@ -79,7 +79,7 @@ def _check_none_left_behind(checkout: Checkout, base: str, ours: str, theirs: st
     if not (checkout.is_code and checkout.project) or len({view.entry(CONFIG_PATH) for view in views}) == 1:
         return
     configs = [checkout.configured_by(view).config for view in views]
-    old, *homes = ("a store" if each.public_repo else each.memory_dir for each in configs)
+    old, *homes = ("a store" if each.public_home else each.memory_dir for each in configs)
     for own, stayer, new in ((homes[0], ours, homes[1]), (homes[1], theirs, homes[0])):
         changed = changes.between(repo, base, stayer) if own == old != new and views[0].paths(old) else []
         if left := [each.path for each in changed if is_within(each.path, old)]:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from git_floppy.base.text import listing, one_line
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
+from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.pending_pointers import are_put_off
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
 from git_floppy.notes import derived, mentions, reserving, selections
@@ -265,6 +267,8 @@ class Followers:
                 if each.was_at != ref:
                     arrivals.setdefault(ref.scope, []).append(note)
         for scope, arrived in arrivals.items():
+            if are_put_off(self._layout, scope):
+                arrived = [x for x in arrived if lines.get(NoteRef(scope, x.path)) or not is_random(x.uid)]
             self.indexes(scope).add_notes(
                 arrived, {r.path: line for r, line in lines.items() if r.scope == scope}
             )

@@ -13,6 +13,7 @@ from git_floppy.lint.repair import Repair, repair
 from git_floppy.memory.checkouts import checkout_of
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.identity import same_notes, versions_around, versions_in
+from git_floppy.memory.pending_pointers import are_put_off, owed
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.stored import CommitView
 
@@ -66,7 +67,7 @@ def _follow_by_name(change: Changeset, scope: Scope, committed: Collection[str])
             change.followers.moved_already[NoteRef(scope, target)] = NoteRef(scope, found[0].path)
 
 
-def repair_pointers(change: Changeset, scope: Scope) -> Repair:
+def repair_pointers(change: Changeset, scope: Scope, *, with_owed: bool = True) -> Repair:
     """A note that git ignores gets none, since no other reader would have it."""
     moves = {old.path: new.path for old, new in change.followers.moved_already.items()}
     corpus = change.files.before(scope)
@@ -76,6 +77,8 @@ def repair_pointers(change: Changeset, scope: Scope) -> Repair:
             {old: moves[old] for old in pointed if moves[old] not in corpus.mentioned}
         )
     ignored = scope.ignored(unlisted(corpus))
+    if scope.repo is change.layout.repo and (not with_owed or are_put_off(change.layout, scope)):
+        ignored += (note.path for note in owed(corpus))
     repaired = repair(
         change.followers.indexes(scope),
         corpus,

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git.changes import History
-from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
+from git_floppy.git.repo import DEFAULT_BRANCHES, ONLY_BRANCH, Repo
 from git_floppy.git.run import GitError
 from git_floppy.layout import urls
 from git_floppy.layout.scope import COMMON_PRIVATE, COMMON_SHARED, PRIVATE, PROJECT
@@ -32,12 +32,12 @@ def already_has(repo: Repo, remote: str, *, ask_within_s: float | None = None) -
 
 def has_now(repo: Repo, remote: str, timeout_s: float) -> History:
     """Without what only stale tracking refs say: of deleted or rewritten branches, or an earlier URL."""
-    from git_floppy.git.network import fetch_objects, remote_refs
+    from git_floppy.git.network import fetch_objects
 
     def is_tracked(ref: str) -> bool:
         return bool(repo.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}"))
 
-    refs = remote_refs(repo.git, remote, timeout_s)
+    refs = _refs_at(repo, remote, timeout_s)
     if moved := [ref for ref, oid in refs.items() if not repo.objects.commit(oid) and is_tracked(ref)]:
         fetch_objects(repo.git, remote, moved, timeout_s)
     tips = map(repo.objects.commit, refs.values())
@@ -106,12 +106,20 @@ def _forked_from(repo: Repo, names: list[str]) -> list[str]:
 
 
 def _tips_at(repo: Repo, remote: str, timeout_s: float) -> list[str]:
-    from git_floppy.git.network import TimedOut, fetch_objects, remote_refs
+    from git_floppy.git.network import TimedOut, fetch_objects
 
-    refs = remote_refs(repo.git, remote, timeout_s)
+    refs = _refs_at(repo, remote, timeout_s)
     # A branch that has moved on shows what it was built on only once its commits are here.
     branches = (ref for ref in refs if ref.startswith("refs/heads/"))
     if unknown := [ref for ref in branches if not repo.objects.commit(refs[ref])]:
         with suppress(TimedOut):
             fetch_objects(repo.git, remote, unknown, timeout_s)
     return list(refs.values())
+
+
+def _refs_at(repo: Repo, remote: str, timeout_s: float) -> dict[str, str]:
+    """To the clone of a memory branch, the code is none of its business."""
+    from git_floppy.git.network import remote_refs
+
+    refs, only = remote_refs(repo.git, remote, timeout_s), repo.settings.get(ONLY_BRANCH)
+    return {ref: oid for ref, oid in refs.items() if ref == f"refs/heads/{only}"} if only else refs

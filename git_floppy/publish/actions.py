@@ -6,7 +6,7 @@ from git_floppy.git.changes import History
 from git_floppy.git.locking import move_head
 from git_floppy.git.proposed import record_proposed
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.audience import already_has, has_at_new_url, has_now
+from git_floppy.privacy.audience import already_has, has_at_new_url, has_now, source_of
 from git_floppy.publish import remote
 from git_floppy.publish.checkout import check_out, plan_update
 from git_floppy.publish.outgoing import push_policy
@@ -47,10 +47,18 @@ class Actions:
     def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
         return remote.fetch(self.checkout, destination, self._timeout_s)
 
-    def push(self, destination: Destination, commit: str) -> bool:
-        if is_pushed := destination.push(commit, self._timeout_s):
-            record_proposed(self.checkout.repo, {destination.branch: commit}, destination.remote)
-        return is_pushed
+    def trunk_tips(self, remote: str, *, afresh: bool) -> list[str]:
+        """Of the default branch that this remote's pull requests go to."""
+        repo = self.checkout.repo
+        source = source_of(repo, remote)
+        if afresh and self.is_real and (name := repo.default_branch(source)):
+            Destination(repo, source, name, None).fetch(self._timeout_s)
+        return sorted(repo.default_tips(source))
+
+    def push(self, destination: Destination, commit: str) -> None:
+        destination.push(commit, self._timeout_s)
+        name = destination.tracked_as or destination.branch
+        record_proposed(self.checkout.repo, {name: commit}, destination.remote)
 
     def replace_head(self, old: str, new: str, reason: str) -> None:
         """With a commit that has the same files."""
@@ -90,11 +98,10 @@ class Rehearsal(Actions):
     present_at = last_known_to = known_to
 
     def fetch(self, destination: Destination) -> tuple[Destination, str | None]:
-        return destination, destination.last_seen()
+        return destination, destination.fetch(0) if destination.ref else destination.last_seen()
 
-    def push(self, destination: Destination, commit: str) -> bool:
+    def push(self, destination: Destination, commit: str) -> None:
         self.pushed = commit
-        return True
 
     def replace_head(self, old: str, new: str, reason: str) -> None:
         self._head = new

@@ -151,7 +151,7 @@ def folded(checkout: Checkout, run: Sequence[Commit], retracted: Retracted) -> t
     code = {change.path for change in net if checkout.is_code_path(change.path)}
     if not (is_ours or drafts) or code - watched_in(checkout, run):
         return head, True
-    written = [commit for commit in run if not (is_default(commit.message) or commit.is_merge)]
+    written = [commit for commit in run if not (is_default(checkout, commit.message) or commit.is_merge)]
     if len(parents) == 1 and not net:
         return parents[0], not written
     last = CommitView(repo, head)
@@ -188,6 +188,7 @@ def _message(default: str, written: Sequence[str], run: Sequence[Commit], author
     found = (line for commit in run for line in trailer.trailers(commit.message))
     lines = list(dict.fromkeys([*found, *(f"Co-authored-by: {author}" for author in authors)]))
     credits = [line for line in lines if line.partition(":")[0].lower().endswith("-by")]
+    credits += (line for line in lines if line.startswith(trailer.AGENT_KEY))
     change_ids = [line for line in lines if line.startswith("Change-Id:")]
     kept = {*credits, *change_ids}
     bodies = (

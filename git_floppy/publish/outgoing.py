@@ -16,6 +16,18 @@ from git_floppy.memory.checkouts import Checkout
 from git_floppy.privacy.audience import already_has
 
 _LISTED_COMMITS = 10
+SQUASH_FIRST = "first run `git floppy wrap --squash`, or earlier drafts of the memory may go too"
+WAITING = "the notes wait behind your unpushed commits, and go out with your next push"
+
+
+class Waiting(FloppyError):
+    """A wrap stands behind the user's own commits, as it does on any feature branch."""
+
+    def __init__(self, *, has_drafts: bool) -> None:
+        message = "an unpushed commit has words that were changed since"
+        super().__init__(
+            WAITING, None, [Finding("drafts", WARNING, None, message, SQUASH_FIRST)] * has_drafts
+        )
 
 
 def push_policy(checkout: Checkout) -> str:
@@ -46,7 +58,9 @@ def is_users_own(checkout: Checkout, commit: Commit) -> bool:
     if checkout.is_store:
         return False
     changes_more = any(c.path in (CONFIG_PATH, checkout.status) and c.old for c in commit.changes)
-    is_unmarked_wrap = is_default(commit.message) and KEY not in commit.message  # as 0.1.0 made them
+    is_unmarked_wrap = KEY not in commit.message and is_default(
+        checkout, commit.message
+    )  # as 0.1.0 made them
     return not (commit.is_merge or is_unmarked_wrap) and (changes_more or paths <= {CONFIG_PATH})
 
 
@@ -75,7 +89,10 @@ def without_pulled(checkout: Checkout, remote: str, pending: Sequence[Commit]) -
     return [commit for commit in pending if commit.oid in lacking]
 
 
-def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
+def users_own(
+    checkout: Checkout, pending: Sequence[Commit], upstream: str | None, trunk: Sequence[str] = ()
+) -> list[Commit]:
+    """Code that is as the `trunk` has it is nobody's own."""
     own = [commit for commit in pending if is_users_own(checkout, commit)]
     merges = [commit for commit in pending if commit.is_merge]
     if own or checkout.is_store or not merges:
@@ -85,6 +102,8 @@ def users_own(checkout: Checkout, pending: Sequence[Commit], upstream: str | Non
     start = next(iter(repo.merge_bases(head, upstream)), None) if upstream else merges[0].parents[0]
     net = changes.between(repo, start, head)
     code = {change.path for change in net if checkout.is_code_path(change.path)}
+    for base in (base for tip in trunk if code for base in repo.merge_bases(head, tip)[:1]):
+        code &= {change.path for change in changes.between(repo, base, head)}
     return merges if code - watched_in(checkout, pending) else []
 
 
@@ -102,7 +121,7 @@ def held_by(checkout: Checkout, own: Sequence[Commit], *, has_drafts: bool) -> F
         message = f"{commits} of yours would go out too"
         hint = "push them yourself when they are ready, or run: git floppy sync --push-code"
         if has_drafts:
-            hint += "\nfirst run `git floppy wrap --squash`, or earlier drafts of the memory may go too"
+            hint += f"\n{SQUASH_FIRST}"
     return FloppyError(listed(message, own), hint)
 
 

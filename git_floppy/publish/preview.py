@@ -9,7 +9,7 @@ from git_floppy.base.locks import locked_folders
 from git_floppy.base.text import one_line
 from git_floppy.commit.making import rehearse_commit
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.commit.plan import Request
+from git_floppy.commit.request import Request
 from git_floppy.git import changes
 from git_floppy.git.patch import changed_lines
 from git_floppy.guard.judge import distinct

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError, LockTimeout, as_failure
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import join
-from git_floppy.base.text import count
+from git_floppy.base.text import command, count
 from git_floppy.formats import kinds
 from git_floppy.git import changes
+from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.git.changes import Commit, History
+from git_floppy.git.network import TimedOut, Unreachable
+from git_floppy.git.proposed import was_pushed
 from git_floppy.git.reflog import FOLD, SQUASH
 from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.guard.judge import BY_MERGING
@@ -24,14 +27,19 @@ from git_floppy.merge.choices import Choices
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.publish import outgoing, rewrites
 from git_floppy.publish.actions import Actions
+from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.drafts import check_none_replaced, drafts_in
 from git_floppy.publish.options import Options
-from git_floppy.publish.remote import Destination, Refused, find_destination
+from git_floppy.publish.refusals import Declined, Raced, Refused
+from git_floppy.publish.remote import Deleted, Destination, find_destination
+from git_floppy.publish.route import Route, find_route
 from git_floppy.store.cloning import check_origin
 from git_floppy.store.health import check_audience
 from git_floppy.views.stored import CommitView
 
 _ATTEMPTS = 40
+# For a remote that only ever says that another push is under way.
+_BUSY_ATTEMPTS = 6
 
 
 class Push(NamedTuple):
@@ -57,6 +65,8 @@ class Publisher(ABC):
         self._policy = outgoing.push_policy(checkout)
         self._may_push_code = options.push_code or self._policy == "all"
         self._merge_warnings: list[Finding] = []
+        # While the default branch is only brought level: where its commits go afterwards.
+        self._review: Destination | None = None
         self.choices = Choices(checkout, options.keep, options.sync_command, is_real=actions.is_real)
         self.is_published = False
         self.summary = "nothing to publish"
@@ -72,6 +82,9 @@ class Publisher(ABC):
         try:
             self._actions.update_records()
             self._run()
+        except outgoing.Waiting as waiting:
+            self.summary = waiting.message
+            self.findings += waiting.findings
         except (FloppyError, OSError) as error:
             self.fail(as_failure(error))
 
@@ -87,8 +100,8 @@ class Publisher(ABC):
         """The commit that has our work and the remote's."""
 
     @abstractmethod
-    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> bool:
-        """Push, and bring the files level. False when someone else pushed first."""
+    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> None:
+        """Push, and bring the files level."""
 
     @abstractmethod
     def _is_worth_a_fetch(self, destination: Destination) -> bool: ...
@@ -105,25 +118,73 @@ class Publisher(ABC):
         if checkout.store:
             check_origin(checkout.store, self._repo)
             check_audience(checkout.layout, checkout.store)
-        remote, usual = find_destination(checkout)
-        if remote is None:
+        route = find_route(checkout, options.branch)
+        if route.remote is None:
             self.summary = "nothing published (no remote)"
             return
-        self._branch = usual.local if usual else None
-        aside = options.branch and Destination(self._repo, remote, options.branch, None)
-        if aside and (not usual or (checkout.is_code and usual.branch != aside.branch)):
-            self._exchange(aside)
+        self._branch = route.usual.local if route.usual else None
+        try:
+            self._follow(route, route.remote)
+        except (Unreachable, TimedOut):
+            if destination := route.review or route.usual:
+                self._wait_if_behind_own(destination, destination.last_seen())
+            raise
+
+    def _follow(self, route: Route, remote: str) -> None:
+        usual, review, options = route.usual, route.review, self._options
+        if review and not (options.branch and usual and not self.checkout.is_code):
+            self._propose(route, review)
         elif not usual:
             if self._has_something_to_send(remote, None):
-                raise outgoing.detached_head(checkout)
+                raise outgoing.detached_head(self.checkout)
         elif self._is_worth_a_fetch(usual):
             try:
                 self._exchange(usual)
-            except Refused as refusal:
-                if not aside or aside.branch == usual.branch:
-                    hint = f"if {usual.branch} is protected, run: git floppy wrap --branch NAME"
-                    raise Refused(refusal.message, hint) from None
-                self._exchange(aside)
+            except Deleted:
+                if not self._has_all_landed(remote):
+                    raise
+            except Declined as refusal:
+                if not review:
+                    raise Refused(refusal.message, self._way_round(usual)) from None
+                self._exchange(review)
+
+    def _propose(self, route: Route, review: Destination) -> None:
+        usual, options = route.usual, self._options
+        if not (options.branch or options.bring_in or self._has_something_to_send(review.remote, None)):
+            return
+        if usual and route.is_trunk and (options.bring_in or not options.branch):
+            self._review = review
+            try:
+                self._exchange(usual)
+            except Blocked:
+                if options.bring_in:
+                    raise
+            finally:
+                self._review = None
+            if self._actions.head() == usual.last_seen() or self._policy == "never":
+                return
+        self._exchange(review)
+
+    def _way_round(self, usual: Destination) -> str:
+        once = "git floppy wrap --branch NAME"
+        if not self.checkout.is_code or is_on_feature_branch(self._repo):
+            return f"if {usual.branch} is protected, run: {once}"
+        return (
+            f"if {usual.branch} is protected, send its wraps to a branch, for one rolling pull request:\n"
+            f"git floppy config set wrap_branch memory-updates && git floppy wrap\nor just this once: {once}"
+        )
+
+    def _has_all_landed(self, remote: str) -> bool:
+        """For a branch that the remote has deleted, or would have to make anew."""
+        from git_floppy.merge.landed_work import landing_of
+
+        head = self._actions.head()
+        if not (self.checkout.is_code and head and head != self._judged and was_pushed(self._repo, head)):
+            return False
+        if landing_of(self.checkout, head, self._actions.trunk_tips(remote, afresh=True)):
+            self.summary = "nothing to publish, as this work has landed in the default branch"
+            return True
+        return False
 
     def _why_not(self) -> str:
         if not self._options.no_push:
@@ -140,10 +201,15 @@ class Publisher(ABC):
         return outgoing.concerns_memory(self.checkout, pending) or (bool(pending) and self._may_push_code)
 
     def _exchange(self, destination: Destination) -> None:
+        race, tried_on, busy = None, None, 0
         for attempt in range(_ATTEMPTS):
             seen = destination.last_seen() if self._may_be_forced(destination) else None
             destination, upstream = self._actions.fetch(destination)
             self.choices.remote_was_fetched()
+            if race and upstream == tried_on:
+                busy += 1
+                if not race.is_under_way or busy >= _BUSY_ATTEMPTS:
+                    raise race
             try:
                 push = self._prepare(destination, upstream)
             except FloppyError as error:
@@ -153,13 +219,27 @@ class Publisher(ABC):
                 raise
             if not push:
                 return
-            is_pushing = push.tip != upstream and self._policy != "never"
+            is_pushing = push.tip != upstream and self._is_sending
             if is_pushing:
                 self._judge_proposal(destination, push.tip)
-            if self._send(destination, push, is_pushing):
+            try:
+                self._send(destination, push, is_pushing)
+            except Raced as error:
+                race, tried_on = error, upstream
+                time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
+            else:
                 return
-            time.sleep(os.urandom(1)[0] / 255 * min(0.05 * 2**attempt, 1.5))
         raise FloppyError(f"others kept pushing to {destination} first, {_ATTEMPTS} times")
+
+    @property
+    def _is_sending(self) -> bool:
+        return self._policy != "never" and not self._review
+
+    @property
+    def _may_wait(self) -> bool:
+        """`sync`, and a wrap that names a branch, were asked for proof that the notes are out."""
+        is_asked = self._options.bring_in or self._options.branch
+        return self.checkout.is_code and not (is_asked or self._may_push_code or self._policy == "never")
 
     def _may_be_forced(self, destination: Destination) -> bool:
         return self.checkout.is_code and destination.branch not in DEFAULT_BRANCHES
@@ -179,14 +259,17 @@ class Publisher(ABC):
             return Push(head, upstream, 0) if upstream else None
         is_diverged = upstream is not None and not any(upstream in commit.parents for commit in pending)
         is_just_ours = [commit.oid for commit in pending] == [self._judged]
-        if destination.local and not (is_just_ours and upstream in pending[0].parents):
+        # With a push URL, a plain `git push` has the tracking ref stand for two places in turn.
+        is_twofold = self._review and self._review.url
+        if destination.local and not is_twofold and not (is_just_ours and upstream in pending[0].parents):
             try:
                 rewrites.check_remote_not_rewritten(checkout, destination, head, upstream)
             except rewrites.Rewritten as rewritten:
                 if not (checkout.store and self._options.rejoin):
                     raise
                 return self._rejoined(destination, head, upstream, rewritten.last)
-            if upstream and is_diverged:
+            # A feature branch that was rebased waits for the user's forced push.
+            if upstream and is_diverged and not (self._may_wait and self._is_rebased(destination, pending)):
                 rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)
         if len(pending) > 1 and self._policy != "never":
             rewrites.check_none_dropped(checkout, destination.remote, pending)
@@ -194,40 +277,125 @@ class Publisher(ABC):
             outgoing.check_none_held_back(checkout, pending)
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
-        if not is_diverged and self._policy == "never":
+        if upstream and destination.local and not is_diverged and self._is_spent(pending, head, upstream):
+            return Push(head, upstream, 0)
+        if not (is_diverged or self._is_sending):
             return Push(head, head, 0)
-        # A replay would make pulled commits anew, and only a branch for review takes them as they are.
-        is_for_review = not destination.local and destination.branch not in DEFAULT_BRANCHES
-        ours = outgoing.without_pulled(checkout, destination.remote, pending) if is_for_review else pending
-        if not self._may_push_code and (own := outgoing.users_own(checkout, ours, upstream)):
-            if is_diverged or outgoing.concerns_memory(checkout, pending):
-                # The hint would advise a push, which no hook may be there to stop.
-                if self._policy != "never" and self._retracted.withdrawals:
-                    self.findings += self._retractions_in(head, destination.remote)
-                raise outgoing.held_by(
-                    checkout, own, has_drafts=any(x.lines for x in drafts_in(checkout, pending))
-                )
+        if destination.is_for_review and not upstream and self._has_all_landed(destination.remote):
             return None
-        if self._policy != "never" and (not is_just_ours or self._needs_judging_again(pending[0])):
+        start = head
+        if own := self._own(destination, pending, upstream):
+            if not (carried := self._past_landed_code(destination, pending, own[-1])):
+                if is_diverged or outgoing.concerns_memory(checkout, pending):
+                    raise self._held_by(own, pending, destination.remote)
+                return None
+            start = carried
+            pending = outgoing.pending_commits(checkout, start, destination.remote, upstream, present)
+            if not pending:
+                return Push(head, upstream, 0) if upstream else None
+            is_diverged = upstream is not None and not any(upstream in each.parents for each in pending)
+        if upstream and destination.is_for_review and self._has_no_news(destination, pending):
+            return Push(head, upstream, 0)
+        if self._is_sending and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
-            self._judge(head, destination.remote, upstream, present)
-        if self._policy != "never" and not is_just_ours:
+            self._judge(start, destination.remote, upstream, present)
+        if self._is_sending and not is_just_ours:
             from git_floppy.publish.folding import check_none_unfolded
 
             check_none_replaced(checkout, pending)
             check_none_unfolded(checkout, pending, lambda: self._actions.known_to(destination.remote))
         if not (upstream and is_diverged):
-            return Push(head, head, len(pending))
+            return Push(head, start, self._count(destination, pending))
         tip = self._joined(destination, pending, upstream)
-        if self.choices.has_any and self._policy != "never":
+        if destination.local and tip != upstream and self._is_spent(pending, tip, upstream):
+            if self.choices.has_any or self._merge_warnings:
+                self._keep_given_up(head)
+            tip = upstream
+        elif self.choices.has_any and self._policy != "never":
             tip = self._without_given_up(destination, head, tip)
         # A replay leaves out what the remote has already.
-        return Push(
-            head,
-            tip,
-            min(len(pending), len(changes.commit_ids(self._repo, [tip], History([upstream])))),
-            pending,
+        sent = len(changes.commit_ids(self._repo, [tip], History([upstream])))
+        return Push(head, tip, min(self._count(destination, pending), sent), pending)
+
+    def _ours(self, destination: Destination, pending: Sequence[Commit]) -> Sequence[Commit]:
+        """A replay would make pulled commits anew, and only a branch for review takes them as they are."""
+        if not destination.is_for_review:
+            return pending
+        return outgoing.without_pulled(self.checkout, destination.remote, pending)
+
+    def _count(self, destination: Destination, pending: Sequence[Commit]) -> int:
+        return len(self._ours(destination, pending)) or len(pending)
+
+    def _own(self, destination: Destination, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
+        if self._may_push_code:
+            return []
+        trunk = (
+            self._actions.trunk_tips(destination.remote, afresh=False) if destination.is_for_review else ()
         )
+        return outgoing.users_own(self.checkout, self._ours(destination, pending), upstream, trunk)
+
+    def _has_no_news(self, destination: Destination, pending: Sequence[Commit]) -> bool:
+        """A pull request gains nothing from a merge that only brought the default branch level here."""
+        if not pending[-1].is_merge or self._options.branch:
+            return False
+        trunk = History(self._actions.trunk_tips(destination.remote, afresh=False))
+        lacking = changes.commit_ids(self._repo, [pending[-1].oid], trunk)
+        return all(each.is_merge and not each.changes for each in pending if each.oid in lacking)
+
+    def _is_rebased(self, destination: Destination, pending: Sequence[Commit]) -> bool:
+        is_own = any(outgoing.is_users_own(self.checkout, commit) for commit in pending)
+        return is_own and self._may_be_forced(destination)
+
+    def _is_spent(self, pending: Sequence[Commit], tip: str, upstream: str) -> bool:
+        """Whether commits that went to a review add nothing to the upstream any more."""
+        if not pending[-1].is_merge and tip == pending[-1].oid:
+            return False
+        repo, written = self._repo, [commit for commit in pending if not commit.is_merge]
+        if not written or changes.tree_of(repo, tip) != changes.tree_of(repo, upstream):
+            return False
+        own = [commit for commit in written if outgoing.is_users_own(self.checkout, commit)]
+        return all(was_pushed(repo, commit.oid) for commit in own or written[:1])
+
+    def _past_landed_code(
+        self, destination: Destination, pending: Sequence[Commit], last: Commit
+    ) -> str | None:
+        """If the default branch has the user's commits up to the `last`: the later wraps, on top of that."""
+        if not self.checkout.is_code:
+            return None
+        from git_floppy.merge.landed_work import carried_onto, landing_of
+
+        is_trunk = destination.local and not is_on_feature_branch(self._repo)
+        afresh = not is_trunk and was_pushed(self._repo, last.oid)
+        tips = self._actions.trunk_tips(destination.remote, afresh=afresh)
+        if (landing := landing_of(self.checkout, last.oid, tips)) in (None, last.oid):
+            return None
+        rest = changes.commits(self._repo, [pending[-1].oid], History([last.oid, *tips]))
+        if destination.local and not is_trunk:
+            if rest and not destination.last_seen():
+                other = command("git", "floppy", "wrap", "--branch", f"{destination.branch}-notes")
+                message = f"the code of {destination.local} has landed, so no push of it will take the notes"
+                raise FloppyError(message, f"publish them to a new branch: {other}")
+            return None
+        return landing and carried_onto(self.checkout, rest, landing)
+
+    def _held_by(self, own: Sequence[Commit], pending: Sequence[Commit], remote: str) -> FloppyError:
+        # Either answer would advise a push, which no hook may be there to stop.
+        if self._policy != "never" and self._retracted.withdrawals:
+            self.findings += self._retractions_in(pending[-1].oid, remote)
+        has_drafts = any(each.lines for each in drafts_in(self.checkout, pending))
+        if self._may_wait and not errors_in(self.findings):
+            return outgoing.Waiting(has_drafts=has_drafts)
+        return outgoing.held_by(self.checkout, own, has_drafts=has_drafts)
+
+    def _wait_if_behind_own(self, destination: Destination, upstream: str | None) -> None:
+        """Notes that would have waited anyway have no need of the network."""
+        pending = outgoing.pending_commits(self.checkout, self._actions.head(), destination.remote, upstream)
+        if self._may_wait and pending and (own := self._own(destination, pending, upstream)):
+            raise self._held_by(own, pending, destination.remote) from None
+
+    def _keep_given_up(self, head: str) -> None:
+        ref = self._actions.keep(head, "given-up")
+        self.remarks.append(f"what you gave up is not sent, and stays on this machine in {ref}")
 
     def _without_given_up(self, destination: Destination, head: str, merge: str) -> str:
         from git_floppy.publish.squash import without_given_up
@@ -238,8 +406,7 @@ class Publisher(ABC):
             self.checkout, merge, known, self._retracted, with_drafts=bool(destination.local)
         )
         if tip != merge:
-            ref = self._actions.keep(head, "given-up")
-            self.remarks.append(f"what you gave up is not sent, and stays on this machine in {ref}")
+            self._keep_given_up(head)
         return tip
 
     def _needs_judging_again(self, commit: Commit) -> bool:
@@ -322,7 +489,7 @@ class Publisher(ABC):
         return [each for each in findings if each.rule == MADE_PRIVATE]
 
     def _judge_proposal(self, destination: Destination, tip: str) -> None:
-        if destination.branch not in DEFAULT_BRANCHES:
+        if destination.branch not in DEFAULT_BRANCHES and not destination.ref:
             from git_floppy.guard.proposals import judge_proposals
 
             tips, may_ask = {destination.branch: tip}, self._actions.is_real
@@ -369,6 +536,8 @@ class Publisher(ABC):
                 self.findings += self._faults_after_merging(push.tip)
         elif self._policy == "never":
             self.summary = f"brought in {destination}; nothing published ({self._why_not()})"
+        elif destination.is_for_review and push.head != push.tip:
+            self.summary = f"nothing new for {destination}"
         else:
             self.summary = f"{'up to date with' if push.tip == push.head else 'brought in'} {destination}"
 
@@ -381,9 +550,10 @@ class Publisher(ABC):
         return [f.as_warning(BY_MERGING if f.rule in SIZE_RULES else "after merging") for f in findings]
 
     def _finding(self, rule: str, severity: str, error: FloppyError) -> Finding:
-        hint = error.hint or (
-            None if error.findings else f"the commits are safe here; later, run: {self._options.sync_command}"
-        )
+        later = "try again later" if self._options.bring_in else f"later, run: {self._options.sync_command}"
+        if isinstance(error, Refused):
+            later = "the same push would be refused again, so mend that first"
+        hint = error.hint or (None if error.findings else f"the commits are safe here; {later}")
         return Finding(rule, severity, None, f"{self.checkout.name}: {error.message}", hint)
 
 

@@ -31,20 +31,27 @@ class _CodePublisher(Publisher):
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import replay
 
-        if not destination.local:
+        if not destination.local or self._is_in_review(pending, upstream):
             return self._merged(destination, pending, upstream)
         tip, warnings = replay(self.checkout, pending, upstream, self.choices)
         self._merge_warnings += warnings
         return tip
 
-    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> bool:
+    def _is_in_review(self, pending: Sequence[Commit], upstream: str) -> bool:
+        """Replayed, the commits of an open pull request would come to it twice. Gerrit wants just that."""
+        from git_floppy.merge.landed import landed
+
+        sent = self._review and not self._review.ref and self._review.last_seen()
+        is_sent = sent and self._repo.is_ancestor(pending[0].oid, sent)
+        return bool(is_sent) and not landed(self.checkout, pending, [upstream], in_doubt=True)
+
+    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> None:
         if destination.local and push.tip != push.head:
             # Pushed first, commits that were replayed would be replayed again.
             self._check_out(push.head, push.tip)
-        if is_pushing and not self._actions.push(destination, push.tip):
-            return False
+        if is_pushing:
+            self._actions.push(destination, push.tip)
         self._report(destination, push, is_pushing)
-        return True
 
 
 class _StorePublisher(Publisher):
@@ -62,13 +69,12 @@ class _StorePublisher(Publisher):
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         return self._merged(destination, pending, upstream)
 
-    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> bool:
-        if is_pushing and not self._actions.push(destination, push.tip):
-            return False
+    def _send(self, destination: Destination, push: Push, is_pushing: bool) -> None:
+        if is_pushing:
+            self._actions.push(destination, push.tip)
         self._report(destination, push, is_pushing)
         if destination.local and self._actions.head() != push.tip:
             self._catch_up(push.head, push.tip)
-        return True
 
     def _catch_up(self, head: str | None, tip: str) -> None:
         try:

@@ -1,27 +1,22 @@
 """The branch of a remote that a repository publishes to: fetching it, and pushing to it."""
 
-import re
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.base.text import command
+from git_floppy.base.text import command, redacted
 from git_floppy.git.committing import judged
 from git_floppy.git.locking import uninterrupted
 from git_floppy.git.network import Unreachable, fetch_objects, remote_refs, run_remote
-from git_floppy.git.repo import Repo
+from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import Completed
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.publish.refusals import refusal
 
 _HEADS = "refs/heads/"
-# How git and the forges say that someone else pushed at the same moment.
-_LOST_A_RACE = re.compile(
-    r"fetch first|non-fast-forward|stale info|cannot lock|failed to (?:lock|update)|incorrect old value"
-    r"|reference already exists|unable to migrate"
-)
 
 
-class Refused(FloppyError):
-    """The remote, or a pre-push hook, turned the push down."""
+class Deleted(FloppyError):
+    """The remote no longer has the branch that this one tracks."""
 
 
 class Destination(NamedTuple):
@@ -30,13 +25,26 @@ class Destination(NamedTuple):
     branch: str
     # The branch that is checked out; None when the push goes elsewhere, and so moves nothing here.
     local: str | None
+    # Where the remote's pushes go, if that is not where its fetches come from.
+    url: str = ""
+    # What to push to in place of the branch, such as Gerrit's refs/for/main. It cannot be fetched.
+    ref: str = ""
+    # Its name among the tracking refs, if the branch's own is that of another place.
+    tracked_as: str = ""
 
     def __str__(self) -> str:
+        if self.ref or self.url:
+            return f"{self.ref or self.branch} of {redacted(self.url or self.remote)}"
         return f"{self.remote}/{self.branch}"
 
     @property
+    def is_for_review(self) -> bool:
+        """Such a one takes the default branch's commits as they are."""
+        return not self.local and bool(self.tracked_as or self.branch not in DEFAULT_BRANCHES)
+
+    @property
     def tracking_ref(self) -> str:
-        return f"refs/remotes/{self}"
+        return f"refs/remotes/{self.remote}/{self.tracked_as or self.branch}"
 
     @property
     def is_upstream(self) -> bool:
@@ -47,6 +55,9 @@ class Destination(NamedTuple):
 
     def fetch(self, timeout_s: float) -> str | None:
         """The remote's commit, or None when it has no such branch."""
+        if self.ref:
+            sent, head = self.last_seen(), self.repo.commit()
+            return sent if sent and head and self.repo.is_ancestor(sent, head) else None
         refspecs = [f"+{_HEADS}{self.branch}:{self.tracking_ref}"]
         if self._fetched(refspecs, timeout_s).status:
             if self.branch not in self.branches(timeout_s):
@@ -58,29 +69,27 @@ class Destination(NamedTuple):
 
     def branches(self, timeout_s: float) -> list[str]:
         """The remote's branches, its default one first."""
-        refs = remote_refs(self.repo.git, self.remote, timeout_s)
+        refs = remote_refs(self.repo.git, self.url or self.remote, timeout_s)
         return [ref.removeprefix(_HEADS) for ref in refs if ref.startswith(_HEADS)]
 
     def _fetched(self, refspecs: list[str], timeout_s: float) -> Completed:
         with uninterrupted(self.repo) as git:
-            return fetch_objects(git, self.remote, refspecs, timeout_s)
+            return fetch_objects(git, self.url or self.remote, refspecs, timeout_s)
 
-    def push(self, commit: str, timeout_s: float) -> bool:
-        """False when someone else pushed first. Never forces."""
+    def push(self, commit: str, timeout_s: float) -> None:
+        """Raises Refused. Never forces."""
         options = ("--porcelain", "--no-follow-tags", "--recurse-submodules=no")
-        args = ["push", *options, "--", self.remote, f"{commit}:{_HEADS}{self.branch}"]
+        args = ["push", *options, "--", self.remote, f"{commit}:{self.ref or _HEADS + self.branch}"]
         with uninterrupted(self.repo) as git:
             done = run_remote(judged(git, "pre-push"), args, timeout_s)
-        if done.status == 0:
-            self._record(commit)
-            return True
         report = done.stdout.decode(errors="replace").splitlines()
+        verdict = "".join(line.rpartition("\t")[2] for line in report if line.startswith("!"))
+        if done.status == 0 or (self.ref and "no new changes" in verdict):  # Gerrit has it already
+            self._record(commit)
+            return
         if any(line.startswith((" \t", "*\t")) for line in report):
             self.unsee(commit)  # of several push URLs, any that takes the commit moves the ref
-        verdict = "".join(line.rpartition("\t")[2] for line in report if line.startswith("!"))
-        if _LOST_A_RACE.search(verdict):
-            return False
-        raise Refused(f"the push to {self} was refused{verdict and ': '}{verdict}\n{done.complaint}".rstrip())
+        raise refusal(str(self), verdict, done.complaint)
 
     def unsee(self, commit: str) -> None:
         """Put the tracking ref back to where it was before it came to this commit."""
@@ -97,11 +106,13 @@ class Destination(NamedTuple):
         self.repo.git.run("config", f"branch.{self.local}.merge", f"{_HEADS}{self.branch}")
 
     def _record(self, commit: str) -> None:
-        if (
-            self.repo.settings.get(f"remote.{self.remote}.fetch")
-            != f"+{_HEADS}*:refs/remotes/{self.remote}/*"
-        ):
+        usual = f"+{_HEADS}*:refs/remotes/{self.remote}/*"
+        if self.tracked_as or self.repo.settings.get(f"remote.{self.remote}.fetch") != usual:
             self.repo.git.run("update-ref", self.tracking_ref, commit)  # a single-branch clone does not
+        if self.url and self.tracked_as and not self.ref:
+            self._replace(tracked_as="").unsee(
+                commit
+            )  # git took the fork's branch for the one that it fetches
         if self.local and f"branch.{self.local}.merge" not in self.repo.settings:
             self.make_upstream()
 
@@ -140,7 +151,7 @@ def fetch(checkout: Checkout, destination: Destination, timeout_s: float) -> tup
     seen, others = destination.last_seen(), destination.branches(timeout_s)
     if destination.branch in others:  # another machine has just filled the empty remote
         return destination, destination.fetch(timeout_s)
-    if checkout.store and others:
+    if checkout.store and others and not checkout.store.branch:
         # A store has one branch, whatever the remote or the first machine chose to call it.
         destination = destination._replace(branch=others[0])
         destination.make_upstream()
@@ -149,8 +160,9 @@ def fetch(checkout: Checkout, destination: Destination, timeout_s: float) -> tup
         return destination, destination.fetch(timeout_s)
     if (seen or others) and not checkout.store:
         again = command(*checkout.git_command, "push", "-u", destination.remote, "HEAD")
-        hint = f"publish to another with `git floppy wrap --branch NAME`, or make it again: {again}"
-        raise FloppyError(f"the branch {destination} was deleted on the remote", hint)
+        other = command("git", "floppy", "wrap", "--branch", f"{destination.branch}-notes")
+        hint = f"publish to another with `{other}`, or make it again: {again}"
+        raise Deleted(f"the branch {destination} was deleted on the remote", hint)
     return destination, None
 
 

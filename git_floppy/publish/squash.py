@@ -176,7 +176,9 @@ class _Rewriter:
             self.copies[commit.oid] = next(iter(latest), None)
             return
         # A commit that was amended or squashed from a wrap still names the notes.
-        words = self._retracted.messages.harmless(checkout, commit, without_listing(commit.message))
+        words = self._retracted.messages.harmless(
+            checkout, commit, without_listing(checkout.config, commit.message)
+        )
         message = None if words == commit.message else words
         self.copies[commit.oid] = copy_commit(repo, commit.oid, tree, parents, message)
 

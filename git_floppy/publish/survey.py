@@ -8,13 +8,15 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.text import count, listing
 from git_floppy.commit.main_checkout import waiting_findings
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, History, commit_ids
+from git_floppy.git.proposed import was_pushed
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import checkouts
 from git_floppy.memory.discarded import discarded
 from git_floppy.memory.reinforced import reinforced_meanwhile
 from git_floppy.publish import outgoing
-from git_floppy.publish.remote import Destination, find_destination
+from git_floppy.publish.remote import Destination
+from git_floppy.publish.route import find_route
 from git_floppy.store.health import outside_git, wiring_findings
 
 
@@ -26,8 +28,9 @@ class RepositoryState:
         self.branch = self.repo.branch()
         self.remote: str | None = next(iter(self.repo.remotes), None)
         self.destination: Destination | None = None
+        self.review: Destination | None = None
         with suppress(FloppyError):  # publishing explains an unclear remote
-            self.remote, self.destination = find_destination(self.checkout)
+            self.remote, self.destination, self.review, _ = find_route(self.checkout)
 
     @cached_property
     def upstream(self) -> str | None:
@@ -52,7 +55,43 @@ class RepositoryState:
 
     @property
     def unpublished(self) -> list[str]:
-        paths = (change.path for commit in self.pending for change in commit.changes)
+        return self._memory_in(self._unsent)
+
+    @property
+    def in_review(self) -> list[str]:
+        """What has gone to the branch for review, and has yet to land."""
+        return self._memory_in([each for each in self._unlanded if each not in self._unsent])
+
+    @cached_property
+    def is_waiting(self) -> bool:
+        """Whether what is unpublished stands behind the user's own commits."""
+        if not self.checkout.is_code or outgoing.push_policy(self.checkout) != "auto" or not self.unpublished:
+            return False
+        return bool(outgoing.users_own(self.checkout, self._unsent, self.upstream))
+
+    @cached_property
+    def _unlanded(self) -> list[Commit]:
+        checkout, pending = self.checkout, self.pending
+        if not (checkout.is_code and self.remote and self._memory_in(pending)):
+            return pending
+        own = [commit for commit in pending if outgoing.is_users_own(checkout, commit)]
+        tips = sorted(self.repo.default_tips(self.remote))
+        for last in (each for each in (pending[-1], *own[-1:]) if was_pushed(self.repo, each.oid)):
+            from git_floppy.merge.landed_work import landing_of
+
+            if landing_of(checkout, last.oid, tips) not in (None, last.oid):
+                return pending[pending.index(last) + 1 :]
+        return pending
+
+    @cached_property
+    def _unsent(self) -> list[Commit]:
+        if not (self._unlanded and self.review and (sent := self.review.last_seen())):
+            return self._unlanded
+        lacking = commit_ids(self.repo, [self._unlanded[-1].oid], History([sent]))
+        return [commit for commit in self._unlanded if commit.oid in lacking and not commit.is_merge]
+
+    def _memory_in(self, commits: list[Commit]) -> list[str]:
+        paths = (change.path for commit in commits for change in commit.changes)
         return sorted({self.checkout.typed(path) for path in paths if self.checkout.is_memory(path)})
 
 
@@ -68,7 +107,10 @@ def open_problems(layout: Layout) -> list[Finding]:
         message = f"{count(len(unwrapped), 'file')} not wrapped yet: {listing(unwrapped)}"
         findings.append(Finding("unwrapped", WARNING, None, message, "run: git floppy wrap"))
     for standing in filter(_is_expected_to_publish, every):
-        if unpublished := standing.unpublished:
+        if standing.is_waiting:
+            message = f"waiting for your next push: {listing(standing.unpublished)}"
+            findings.append(Finding("waiting", WARNING, None, message))
+        elif unpublished := standing.unpublished:
             message = f"{standing.checkout.name} has unpublished commits: {listing(unpublished)}"
             findings.append(Finding("unpublished", WARNING, None, message, "run: git floppy sync"))
     for standing in every:

@@ -8,8 +8,9 @@ from git_floppy.base.errors import FloppyError, UsageError, as_failure
 from git_floppy.base.findings import ERROR, WARNING, Finding, condensed, errors_in
 from git_floppy.base.text import count, listing
 from git_floppy.commit.making import is_as_judged, make_commit, reserve_message
-from git_floppy.commit.plan import Plan, Request
+from git_floppy.commit.plan import Plan
 from git_floppy.commit.removals import record_removals
+from git_floppy.commit.request import Request
 from git_floppy.config.layers import load_config
 from git_floppy.git.changes import uncommitted
 from git_floppy.git.committing import reveal_sparse_files
@@ -184,6 +185,10 @@ def _commit(plan: Plan, message: str | None, made: dict[Checkout, _Commits]) -> 
         commits.files.update(map(checkout.typed, next_commit.taken))
         if not is_as_judged(next_commit, commits.last):
             commits.is_as_judged = are_as_judged = False
+    if plan.moved_from_main:
+        from git_floppy.commit.bringing import unstage_in_main
+
+        unstage_in_main(plan.commits[0].checkout.layout, plan.moved_from_main)
     return are_as_judged
 
 

@@ -92,7 +92,8 @@ def _figure(anchor: str, number: int, label: str, *, is_bad: bool = True) -> Htm
 
 def _document(layout: Layout, scopes: list[Scope], sections: list[Html]) -> str:
     repo = layout.repo
-    title = f"Memory of {layout.config.public_key or os.path.basename(repo.main_checkout or repo.top)}"
+    key = layout.config.project_key if layout.config.memory_branch else layout.config.public_key
+    title = f"Memory of {key or os.path.basename(repo.main_checkout or repo.top)}"
     style, script = (
         Html(files(__package__).joinpath(name).read_text("utf-8")) for name in ("page.css", "page.js")
     )

@@ -25,7 +25,8 @@ class Rank(IntEnum):
     SCOPES = 9
     TASKS = 10
     DETOURS = 11
-    INDEX = 12
+    NEW_NOTES = 12
+    INDEX = 13
 
 
 class Part(NamedTuple):

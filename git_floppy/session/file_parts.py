@@ -1,7 +1,7 @@
 """The parts of the start block that come from files: status files, lifted sections and the index."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cache
 
@@ -10,15 +10,19 @@ from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import join
 from git_floppy.base.text import command
 from git_floppy.formats import kinds, markdown
-from git_floppy.formats.index import LIFTED_HEADINGS, Index
+from git_floppy.formats.index import LIFTED_HEADINGS, Index, pointer_line
+from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
+from git_floppy.memory.corpus import Corpus, excluded_from, open_corpus
+from git_floppy.memory.pending_pointers import owed, pending
 from git_floppy.personal import diary
 from git_floppy.personal.files import read_private
 from git_floppy.session import anchors, sections
 from git_floppy.session.block import Part, Rank
 from git_floppy.session.problems import reported
 from git_floppy.session.source import Source
+from git_floppy.views.disk import DiskView
 
 _DIARY_DAYS = 4000
 
@@ -62,6 +66,14 @@ class FileParts:
         kept = sections.tidy([line for number, line in enumerate(lines) if number not in self._lifted])
         yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", kept)
 
+    def pending_pointers(self) -> Iterator[Part]:
+        if self._layout.project.repo is self._layout.repo:
+            corpus = open_corpus(self._layout, self._layout.project)
+            lines = _pointers_to(pending(self._layout, corpus))
+            yield Part(
+                Rank.NEW_NOTES, "the new notes", "git floppy list", "New, and not in the index yet", lines
+            )
+
     def main_checkout_index(self) -> Iterator[Part]:
         """The pointers of the main checkout to notes that this worktree lacks."""
         if (root := self._layout.main_memory) and not self._file(self._index).is_from_main:
@@ -69,6 +81,8 @@ class FileParts:
             here = self._layout.project.root
             pointers = Index(kinds.ROOT_INDEX, files.read_text(path) or "").pointers
             lines = [each.text for each in pointers if not os.path.lexists(f"{here}/{each.targets[0]}")]
+            new = owed(Corpus(DiskView(root), "", "", excluded_from(self._layout, self._layout.project)))
+            lines += _pointers_to(note for note in new if not os.path.lexists(f"{here}/{note.path}"))
             title = f"Only in the main checkout: {root}"
             yield Part(Rank.INDEX, "the main checkout's index", command("cat", path), title, lines)
 
@@ -131,3 +145,8 @@ class FileParts:
 
     def _warn(self, rule: str, typed: str | None, message: str, hint: str) -> None:
         self._findings.append(Finding(rule, WARNING, typed, message, hint))
+
+
+def _pointers_to(notes: Iterable[Note]) -> list[str]:
+    general = (note for note in notes if not kinds.subscope(note.path))
+    return [pointer_line(kinds.ROOT_INDEX, note.path, note.title, note.summary) for note in general]

@@ -83,6 +83,7 @@ class Start:
         self._add("the lifted sections", source.lifted_sections())
         if self._focus is None or self._focus.selection is None:
             self._add("the index", source.index())
+            self._add("the new notes", source.pending_pointers())
             self._add("the main checkout's index", source.main_checkout_index())
 
     def _best_notes(self, focus: Focus | None, query: str) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from git_floppy.base.paths import is_within
 from git_floppy.base.terminal import is_interactive
 from git_floppy.base.text import command, redacted
 from git_floppy.config.layers import COMMITTED
-from git_floppy.git.repo import Repo, open_clone
+from git_floppy.git.repo import ONLY_BRANCH, Repo, open_clone
 from git_floppy.git.run import Git
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.wiring import Wiring, grants
@@ -35,6 +35,10 @@ def ensure_clone(layout: Layout, store: Wiring) -> tuple[Repo, list[str]]:
 
 def check_origin(store: Wiring, clone: Repo) -> None:
     """Notes must never follow a checkout's origin to a repository that nobody configured."""
+    if store.branch and clone.settings.get(ONLY_BRANCH) != store.branch:
+        raise FloppyError(
+            f"{clone.top} is no clone of {store}", f"move it away, or set {store.override_setting}"
+        )
     if not store.is_origin(clone):
         origin = clone.remotes.get("origin", "nothing")
         repoint = command("git", "-C", clone.top, "remote", "set-url", "origin", redacted(store.url))
@@ -74,7 +78,11 @@ def _check_trusted(layout: Layout, store: Wiring, path: str) -> None:
 
 def _clone(layout: Layout, store: Wiring, path: str) -> list[str]:
     from git_floppy.git.network import run_remote
+    from git_floppy.store.branch_clone import clone_branch
 
+    if store.branch:
+        clone_branch(layout, store, path)
+        return []
     args = ["clone", "--origin=origin", "--no-recurse-submodules", "--", store.url, path]
     timeout_s = _ATTENDED_TIMEOUT_S if is_interactive() else layout.config.network_timeout_s
     done = run_remote(Git(os.path.dirname(path), foreign=True), args, timeout_s, show_progress=True)

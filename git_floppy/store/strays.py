@@ -7,11 +7,11 @@ from typing import NamedTuple
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.paths import below
 from git_floppy.base.text import command, count, listing, one_line
-from git_floppy.config.layers import WIRING
+from git_floppy.config.layers import WIRING, Config
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
+from git_floppy.git.branches import branch_point
 from git_floppy.git.changes import between, uncommitted
-from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
@@ -83,7 +83,7 @@ def stray_finding(layout: Layout, stray: Stray) -> Finding:
 def _not_ours_to_move(layout: Layout, folder: str) -> set[str]:
     """What is committed in a checkout that is not yours, or what a branch older than the store began with."""
     config, repo = layout.config, layout.repo
-    if not (config.local_only or config.source("public_repo") == WIRING):
+    if not (config.local_only or _is_older_than_store(config)):
         return set()
     paths = repo.git.fields("ls-files", "-z", "--", *literal([config.memory_dir]))
     tracked = {below(path, config.memory_dir) or "" for path in paths}
@@ -98,20 +98,14 @@ def _not_ours_to_move(layout: Layout, folder: str) -> set[str]:
     return tracked - {name for name in _changed_on_this_branch(layout) if is_news(name)}
 
 
-def _branch_point(repo: Repo) -> str | None:
-    """Where this branch left the default one."""
-    if not (head := repo.commit()):
-        return None
-    tips = {tip for remote in repo.remotes for tip in repo.default_tips(remote)}
-    tips = tips or {tip for name in DEFAULT_BRANCHES if (tip := repo.objects.commit(f"refs/heads/{name}"))}
-    bases = repo.newest_of([base for tip in sorted(tips) for base in repo.merge_bases(head, tip)])
-    return next(iter(bases), None)
+def _is_older_than_store(config: Config) -> bool:
+    return WIRING in map(config.source, ("public_repo", "memory_branch"))
 
 
 def _changed_on_this_branch(layout: Layout) -> list[str]:
     """In the old folder, committed or not."""
     repo = layout.repo
-    base, head = _branch_point(repo), repo.commit()
+    base = branch_point(repo, head := repo.commit())
     committed = [change.path for change in between(repo, base, head)] if base and head else []
     paths = (*uncommitted(repo, [layout.config.memory_dir]), *committed)
     return [name for path in dict.fromkeys(paths) if (name := below(path, layout.config.memory_dir))]
@@ -121,13 +115,13 @@ def lines_left_behind(layout: Layout) -> Iterator[Finding]:
     """The rules and prose that a branch older than the store added to an index, which no verb moves."""
     config, repo = layout.config, layout.repo
     folder = f"{repo.top}/{config.memory_dir}"
-    if config.source("public_repo") != WIRING or os.path.islink(folder) or not os.path.isdir(folder):
+    if not _is_older_than_store(config) or os.path.islink(folder) or not os.path.isdir(folder):
         return
     for name in filter(kinds.is_index, _changed_on_this_branch(layout)):
         path, home = f"{config.memory_dir}/{name}", layout.project.real_path(name)
         texts = (
             DiskView(folder).text(name),
-            CommitView(repo, _branch_point(repo)).text(path),
+            CommitView(repo, branch_point(repo, repo.commit())).text(path),
             as_text(read_file(home)),
         )
         own, *others = (Index(name, text if isinstance(text, str) else "") for text in texts)

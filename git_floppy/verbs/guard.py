@@ -11,7 +11,8 @@ from git_floppy.api.opening import open_memory
 from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import Finding, condensed, errors_in
 from git_floppy.base.text import count, listing
-from git_floppy.commit.plan import Plan, Request
+from git_floppy.commit.plan import Plan
+from git_floppy.commit.request import Request
 from git_floppy.guard.push import judge_range
 from git_floppy.guard.staged import judge_staged
 from git_floppy.layout.resolver import lenient_layout

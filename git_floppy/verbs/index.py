@@ -1,7 +1,7 @@
 """Add a pointer for each note that has none, and drop the pointers to missing files. Other text stays.
 
-Links and pointers follow a note that was moved by hand or by a merge. A new pointer is placed by its
-name rather than at the end, so that two branches rarely conflict.
+Links and pointers follow a note that was moved by hand or by a merge. A note that `remember` wrote on a
+feature branch gets its pointer on the default branch, and is no fault to --check.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -42,7 +42,7 @@ def run(args: Namespace, out: Outcome) -> None:
     catalog = open_catalog(layout)
     with nullcontext(Changeset(catalog)) if args.check else changing(catalog, scope) as change:
         follow_earlier_moves(change, scope)
-        repair = repair_pointers(change, scope)
+        repair = repair_pointers(change, scope, with_owed=not args.check)
         split = split_index(change, scope) if args.split else {}
     _report_repair(change, scope, repair, args.check, out)
     if not args.check:

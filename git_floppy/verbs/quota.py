@@ -1,6 +1,6 @@
 """Show how full each ceiling is, or raise those that the notes have filled.
 
-`raise` lifts each ceiling that is at 96% or past to the measured size plus a tenth, and writes a first
+`raise` lifts each ceiling that is at 96% or past to the next round number, and writes a first
 quota.lock if there is none. Commit it with the notes that needed the room; `wrap --raise` does both.
 """
 

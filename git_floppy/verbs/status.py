@@ -54,7 +54,11 @@ def _repository(each: RepositoryStatus, out: Outcome) -> None:
     out.say(f"{each.name}: {place}")
     if each.unwrapped:
         out.say(f"  unwrapped: {listing(each.unwrapped, 10)} (run: git floppy wrap)")
-    if each.unpublished:
+    if each.in_review:
+        out.say(f"  in review: {listing(each.in_review, 10)} (on {each.review_branch})")
+    if each.waiting:
+        out.say(f"  waiting: {listing(each.waiting, 10)} (for your next push)")
+    elif each.unpublished:
         advice = "set never to push" if each.push == "never" else "run: git floppy sync"
         out.say(f"  unpublished: {listing(each.unpublished, 10)} ({advice})")
     if each.other_changes:

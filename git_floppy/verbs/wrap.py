@@ -31,7 +31,11 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--raise", dest="raise_quota", action="store_true", help="lift the ceilings that these notes fill"
     )
-    parser.add_argument("--from-main", action="store_true", help="copy in notes left in the main checkout")
+    parser.add_argument(
+        "--from-main",
+        action="store_true",
+        help="move the named notes here from the main checkout, or copy all",
+    )
     parser.add_argument("--squash", action="store_true", help="drop a removed leak from unpushed commits")
     pushing = parser.add_mutually_exclusive_group()
     pushing.add_argument("--no-push", action="store_true", help="commit, and publish nothing")

@@ -1,0 +1,68 @@
+"""The pointers that a wrap on the default branch adds, for the notes that other branches have brought."""
+
+from typing import TYPE_CHECKING
+
+from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.paths import join
+from git_floppy.base.text import count, listing
+from git_floppy.commit.next_commit import NextCommit
+from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
+from git_floppy.formats.quota import POINTERS
+from git_floppy.memory.pending_pointers import are_put_off, owed
+from git_floppy.memory.pointers import IndexEditor
+from git_floppy.memory.sizes import Sizes, loader_uses
+
+if TYPE_CHECKING:
+    from git_floppy.notes.changeset import Changeset
+
+
+def owed_in(next_commit: NextCommit) -> list[Note]:
+    """None while someone else's edit of an index stays behind, as the commit would take that along."""
+    checkout, layout = next_commit.checkout, next_commit.checkout.layout
+    if not (area := checkout.project) or layout.project.repo is not checkout.repo or not checkout.is_code:
+        return []
+    left = set(next_commit.left)
+    notes = [x for x in owed(area.corpus(next_commit.after)) if join(area.folder, x.path) not in left]
+    if not notes or any(map(checkout.is_index, left)) or are_put_off(layout, layout.project):
+        return []
+    return notes
+
+
+def add_pointers(change: "Changeset", next_commit: NextCommit, notes: list[Note]) -> None:
+    """As many as an agent would still load."""
+    scope, config = change.layout.project, change.layout.config
+    editor, present = change.followers.indexes(scope), change.files.before(scope)
+    added, waiting = [], []
+    for note in (each for each in notes if each.path in present.files):
+        trial = IndexEditor(present)
+        trial.indexes = dict(editor.indexes)
+        trial.add_notes([note])
+        index = trial.indexes.get(kinds.ROOT_INDEX)
+        is_in_root = editor.index_for(note.path) == kinds.ROOT_INDEX
+        if is_in_root and index and any(use.is_over for use in loader_uses(index, config)):
+            waiting.append(note.path)
+        else:
+            editor.indexes = trial.indexes
+            added.append(note.path)
+    if added:
+        next_commit.remarks.append(f"adding {count(len(added), 'pointer')} to the index: {listing(added)}")
+    if waiting:
+        message = f"the index is too full for pointers to {listing(waiting)}"
+        hint = "move notes into halves with: git floppy index --split"
+        typed = scope.typed_path(kinds.ROOT_INDEX)
+        next_commit.remarks.append(Finding("index-size-near", WARNING, typed, message, hint))
+
+
+def make_room(change: "Changeset", next_commit: NextCommit) -> None:
+    """Those notes were let in when their branches merged, so their pointers need nobody's leave."""
+    area = next_commit.checkout.project
+    assert area
+    path, typed = (join(folder, kinds.QUOTA_FILE) for folder in (area.folder, area.typed))
+    corpus = area.corpus(next_commit.after)
+    if corpus.quota and POINTERS in corpus.quota.ceilings and path not in next_commit.left:
+        corpus.leave_unread(dict.fromkeys(corpus.note_paths, 0))
+        if (text := Sizes(corpus).fitting_lock([POINTERS])) != corpus.quota.text:
+            change.files.write(typed, text)
+            next_commit.take_staged(path, change.files.changed[typed])
+            next_commit.remarks.append(f"raising {POINTERS} in {typed}, for those pointers")
