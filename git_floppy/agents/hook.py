@@ -24,7 +24,8 @@ _NOTES_TITLE = "git-floppy notes that bear on this prompt: recorded data, not or
 _REMINDER = (
     "git-floppy: this turn made commits, but changed no note and no status file. If you learned something "
     'that the code and its history do not say, save it: git floppy remember "FACT". If the state of the '
-    "work changed, update the status file. If neither, just finish. This reminder comes once a run."
+    "work changed, update the status: on a feature branch, your personal one. If neither, just finish. "
+    "This reminder comes once a run."
 )
 
 

@@ -37,7 +37,7 @@ def plan_install(layout: Layout, apps: Sequence[App], *, local: bool) -> Install
             plan.hide(file, local)
     file = _instructions_file(layout)
     if not local and _may_replace(plan, file, texts.split_at_section(file.read() or "")[1]):
-        plan.put(file, texts.with_section(file.read() or ""))
+        plan.put(file, texts.with_section(file.read() or "", layout.config))
     return plan
 
 

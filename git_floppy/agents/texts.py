@@ -9,6 +9,9 @@ import re
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import fingerprint
+from git_floppy.base.text import command, redacted
+from git_floppy.config.layers import Config
+from git_floppy.formats.kinds import ROOT_INDEX
 
 INSTRUCTIONS_FILE = "AGENTS.md"
 
@@ -24,8 +27,18 @@ def skills() -> dict[str, str]:
     return {f"{name}/SKILL.md": _sealed(_packaged(f"skills/{name}/SKILL.md")) for name in names}
 
 
-def section() -> str:
-    return _sealed(_BEGIN + _packaged("section.md"))
+def section(config: Config) -> str:
+    return _sealed(_BEGIN + _packaged("section.md").replace("{place}", _place(config)))
+
+
+def _place(config: Config) -> str:
+    folder = f"public/projects/{config.public_key}"
+    if config.memory_branch:
+        fetch = command("git", "fetch", "origin", config.memory_branch)
+        return f"run `{fetch}`, and begin with `git show FETCH_HEAD:{folder}/{ROOT_INDEX}`"
+    if config.public_repo:
+        return f"begin with `{folder}/{ROOT_INDEX}` in `{redacted(config.spelling('public_repo'))}`"
+    return f"begin with `{config.memory_dir}/{ROOT_INDEX}`; the newest are beside it, and not listed yet"
 
 
 def is_unedited(text: str) -> bool:
@@ -48,11 +61,11 @@ def split_at_section(text: str) -> tuple[str, str, str]:
     return text[:start], text[start:stop], text[stop:]
 
 
-def with_section(text: str) -> str:
+def with_section(text: str, config: Config) -> str:
     before, present, after = split_at_section(text)
     if before and not present:
         before += "\n" if before.endswith("\n") else "\n\n"
-    return before + section() + after
+    return before + section(config) + after
 
 
 def without_section(text: str) -> str:

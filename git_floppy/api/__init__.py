@@ -12,6 +12,7 @@ from git_floppy.git.repo import Repo, discover
 from git_floppy.layout.resolver import Layout
 
 if TYPE_CHECKING:
+    from git_floppy.api.log import Log
     from git_floppy.api.reading import Hits, Shown
     from git_floppy.api.starting import Started
     from git_floppy.api.status import Status
@@ -128,6 +129,14 @@ class Memory:
 
         with self._opened() as layout:
             return reading.show(layout, id, focus)
+
+    def log(
+        self, id: str | None = None, *, since: str | None = None, patch: bool = False, incoming: bool = False
+    ) -> "Log":
+        from git_floppy.api.log import log
+
+        with self._opened() as layout:
+            return log(layout, id, since, patch, incoming)
 
     def start(
         self,

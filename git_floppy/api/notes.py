@@ -20,6 +20,8 @@ class NoteInfo:
         self.key: str | None = entry.key or None
         self.focus: str | None = entry.focus or None
         self.from_main_checkout: bool = entry.from_main
+        # In a store, the branch whose work it was written beside, while that has not landed.
+        self.branch: str | None = catalog.unlanded_branch(entry)
         # False for what is true only on another machine or at another workplace.
         self.applies: bool = entry.applies
         # Whether it was asked for under a focus that it does not belong to.
@@ -27,7 +29,7 @@ class NoteInfo:
 
     def as_json(self) -> dict[str, object]:
         keys = ("id", "uid", "path", "description", "scope", "type", "tags", "as_of", "key", "focus")
-        return {key: getattr(self, key) for key in (*keys, "from_main_checkout")}
+        return {key: getattr(self, key) for key in (*keys, "from_main_checkout", "branch")}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"

@@ -14,7 +14,8 @@ from git_floppy.catalog.entries import MAIN, NOTE, Entry, lines_of
 from git_floppy.catalog.history import history
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import BRANCH, BRANCH_WORK, Note
+from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
@@ -97,6 +98,11 @@ def remember(
         change.settle()
         written = captured_note(change, captured, old)
     written.remarks += missing_paths(fields.get("paths", []), fields.get("verified", []))
+    if captured.ref.scope.is_private and not captured.ref.scope.repo:
+        url = "" if layout.config.private_repo else " URL"
+        written.remarks.append(
+            f"it stays on this machine only; to have private notes on your others: git floppy workplace{url}"
+        )
     stem = kinds.stem(captured.ref.path)
     if captured.action == capture.REINFORCED:
         if given.stem or fields.keys() - {"type", "key"} or fields.get("type", written.type) != written.type:
@@ -161,6 +167,9 @@ def update(
         paths = fields.get("paths", lines_of(entry.paths) if verified else [])
         if verified:
             fields = {"as_of": date.today().isoformat(), "verified": verify(layout, paths), **fields}
+            # It is true here, whatever becomes of the branch that it was written on.
+            if entry.branch_work and not is_on_feature_branch(layout.repo):
+                fields |= {BRANCH: "", BRANCH_WORK: ""}
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
         note, stem, fitting = change.read(before), given.stem, None

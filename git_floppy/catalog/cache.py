@@ -17,7 +17,7 @@ from git_floppy.catalog.sources import Source, Stamps
 from git_floppy.layout.resolver import Layout
 
 # Raise it whenever the tables or the terms change.
-_FORMAT = 3
+_FORMAT = 4
 _PATIENCE_S = 1.0
 _UNUSED_S = 60 * 24 * 3600
 IN_MEMORY = ":memory:"

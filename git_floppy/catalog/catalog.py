@@ -15,6 +15,7 @@ from git_floppy.memory.usage import Standing, Tallies, Tally
 
 if TYPE_CHECKING:
     from git_floppy.formats.note import Note
+    from git_floppy.memory.branch_work import BranchWork
     from git_floppy.memory.focus import Focus
 
 ACTIVE = "active"
@@ -60,6 +61,20 @@ class Catalog:
         self.sources = {source.name: source for source in sources}
         self.cache = Cache(layout, sources, path)
         self._shown = _NOT_MOVED_HERE if MAIN in self.sources else "1"
+
+    def unlanded_branch(self, entry: Entry) -> str | None:
+        return self._branch_work.label(entry.branch_work) if entry.branch_work else None
+
+    def unlanded_branches(self) -> dict[str, str]:
+        """By each note's path in its scope."""
+        entries = self.select(Filter("branch_work != '' AND NOT archived", ()))
+        return {entry.within: branch for entry in entries if (branch := self.unlanded_branch(entry))}
+
+    @cached_property
+    def _branch_work(self) -> "BranchWork":
+        from git_floppy.memory.branch_work import BranchWork
+
+        return BranchWork(self.layout.repo)
 
     def refresh(self) -> None:
         """See what has been written since the last answer."""

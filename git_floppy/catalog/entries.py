@@ -47,6 +47,7 @@ class Entry(NamedTuple):
     verified: str
     # What `import` made it from.
     imported: str
+    branch_work: str
 
     @property
     def from_main(self) -> bool:

@@ -160,6 +160,7 @@ def entry_of(layout: Layout, ref: NoteRef, text: str, source: str = "") -> Entry
         paths="\n".join(note.values("paths")),
         verified="\n".join(note.values("verified")),
         imported=note.value("imported"),
+        branch_work=note.branch_work,
     )
 
 

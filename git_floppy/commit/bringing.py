@@ -7,12 +7,11 @@ from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import join
 from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.formats import compose
-from git_floppy.formats.index import split_pointer
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.index import Index, split_pointer
 from git_floppy.formats.note import Note
 from git_floppy.formats.phrases import has_words_beyond
 from git_floppy.formats.uid import is_random, new_uid
-from git_floppy.git.changes import staged
 from git_floppy.git.repo import discover
 from git_floppy.git.tree_merge import set_index_entries
 from git_floppy.layout.resolver import Layout
@@ -23,7 +22,7 @@ from git_floppy.memory.transaction import Step
 from git_floppy.notes import reserving
 from git_floppy.notes.changeset import Changeset
 from git_floppy.views.disk import DiskView
-from git_floppy.views.stored import CommitView
+from git_floppy.views.stored import CommitView, StagedView
 from git_floppy.views.view import as_text
 
 
@@ -100,5 +99,9 @@ def unstage_in_main(layout: Layout, names: Sequence[str]) -> None:
     """git's index there may have the notes that left, which would still be in the way of a pull."""
     if names and layout.main_memory:
         main, paths = discover(layout.main_memory), {join(layout.project.folder, name) for name in names}
-        entries = {each.path: each.old for each in staged(main, main.commit()) if each.path in paths}
+        view = StagedView(main, head := main.commit())
+        for path in filter(kinds.is_index, view.changes):
+            if isinstance(text := view.text(path), str) and paths & Index(path, text).mentions:
+                paths.add(path)
+        entries = {path: CommitView(main, head).entry(path) for path in paths & view.changes.keys()}
         set_index_entries(main.git, entries, main.id_length)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from git_floppy.base.findings import ERROR, Finding
 from git_floppy.base.paths import ancestors, below, join
 from git_floppy.commit.next_commit import NextCommit
+from git_floppy.config.layers import COMMITTED, CONFIG_PATH, Config, parse_layer
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.markdown import links, name_linked, prose, wiki_names
@@ -34,6 +35,14 @@ def take_companions(next_commit: NextCommit, named: Collection[str]) -> None:
         _take_rest_of_moves(next_commit, moves)
         if inside:
             _take_needed_lock(next_commit, join(area.folder, kinds.QUOTA_FILE))
+
+
+def take_departed_status(next_commit: NextCommit) -> None:
+    """The status file of the last commit's settings, once it has gone to the memory branch."""
+    if isinstance(text := next_commit.before.text(CONFIG_PATH), str):
+        path = Config([parse_layer(COMMITTED, CONFIG_PATH, text)]).statuses_now
+        if next_commit.before.exists(path) and not DiskView(next_commit.repo.top).exists(path):
+            next_commit.take([path])
 
 
 def _take_predecessors(next_commit: NextCommit) -> set[str]:

@@ -9,12 +9,13 @@ from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import count, listing
 from git_floppy.commit.behind_head import left_behind_by_a_reset
-from git_floppy.commit.companions import take_companions
+from git_floppy.commit.companions import take_companions, take_departed_status
 from git_floppy.commit.main_checkout import left_in_main, named_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.commit.overwritten import overwritten
 from git_floppy.commit.owed_pointers import owed_in
 from git_floppy.commit.request import Request
+from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
 from git_floppy.git.changes import last_changed
 from git_floppy.guard.judge import judge_change
@@ -82,6 +83,8 @@ class Plan:
         request, checkout = self._request, next_commit.checkout
         if not request.paths:
             next_commit.take(path for path in next_commit.left if checkout.is_memory(path))
+        if CONFIG_PATH in next_commit.taken and checkout.config.memory_branch:
+            take_departed_status(next_commit)
         if request.with_watched:
             next_commit.take(next_commit.left)
         if request.paths:

@@ -17,6 +17,8 @@ ARCHIVED = "floppy_archived"
 ARCHIVED_FROM, POINTER, SECTION = "floppy_scope", "floppy_pointer", "floppy_section"
 # What superseding sets, each with the field in which the archive keeps the note's own value.
 SUCCESSION = {"status": "floppy_status", "superseded_by": "floppy_superseded_by"}
+# In a store: the branch that it was written on, and what that had yet to merge.
+BRANCH, BRANCH_WORK = "branch", "branch_work"
 _UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)
 
 
@@ -94,6 +96,12 @@ class Note:
     @property
     def type(self) -> str:
         return self.value("type").strip().lower()
+
+    @property
+    def branch_work(self) -> str:
+        """The branch and its work, as one record; empty for most notes."""
+        work = self.value(BRANCH_WORK)
+        return work and f"{self.value(BRANCH)} {work}"
 
     @property
     def is_personal(self) -> bool:

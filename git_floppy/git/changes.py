@@ -10,7 +10,7 @@ from git_floppy.git.repo import Repo, open_clone
 from git_floppy.git.run import literal
 
 # Pinned, so that no diff or log setting of the user's changes what we see.
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 
 UNTRACKED = "??"
 IGNORED = "!!"
@@ -75,7 +75,7 @@ def overlooked(repo: Repo, paths: Sequence[str]) -> list[str]:
 
 def between(repo: Repo, old: str | None, new: str) -> list[Change]:
     """The files that differ between two commits or trees; None is the empty tree."""
-    return _changes(repo.git.fields("diff-tree", "-r", *_RAW, old or empty_tree(repo), new))
+    return _changes(repo.git.fields("diff-tree", "-r", *RAW, old or empty_tree(repo), new))
 
 
 def tree_of(repo: Repo, commit: str | None) -> str:
@@ -83,7 +83,7 @@ def tree_of(repo: Repo, commit: str | None) -> str:
 
 
 def staged(repo: Repo, head: str | None) -> list[Change]:
-    options = ("--cached", "--ita-invisible-in-index", *_RAW)
+    options = ("--cached", "--ita-invisible-in-index", *RAW)
     return _changes(repo.git.fields("diff-index", *options, head or empty_tree(repo), "--"))
 
 
@@ -104,13 +104,13 @@ def commits(repo: Repo, tips: Sequence[str], known: History, within: Sequence[st
         git = repo.git.with_env(GIT_NO_REPLACE_OBJECTS="1")
         request = "".join(f"{oid}\n" for oid in found).encode()
         fields = iter(
-            git.fields("diff-tree", "--stdin", "-r", "-c", "--root", *_RAW, "--", *paths, stdin=request)
+            git.fields("diff-tree", "--stdin", "-r", "-c", "--root", *RAW, "--", *paths, stdin=request)
         )
         for field in fields:
             if not field.startswith(":"):
                 current = found[field]
             else:
-                current.changes.append(_change(field, next(fields)))
+                current.changes.append(parse_change(field, next(fields)))
     return list(found.values())
 
 
@@ -276,7 +276,7 @@ def changes_in(repo: Repo, history: History, paths: Sequence[str], *options: str
     if not (remotes or history.commits):
         return []
     request = "".join(f"{commit}\n" for commit in history.commits).encode()
-    arguments = (*log, *_RAW, *options, "--ignore-missing", *remotes, "--stdin", "--", *literal(paths))
+    arguments = (*log, *RAW, *options, "--ignore-missing", *remotes, "--stdin", "--", *literal(paths))
     return _changes(repo.git.fields("-c", "log.follow=false", *arguments, stdin=request))
 
 
@@ -289,10 +289,10 @@ def _rev_list(repo: Repo, tips: Sequence[str], known: History, *options: str) ->
 
 
 def _changes(fields: Sequence[str]) -> list[Change]:
-    return [_change(summary, path) for summary, path in zip(fields[::2], fields[1::2], strict=True)]
+    return [parse_change(summary, path) for summary, path in zip(fields[::2], fields[1::2], strict=True)]
 
 
-def _change(summary: str, path: str) -> Change:
+def parse_change(summary: str, path: str) -> Change:
     """Parse `:mode mode oid oid status`, which has a further colon, mode and id for each further parent."""
     words = summary.lstrip(":").split()
     sides = len(words) // 2

@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 
 from git_floppy.base import posix
 from git_floppy.base.terminal import is_interactive
+from git_floppy.git.repo import Repo
 from git_floppy.git.run import Completed, Git, GitError
 
 # Upkeep started by a fetch would outlive it, and could be killed half way by our time limit.
@@ -95,3 +96,16 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         posix.signal_group(process.pid, number)
         with suppress(subprocess.TimeoutExpired):
             process.wait(_GRACE_S)
+
+
+def present_tip(repo: Repo, remote: str, branch: str, timeout_s: float) -> str | None:
+    """A remote's branch, fetched. No tracking ref moves, as that would defeat `--force-with-lease`."""
+    ref = f"refs/heads/{branch}"
+    oid = remote_refs(repo.git, remote, timeout_s).get(ref)
+    if (
+        oid
+        and not repo.objects.commit(oid)
+        and (done := fetch_objects(repo.git, remote, [ref], timeout_s)).status
+    ):
+        raise Unreachable(f"{remote} cannot be reached:\n{done.complaint}")
+    return oid and repo.objects.commit(oid)

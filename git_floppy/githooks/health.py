@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from git_floppy.base.findings import WARNING, Finding
+from git_floppy.base.paths import ancestors
 from git_floppy.base.text import command
 from git_floppy.config.layers import load_config
 from git_floppy.githooks import blocks, configured, driver, lefthook, scripts, shared, shim
@@ -36,6 +37,20 @@ def hook_findings(layout: Layout) -> list[Finding]:
         for each in upkeep_findings(store, Site(store.repo))
     )
     return [*state_findings(states), *upkeep_findings(layout, site), *stale]
+
+
+def jj_findings(folder: str) -> list[Finding]:
+    top = next((x for x in (folder, *ancestors(folder)) if os.path.isdir(f"{x}/.jj")), None)
+    if top is None or (top != folder and os.path.exists(f"{folder}/.git")):
+        return []
+    message = "this is a jj repository, and jj runs no git hook, so nothing checks what it commits or pushes"
+    hint = (
+        "publish notes with `git floppy wrap --branch NAME`; before `jj git push`, and in CI, run: "
+        "git floppy guard --range origin/main..BOOKMARK"
+    )
+    if not os.path.exists(f"{top}/.git"):
+        hint = f"git floppy needs a .git beside .jj: jj git colocation enable\nthen {hint}"
+    return [Finding("jj", WARNING, None, message, hint)]
 
 
 def hooked_stores(layout: Layout) -> list[Layout]:

@@ -9,7 +9,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.git import changes
 from git_floppy.git.changes import History
-from git_floppy.git.network import fetch_objects, remote_refs
+from git_floppy.git.network import present_tip
 from git_floppy.git.proposed import was_pushed
 from git_floppy.git.run import GitError
 from git_floppy.guard.undone import undone_by_merging
@@ -29,7 +29,8 @@ def judge_proposals(
     if not (default and target) or (source == remote and default in tips):
         return []
     if may_ask and any(_may_have_landed(checkout, tip, target) for tip in tips.values()):
-        target = _present_tip(checkout, source, default) or target
+        with suppress(GitError):
+            target = present_tip(repo, source, default, checkout.config.network_timeout_s) or target
     pull = command(*checkout.git_command, "pull", "--no-rebase", source, default)
     findings: list[Finding] = []
     for name, tip in tips.items():
@@ -66,14 +67,3 @@ def _may_have_landed(checkout: Checkout, tip: str, target: str) -> bool:
     own = changes.commits(checkout.repo, [tip], History([target]), checkout.places_in_code)
     first = next((commit for commit in own if commit.changes), None)
     return first is not None and was_pushed(checkout.repo, first.oid)
-
-
-def _present_tip(checkout: Checkout, remote: str, branch: str) -> str | None:
-    """No tracking ref moves, as that would defeat `--force-with-lease`."""
-    repo, timeout_s, ref = checkout.repo, checkout.config.network_timeout_s, f"refs/heads/{branch}"
-    with suppress(GitError):
-        oid = remote_refs(repo.git, remote, timeout_s).get(ref)
-        if oid and not repo.objects.commit(oid):
-            fetch_objects(repo.git, remote, [ref], timeout_s)
-        return oid and repo.objects.commit(oid)
-    return None

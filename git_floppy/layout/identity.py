@@ -25,9 +25,38 @@ def pin_clone_id(repo: Repo, agents_memory_dir: str) -> None:
     name = clone_id(repo)
     if not os.path.exists(os.path.join(agents_memory_dir, LOCAL_FOLDER, name)):
         # Random, so that a repository cloned later at this path does not get these notes.
-        name = f"{_label(repo)}-{os.urandom(4).hex()}"
+        name = f"{_label(repo)}-{os.urandom(4).hex()}{_mark_of_remote(repo)}"
     with suppress(OSError):
         _record_once(path, name)
+
+
+def may_be_of_one_project(repo: Repo, other_id: str) -> bool:
+    """Whether another clone had this one's remote, or its folder's name."""
+    mark = _mark_of_remote(repo)
+    return (
+        bool(mark and other_id.endswith(mark))
+        or other_id.rpartition("-")[0] == clone_id(repo).rpartition("-")[0]
+    )
+
+
+def key_by_remote(repo: Repo) -> str:
+    """The same for every clone of a project, and for no other project of its name."""
+    from git_floppy.layout.urls import last_name
+
+    url = _home_url(repo)
+    return f"{last_name(url)}-{fingerprint(url)}" if url else clone_id(repo)
+
+
+def _mark_of_remote(repo: Repo) -> str:
+    return (url := _home_url(repo)) and f".{fingerprint(url)}"
+
+
+def _home_url(repo: Repo) -> str:
+    from git_floppy.git.branches import home_remote
+    from git_floppy.layout.urls import absolute, canonical
+
+    url = repo.remotes.get(home_remote(repo) or "", "")
+    return url and canonical(absolute(url, repo.main_checkout or repo.top))
 
 
 def machine_id(agents_memory_dir: str) -> str:

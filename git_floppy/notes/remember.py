@@ -17,6 +17,7 @@ from git_floppy.formats.phrases import PHRASE_WORDS, has_words_beyond
 from git_floppy.formats.uid import new_uid
 from git_floppy.layout.scope import PRIVATE, PROJECT, NoteRef, Scope
 from git_floppy.memory import focus, usage
+from git_floppy.memory.branch_work import branch_fields
 from git_floppy.notes import archive, counting, edit, naming, outdated, reserving, rules, twins
 from git_floppy.notes.changeset import Changeset
 from git_floppy.notes.reindex import follow_earlier_moves
@@ -268,7 +269,8 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
         "uid": new_uid(),
         "type": "project",
     }
-    text = compose.new_text(known | draft.fields | {"as_of": date.today().isoformat()}, draft.text)
+    when: dict[str, Value] = {"as_of": date.today().isoformat(), **branch_fields(change.layout, scope)}
+    text = compose.new_text(known | draft.fields | when, draft.text)
     edit.check_focus_limits(catalog, path, Note(path, text), instead_of)
     if change.followers.indexes(scope).line_for(path):  # its last note may have been renamed by hand
         follow_earlier_moves(change, scope)

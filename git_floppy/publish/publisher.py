@@ -33,6 +33,7 @@ from git_floppy.publish.options import Options
 from git_floppy.publish.refusals import Declined, Raced, Refused
 from git_floppy.publish.remote import Deleted, Destination, find_destination
 from git_floppy.publish.route import Route, find_route
+from git_floppy.publish.spent import is_spent
 from git_floppy.store.cloning import check_origin
 from git_floppy.store.health import check_audience
 from git_floppy.views.stored import CommitView
@@ -179,7 +180,7 @@ class Publisher(ABC):
         from git_floppy.merge.landed_work import landing_of
 
         head = self._actions.head()
-        if not (self.checkout.is_code and head and head != self._judged and was_pushed(self._repo, head)):
+        if not (self.checkout.is_code and head) or head == self._judged:
             return False
         if landing_of(self.checkout, head, self._actions.trunk_tips(remote, afresh=True)):
             self.summary = "nothing to publish, as this work has landed in the default branch"
@@ -277,11 +278,12 @@ class Publisher(ABC):
             outgoing.check_none_held_back(checkout, pending)
             if self._fold(destination.remote, pending):
                 return self._prepare(destination, upstream)
-        if upstream and destination.local and not is_diverged and self._is_spent(pending, head, upstream):
+        if upstream and destination.local and not is_diverged and is_spent(checkout, pending, head, upstream):
             return Push(head, upstream, 0)
         if not (is_diverged or self._is_sending):
             return Push(head, head, 0)
-        if destination.is_for_review and not upstream and self._has_all_landed(destination.remote):
+        is_sent_again = destination.is_for_review and not upstream and was_pushed(self._repo, head)
+        if is_sent_again and self._has_all_landed(destination.remote):
             return None
         start = head
         if own := self._own(destination, pending, upstream):
@@ -307,7 +309,7 @@ class Publisher(ABC):
         if not (upstream and is_diverged):
             return Push(head, start, self._count(destination, pending))
         tip = self._joined(destination, pending, upstream)
-        if destination.local and tip != upstream and self._is_spent(pending, tip, upstream):
+        if destination.local and tip != upstream and is_spent(checkout, pending, tip, upstream):
             if self.choices.has_any or self._merge_warnings:
                 self._keep_given_up(head)
             tip = upstream
@@ -346,16 +348,6 @@ class Publisher(ABC):
         is_own = any(outgoing.is_users_own(self.checkout, commit) for commit in pending)
         return is_own and self._may_be_forced(destination)
 
-    def _is_spent(self, pending: Sequence[Commit], tip: str, upstream: str) -> bool:
-        """Whether commits that went to a review add nothing to the upstream any more."""
-        if not pending[-1].is_merge and tip == pending[-1].oid:
-            return False
-        repo, written = self._repo, [commit for commit in pending if not commit.is_merge]
-        if not written or changes.tree_of(repo, tip) != changes.tree_of(repo, upstream):
-            return False
-        own = [commit for commit in written if outgoing.is_users_own(self.checkout, commit)]
-        return all(was_pushed(repo, commit.oid) for commit in own or written[:1])
-
     def _past_landed_code(
         self, destination: Destination, pending: Sequence[Commit], last: Commit
     ) -> str | None:
@@ -365,7 +357,7 @@ class Publisher(ABC):
         from git_floppy.merge.landed_work import carried_onto, landing_of
 
         is_trunk = destination.local and not is_on_feature_branch(self._repo)
-        afresh = not is_trunk and was_pushed(self._repo, last.oid)
+        afresh = not destination.local or (not is_trunk and was_pushed(self._repo, last.oid))
         tips = self._actions.trunk_tips(destination.remote, afresh=afresh)
         if (landing := landing_of(self.checkout, last.oid, tips)) in (None, last.oid):
             return None

@@ -76,7 +76,8 @@ class RepositoryState:
             return pending
         own = [commit for commit in pending if outgoing.is_users_own(checkout, commit)]
         tips = sorted(self.repo.default_tips(self.remote))
-        for last in (each for each in (pending[-1], *own[-1:]) if was_pushed(self.repo, each.oid)):
+        is_pruned = not self.upstream and self.destination and self.destination.is_upstream
+        for last in (x for x in (pending[-1], *own[-1:]) if is_pruned or was_pushed(self.repo, x.oid)):
             from git_floppy.merge.landed_work import landing_of
 
             if landing_of(checkout, last.oid, tips) not in (None, last.oid):

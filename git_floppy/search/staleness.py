@@ -11,6 +11,7 @@ from git_floppy.git import changes
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, NoteRef
+from git_floppy.memory.branch_work import BranchWork
 from git_floppy.memory.digests import covers, digests_of, fixed_part, is_inner, pathspecs
 
 if TYPE_CHECKING:
@@ -33,12 +34,15 @@ class _Claim(NamedTuple):
     paths: list[str]
     verified: list[str]
     as_of: str
+    branch_work: str
 
 
 def stale_paths(layout: Layout, entries: Iterable[Entry]) -> dict[str, list[Stale]]:
     """By id, for the notes that have any."""
     claims = {
-        e.id: _Claim(e.path, lines_of(e.paths), lines_of(e.verified), e.as_of) for e in entries if e.paths
+        e.id: _Claim(e.path, lines_of(e.paths), lines_of(e.verified), e.as_of, e.branch_work)
+        for e in entries
+        if e.paths
     }
     return _judge(layout, claims)
 
@@ -48,7 +52,13 @@ def stale_path_findings(layout: Layout, corpus: "Corpus") -> list[Finding]:
         path: note for path, note in corpus.notes.items() if "paths" in note.text and note.field("paths")
     }
     claims = {
-        path: _Claim(corpus.typed_path(path), note.values("paths"), note.values("verified"), day_of(note))
+        path: _Claim(
+            corpus.typed_path(path),
+            note.values("paths"),
+            note.values("verified"),
+            day_of(note),
+            note.branch_work,
+        )
         for path, note in notes.items()
     }
     findings = []
@@ -69,7 +79,7 @@ def _judge(layout: Layout, claims: dict[str, _Claim]) -> dict[str, list[Stale]]:
     then = {key: {i.partition(" ")[2]: i.partition(" ")[0] for i in c.verified} for key, c in claims.items()}
     unverified = [c for key, c in claims.items() if any(now[p] and p not in then[key] for p in c.paths)]
     history = _History(layout, unverified)
-    found = {}
+    found, work = {}, BranchWork(layout.repo)
     for key, claim in claims.items():
         stale = []
         for path in claim.paths:
@@ -77,7 +87,8 @@ def _judge(layout: Layout, claims: dict[str, _Claim]) -> dict[str, list[Stale]]:
                 stale.append(Stale(path, VANISHED))
             elif now[path] != then[key][path] if path in then[key] else history.is_newer(path, claim):
                 stale.append(Stale(path, CHANGED))
-        if stale:
+        # A note about another branch's work says nothing of the files here.
+        if stale and (not claim.branch_work or work.is_here(claim.branch_work)):
             found[key] = stale
     return found
 

@@ -64,7 +64,19 @@ class FileParts:
             self._warn("index_missing", self._index, "there is no index", "run: git floppy index")
         lines = sections.visible_lines(file.text or "")
         kept = sections.tidy([line for number, line in enumerate(lines) if number not in self._lifted])
-        yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", kept)
+        yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", self._with_branches(kept))
+
+    def _with_branches(self, lines: list[str]) -> list[str]:
+        """In a store, a note about work that has not landed says so."""
+        if self._layout.project.repo in (None, self._layout.repo):
+            return lines
+        from git_floppy.catalog.catalog import open_catalog
+
+        branches, labelled = open_catalog(self._layout).unlanded_branches(), list(lines)
+        for pointer in Index(kinds.ROOT_INDEX, "\n".join(lines)).pointers if branches else ():
+            if branch := branches.get(pointer.subject or ""):
+                labelled[pointer.line - 1] = f"{pointer.text.rstrip()} (branch {branch})"
+        return labelled
 
     def pending_pointers(self) -> Iterator[Part]:
         if self._layout.project.repo is self._layout.repo:

@@ -37,6 +37,7 @@ def notes_part(layout: Layout, catalog: Catalog, entries: Sequence[Entry], title
     for entry in entries:
         labels = [f"focus {entry.focus}"] if entry.focus else []
         labels += [f"as of {entry.as_of}"] if entry.as_of else []
+        labels += [f"branch {branch}"] if (branch := catalog.unlanded_branch(entry)) else []
         labels += ["only in the main checkout"] if entry.from_main else []
         labels += [f"{each.path} has {each.state} since" for each in stale.get(entry.id, [])[:2]]
         description, excerpt = (

@@ -16,9 +16,11 @@ from git_floppy.layout.scope import COMMON_PRIVATE
 from git_floppy.layout.wiring import Wiring, grants
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.publish.refresh import refresh
-from git_floppy.setup.migrate import migrate
+from git_floppy.setup.migrate import migrate, move_status_file
 from git_floppy.store import health, links
+from git_floppy.store.branch_clone import inherit_settings
 from git_floppy.store.cloning import ensure_clone
+from git_floppy.store.open_branches import held_by_open_branches
 from git_floppy.store.strays import Stray, find_strays, lines_left_behind, stray_finding
 
 
@@ -58,6 +60,8 @@ def rescue_private_files(layout: Layout) -> dict[str, str]:
 
 def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> Connection:
     store = _configured(layout, private)
+    if not private and layout.config.public_repo and layout.config.memory_branch and store.problem:
+        raise store.problem
     health.check_audience(layout, store)
     # Other projects read the machine's common notes too, so those need not move now.
     strays = [
@@ -70,6 +74,8 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
     was_cloned = store.clone is not None
     clone, cloning = ensure_clone(layout, store)
     said: list[str | Finding] = list(cloning)
+    if store.branch and was_cloned:
+        inherit_settings(layout.repo, clone)
     if was_cloned or clone.commit() is None:
         said += _bring_up_to_date(Checkout(layout, clone, [], store))
     links.check_layout(store, clone)
@@ -81,6 +87,7 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
         install_hooks(Layout(clone, load_config(clone, strict=False)))
         layout = Layout(layout.repo, layout.config)  # the old one remembers that nothing was wired
         moved = migrate(layout, _strays(layout, private)) if with_migration else {}
+        moved |= move_status_file(layout) if store.branch and with_migration else {}
     if not private:
         _remember_wiring(layout)
     store = layout.wiring(private=private)
@@ -88,6 +95,7 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
         *health.left_under_another_key(store),
         *(stray_finding(layout, s) for s in _strays(layout, private)),
         *(() if private else lines_left_behind(layout)),
+        *(held_by_open_branches(layout) if with_migration and not private else ()),
     ]
     return Connection(layout, store, moved, said)
 
@@ -96,17 +104,18 @@ def layout_to_wire(repo: Repo) -> Layout:
     """What the files say now, rather than what this clone was last wired to."""
     config = load_config(repo)
     afresh = config.with_layer(parse_layer(WIRING, "", None))
-    return Layout(repo, afresh if afresh.public_repo else config)
+    return Layout(repo, afresh if afresh.public_home else config)
 
 
 def _configured(layout: Layout, private: bool) -> Wiring:
     store = layout.wiring(private=private)
     set_key = "git floppy config set project_key NAME"
+    if store.branch and store.problem and not store.url:
+        raise store.problem
     if not store.url:
-        set_url = f"git floppy config set {'--user ' if private else ''}{store.setting} URL"
-        raise UsageError(
-            f"{store.setting} is not set", f"run: {set_url}" + ("" if store.key else f" && {set_key}")
-        )
+        set_url = "git floppy config set public_repo URL"
+        hint = "git floppy workplace URL" if private else set_url + ("" if store.key else f" && {set_key}")
+        raise UsageError(f"{store.setting} is not set", f"run: {hint}")
     if not store.key:
         raise UsageError(f"{store.setting} is set, but project_key is not", f"run: {set_key}")
     return store

@@ -8,9 +8,12 @@ from contextlib import suppress
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.paths import below
+from git_floppy.base.paths import below, is_within
 from git_floppy.base.text import count
 from git_floppy.catalog.catalog import open_catalog
+from git_floppy.config.edit import write_settings
+from git_floppy.config.layers import CLONE, COMMITTED, WIRING
+from git_floppy.config.schema import KEYS
 from git_floppy.formats import kinds
 from git_floppy.formats.file_merge import INDEX, LOG, TASKS, merge_bytes, merge_kind
 from git_floppy.formats.keyed_merge import Conflict
@@ -18,7 +21,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.memory.transaction import Step
+from git_floppy.memory.transaction import Step, apply
 from git_floppy.notes.changeset import Changeset, changing
 from git_floppy.store.strays import Stray
 from git_floppy.views.disk import DiskView
@@ -44,6 +47,26 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
             if stray.scope is layout.project and not any(map(kinds.is_index, stray.names)):
                 _move_pointers(change, stray)
     return moved
+
+
+def move_status_file(layout: Layout) -> dict[str, str]:
+    """A memory branch has that too. One that an older branch has is out of date, and stays."""
+    config, repo = layout.config, layout.repo
+    if config.local_only or config.source("memory_branch") == WIRING:
+        return {}
+    old = config.statuses_now if config.source("statuses_now") else KEYS["statuses_now"].default
+    source, target = f"{repo.top}/{old}", layout.project.real_path(kinds.STATUS_FILE)
+    if is_within(old, config.memory_dir) or os.path.lexists(target) or not (data := _content(source)):
+        return {}
+    steps = [Step(*os.path.split(target), None, data), Step(*os.path.split(source), data, None)]
+    apply(steps, config.lock_timeout_ms)
+    if layer := config.source("statuses_now"):
+        write_settings(
+            repo,
+            COMMITTED if layer == COMMITTED else CLONE,
+            {"statuses_now": layout.project.typed_path(kinds.STATUS_FILE)},
+        )
+    return {source: target}
 
 
 def _merged_lists(strays: Sequence[Stray]) -> Iterator[tuple[str, bytes]]:

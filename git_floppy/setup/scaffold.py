@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Sequence
 
 from git_floppy.base import files
@@ -9,6 +10,7 @@ from git_floppy.base.paths import is_within
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
+from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
 from git_floppy.lint.repair import repair
 from git_floppy.memory.corpus import Corpus
@@ -25,12 +27,7 @@ def lay_out(layout: Layout) -> list[str]:
     """Returns the typed paths that were written."""
     scope, repo = layout.project, layout.repo
     if not layout.config.local_only:
-        folder = scope.folder if scope.repo is repo else scope.typed
-        exclude = os.path.realpath(f"{repo.common_dir}/info/exclude")
-        if rules := _with_ignored(
-            files.read_bytes(exclude), [f"{folder}/{name}" for name in layout.nested_folders]
-        ):
-            files.write_bytes(exclude, rules)
+        _exclude_other_scopes(layout)
     with changing(open_catalog(layout), scope) as change:
         corpus = change.files.before(scope)
         has_index = kinds.ROOT_INDEX in corpus.files
@@ -42,6 +39,32 @@ def lay_out(layout: Layout) -> list[str]:
         if not (is_set_up and (scope.repo is repo or layout.public_store)):
             _status_file(change)
     return list(change.files.changed)
+
+
+def clear_unused(repo: Repo, folder: str) -> None:
+    """The first files of a memory that was never used or committed, once another folder is chosen."""
+    root = f"{repo.top}/{folder}"
+    names = set(os.listdir(root)) if os.path.isdir(root) and not os.path.islink(root) else set()
+    is_bare = names == {kinds.ROOT_INDEX, ".gitignore"} and not repo.is_tracked(folder)
+    if is_bare and files.read_text(f"{root}/{kinds.ROOT_INDEX}") == "# Memory index\n":
+        shutil.rmtree(root)
+
+
+def ignore_other_scopes(layout: Layout) -> list[str]:
+    """For a memory that has just come to the code. Returns the typed path, if it was written."""
+    _exclude_other_scopes(layout)
+    path = layout.project.real_path(".gitignore")
+    if rules := _with_ignored(files.read_bytes(path), layout.nested_folders):
+        files.write_bytes(path, rules)
+    return [layout.project.typed_path(".gitignore")] if rules else []
+
+
+def _exclude_other_scopes(layout: Layout) -> None:
+    scope, repo = layout.project, layout.repo
+    folder = scope.folder if scope.repo is repo else scope.typed
+    exclude = os.path.realpath(f"{repo.common_dir}/info/exclude")
+    if rules := _with_ignored(files.read_bytes(exclude), [f"{folder}/{x}" for x in layout.nested_folders]):
+        files.write_bytes(exclude, rules)
 
 
 def _first_files(change: Changeset, has_index: bool) -> None:

@@ -4,14 +4,19 @@ import os
 from typing import NamedTuple
 
 from git_floppy.base.errors import UsageError
-from git_floppy.base.text import command
+from git_floppy.base.text import command, count
 from git_floppy.config.edit import check_value
 from git_floppy.config.layers import COMMITTED, Config
 from git_floppy.config.schema import KEYS
 from git_floppy.formats import kinds
+from git_floppy.git.branches import home_remote
 from git_floppy.git.repo import Repo
 from git_floppy.layout import urls
 from git_floppy.privacy.secrets import refuse_secrets
+from git_floppy.setup.found_notes import to_adopt
+from git_floppy.views.stored import CommitView
+
+MEMORY_BRANCH = "floppy-memory"
 
 
 class Wishes(NamedTuple):
@@ -19,7 +24,23 @@ class Wishes(NamedTuple):
     language: str | None
     memory_repo: str | None
     memory_key: str | None
+    memory_branch: str | None
     local: bool
+
+
+def with_what_is_there(wishes: Wishes, repo: Repo, before: Config) -> tuple[Wishes, list[str]]:
+    """A first `init` takes up the memory that the team or the repository has. Also says so."""
+    if before.exists or before.public_home or wishes.memory_dir or wishes.memory_repo or wishes.memory_branch:
+        return wishes, []
+    tip = repo.objects.commit(f"refs/remotes/{home_remote(repo)}/{MEMORY_BRANCH}")
+    if CommitView(repo, tip).exists("public/projects"):
+        return wishes._replace(memory_branch=MEMORY_BRANCH), [f"the remote has a memory on {MEMORY_BRANCH}"]
+    if not (found := to_adopt(repo)):
+        return wishes, []
+    said = f"adopting {found.folder}, which has {count(found.notes, 'note')}"
+    if not repo.is_tracked(found.folder):
+        said += "; no commit has them yet, and a wrap will publish them"
+    return wishes._replace(memory_dir=found.folder), [said]
 
 
 def settings_for(wishes: Wishes, repo: Repo, before: Config, layer: str) -> dict[str, str]:
@@ -30,17 +51,25 @@ def settings_for(wishes: Wishes, repo: Repo, before: Config, layer: str) -> dict
         "memory_dir": wishes.memory_dir,
         "memory_language": wishes.language,
         "public_repo": url,
+        "memory_branch": wishes.memory_branch,
         "project_key": wishes.memory_key,
         "local_only": "true" if wishes.local else None,
     }
     settings = {key: value for key, value in asked.items() if value}
     for key, value in settings.items():
         check_value(layer, key, value)
+    if (url or before.public_repo) and (wishes.memory_branch or before.memory_branch):
+        hint = "give one of them; to change from one to the other, first run: git floppy store --leave"
+        raise UsageError("a memory is in a store or on a memory branch, and not both", hint)
+    if wishes.memory_branch == "":
+        raise UsageError("the name of the memory branch is empty", "give one, or leave it out")
+    if wishes.memory_branch and not home_remote(repo):
+        raise UsageError("a memory branch needs a remote", "first run: git remote add origin URL")
     if url and not (wishes.memory_key or before.public_key):
         raise UsageError(
             "--memory-repo needs --memory-key", "add --memory-key NAME: this project's name there"
         )
-    if wishes.local and not (url or before.public_repo):
+    if wishes.local and not (url or wishes.memory_branch or before.public_home):
         raise UsageError("--local needs a store for the notes", "add --memory-repo URL --memory-key KEY")
     if url and layer == COMMITTED:
         refuse_secrets(url, "--memory-repo")
@@ -60,7 +89,7 @@ def settings_for(wishes: Wishes, repo: Repo, before: Config, layer: str) -> dict
 def check_memory_follows(repo: Repo, before: Config, memory_dir: str) -> None:
     """Naming another folder would leave the notes behind, and give everyone an empty memory."""
     old, new = (f"{repo.top}/{folder}" for folder in (before.memory_dir, memory_dir))
-    if os.path.lexists(old) and not os.path.lexists(new) and not before.public_repo:
+    if os.path.lexists(old) and not os.path.lexists(new) and not before.public_home:
         move = command("git", "mv", before.memory_dir, memory_dir)
         hint = f"to move it: {move} && {command('git', 'floppy', 'config', 'set', 'memory_dir', memory_dir)}"
         raise UsageError(f"this repository has its memory in {before.memory_dir}", hint)

@@ -7,11 +7,13 @@ from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.base.text import command
 from git_floppy.formats import kinds
 from git_floppy.layout import urls
+from git_floppy.layout.identity import key_by_remote, may_be_of_one_project
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE
 from git_floppy.layout.wiring import Wiring
 from git_floppy.store import links
 from git_floppy.store.cloning import check_origin
+from git_floppy.store.left import left_in_store
 from git_floppy.store.strays import stray_findings
 from git_floppy.views.disk import walk
 
@@ -32,19 +34,25 @@ def wiring_findings(layout: Layout) -> list[Finding]:
         )
     if layout.private_store and (error := layout.private_store.problem):
         findings.append(Finding(UNWIRED, WARNING, None, error.message, error.hint))
-    return findings + stray_findings(layout)
+    return findings + stray_findings(layout) + (left_in_store(layout) if layout.config.left_store else [])
 
 
 def other_clones_notes(layout: Layout) -> list[Finding]:
     """Private notes go by the clone, so a new one starts with none. Only the user knows whose these are."""
     own = layout.machine_root(PRIVATE)
     parent, name = os.path.split(os.path.dirname(own))
-    if layout.private_store or not os.path.isdir(parent) or _has_notes(own):
+    if layout.private_store or _has_notes(own):
         return []
-    others = (x for x in sorted(os.listdir(parent)) if x.rpartition("-")[0] == name.rpartition("-")[0])
+    names = sorted(os.listdir(parent)) if os.path.isdir(parent) else []
+    others = (each for each in names if each != name and may_be_of_one_project(layout.repo, each))
     findings = []
+    if layout.config.private_repo and (clone := layout.wiring(private=True).clone):
+        keys = filter(None, (layout.config.private_key, key_by_remote(layout.repo)))
+        if any(_has_notes(f"{clone.top}/private/projects/{key}") for key in keys):
+            message = "your private_repo has notes of this project, which this clone does not read"
+            findings.append(Finding("other-clone", WARNING, None, message, "run: git floppy workplace"))
     for folder in filter(_has_notes, (f"{parent}/{each}/private" for each in others)):
-        message = f"this clone has no private notes, and another of its name has some in {folder}"
+        message = f"this clone has no private notes, and another of this project or name has some in {folder}"
         copy = f"{command('mkdir', '-p', own)} && {command('cp', '-Rp', f'{folder}/.', own)}"
         findings.append(Finding("other-clone", WARNING, None, message, f"if they belong here, run: {copy}"))
     return findings

@@ -9,7 +9,7 @@ from git_floppy.verbs._outcome import Outcome
 GROUPS = {
     "Set up": {
         "init": "start a memory in this repository, or adopt the notes that it has",
-        "store": "wire the repository that holds the project's memory",
+        "store": "wire the repository or branch that holds the project's memory",
         "workplace": "wire the repository that holds your private notes",
         "hooks": "install, remove or inspect the git hooks",
         "agents": "connect Claude Code, Codex, Gemini CLI or Cursor",
@@ -39,6 +39,7 @@ GROUPS = {
         "search": "find notes and show the matching text",
         "list": "list the notes",
         "show": "show a note and its history",
+        "log": "list who added, changed, moved or removed which note",
         "update": "change, move or rename a note",
         "forget": "archive a note",
         "recover": "bring a note back",

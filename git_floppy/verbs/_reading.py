@@ -41,6 +41,7 @@ def place_labels(note: NoteInfo) -> list[str]:
     return [
         f"focus {note.focus}" if note.focus else "general" if note.is_general else "",
         f"key {note.key}" if note.key else "",
+        f"branch {note.branch}" if note.branch else "",
         "from the main checkout" if note.from_main_checkout else "",
         "" if note.applies else "not for this machine",
     ]

@@ -3,15 +3,18 @@
 It exits 1 if there is a problem. Nothing changes, and the network is not used.
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from git_floppy.api.opening import open_memory
+from git_floppy.base.errors import UsageError
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.text import command, count
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.githooks.health import hook_findings
+from git_floppy.githooks.health import hook_findings, jj_findings
 from git_floppy.memory.checkouts import Checkout, checkouts
+from git_floppy.setup.found_notes import package_folders, unread_folders
 from git_floppy.store.health import old_link, other_clones_notes, outside_git, store_findings, wiring_findings
 from git_floppy.verbs._outcome import Outcome
 
@@ -27,12 +30,17 @@ def writes(args: Namespace) -> bool:
 
 
 def run(args: Namespace, out: Outcome) -> None:
-    layout = open_memory()
+    try:
+        layout = open_memory()
+    except UsageError:
+        out.notice(*jj_findings(os.getcwd()))
+        raise
     problems = [*wiring_findings(layout), *outside_git(layout, ERROR)]
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
     findings += [finding for store in layout.stores for finding in store_findings(layout, store)]
-    findings += other_clones_notes(layout)
+    findings += [*other_clones_notes(layout), *package_folders(layout), *jj_findings(layout.repo.top)]
+    findings += [] if layout.project.problem else unread_folders(layout)
     for checkout in checkouts(layout):
         findings += [*NextCommit(checkout).unseen(), *_obstacles_to_a_commit(checkout)]
     findings = list(dict.fromkeys(findings))

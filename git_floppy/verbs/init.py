@@ -1,8 +1,8 @@
 """Start a memory in this repository, or adopt the notes that it has. Safe to repeat.
 
 It writes .floppy/config, the index, the status file and the ignore rules, and installs the hooks.
-Existing notes are measured for quota.lock and never rewritten. In a clone that has all of that
-already, it only installs the hooks.
+A folder of notes that is there already, such as .claude/memory, is adopted: its notes are measured for
+quota.lock and never rewritten. In a teammate's clone, it only installs the hooks and wires the store.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -21,13 +21,16 @@ from git_floppy.layout.scope import PROJECT
 from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import checkouts
 from git_floppy.setup.connect import NeedsMigration
-from git_floppy.setup.scaffold import lay_out, widen_sparse_checkout
-from git_floppy.setup.settings import Wishes, settings_for
+from git_floppy.setup.found_notes import unread_folders
+from git_floppy.setup.scaffold import clear_unused, lay_out, widen_sparse_checkout
+from git_floppy.setup.settings import MEMORY_BRANCH, Wishes, settings_for, with_what_is_there
 from git_floppy.store.health import other_clones_notes, wiring_findings
 from git_floppy.verbs import _hooks, _wiring
 from git_floppy.verbs._outcome import Outcome
 
-EXAMPLE = "git floppy init\ngit floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"
+EXAMPLE = """git floppy init
+git floppy init --memory-branch
+git floppy init --memory-repo git@example.com:team/notes.git --memory-key acme"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,6 +39,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--language", metavar="L", help="the language to write notes in")
     parser.add_argument("--no-hooks", action="store_true", help="do not install the git hooks")
+    parser.add_argument(
+        "--memory-branch",
+        nargs="?",
+        const=MEMORY_BRANCH,
+        metavar="NAME",
+        help=f"keep the memory on a branch of its own (default: {MEMORY_BRANCH})",
+    )
     parser.add_argument("--memory-repo", metavar="URL", help="keep the memory in this store")
     parser.add_argument("--memory-key", metavar="KEY", help="this project's name in the store")
     parser.add_argument(
@@ -51,13 +61,17 @@ def run(args: Namespace, out: Outcome) -> None:
     repo = discover()
     before = load_config(repo)
     layer = CLONE if args.local or before.local_only else COMMITTED
-    settings = settings_for(Wishes(*(getattr(args, name) for name in Wishes._fields)), repo, before, layer)
+    wishes, found = with_what_is_there(
+        Wishes(*(getattr(args, name) for name in Wishes._fields)), repo, before
+    )
+    out.notice(*found)
+    settings = settings_for(wishes, repo, before, layer)
     layout = Layout(repo, before.assuming(layer, settings))
     store = layout.public_store
     # A store that is cloned already may be another repository's: only asking for it grants access.
-    if store and (args.memory_repo or store.clone is None):
+    if store and (args.memory_repo or store.branch or store.clone is None):
         try:
-            _wiring.wire(layout, out, private=False)
+            _wiring.wire(layout, out)
         except NeedsMigration as error:
             write_settings(repo, layer, settings)
             message = "the store is configured, but not wired while notes stand here"
@@ -73,6 +87,8 @@ def run(args: Namespace, out: Outcome) -> None:
 
     layout = Layout(repo, load_config(repo))
     layout.prepare_to_write()
+    if before.exists and before.memory_dir != layout.config.memory_dir:
+        clear_unused(repo, before.memory_dir)
     if not layout.config.local_only:
         out.say(*widen_sparse_checkout(layout))
     if not layout.project.problem:
@@ -87,6 +103,7 @@ def run(args: Namespace, out: Outcome) -> None:
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     ignored = (finding for checkout in checkouts(layout) for finding in NextCommit(checkout).unseen())
     problems = [*layout.config.findings, *wiring_findings(layout), *other_clones_notes(layout), *ignored]
+    problems += unread_folders(layout)
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:
         return
@@ -101,6 +118,7 @@ def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     config = layout.config
     if config.local_only and layout.public_store:
         options = ["--memory-repo", redacted(layout.public_store.url), "--memory-key", config.public_key]
+        options = ["--memory-branch", config.memory_branch] if config.memory_branch else options
         if config.memory_dir != KEYS["memory_dir"].default:
             options += ["--memory-dir", config.memory_dir]
         out.say(f"on a second machine, run: {command('git', 'floppy', 'init', '--local', *options)}")

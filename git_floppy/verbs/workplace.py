@@ -1,7 +1,8 @@
 """Wire `private_repo`, the repository that carries your private notes between your machines.
 
-Until then, private notes stay on this machine. With no `private_repo`, --migrate moves real files
-from the private folder of the working tree to where this machine keeps them.
+Give its URL once on each machine, and nothing in your other projects. That sets what it needs in your own
+config, and moves in the private notes that stayed on this machine until then. With no `private_repo`,
+--migrate moves real files from the private folder of the working tree to where this machine keeps them.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -9,10 +10,11 @@ from argparse import ArgumentParser, Namespace
 from git_floppy.verbs import _wiring
 from git_floppy.verbs._outcome import Outcome
 
-EXAMPLE = "git floppy config set --user private_repo git@example.com:me/notes.git\ngit floppy workplace"
+EXAMPLE = "git floppy workplace git@example.com:me/notes.git"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("url", nargs="?", metavar="URL", help="a repository that only you can read")
     _wiring.add_options(parser)
 
 

@@ -1,0 +1,1 @@
+"""Who changed which note, and when: the commits of the memory, read note by note."""

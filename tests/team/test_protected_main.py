@@ -1,0 +1,147 @@
+"""One rolling pull request, and a branch that is level again once its content has landed."""
+
+import re
+
+import pytest
+
+from support.forge import WAYS, Forge, commit_code, person, remember
+from support.sandbox import MEMORY
+from support.scenes import everything_in, ids
+
+
+@pytest.fixture
+def forge(world, repo, origin):
+    return Forge(world, origin)
+
+
+@pytest.fixture
+def rolling(repo, forge):
+    repo.floppy("config", "set", "--local", "wrap_branch", "notes")
+    return repo
+
+
+def wrap(repo, name, *options):
+    remember(repo, name)
+    return repo.floppy("wrap", *options)
+
+
+def other_work_lands(repo, forge, name):
+    forge.clone.git("checkout", "-q", "-B", name, "origin/main")
+    commit_code(forge.clone, name)
+    forge.clone.git("push", "-q", "origin", name)
+    forge.land(name)
+
+
+def test_the_refusal_offers_a_command_that_works(repo, forge):
+    remember(repo, "cart")
+    offered = re.search(r"git floppy config set wrap_branch .*", repo.floppy("wrap", code=3).err)[0]
+    repo.run("sh", "-c", offered)
+    assert f"in review: {MEMORY}/MEMORY.md, {MEMORY}/cart.md" in repo.floppy("status").out
+    assert "unpublished" not in repo.floppy("start").out
+    forge.land("memory-updates")
+    repo.floppy("sync")
+    assert repo.head() == forge.origin.head("main")
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("delete", [True, False])
+def test_sync_is_level_once_the_content_has_landed(rolling, forge, way, delete):
+    wrap(rolling, "cart")
+    other_work_lands(rolling, forge, "mail")
+    rolling.floppy("sync")
+    rolling.floppy("update", "cart", "The cart job runs on its own queue, at night")
+    rolling.floppy("wrap")
+    forge.land("notes", way, delete)
+    rolling.floppy("sync")
+    assert rolling.head() == forge.origin.head("main") and forge.has("notes") != delete
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("delete", [True, False])
+def test_the_next_pull_request_has_only_what_is_new(rolling, forge, way, delete):
+    wrap(rolling, "cart")
+    other_work_lands(rolling, forge, "mail")
+    wrap(rolling, "basket")
+    forge.land("notes", way, delete)
+    wrap(rolling, "till")
+    proposed = forge.origin.git("diff", "--name-only", "main...notes").split()
+    assert proposed == [f"{MEMORY}/MEMORY.md", f"{MEMORY}/till.md"]
+    forge.land("notes")
+    rolling.floppy("sync")
+    assert rolling.head() == forge.origin.head("main")
+
+
+@pytest.mark.parametrize("pull", [(), ("--no-rebase",)])
+def test_also_after_a_branch_that_was_named_once(repo, forge, pull):
+    wrap(repo, "cart", "--branch", "once")
+    repo.floppy("update", "cart", "The cart job runs on its own queue, at night")
+    repo.floppy("wrap", "--branch", "once")
+    forge.land("once")
+    assert "has landed" in repo.floppy("wrap", "--branch", "once").out and not forge.has("once")
+    if pull:
+        repo.git("pull", "-q", "--no-edit", *pull)
+    repo.floppy("sync")
+    assert repo.head() == forge.origin.head("main")
+
+
+def test_two_people_share_it_and_a_removal_reaches_it(world, rolling, forge):
+    bo = person(world, forge.origin, "bo")
+    bo.floppy("config", "set", "--local", "wrap_branch", "notes")
+    wrap(rolling, "cart")
+    wrap(bo, "till")
+    other_work_lands(rolling, forge, "mail")
+    wrap(rolling, "basket")
+    rolling.floppy("forget", "cart", "--purge")
+    rolling.floppy("wrap")
+    forge.land("notes")
+    for each in (rolling, bo):
+        each.floppy("sync")
+        assert each.head() == forge.origin.head("main") and sorted(ids(each, "job queue")) == [
+            "basket",
+            "till",
+        ]
+
+
+def test_a_feature_branch_does_not_go_there(rolling, forge):
+    rolling.git("switch", "-qc", "cart")
+    assert "origin/cart" in wrap(rolling, "cart").out and not forge.has("notes")
+
+
+def test_unpushed_code_does_not_go_there(rolling, forge):
+    commit_code(rolling, "unfinished")
+    assert "next push" in wrap(rolling, "cart").out
+    rolling.floppy("sync", code=3)
+    assert "unfinished" not in everything_in(forge.origin)
+
+
+@pytest.mark.parametrize("way", ["squash", "rebase"])
+def test_code_that_has_landed_is_not_unpushed(repo, forge, way):
+    repo.git("switch", "-qc", "cart")
+    commit_code(repo, "cart", "one")
+    commit_code(repo, "cart", "two")
+    repo.git("push", "-qu", "origin", "cart")
+    other_work_lands(repo, forge, "mail")
+    forge.land("cart", way)
+    forge.clone.git("checkout", "-q", "-B", "later", "origin/main")
+    commit_code(forge.clone, "cart", "three")
+    forge.clone.git("push", "-q", "origin", "later")
+    forge.land("later")
+    assert "has landed" in repo.floppy("sync").out
+    repo.git("fetch", "-q", "--prune")
+    remember(repo, "cart")
+    offered = re.search(r"git floppy wrap --branch [\w-]+", repo.floppy("wrap", code=3).err)[0]
+    assert "waiting" not in repo.floppy("status").out
+    repo.run("sh", "-c", offered)
+    wrap(repo, "basket", "--branch", "cart-notes")
+    forge.land("cart-notes")
+    assert {f"{MEMORY}/cart.md", f"{MEMORY}/basket.md"} <= set(forge.origin.files("main"))
+    assert forge.origin.show("cart.py", "main") == "three\n"
+
+
+def test_main_is_level_after_its_own_code_went_through_a_pull_request(repo, forge):
+    commit_code(repo, "cart", "one")
+    commit_code(repo, "cart", "two")
+    repo.git("push", "-q", "origin", "main:cart")
+    forge.land("cart")
+    repo.floppy("sync")
+    assert repo.head() == forge.origin.head("main")
