@@ -7,7 +7,7 @@ from git_floppy.catalog.catalog import open_catalog
 from git_floppy.commit.bringing import bring_from_main
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.commit.owed_pointers import add_pointers, make_room
+from git_floppy.commit.owed_pointers import add_pointers, is_short_of_room, make_room
 from git_floppy.commit.request import Request
 from git_floppy.commit.stale_words import stale_words
 from git_floppy.config import syntax
@@ -71,7 +71,7 @@ def amend(
         take_companions(project, brought)
     if project and request.raise_quota:
         _raise_quota(change, project)
-    elif project and owed:
+    elif project and (owed or is_short_of_room(project)):
         make_room(change, project)
     elif project and None in project.taken.values():
         _lower_needless_raises(change, project)

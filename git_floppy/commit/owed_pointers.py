@@ -9,6 +9,9 @@ from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import kinds
 from git_floppy.formats.note import Note
 from git_floppy.formats.quota import POINTERS
+from git_floppy.formats.uid import is_random
+from git_floppy.git.branches import is_on_feature_branch
+from git_floppy.memory.identity import versions_in
 from git_floppy.memory.pending_pointers import are_put_off, owed
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes, loader_uses
@@ -27,6 +30,20 @@ def owed_in(next_commit: NextCommit) -> list[Note]:
     if not notes or any(map(checkout.is_index, left)) or are_put_off(layout, layout.project):
         return []
     return notes
+
+
+def is_short_of_room(next_commit: NextCommit) -> bool:
+    """In a store, a feature branch's notes get their pointers at once, and the same room for them."""
+    checkout, area = next_commit.checkout, next_commit.checkout.project
+    if not area or checkout.is_code or not any(map(checkout.is_index, next_commit.taken)):
+        return False
+    corpus = area.corpus(next_commit.after)
+    if not (corpus.quota and (ceiling := corpus.quota.ceilings.get(POINTERS))):
+        return False
+    new = (path for path in next_commit.taken if not next_commit.before.exists(path))
+    is_from_a_verb = any(is_random(each.note.uid) for each in versions_in(checkout, next_commit.after, new))
+    is_full = is_from_a_verb and Sizes(corpus).use(POINTERS, ceiling).is_full
+    return is_full and is_on_feature_branch(checkout.layout.repo)
 
 
 def add_pointers(change: "Changeset", next_commit: NextCommit, notes: list[Note]) -> None:
@@ -55,7 +72,7 @@ def add_pointers(change: "Changeset", next_commit: NextCommit, notes: list[Note]
 
 
 def make_room(change: "Changeset", next_commit: NextCommit) -> None:
-    """Those notes were let in when their branches merged, so their pointers need nobody's leave."""
+    """The other ceilings bound what a feature branch adds. Its pointers need nobody's leave."""
     area = next_commit.checkout.project
     assert area
     path, typed = (join(folder, kinds.QUOTA_FILE) for folder in (area.folder, area.typed))
@@ -65,4 +82,4 @@ def make_room(change: "Changeset", next_commit: NextCommit) -> None:
         if (text := Sizes(corpus).fitting_lock([POINTERS])) != corpus.quota.text:
             change.files.write(typed, text)
             next_commit.take_staged(path, change.files.changed[typed])
-            next_commit.remarks.append(f"raising {POINTERS} in {typed}, for those pointers")
+            next_commit.remarks.append(f"raising {POINTERS} in {typed}, for the pointers of feature branches")

@@ -13,7 +13,7 @@ from git_floppy.commit.companions import take_companions, take_departed_status
 from git_floppy.commit.main_checkout import left_in_main, named_in_main, waiting_findings
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.commit.overwritten import overwritten
-from git_floppy.commit.owed_pointers import owed_in
+from git_floppy.commit.owed_pointers import is_short_of_room, owed_in
 from git_floppy.commit.request import Request
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.formats import kinds
@@ -94,7 +94,8 @@ class Plan:
     def _amend(self) -> None:
         request = self._request
         has_work = (
-            _may_remove_a_note(x) or x.stale_pointers or x.copies or x.outworded for x in self.commits
+            _may_remove_a_note(x) or is_short_of_room(x) or x.stale_pointers or x.copies or x.outworded
+            for x in self.commits
         )
         owed = [note for each in self.commits for note in owed_in(each)]
         if request.from_main or request.raise_quota or owed or any(has_work):

@@ -10,6 +10,8 @@ from git_floppy.catalog.catalog import Catalog
 from git_floppy.formats import kinds
 from git_floppy.formats.markdown import conflict_marker
 from git_floppy.formats.note import Note
+from git_floppy.formats.quota import POINTERS
+from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.layout.scope import PROJECT
 from git_floppy.lint import ceilings
 from git_floppy.lint.links import Links
@@ -130,6 +132,8 @@ def warnings(catalog: Catalog, staged: StagedFiles, notes: Sequence[NoteChange])
         }
         project.leave_unread({path: sizes[path] for path in project.note_paths if path in sizes})
         errors += [*ceilings.index_size(project, layout.config), *ceilings.quota_findings(project)]
+        if any(each.subject == POINTERS for each in errors) and is_on_feature_branch(layout.repo):
+            errors = [each for each in errors if each.subject != POINTERS]  # a wrap makes room for those
     elif names := [f"[[{kinds.stem(n.new.path)}" for n in notes if n.new and n.is_at and not n.old]:
         # A project's link that led nowhere is an error once a note of another scope has that name.
         links = Links(layout, project, {scope.name: staged.after(scope) for scope in layout.usable_scopes})

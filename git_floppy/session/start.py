@@ -30,7 +30,12 @@ class Start:
         self.problems = [*problems, *layout.config.findings]
         self.reminders: list[Finding] = []
         self._name_unreadable_memory()
-        self._add("the news", self._news())
+        self._news: list[Part] = []
+        with reported(self.problems, "what others changed"):
+            if not layout.project.problem and (line := news(layout)):
+                self._news = [
+                    Part(Rank.REMINDERS, "what others changed", "git floppy log", "", [one_line(line)])
+                ]
         if focus:
             self._add_focus(focus)
         self._add_files()
@@ -47,6 +52,7 @@ class Start:
             Part(Rank.PLACE, "the header", SHOW_ALL, "", [self._layout.config.start_header or HEADER]),
             Part(Rank.LABEL, "the label of the notes", SHOW_ALL, "", [LABEL]),
             Part(Rank.PLACE, "the paths", "git floppy path", "", list(map(one_line, self._places()))),
+            *self._news,
             Part(Rank.PROBLEMS, "the problems", SHOW_ALL, "Problems", problems),
             *self._body,
             Part(Rank.REMINDERS, "the reminders", SHOW_ALL, "Reminders", reminders),
@@ -70,10 +76,6 @@ class Start:
         if error := self._layout.project.problem:
             others = [finding for finding in self.problems if error.message not in finding.message]
             self.problems = [Finding("store-unwired", ERROR, None, error.message, error.hint), *others]
-
-    def _news(self) -> Iterator[Part]:
-        if not self._layout.project.problem and (line := news(self._layout)):
-            yield Part(Rank.REMINDERS, "what others changed", "git floppy log", "", [one_line(line)])
 
     def _add_focus(self, focus: Focus) -> None:
         """A failure here is not survived: work never goes on without its focus."""

@@ -1,6 +1,7 @@
 """The manual's `console` examples run, and its links lead somewhere.
 
 A page's examples share one shell, in a repository that has a remote and has had `init` and `wrap`.
+The README's has had neither, and its main is protected.
 A command must exit 0 unless its line ends with `# exit N`. Each line below it must appear in its
 output, with `...` for any text.
 """
@@ -9,7 +10,9 @@ import re
 
 import pytest
 
+from support.forge import PROTECTION
 from support.sandbox import PROJECT_ROOT
+from support.scenes import script
 
 PAGES = {page.name: page for page in [PROJECT_ROOT / "README.md", *sorted(PROJECT_ROOT.glob("docs/*.md"))]}
 END = "@@ exit"
@@ -22,12 +25,15 @@ def examples(page):
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if examples(page)])
-def test_the_examples_do_what_they_show(code, name):
-    code.floppy("init")
-    code.floppy("wrap")
+def test_the_examples_do_what_they_show(code, origin, name):
+    if name == "README.md":
+        script(origin, "hooks/pre-receive", PROTECTION)
+    else:
+        code.floppy("init")
+        code.floppy("wrap")
     steps = examples(PAGES[name])
-    script = "exec 2>&1\n" + "".join(f'{command}\necho "{END} $?"\n' for command, _ in steps)
-    results = re.findall(rf"(.*?){END} (\d+)\n", code.run("sh", "-c", script).out, re.DOTALL)
+    session = "exec 2>&1\n" + "".join(f'{command}\necho "{END} $?"\n' for command, _ in steps)
+    results = re.findall(rf"(.*?){END} (\d+)\n", code.run("sh", "-c", session).out, re.DOTALL)
     for (command, expected), (output, status) in zip(steps, results, strict=True):
         wanted = re.search(r"# exit (\d+)$", command)
         assert status == (wanted[1] if wanted else "0"), f"{command}\n{output}"
