@@ -9,10 +9,9 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError, LockTimeout, as_failure
 from git_floppy.base.findings import ERROR, Finding, errors_in
 from git_floppy.base.paths import join
-from git_floppy.base.text import command, count
+from git_floppy.base.text import count
 from git_floppy.formats import kinds
 from git_floppy.git import changes
-from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.git.changes import Commit, History
 from git_floppy.git.network import TimedOut, Unreachable
 from git_floppy.git.proposed import was_pushed
@@ -30,9 +29,10 @@ from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.drafts import check_none_replaced, drafts_in
 from git_floppy.publish.options import Options
+from git_floppy.publish.own_work import OwnWork
 from git_floppy.publish.refusals import Declined, Raced, Refused
 from git_floppy.publish.remote import Deleted, Destination, find_destination
-from git_floppy.publish.route import Route, find_route
+from git_floppy.publish.route import Route, find_route, way_round
 from git_floppy.publish.spent import is_spent
 from git_floppy.store.cloning import check_origin
 from git_floppy.store.health import check_audience
@@ -65,6 +65,7 @@ class Publisher(ABC):
         self._judged = judged
         self._policy = outgoing.push_policy(checkout)
         self._may_push_code = options.push_code or self._policy == "all"
+        self._work = OwnWork(actions, may_go=self._may_push_code)
         self._merge_warnings: list[Finding] = []
         # While the default branch is only brought level: where its commits go afterwards.
         self._review: Destination | None = None
@@ -146,7 +147,7 @@ class Publisher(ABC):
                     raise
             except Declined as refusal:
                 if not review:
-                    raise Refused(refusal.message, self._way_round(usual)) from None
+                    raise Refused(refusal.message, way_round(self.checkout, usual)) from None
                 self._exchange(review)
 
     def _propose(self, route: Route, review: Destination) -> None:
@@ -165,27 +166,6 @@ class Publisher(ABC):
             if self._actions.head() == usual.last_seen() or self._policy == "never":
                 return
         self._exchange(review)
-
-    def _way_round(self, usual: Destination) -> str:
-        once = "git floppy wrap --branch NAME"
-        if not self.checkout.is_code or is_on_feature_branch(self._repo):
-            return f"if {usual.branch} is protected, run: {once}"
-        return (
-            f"if {usual.branch} is protected, send its wraps to a branch, for one rolling pull request:\n"
-            f"git floppy config set wrap_branch memory-updates && git floppy wrap\nor just this once: {once}"
-        )
-
-    def _has_all_landed(self, remote: str) -> bool:
-        """For a branch that the remote has deleted, or would have to make anew."""
-        from git_floppy.merge.landed_work import landing_of
-
-        head = self._actions.head()
-        if not (self.checkout.is_code and head) or head == self._judged:
-            return False
-        if landing_of(self.checkout, head, self._actions.trunk_tips(remote, afresh=True)):
-            self.summary = "nothing to publish, as this work has landed in the default branch"
-            return True
-        return False
 
     def _why_not(self) -> str:
         if not self._options.no_push:
@@ -269,8 +249,7 @@ class Publisher(ABC):
                 if not (checkout.store and self._options.rejoin):
                     raise
                 return self._rejoined(destination, head, upstream, rewritten.last)
-            # A feature branch that was rebased waits for the user's forced push.
-            if upstream and is_diverged and not (self._may_wait and self._is_rebased(destination, pending)):
+            if upstream and is_diverged and not self._waits_for_force(destination, pending):
                 rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)
         if len(pending) > 1 and self._policy != "never":
             rewrites.check_none_dropped(checkout, destination.remote, pending)
@@ -286,8 +265,8 @@ class Publisher(ABC):
         if is_sent_again and self._has_all_landed(destination.remote):
             return None
         start = head
-        if own := self._own(destination, pending, upstream):
-            if not (carried := self._past_landed_code(destination, pending, own[-1])):
+        if own := self._work.own(destination, pending, upstream):
+            if not (carried := self._work.past_landed_code(destination, pending, own[-1])):
                 if is_diverged or outgoing.concerns_memory(checkout, pending):
                     raise self._held_by(own, pending, destination.remote)
                 return None
@@ -296,7 +275,12 @@ class Publisher(ABC):
             if not pending:
                 return Push(head, upstream, 0) if upstream else None
             is_diverged = upstream is not None and not any(upstream in each.parents for each in pending)
-        if upstream and destination.is_for_review and self._has_no_news(destination, pending):
+        if (
+            upstream
+            and destination.is_for_review
+            and not self._options.branch
+            and self._work.has_no_news(destination, pending)
+        ):
             return Push(head, upstream, 0)
         if self._is_sending and (not is_just_ours or self._needs_judging_again(pending[0])):
             outgoing.check_none_held_back(checkout, pending)
@@ -307,7 +291,7 @@ class Publisher(ABC):
             check_none_replaced(checkout, pending)
             check_none_unfolded(checkout, pending, lambda: self._actions.known_to(destination.remote))
         if not (upstream and is_diverged):
-            return Push(head, start, self._count(destination, pending))
+            return Push(head, start, self._work.count(destination, pending))
         tip = self._joined(destination, pending, upstream)
         if destination.local and tip != upstream and is_spent(checkout, pending, tip, upstream):
             if self.choices.has_any or self._merge_warnings:
@@ -317,58 +301,18 @@ class Publisher(ABC):
             tip = self._without_given_up(destination, head, tip)
         # A replay leaves out what the remote has already.
         sent = len(changes.commit_ids(self._repo, [tip], History([upstream])))
-        return Push(head, tip, min(self._count(destination, pending), sent), pending)
+        return Push(head, tip, min(self._work.count(destination, pending), sent), pending)
 
-    def _ours(self, destination: Destination, pending: Sequence[Commit]) -> Sequence[Commit]:
-        """A replay would make pulled commits anew, and only a branch for review takes them as they are."""
-        if not destination.is_for_review:
-            return pending
-        return outgoing.without_pulled(self.checkout, destination.remote, pending)
-
-    def _count(self, destination: Destination, pending: Sequence[Commit]) -> int:
-        return len(self._ours(destination, pending)) or len(pending)
-
-    def _own(self, destination: Destination, pending: Sequence[Commit], upstream: str | None) -> list[Commit]:
-        if self._may_push_code:
-            return []
-        trunk = (
-            self._actions.trunk_tips(destination.remote, afresh=False) if destination.is_for_review else ()
-        )
-        return outgoing.users_own(self.checkout, self._ours(destination, pending), upstream, trunk)
-
-    def _has_no_news(self, destination: Destination, pending: Sequence[Commit]) -> bool:
-        """A pull request gains nothing from a merge that only brought the default branch level here."""
-        if not pending[-1].is_merge or self._options.branch:
-            return False
-        trunk = History(self._actions.trunk_tips(destination.remote, afresh=False))
-        lacking = changes.commit_ids(self._repo, [pending[-1].oid], trunk)
-        return all(each.is_merge and not each.changes for each in pending if each.oid in lacking)
-
-    def _is_rebased(self, destination: Destination, pending: Sequence[Commit]) -> bool:
+    def _waits_for_force(self, destination: Destination, pending: Sequence[Commit]) -> bool:
+        """As a feature branch with code does, after a rebase."""
         is_own = any(outgoing.is_users_own(self.checkout, commit) for commit in pending)
-        return is_own and self._may_be_forced(destination)
+        return is_own and self._may_wait and self._may_be_forced(destination)
 
-    def _past_landed_code(
-        self, destination: Destination, pending: Sequence[Commit], last: Commit
-    ) -> str | None:
-        """If the default branch has the user's commits up to the `last`: the later wraps, on top of that."""
-        if not self.checkout.is_code:
-            return None
-        from git_floppy.merge.landed_work import carried_onto, landing_of
-
-        is_trunk = destination.local and not is_on_feature_branch(self._repo)
-        afresh = not destination.local or (not is_trunk and was_pushed(self._repo, last.oid))
-        tips = self._actions.trunk_tips(destination.remote, afresh=afresh)
-        if (landing := landing_of(self.checkout, last.oid, tips)) in (None, last.oid):
-            return None
-        rest = changes.commits(self._repo, [pending[-1].oid], History([last.oid, *tips]))
-        if destination.local and not is_trunk:
-            if rest and not destination.last_seen():
-                other = command("git", "floppy", "wrap", "--branch", f"{destination.branch}-notes")
-                message = f"the code of {destination.local} has landed, so no push of it will take the notes"
-                raise FloppyError(message, f"publish them to a new branch: {other}")
-            return None
-        return landing and carried_onto(self.checkout, rest, landing)
+    def _has_all_landed(self, remote: str) -> bool:
+        """For a branch that the remote has deleted, or would have to make anew."""
+        if has_landed := self._actions.head() != self._judged and self._work.has_landed(remote):
+            self.summary = "nothing to publish, as this work has landed in the default branch"
+        return has_landed
 
     def _held_by(self, own: Sequence[Commit], pending: Sequence[Commit], remote: str) -> FloppyError:
         # Either answer would advise a push, which no hook may be there to stop.
@@ -382,7 +326,7 @@ class Publisher(ABC):
     def _wait_if_behind_own(self, destination: Destination, upstream: str | None) -> None:
         """Notes that would have waited anyway have no need of the network."""
         pending = outgoing.pending_commits(self.checkout, self._actions.head(), destination.remote, upstream)
-        if self._may_wait and pending and (own := self._own(destination, pending, upstream)):
+        if self._may_wait and pending and (own := self._work.own(destination, pending, upstream)):
             raise self._held_by(own, pending, destination.remote) from None
 
     def _keep_given_up(self, head: str) -> None:

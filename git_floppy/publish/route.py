@@ -48,6 +48,17 @@ def find_route(checkout: Checkout, branch: str | None = None) -> Route:
     return Route(remote, usual and usual._replace(url=url))
 
 
+def way_round(checkout: Checkout, usual: Destination) -> str:
+    """The hint for a branch that the remote has declined."""
+    once = "git floppy wrap --branch NAME"
+    if not checkout.is_code or is_on_feature_branch(checkout.repo):
+        return f"if {usual.branch} is protected, run: {once}"
+    return (
+        f"if {usual.branch} is protected, send its wraps to a branch, for one rolling pull request:\n"
+        f"git floppy config set wrap_branch memory-updates && git floppy wrap\nor just this once: {once}"
+    )
+
+
 def _other_push_url(repo: Repo, remote: str) -> str:
     if not any(key.endswith((".pushurl", ".pushinsteadof")) for key in repo.settings):
         return ""

@@ -6,7 +6,6 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Commit
 from git_floppy.git.proposed import was_pushed
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.publish.outgoing import is_users_own
 from git_floppy.views.stored import CommitView
 
 
@@ -27,5 +26,5 @@ def is_spent(checkout: Checkout, pending: Sequence[Commit], joined: str, upstrea
         edits = (commit for commit in written if any(each.path == path for each in commit.changes))
         if any(lines(each.oid, path) == lines(next(iter(each.parents), None), path) for each in edits):
             return False
-    own = [commit for commit in written if is_users_own(checkout, commit)]
-    return all(was_pushed(repo, commit.oid) for commit in own or written[:1])
+    # One that undoes an earlier one adds nothing either, and has yet to reach the review.
+    return all(was_pushed(repo, commit.oid) for commit in written)

@@ -102,6 +102,14 @@ def test_two_people_share_it_and_a_removal_reaches_it(world, rolling, forge):
         ]
 
 
+def test_the_removal_of_its_only_note_reaches_it(rolling, forge):
+    wrap(rolling, "cart")
+    other_work_lands(rolling, forge, "mail")
+    rolling.floppy("forget", "cart", "--purge")
+    rolling.floppy("wrap")
+    assert f"{MEMORY}/cart.md" not in forge.origin.files("notes")
+
+
 def test_a_feature_branch_does_not_go_there(rolling, forge):
     rolling.git("switch", "-qc", "cart")
     assert "origin/cart" in wrap(rolling, "cart").out and not forge.has("notes")
