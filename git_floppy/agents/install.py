@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from git_floppy.agents import settings, texts
@@ -90,6 +91,16 @@ def state(layout: Layout, app: App) -> State:
 
 def has_section(layout: Layout) -> bool:
     return bool(texts.split_at_section(_instructions_file(layout).read() or "")[1])
+
+
+def renew_section(layout: Layout) -> list[str]:
+    """It says where the notes are, so it follows a move. Returns the file, if that was written."""
+    plan, file = InstallPlan(layout.repo, local=layout.config.local_only), _instructions_file(layout)
+    with suppress(FloppyError):
+        if texts.is_unedited(texts.split_at_section(text := file.read() or "")[1]):
+            plan.put(file, texts.with_section(text, layout.config))
+            plan.apply()
+    return list(plan.changes)
 
 
 def writable_folders(layout: Layout) -> list[str]:

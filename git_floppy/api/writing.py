@@ -19,6 +19,7 @@ from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import focus as focuses
+from git_floppy.memory.branch_work import branch_fields
 from git_floppy.memory.digests import verify
 from git_floppy.memory.withdrawals import WITHHELD
 from git_floppy.notes import archive, derived, edit, mentions, move, outdated, twins
@@ -99,9 +100,9 @@ def remember(
         written = captured_note(change, captured, old)
     written.remarks += missing_paths(fields.get("paths", []), fields.get("verified", []))
     if captured.ref.scope.is_private and not captured.ref.scope.repo:
-        url = "" if layout.config.private_repo else " URL"
+        rest = "--migrate" if layout.config.private_repo else "URL"
         written.remarks.append(
-            f"it stays on this machine only; to have private notes on your others: git floppy workplace{url}"
+            f"it stays on this machine only; to have it on your others: git floppy workplace {rest}"
         )
     stem = kinds.stem(captured.ref.path)
     if captured.action == capture.REINFORCED:
@@ -172,6 +173,8 @@ def update(
                 fields |= {BRANCH: "", BRANCH_WORK: ""}
         before = catalog.ref(entry)
         is_sharing = before.scope.is_private and not scope.is_private
+        if body or paths or is_sharing:
+            fields |= branch_fields(layout, scope, paths or lines_of(entry.paths))
         note, stem, fitting = change.read(before), given.stem, None
         fields |= archive.supersedes_field(change, scope, old, note.values("supersedes")) if old else {}
         fields |= {"name": stem} if stem else {}

@@ -29,7 +29,11 @@ def owed_in(next_commit: NextCommit) -> list[Note]:
     notes = [x for x in owed(area.corpus(next_commit.after)) if join(area.folder, x.path) not in left]
     if not notes or any(map(checkout.is_index, left)) or are_put_off(layout, layout.project):
         return []
-    return notes
+    # A pointer that is being taken out is not owed: git may have put its note back.
+    listed = (
+        area.corpus(next_commit.before).mentioned if any(map(checkout.is_index, next_commit.taken)) else set()
+    )
+    return [note for note in notes if note.path not in listed]
 
 
 def is_short_of_room(next_commit: NextCommit) -> bool:

@@ -27,3 +27,9 @@ def branch_point(repo: Repo, commit: str | None) -> str | None:
     """Where the history of a commit left the default branch."""
     bases = [base for tip in trunk_tips(repo) if commit for base in repo.merge_bases(commit, tip)]
     return next(iter(repo.newest_of(bases)), None)
+
+
+def remote_for(repo: Repo, branch: str) -> str | None:
+    """For a branch that the team shares, whether or not this clone has it."""
+    chosen = repo.settings.get(f"branch.{branch}.remote")
+    return chosen if chosen in repo.remotes else home_remote(repo)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.text import redacted
 from git_floppy.config.layers import COMMITTED, USER, WIRING, Config, load_config
 from git_floppy.git.repo import Repo, discover
 from git_floppy.layout.identity import LOCAL_FOLDER, clone_id, pin_clone_id
@@ -175,6 +176,11 @@ class Layout:
 
     def prepare_to_write(self) -> None:
         """Fix the name of the machine-only folder, and tell the store of this clone, which its guard asks."""
+        if self.config.public_home and self.config.source("left_store") == WIRING:
+            raise UsageError(
+                f"this branch keeps the memory in {redacted(self.config.public_home)}, which it has left",
+                "merge the default branch; if you mean to go back there, run: git floppy store",
+            )
         pin_clone_id(self.repo, self.config.agents_memory_dir)
         self.__dict__.pop("scopes", None)
         if (store := self.public_store) and store.clone and not store.problem:

@@ -10,7 +10,7 @@ from git_floppy.base.locks import locked
 from git_floppy.base.paths import fingerprint
 from git_floppy.base.text import redacted
 from git_floppy.config.layers import Config
-from git_floppy.git.repo import Repo, open_clone
+from git_floppy.git.repo import ONLY_BRANCH, Repo, open_clone
 from git_floppy.layout import urls
 from git_floppy.layout.identity import clone_id
 
@@ -29,9 +29,9 @@ class Wiring:
         self.verb = "workplace" if private else "store"
         url = config.private_repo if private else config.public_repo
         if self.branch:
-            from git_floppy.git.branches import home_remote
+            from git_floppy.git.branches import remote_for
 
-            url = repo.remotes.get(home_remote(repo) or "", "")
+            url = repo.remotes.get(remote_for(repo, self.branch) or "", "")
         self.url = urls.absolute(url, repo.main_checkout or repo.top)
         self.key = config.private_key if private else config.public_key
         self.override_setting = "workplace_memory_dir" if private else "memory_repo_dir"
@@ -128,6 +128,15 @@ class Wiring:
         return [
             folder for folder in folders if os.path.dirname(folder) == side and folder != self.project_folder
         ]
+
+    @property
+    def earlier_clones(self) -> list[Repo]:
+        """Of this memory branch, that this clone of the code used while its remote had another URL."""
+        parent, holder = os.path.dirname(self.new_clone_paths[0]), f"clone {clone_id(self._code)}"
+        paths = (f"{parent}/{name}" for name in (sorted(os.listdir(parent)) if os.path.isdir(parent) else ()))
+        clones = (open_clone(path) for path in paths if os.path.isdir(f"{path}/.git"))
+        used = (clone for clone in clones if any(grant[2] == holder for grant in grants(clone)))
+        return [x for x in used if x.settings.get(ONLY_BRANCH) == self.branch and not self.is_origin(x)]
 
     def _is_granted(self, clone: Repo) -> bool:
         if self.branch:  # whoever has the code's remote has the branch

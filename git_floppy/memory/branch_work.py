@@ -5,22 +5,24 @@ holds fingerprints of a few of the branch's changes, by which any clone knows th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from git_floppy.base import files
-from git_floppy.base.errors import FloppyError
+from git_floppy.base.errors import FloppyError, Unreadable
 from git_floppy.base.paths import fingerprint, xdg_folder
 from git_floppy.formats.note import BRANCH, BRANCH_WORK
 from git_floppy.git import changes
 from git_floppy.git.branches import branch_point, is_on_feature_branch, trunk_tips
-from git_floppy.git.changes import Change, Commit, History
+from git_floppy.git.changes import Commit, History
 from git_floppy.git.objects import TreeEntry
 from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import PROJECT, Scope
+from git_floppy.memory.digests import covers, fixed_part, is_inner
+from git_floppy.views.disk import read_file
 
 _SAMPLED_FILES = 4
 _FILE_BYTES = 1 << 20
@@ -37,19 +39,44 @@ class _Work(NamedTuple):
     marks: dict[str, str]
 
 
-def branch_fields(layout: Layout, scope: Scope) -> dict[str, str]:
-    """For a new note. None where it travels with its branch, or the branch has nothing of its own."""
+def branch_fields(layout: Layout, scope: Scope, paths: Sequence[str]) -> dict[str, str]:
+    """For new words about `paths`. None where they travel with their branch, or it has nothing of its own."""
     repo = layout.repo
     if scope.name != PROJECT or scope.repo in (None, repo) or not is_on_feature_branch(repo):
         return {}
-    branch, head = repo.branch(), repo.commit()
-    if not (branch and head) or (base := branch_point(repo, head)) in (None, head):
+    if not ((head := repo.commit()) and (base := branch_point(repo, head))):
         return {}
-    code = [each for each in changes.between(repo, base, head) if not each.path.startswith(".floppy/")]
-    sample = sorted(code, key=lambda each: each.old is not None)[:_SAMPLED_FILES]
-    marks = (f"{fingerprint(each.path)}:{_mark(repo, each)}" for each in sample)
+    marks = _uncommitted_marks(repo, paths) if base == head else _committed_marks(repo, base, head)
+    if base == head and not marks:
+        return {}
     subject = repo.objects.read(head).partition(b"\n\n")[2].partition(b"\n")[0].decode(errors="replace")
-    return {BRANCH: branch, BRANCH_WORK: " ".join([str(base)[:12], head[:12], fingerprint(subject), *marks])}
+    work = [base[:12], head[:12], fingerprint(subject), *(f"{fingerprint(x)}:{marks[x]}" for x in marks)]
+    return {BRANCH: repo.branch() or head[:12], BRANCH_WORK: " ".join(work)}
+
+
+def _committed_marks(repo: Repo, base: str, head: str) -> dict[str, str]:
+    """The latest first, as the earlier ones may be those of a branch that this one is stacked on."""
+    latest = {
+        each.path for commit in changes.commits(repo, [head], History([base]))[-1:] for each in commit.changes
+    }
+    code = [each for each in changes.between(repo, base, head) if not each.path.startswith(".floppy/")]
+    sample = sorted(code, key=lambda each: (each.path not in latest, each.old is not None))[:_SAMPLED_FILES]
+    return {
+        path: _mark(repo, old, _data(repo, new) if new else None) or (new.oid[:8] if new else "")
+        for path, old, new in sample
+    }
+
+
+def _uncommitted_marks(repo: Repo, paths: Sequence[str]) -> dict[str, str]:
+    """A lesson is often written down before the branch's first commit."""
+    dirty = changes.uncommitted(repo, list(map(fixed_part, filter(is_inner, paths)))) if paths else {}
+    sample = [name for name in dirty if any(covers(path, name) for path in paths)][:_SAMPLED_FILES]
+    tree, disk = repo.objects.root_tree("HEAD"), {name: read_file(f"{repo.top}/{name}") for name in sample}
+    marks = {
+        name: _mark(repo, repo.objects.entry(tree, name), b"" if isinstance(data, Unreadable) else data)
+        for name, data in disk.items()
+    }
+    return {name: mark for name, mark in marks.items() if mark}
 
 
 class BranchWork:
@@ -99,7 +126,8 @@ class BranchWork:
     def _is_in(self, work: _Work, tip: str) -> bool:
         repo = self._repo
         base, own = map(repo.objects.commit, (work.base, work.tip))
-        if own and repo.is_ancestor(own, tip):
+        has_commits = work.base != work.tip
+        if has_commits and own and repo.is_ancestor(own, tip):
             return True
         paths = [
             each.path for each in changes.between(repo, base, tip) if fingerprint(each.path) in work.marks
@@ -109,14 +137,23 @@ class BranchWork:
         # The branch may have rewritten its changes since. Where it is gone, a message may still name it.
         refs = (f"refs/heads/{work.branch}", *(f"refs/remotes/{x}/{work.branch}" for x in repo.remotes))
         later = [repo.objects.root_tree(oid) for ref in refs if (oid := repo.objects.commit(ref))]
-        return any(
-            work.marks[fingerprint(path)] in _signs(repo, new)
-            or any(old != new == repo.objects.entry(tree, path) for tree in later)
-            or (not later and _names(commit, work))
-            for commit in changes.commits(repo, [tip], History([base] if base else []), paths)
-            for path, old, new in commit.changes
-            if path in paths
-        )
+        seen = set()
+        for commit in changes.commits(repo, [tip], History([base] if base else []), paths):
+            if has_commits and not later and _names(commit, work):
+                return True
+            seen |= {
+                path
+                for path, old, new in commit.changes
+                if path in paths
+                and (
+                    work.marks[fingerprint(path)] in _signs(repo, new)
+                    or any(old != new == repo.objects.entry(tree, path) for tree in later)
+                )
+            }
+            # Other work may happen to add one of the same files.
+            if 2 * len(seen) > len(work.marks):
+                return True
+        return False
 
 
 def _parsed(record: str) -> _Work | None:
@@ -125,22 +162,25 @@ def _parsed(record: str) -> _Work | None:
     return _Work(found[1], found[2], found[3], found[4], {x[:8]: x[9:] for x in found[5].split()})
 
 
-def _mark(repo: Repo, change: Change) -> str:
-    """For an edit, its longest new line, or else the file's id."""
-    if not (change.old and change.new):
-        return _ADDED if change.new else _DELETED
-    added = set(_lines(repo, change.new)).difference(_lines(repo, change.old))
-    return fingerprint(max(sorted(added), key=len)) if added else change.new.oid[:8]
+def _mark(repo: Repo, old: TreeEntry | None, new: bytes | None) -> str:
+    """For an edit, its longest new line, if it has any."""
+    if old is None or new is None:
+        return _DELETED if new is None else _ADDED
+    added = set(_lines(new)).difference(_lines(_data(repo, old)))
+    return fingerprint(max(sorted(added), key=len)) if added else ""
 
 
 def _signs(repo: Repo, entry: TreeEntry | None) -> Iterator[str]:
     yield from (_ADDED, entry.oid[:8]) if entry else (_DELETED,)
-    yield from map(fingerprint, _lines(repo, entry))
+    yield from map(fingerprint, _lines(_data(repo, entry)) if entry else ())
 
 
-def _lines(repo: Repo, entry: TreeEntry | None) -> list[str]:
-    data = next(repo.objects.read_many([entry.oid], _FILE_BYTES)) if entry and entry.is_file else None
-    return list(filter(None, map(str.strip, (data or b"").decode(errors="replace").split("\n"))))
+def _data(repo: Repo, entry: TreeEntry) -> bytes:
+    return (next(repo.objects.read_many([entry.oid], _FILE_BYTES)) if entry.is_file else None) or b""
+
+
+def _lines(data: bytes) -> list[str]:
+    return list(filter(None, map(str.strip, data.decode(errors="replace").split("\n"))))
 
 
 def _names(commit: Commit, work: _Work) -> bool:

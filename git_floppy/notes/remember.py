@@ -115,7 +115,7 @@ def _remember_keyed(change: Changeset, draft: Draft) -> Captured:
         ref, fields = catalog.ref(entry), draft.fields
         if "description" not in fields:
             fields = outdated.renewed_description(change, ref, draft.text, is_a_value=True) | fields
-        edit.edit(change, entry, draft.text, fields)
+        edit.edit(change, entry, draft.text, fields | _branch_of(change, draft))
         old = change.read(ref)
         new = Note(ref.path, edit.edited(old, draft.text, fields))
         outdated.renew_pointer(change, ref, draft.text, is_a_value=True)
@@ -252,6 +252,10 @@ def _inherited_key(change: Changeset, scope: Scope, old: Entry) -> str:
     return ""
 
 
+def _branch_of(change: Changeset, draft: Draft) -> dict[str, str]:
+    return branch_fields(change.layout, draft.scope, draft.fields.get("paths", []))
+
+
 def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) -> NoteRef:
     catalog, scope = change.catalog, draft.scope
     description = draft.fields.get("description") or naming.described(draft.text)
@@ -269,7 +273,7 @@ def _create(change: Changeset, draft: Draft, instead_of: Entry | None = None) ->
         "uid": new_uid(),
         "type": "project",
     }
-    when: dict[str, Value] = {"as_of": date.today().isoformat(), **branch_fields(change.layout, scope)}
+    when: dict[str, Value] = {"as_of": date.today().isoformat(), **_branch_of(change, draft)}
     text = compose.new_text(known | draft.fields | when, draft.text)
     edit.check_focus_limits(catalog, path, Note(path, text), instead_of)
     if change.followers.indexes(scope).line_for(path):  # its last note may have been renamed by hand

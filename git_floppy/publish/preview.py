@@ -51,6 +51,8 @@ class Checked(NamedTuple):
     # What would then keep the commits from the remote, as `wrap` would report it.
     obstacles: list[Finding]
     remarks: list[str]
+    # The commit would stay behind the user's own, until their next push.
+    would_wait: bool
 
     @property
     def ok(self) -> bool:
@@ -80,7 +82,8 @@ def check(layout: Layout, request: Request, options: Options) -> Checked:
     warnings = (
         f._replace(severity=WARNING, rule="would-hold" if f.rule == "unpublished" else f.rule) for f in held
     )
-    return Checked(previews, [*condensed(distinct([*plan.findings, *rest])), *warnings], held, plan.remarks)
+    findings = [*condensed(distinct([*plan.findings, *rest])), *warnings]
+    return Checked(previews, findings, held, plan.remarks, any(each.is_waiting for each in publishers))
 
 
 def _preview(next_commit: NextCommit, tip: str | None) -> Preview:

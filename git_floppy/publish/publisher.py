@@ -70,7 +70,7 @@ class Publisher(ABC):
         # While the default branch is only brought level: where its commits go afterwards.
         self._review: Destination | None = None
         self.choices = Choices(checkout, options.keep, options.sync_command, is_real=actions.is_real)
-        self.is_published = False
+        self.is_published = self.is_waiting = False
         self.summary = "nothing to publish"
         self.findings: list[Finding] = []
         self.remarks: list[str] = []
@@ -85,7 +85,7 @@ class Publisher(ABC):
             self._actions.update_records()
             self._run()
         except outgoing.Waiting as waiting:
-            self.summary = waiting.message
+            self.summary, self.is_waiting = waiting.message, True
             self.findings += waiting.findings
         except (FloppyError, OSError) as error:
             self.fail(as_failure(error))

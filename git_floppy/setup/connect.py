@@ -8,7 +8,7 @@ from typing import NamedTuple
 from git_floppy.base.errors import FloppyError, UsageError
 from git_floppy.base.findings import ERROR, WARNING, Finding
 from git_floppy.config.edit import write_settings
-from git_floppy.config.layers import WIRING, WIRING_KEYS, load_config, parse_layer
+from git_floppy.config.layers import COMMITTED, WIRING, WIRING_KEYS, load_config, parse_layer
 from git_floppy.git.repo import Repo
 from git_floppy.githooks.setup import install_hooks
 from git_floppy.layout.resolver import Layout
@@ -92,7 +92,7 @@ def connect(layout: Layout, *, private: bool, with_migration: bool = False) -> C
         _remember_wiring(layout)
     store = layout.wiring(private=private)
     said += [
-        *health.left_under_another_key(store),
+        *health.left_elsewhere(store),
         *(stray_finding(layout, s) for s in _strays(layout, private)),
         *(() if private else lines_left_behind(layout)),
         *(held_by_open_branches(layout) if with_migration and not private else ()),
@@ -115,6 +115,7 @@ def _configured(layout: Layout, private: bool) -> Wiring:
     if not store.url:
         set_url = "git floppy config set public_repo URL"
         hint = "git floppy workplace URL" if private else set_url + ("" if store.key else f" && {set_key}")
+        hint += "" if private else "\nif a teammate has moved the memory, merge the default branch instead"
         raise UsageError(f"{store.setting} is not set", f"run: {hint}")
     if not store.key:
         raise UsageError(f"{store.setting} is set, but project_key is not", f"run: {set_key}")
@@ -150,4 +151,7 @@ def _bring_up_to_date(checkout: Checkout) -> list[Finding]:
 def _remember_wiring(layout: Layout) -> None:
     """For worktrees on a branch that is older than the config."""
     config = layout.config
-    write_settings(layout.repo, WIRING, {key: config.spelling(key) or None for key in WIRING_KEYS})
+    settings = {key: config.spelling(key) or None for key in WIRING_KEYS}
+    write_settings(layout.repo, WIRING, settings | {"left_store": None})
+    if config.source("left_store") == COMMITTED and not config.local_only:
+        write_settings(layout.repo, COMMITTED, {"left_store": None})

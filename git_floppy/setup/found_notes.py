@@ -6,6 +6,7 @@ from typing import NamedTuple
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import is_within
 from git_floppy.base.text import command, count, listing
+from git_floppy.catalog.catalog import open_catalog
 from git_floppy.config.schema import KEYS
 from git_floppy.formats import kinds
 from git_floppy.git.repo import Repo
@@ -50,8 +51,10 @@ def to_adopt(repo: Repo) -> Found | None:
 def unread_folders(layout: Layout) -> list[Finding]:
     own, findings = layout.config.memory_dir, []
     may_adopt = layout.project.repo is layout.repo and not _notes_in(layout.project.root)
-    for folder, notes, is_ignored in folders_of_notes(layout.repo):
+    for folder, _, is_ignored in folders_of_notes(layout.repo):
         if is_within(folder, own) or is_within(own, folder) or folder == layout.project.folder:
+            continue
+        if not (notes := len(_not_imported(layout, folder))):
             continue
         hint = f"to copy them in: {command('git', 'floppy', 'import', folder)}"
         if is_ignored:
@@ -65,23 +68,27 @@ def unread_folders(layout: Layout) -> list[Finding]:
 
 def package_folders(layout: Layout) -> list[Finding]:
     """An agent that works in one package of a monorepo takes that for the top."""
-    repo, findings = layout.repo, []
-    for name in dict.fromkeys([layout.config.memory_dir, DEFAULT_FOLDER]):
-        pattern = f":(glob)*/**/{name}/**/*.md"
-        notes: dict[str, list[str]] = {}
-        for path in repo.git.fields(
-            "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pattern
-        ):
-            package, _, note = path.partition(f"/{name}/")
-            if kinds.is_note(note) and not is_within(path, layout.config.memory_dir):
-                notes.setdefault(f"{package}/{name}", []).append(note)
-        for folder, names in notes.items():
-            message = f"nothing reads {listing(names, 3)} here, as the memory is at the top of the repository"
+    repo, own, findings = layout.repo, layout.config.memory_dir, []
+    names = list(dict.fromkeys([own, *_USUAL]))
+    patterns = [f":(glob)*/**/{name}/**/*.md" for name in names]
+    paths = repo.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
+    folders = {f"{x.partition(f'/{name}/')[0]}/{name}" for x in paths for name in names if f"/{name}/" in x}
+    for folder in sorted(x for x in folders.difference(names) if not is_within(x, own)):
+        if notes := _not_imported(layout, folder):
+            message = f"nothing reads {listing(notes, 3)} here, as the memory is at the top of the repository"
             copy = command("git", "floppy", "import", f"{repo.top}/{folder}")
             findings.append(
                 Finding("stray-memory", WARNING, folder, message, f"run `{copy}`, then remove the folder")
             )
     return findings
+
+
+def _not_imported(layout: Layout, folder: str) -> list[str]:
+    from git_floppy.importers.readers import Folder
+
+    marks = {entry.imported for entry in open_catalog(layout).find()}
+    source = Folder(f"{layout.repo.top}/{folder}")
+    return [item.path for item in source.items() if item.mark not in marks] + list(source.faults)
 
 
 def _notes_in(folder: str) -> int:

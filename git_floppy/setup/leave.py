@@ -1,6 +1,7 @@
 """`store --leave`: the memory goes back to the code. The store keeps its copy, and the history."""
 
 import os
+from contextlib import suppress
 
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError, UsageError
@@ -11,6 +12,8 @@ from git_floppy.config import syntax
 from git_floppy.config.edit import write_settings
 from git_floppy.config.layers import CLONE, CONFIG_PATH, WIRING, WIRING_KEYS, load_config
 from git_floppy.formats import kinds
+from git_floppy.formats.file_merge import merge_bytes, merge_kind
+from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.wiring import Wiring
 from git_floppy.memory import transaction
@@ -22,7 +25,6 @@ from git_floppy.publish.remote import find_destination
 from git_floppy.setup.scaffold import ignore_other_scopes
 from git_floppy.store.left import changed_since, former_layout
 from git_floppy.views.disk import walk
-from git_floppy.views.stored import CommitView
 
 
 def leave(layout: Layout) -> tuple[Wiring, list[str]]:
@@ -40,19 +42,18 @@ def leave(layout: Layout) -> tuple[Wiring, list[str]]:
         hint = "unset local_only" if config.local_only else f"run: {command('rm', layout.memory_link or '')}"
         raise UsageError(f"the memory cannot move here, as {cause}", hint)
     scope, root = former.project.require(), f"{repo.top}/{config.memory_dir}"
-    assert scope.repo
     if former is layout:
         _catch_up(layout)
     with locked_memory(former):
         if former is layout:
             names = _files(layout)
-            steps = [_copy(scope.root, root, name, None) for name in names] + [_settings(layout)]
+            steps = [_carry(scope.root, root, name, None) for name in names] + [_settings(layout)]
         else:
-            then = CommitView(scope.repo, scope.repo.commit(config.left_store))
-            names = [x for x in changed_since(store, config.left_store) if kinds.has_identity(x)]
-            steps = [_copy(scope.root, root, x, then.read_whole(join(scope.folder, x))) for x in names]
+            names = list(before := changed_since(store, config.left_store))
+            steps = [_carry(scope.root, root, name, before[name]) for name in names]
         transaction.apply(steps, config.lock_timeout_ms)
-    write_settings(repo, WIRING, dict.fromkeys(WIRING_KEYS))
+    # A branch from before the move is then told of it.
+    write_settings(repo, WIRING, dict.fromkeys(WIRING_KEYS) | {"left_store": _last_commit(former)})
     write_settings(repo, CLONE, dict.fromkeys(("public_repo", "memory_branch")))
     written = [join(config.memory_dir, name) for name in names]
     return store, [*written, *ignore_other_scopes(Layout(repo, load_config(repo)))]
@@ -76,26 +77,34 @@ def _files(layout: Layout) -> list[str]:
     return sorted(x for x in names if x not in skipped and x.partition("/")[0] not in layout.nested_folders)
 
 
-def _copy(source: str, root: str, name: str, replaced: bytes | None) -> Step:
-    data, present = (files.read_bytes(f"{folder}/{name}", limit=None) for folder in (source, root))
-    if present not in (None, data, replaced):
-        hint = "merge the two by hand until they are the same, or move one away"
-        finding = Finding("collision", ERROR, f"{root}/{name}", f"{source}/{name} has other content", hint)
-        raise FloppyError("a name is on both sides, so nothing was moved", None, [finding])
-    return Step(root, name, present, data)
+def _carry(source: str, root: str, name: str, base: bytes | None) -> Step:
+    """What the store has made of `base`. A change here outlasts a removal there."""
+    there, here = (files.read_bytes(f"{folder}/{name}", limit=None) for folder in (source, root))
+    if here in (None, there, base) or there is None:
+        return Step(root, name, here, here if here not in (None, base) else there)
+    with suppress(Conflict):
+        if base is not None:
+            return Step(root, name, here, merge_bytes(merge_kind(name), (base, here, there)))
+    hint = "merge the two by hand until they are the same, or move one away"
+    finding = Finding("collision", ERROR, f"{root}/{name}", f"{source}/{name} has other content", hint)
+    raise FloppyError("a name is on both sides, so nothing was moved", None, [finding])
+
+
+def _last_commit(layout: Layout) -> str:
+    assert layout.project.repo
+    return (layout.project.repo.commit() or "none")[:12]
 
 
 def _settings(layout: Layout) -> Step:
     """`left_store` tells a teammate's clone, which remembers its wiring, that the move is meant."""
     config, path = layout.config, f"{layout.repo.top}/{CONFIG_PATH}"
-    assert layout.project.repo
     old = files.read_bytes(path)
     text = files.decode(old or b"", CONFIG_PATH)
     settings = {
         "public_repo": None,
         "memory_branch": None,
         "statuses_now": config.statuses_now,
-        "left_store": (layout.project.repo.commit() or "none")[:12],
+        "left_store": _last_commit(layout),
     }
     for key, value in settings.items():
         text = syntax.assign(text, key, value)

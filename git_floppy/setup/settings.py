@@ -6,17 +6,20 @@ from typing import NamedTuple
 from git_floppy.base.errors import UsageError
 from git_floppy.base.text import command, count
 from git_floppy.config.edit import check_value
-from git_floppy.config.layers import COMMITTED, Config
+from git_floppy.config.layers import COMMITTED, WIRING, Config
 from git_floppy.config.schema import KEYS
 from git_floppy.formats import kinds
-from git_floppy.git.branches import home_remote
+from git_floppy.git.branches import home_remote, remote_for
+from git_floppy.git.network import remote_refs
 from git_floppy.git.repo import Repo
+from git_floppy.git.run import GitError
 from git_floppy.layout import urls
 from git_floppy.privacy.secrets import refuse_secrets
 from git_floppy.setup.found_notes import to_adopt
-from git_floppy.views.stored import CommitView
+from git_floppy.store.branch_clone import remotes_with_memory
 
 MEMORY_BRANCH = "floppy-memory"
+_ASKING_S = 10
 
 
 class Wishes(NamedTuple):
@@ -28,14 +31,32 @@ class Wishes(NamedTuple):
     local: bool
 
 
+def teams_branch(wishes: Wishes, repo: Repo, before: Config) -> tuple[Config, list[str]]:
+    """The team's memory branch may be ahead of its setting, which a file written here would keep out."""
+    if not _is_open(wishes, before) or not (remote := remote_for(repo, MEMORY_BRANCH)):
+        return before, []
+    try:
+        timeout_s = min(before.network_timeout_s, _ASKING_S)
+        is_known = remotes_with_memory(repo, MEMORY_BRANCH)
+        if not (is_known or f"refs/heads/{MEMORY_BRANCH}" in remote_refs(repo.git, remote, timeout_s)):
+            return before, []
+    except GitError:
+        return before, [
+            f"{remote} did not answer, so a memory on its branch {MEMORY_BRANCH} was not looked for"
+        ]
+    said = f"the remote has a memory on {MEMORY_BRANCH}"
+    return before.assuming(WIRING, {"memory_branch": MEMORY_BRANCH}), [said]
+
+
+def _is_open(wishes: Wishes, before: Config) -> bool:
+    return not (
+        before.exists or before.public_home or wishes.memory_dir or wishes.memory_repo or wishes.memory_branch
+    )
+
+
 def with_what_is_there(wishes: Wishes, repo: Repo, before: Config) -> tuple[Wishes, list[str]]:
-    """A first `init` takes up the memory that the team or the repository has. Also says so."""
-    if before.exists or before.public_home or wishes.memory_dir or wishes.memory_repo or wishes.memory_branch:
-        return wishes, []
-    tip = repo.objects.commit(f"refs/remotes/{home_remote(repo)}/{MEMORY_BRANCH}")
-    if CommitView(repo, tip).exists("public/projects"):
-        return wishes._replace(memory_branch=MEMORY_BRANCH), [f"the remote has a memory on {MEMORY_BRANCH}"]
-    if not (found := to_adopt(repo)):
+    """A first `init` takes up the notes that the repository has. Also says so."""
+    if not (_is_open(wishes, before) and (found := to_adopt(repo))):
         return wishes, []
     said = f"adopting {found.folder}, which has {count(found.notes, 'note')}"
     if not repo.is_tracked(found.folder):
@@ -76,7 +97,7 @@ def settings_for(wishes: Wishes, repo: Repo, before: Config, layer: str) -> dict
     memory_dir = KEYS["memory_dir"].read(wishes.memory_dir or before.memory_dir)
     if before.exists:
         check_memory_follows(repo, before, memory_dir)
-    if wishes.memory_dir or not before.exists:
+    if wishes.memory_dir or not (before.exists or (before.public_home and not settings)):
         settings["memory_dir"] = memory_dir
     has_status = before.source("statuses_now") or (
         before.exists and os.path.exists(f"{repo.top}/{before.statuses_now}")

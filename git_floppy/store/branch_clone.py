@@ -5,7 +5,8 @@ import re
 import shutil
 
 from git_floppy.base.errors import FloppyError, UsageError
-from git_floppy.git.branches import home_remote
+from git_floppy.base.text import command
+from git_floppy.git.branches import remote_for
 from git_floppy.git.network import Unreachable, fetch_objects, remote_refs
 from git_floppy.git.repo import DEFAULT_BRANCHES, ONLY_BRANCH, Repo, open_clone
 from git_floppy.git.run import Git
@@ -14,6 +15,7 @@ from git_floppy.layout.resolver import Layout
 from git_floppy.layout.wiring import Wiring
 from git_floppy.views.stored import CommitView
 
+_PROJECTS = "public/projects"
 # Who commits, and how the remote is reached.
 _INHERITED = re.compile(r"user\.|gpg\.|commit\.gpgsign|core\.sshcommand|credential\.|http\.|url\.")
 
@@ -34,15 +36,34 @@ def clone_branch(layout: Layout, store: Wiring, path: str) -> None:
         git.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
         inherit_settings(code, open_clone(draft))
         _fetch(open_clone(draft), store, layout.config.network_timeout_s)
+        if not open_clone(draft).commit():
+            _check_none_elsewhere(code, branch)
         os.rename(draft, path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def remotes_with_memory(code: Repo, branch: str) -> list[str]:
+    """As of the last fetch."""
+    tips = {remote: code.objects.commit(f"refs/remotes/{remote}/{branch}") for remote in code.remotes}
+    return [remote for remote, tip in tips.items() if CommitView(code, tip).exists(_PROJECTS)]
+
+
+def _check_none_elsewhere(code: Repo, branch: str) -> None:
+    """Only the user knows whether a fork's notes are for its upstream."""
+    key, home = f"branch.{branch}.remote", remote_for(code, branch) or ""
+    if key not in code.settings and (others := [x for x in remotes_with_memory(code, branch) if x != home]):
+        join, begin = (f"{command('git', 'config', key, x)} && git floppy init" for x in (others[0], home))
+        raise UsageError(
+            f"{others[0]} has a memory on {branch}, and {home} has none",
+            f"to read and write that one: {join}\nto begin another: {begin}",
+        )
+
+
 def inherit_settings(code: Repo, clone: Repo) -> None:
     """Those that only the code's own clone has, as in a sandbox or with a work identity."""
     wanted = {key: value for key, value in code.settings.items() if _INHERITED.match(key)}
-    if pushed_to := code.settings.get(f"remote.{home_remote(code)}.pushurl"):
+    if pushed_to := code.settings.get(f"remote.{remote_for(code, clone.settings[ONLY_BRANCH])}.pushurl"):
         wanted["remote.origin.pushurl"] = urls.absolute(pushed_to, code.main_checkout or code.top)
     for key, value in wanted.items():
         if clone.settings.get(key) != value:
@@ -60,7 +81,7 @@ def _fetch(clone: Repo, store: Wiring, timeout_s: float) -> None:
         raise FloppyError(
             f"{store} could not be cloned\n{error.message}", "check your access to it"
         ) from None
-    if not CommitView(clone, clone.commit(tracking)).exists("public/projects"):
+    if not CommitView(clone, clone.commit(tracking)).exists(_PROJECTS):
         raise _not_free(store.branch)
     clone.git.run("reset", "--quiet", "--hard", tracking)
 

@@ -82,7 +82,8 @@ def _clone(layout: Layout, store: Wiring, path: str) -> list[str]:
 
     if store.branch:
         clone_branch(layout, store, path)
-        return []
+        is_new = open_clone(path).commit() is None
+        return [f"the remote has no branch {store.branch} yet, so this memory begins empty"] * is_new
     args = ["clone", "--origin=origin", "--no-recurse-submodules", "--", store.url, path]
     timeout_s = _ATTENDED_TIMEOUT_S if is_interactive() else layout.config.network_timeout_s
     done = run_remote(Git(os.path.dirname(path), foreign=True), args, timeout_s, show_progress=True)

@@ -13,7 +13,7 @@ from git_floppy.layout.scope import PRIVATE
 from git_floppy.layout.wiring import Wiring
 from git_floppy.store import links
 from git_floppy.store.cloning import check_origin
-from git_floppy.store.left import left_in_store
+from git_floppy.store.left import left_at_another_url, left_in_store
 from git_floppy.store.strays import stray_findings
 from git_floppy.views.disk import walk
 
@@ -95,11 +95,12 @@ def store_findings(layout: Layout, store: Wiring) -> list[Finding]:
         links.check_tracked(store, store.clone)
     except FloppyError as error:
         return [Finding(UNWIRED, ERROR, None, error.message, error.hint)]
-    return left_under_another_key(store)
+    return left_elsewhere(store)
 
 
-def left_under_another_key(store: Wiring) -> list[Finding]:
-    findings = []
+def left_elsewhere(store: Wiring) -> list[Finding]:
+    """Under another key, or at another URL."""
+    findings = list(left_at_another_url(store))
     for folder in store.earlier_folders:
         assert store.clone
         old, new = (f"{store.clone.top}/{name}" for name in (folder, store.project_folder))

@@ -1,10 +1,14 @@
-"""The store that a memory has moved out of, on a machine that may still have notes of its own there."""
+"""A store that the memory has left, on a machine that may still have notes of its own there."""
+
+from collections.abc import Iterator
 
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import join
-from git_floppy.base.text import listing
+from git_floppy.base.text import command, listing, redacted
 from git_floppy.config.layers import WIRING, Config, layer_path, read_layer
 from git_floppy.formats import kinds
+from git_floppy.formats.note import Note
+from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.wiring import Wiring
 from git_floppy.views.disk import DiskView
@@ -20,17 +24,45 @@ def former_layout(layout: Layout) -> Layout | None:
     return None if former.project.problem else former
 
 
-def changed_since(store: Wiring, commit: str) -> list[str]:
-    """The files that this machine's clone has changed since that commit. It may also lag behind."""
-    clone, folder = store.clone, store.project_folder
+def changed_since(store: Wiring, commit: str) -> dict[str, bytes | None]:
+    """The files that this machine's clone has changed since that commit, as they were. It may lag behind."""
+    clone = store.clone
     assert clone
     head, left = clone.commit(), clone.commit(commit)
     base = next(iter(clone.merge_bases(head, left)), None) if head and left else None
-    if not left:
-        base = clone.commit("@{upstream}")
+    return _changed(clone, store.project_folder, base if left else clone.commit("@{upstream}"))
+
+
+def _changed(clone: Repo, folder: str, base: str | None) -> dict[str, bytes | None]:
     disk, before = DiskView(clone.top), CommitView(clone, base)
-    names = (name for name in disk.paths(folder) if not kinds.is_litter(name))
-    return [x for x in names if disk.read(join(folder, x)) != before.read(join(folder, x))]
+    names = {*disk.paths(folder), *before.paths(folder)}
+    paths = {name: join(folder, name) for name in sorted(names) if not kinds.is_litter(name)}
+    ignored = clone.ignored(list(paths.values()))
+    changed = (x for x, path in paths.items() if path not in ignored and disk.read(path) != before.read(path))
+    return {name: before.read_whole(paths[name]) for name in changed}
+
+
+def left_at_another_url(store: Wiring) -> Iterator[Finding]:
+    """A memory branch is cloned anew when the code's remote changes. The old clone may still be in use."""
+    if not (store.branch and store.clone):
+        return
+    present, folder = DiskView(f"{store.clone.top}/{store.project_folder}"), store.project_folder
+    for clone in store.earlier_clones:
+        base, root = store.clone.commit() and clone.commit("@{upstream}"), f"{clone.top}/{folder}"
+        texts = {x: DiskView(root).text(x) for x in _changed(clone, folder, base) if kinds.is_note(x)}
+        names = [x for x, text in texts.items() if text and _body(text) != _body(present.text(x))]
+        if names:
+            url = redacted(clone.remotes.get("origin", ""))
+            message = f"the remote used to be {url}, whose clone still has {listing(names)}"
+            sources = [f"{root}/{name}" for name in names] if base else [root]
+            copies = (command("git", "floppy", "import", x, "--scope", "project") for x in sources)
+            yield Finding(
+                "old-remote", WARNING, None, message, f"if they belong here, run: {' && '.join(copies)}"
+            )
+
+
+def _body(text: object) -> str | None:
+    return Note("", text).body if isinstance(text, str) else None
 
 
 def left_in_store(layout: Layout) -> list[Finding]:

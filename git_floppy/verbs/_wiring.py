@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from git_floppy.agents.install import renew_section
 from git_floppy.base.errors import UsageError
 from git_floppy.base.text import count, one_line, redacted
 from git_floppy.git.repo import discover
@@ -40,7 +41,13 @@ def wire_or_check(args: Namespace, out: Outcome, *, private: bool) -> None:
         else:
             connection = _said(connect.connect(layout, private=False, with_migration=args.migrate), out)
         if args.migrate or connection.moved:
-            _report_moves(connection.moved, out)
+            _report_moves(connection.moved, out, None if private else connection.layout)
+
+
+def say_next_step(moved_to: Layout | None, out: Outcome) -> None:
+    """After notes have moved: for the project's, `moved_to` has their new place."""
+    written = renew_section(moved_to) if moved_to else []
+    out.say(*(f"wrote {path}" for path in written), "next, run: git floppy wrap" + " --all" * bool(written))
 
 
 def wire(layout: Layout, out: Outcome) -> None:
@@ -53,9 +60,11 @@ def _said(connection: connect.Connection, out: Outcome) -> connect.Connection:
     return connection
 
 
-def _report_moves(moved: dict[str, str], out: Outcome) -> None:
+def _report_moves(moved: dict[str, str], out: Outcome, moved_to: Layout | None = None) -> None:
     out.say(*(one_line(f"moving {old} to {new}") for old, new in moved.items()))
-    out.say(f"moved {count(len(moved), 'file')}" + ("; next, run: git floppy wrap" if moved else ""))
+    out.say(f"moved {count(len(moved), 'file')}")
+    if moved:
+        say_next_step(moved_to, out)
     out.data["migrated"] = [{"from": old, "to": new} for old, new in moved.items()]
 
 

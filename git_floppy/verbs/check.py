@@ -40,6 +40,7 @@ def run(args: Namespace, out: Outcome) -> None:
         out.say(f"wrap would refuse, for {count(len(errors), 'error')}")
     else:
         files = sum(len(each.files) for each in checked.repositories)
+        then = ", to go out with your next push" if checked.would_wait else ""
         out.say(
-            f"wrap would commit {count(files, 'file')}" + (", but not publish" if checked.obstacles else "")
+            f"wrap would commit {count(files, 'file')}{', but not publish' if checked.obstacles else then}"
         )

@@ -39,8 +39,8 @@ def run(args: Namespace, out: Outcome) -> None:
     problems += [] if layout.config.local_only else hook_findings(layout)
     findings = [*layout.config.findings, *old_link(layout), *(f._replace(severity=ERROR) for f in problems)]
     findings += [finding for store in layout.stores for finding in store_findings(layout, store)]
-    findings += [*other_clones_notes(layout), *package_folders(layout), *jj_findings(layout.repo.top)]
-    findings += [] if layout.project.problem else unread_folders(layout)
+    findings += [*other_clones_notes(layout), *jj_findings(layout.repo.top)]
+    findings += [] if layout.project.problem else [*package_folders(layout), *unread_folders(layout)]
     for checkout in checkouts(layout):
         findings += [*NextCommit(checkout).unseen(), *_obstacles_to_a_commit(checkout)]
     findings = list(dict.fromkeys(findings))

@@ -23,7 +23,7 @@ from git_floppy.memory.checkouts import checkouts
 from git_floppy.setup.connect import NeedsMigration
 from git_floppy.setup.found_notes import unread_folders
 from git_floppy.setup.scaffold import clear_unused, lay_out, widen_sparse_checkout
-from git_floppy.setup.settings import MEMORY_BRANCH, Wishes, settings_for, with_what_is_there
+from git_floppy.setup.settings import MEMORY_BRANCH, Wishes, settings_for, teams_branch, with_what_is_there
 from git_floppy.store.health import other_clones_notes, wiring_findings
 from git_floppy.verbs import _hooks, _wiring
 from git_floppy.verbs._outcome import Outcome
@@ -59,12 +59,11 @@ def writes(args: Namespace) -> bool:
 
 def run(args: Namespace, out: Outcome) -> None:
     repo = discover()
-    before = load_config(repo)
+    wishes = Wishes(*(getattr(args, name) for name in Wishes._fields))
+    before, branch_found = teams_branch(wishes, repo, load_config(repo))
     layer = CLONE if args.local or before.local_only else COMMITTED
-    wishes, found = with_what_is_there(
-        Wishes(*(getattr(args, name) for name in Wishes._fields)), repo, before
-    )
-    out.notice(*found)
+    wishes, found = with_what_is_there(wishes, repo, before)
+    out.notice(*branch_found, *found)
     settings = settings_for(wishes, repo, before, layer)
     layout = Layout(repo, before.assuming(layer, settings))
     store = layout.public_store
@@ -103,7 +102,7 @@ def run(args: Namespace, out: Outcome) -> None:
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     ignored = (finding for checkout in checkouts(layout) for finding in NextCommit(checkout).unseen())
     problems = [*layout.config.findings, *wiring_findings(layout), *other_clones_notes(layout), *ignored]
-    problems += unread_folders(layout)
+    problems += [] if layout.project.problem else unread_folders(layout)
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:
         return

@@ -30,5 +30,5 @@ def run(args: Namespace, out: Outcome) -> None:
         return
     store, written = leave(open_memory(writing=True))
     out.say(f"copied {count(len(written), 'file')} out of {store}, which keeps its copy and their history")
-    out.say("next, run: git floppy wrap")
+    _wiring.say_next_step(open_memory(), out)
     out.data |= {"written": written, "url": redacted(store.url)}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from git_floppy.agents import settings, texts
 from git_floppy.agents.apps import APPS
 from git_floppy.cli.parser import parse
+from git_floppy.config.layers import Config
 from support.sandbox import PROJECT_ROOT
 
 SKILL = ".agents/skills/floppy-wrap/SKILL.md"
@@ -166,7 +167,7 @@ def test_the_skills_are_valid(repo):
 
 
 def test_every_command_in_the_skills_parses():
-    text = "\n".join([*texts.skills().values(), texts.section()]).replace("\\\n", "")
+    text = "\n".join([*texts.skills().values(), texts.section(Config([]))]).replace("\\\n", "")
     commands = {match.strip() for match in re.findall(r"git floppy ([^`|\n]+)", text)}
     assert len(commands) > 20
     for verb, *arguments in map(shlex.split, commands):
@@ -192,6 +193,6 @@ def test_any_other_entries_survive(app, other, entries):
 
 @given(st.text("a#\n <!->").map(lambda text: f"{text}\n"))
 def test_the_section_leaves_any_instructions_as_they_were(text):
-    installed = texts.with_section(text)
-    assert texts.with_section(installed) == installed
+    installed = texts.with_section(text, Config([]))
+    assert texts.with_section(installed, Config([])) == installed
     assert texts.without_section(installed) == text

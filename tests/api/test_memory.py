@@ -57,7 +57,7 @@ def test_refusals_are_raised_and_a_push_that_is_held_is_not_ok(repo, tmp_path, m
             memory.remember("A fact", **wrong)
     repo.commit("Code", "--allow-empty")
     memory.remember("A fact")
-    assert not memory.wrap().ok
+    assert memory.wrap().ok and not memory.sync().ok
     monkeypatch.setenv("FLOPPY_READONLY", "1")
     with pytest.raises(FloppyError, match="FLOPPY_READONLY"):
         memory.remember("Another")

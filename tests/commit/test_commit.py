@@ -27,7 +27,7 @@ def test_it_takes_the_memory_and_leaves_other_work_exactly_as_it_was(repo, origi
     ] == before
     assert "docs/guide.md" in run.err
     assert run.out.splitlines()[-1] == "this repository: published 1 commit to origin/main"
-    assert origin.git("log", "-1", "--format=%s", "main") == "Memory: add one"
+    assert origin.git("log", "-1", "--format=%s", "main") == "docs(memory): add one"
 
 
 def test_watched_files_are_taken_when_named_or_with_all(repo):
@@ -140,8 +140,10 @@ def test_check_shows_the_diff_and_what_would_hold_the_push(repo):
     repo.commit("My code")
     repo.add_note("one", "The new fact.")
     out = repo.floppy("check").out
-    assert f"+++ {MEMORY}/one.md" in out and "+The new fact." in out and "My code" in out
-    assert out.endswith("wrap would commit 2 files, but not publish\n")
+    assert f"+++ {MEMORY}/one.md" in out and "+The new fact." in out
+    assert out.endswith("wrap would commit 2 files, to go out with your next push\n")
+    out = repo.floppy("check", "--branch", "notes").out
+    assert "My code" in out and out.endswith("wrap would commit 2 files, but not publish\n")
 
 
 def test_status_tells_unwrapped_from_unpublished(repo):

@@ -2,11 +2,13 @@
 
 import os
 import sys
+import zipfile
 
 import pytest
 
 from support import tools
 from support.hooking import assert_we_block, bare_path
+from support.sandbox import PROJECT_ROOT
 
 
 @pytest.mark.parametrize(("installer", "source"), [("pip", "git"), ("pipx", "wheel"), ("uv", "wheel")])
@@ -34,3 +36,8 @@ def test_an_install_works_hooks_included(newcomer, code, packages, installer, so
 def with_uv(machine):
     """pipx installs through uv where it finds it, which spares it fetching a pip of its own."""
     return f"{tools.require('uv').parent}{os.pathsep}{machine.env['PATH']}"
+
+
+def test_the_wheel_has_every_module(packages):
+    modules = {str(path.relative_to(PROJECT_ROOT)) for path in PROJECT_ROOT.glob("git_floppy/**/*.py")}
+    assert modules - set(zipfile.ZipFile(packages["wheel"]).namelist()) == set()

@@ -43,13 +43,13 @@ def test_raise_lifts_just_the_full_ceilings_and_ignores_grandfathered_notes(repo
     )
     repo.write(LOCK, lock.format(10400, 900))
     assert repo.floppy("quota", "raise", "--json").json["raised"] == {
-        "chars_max": 11000,
-        "note_chars_max": 1100,
+        "chars_max": 30000,
+        "note_chars_max": 1500,
     }
-    assert repo.read(LOCK) == lock.format(11000, 1100)
+    assert repo.read(LOCK) == lock.format(30000, 1500)
     assert "none was raised" in repo.floppy("quota", "raise").out
     gauges = {use["key"]: use["percent"] for use in repo.floppy("quota", "--json").json["quota"]}
-    assert (gauges["chars_max"], gauges["note_chars_max"]) == (90, 90)
+    assert (gauges["chars_max"], gauges["note_chars_max"]) == (33, 66)
 
 
 def test_raise_seeds_a_missing_lock_once_there_are_notes(repo):

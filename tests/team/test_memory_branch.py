@@ -33,13 +33,45 @@ def test_a_teammate_needs_only_init_and_gets_no_code_twice(world, branched, orig
     assert bo.floppy("doctor", "--json").json["findings"] == []
 
 
-def test_init_finds_the_branch_before_its_setting_has_landed(world, code, origin):
-    Forge(world, origin)
+@pytest.mark.parametrize("is_fetched", [False, True])
+def test_init_finds_the_branch_before_its_setting_has_landed(world, code, origin, is_fetched):
+    forge, bo = Forge(world, origin), world.machine("bo").clone(origin)
     code.git("switch", "-qc", "adopt")
     code.floppy("init", "--memory-branch")
     remember(code, "cart")
     code.floppy("wrap")
-    assert ids(person(world, origin, "bo"), "cart") == ["cart"]
+    if is_fetched:
+        bo.git("fetch", "-q")
+    for _ in range(2):
+        bo.floppy("init")
+    assert ids(bo, "cart") == ["cart"] and bo.git("status", "--porcelain") == ""
+    forge.land("adopt")
+    bo.git("pull", "-q")
+    assert ids(bo, "cart") == ["cart"]
+
+
+@pytest.mark.parametrize(("choice", "found"), [(0, ["cart"]), (1, [])])
+def test_a_fork_chooses_whose_memory_it_has(world, branched, origin, choice, found):
+    remember(branched, "cart")
+    branched.floppy("wrap")
+    branched.git("push", "-q", (fork := world.remote("fork")).path, "main")
+    bo = world.machine("bo").clone(fork)
+    bo.git("remote", "add", "-f", "upstream", origin.path)
+    hints = [line for line in bo.floppy("init", code=2).err.splitlines() if "git config" in line]
+    bo.run("sh", "-c", hints[choice][hints[choice].index("git config") :])
+    assert ids(bo, "cart") == found
+
+
+def test_notes_left_at_the_remotes_old_url_are_named(world, branched, origin):
+    remember(branched, "cart")
+    branched.floppy("wrap")
+    remember(branched, "till")
+    origin.git("push", "-q", "--mirror", (moved := world.remote("moved")).path)
+    branched.git("remote", "set-url", "origin", moved.path)
+    (finding,) = branched.floppy("init", "--json").json["findings"]
+    branched.run("sh", "-c", finding["hint"].partition("run: ")[2])
+    assert sorted(ids(branched, "job queue")) == ["cart", "till"]
+    assert branched.floppy("doctor", "--json").json["findings"] == []
 
 
 def test_the_private_scope_never_goes_there(branched, origin):
@@ -85,7 +117,7 @@ def test_a_move_keeps_authors_and_names_open_branches(world, repo, origin, setti
     bo.git("switch", "-qc", "till")
     remember(bo, "till")
     bo.floppy("wrap")
-    repo.git("pull", "-q")
+    repo.git("pull", "-q", "origin", "main")
     assert "origin/till has notes that the store lacks: till.md" in migrate(repo, settings).err
     assert repo.git("status", "--porcelain") == "" and (STATUS in repo.files()) != (
         "memory_branch" in settings
@@ -99,14 +131,40 @@ def test_a_move_keeps_authors_and_names_open_branches(world, repo, origin, setti
         ("moved", "Test"),
         ("added", "Bo"),
     ]
+    bo.git("pull", "-q", "--no-rebase", "--no-edit", "origin", "main")
+    bo.floppy("store", "--migrate")
+    assert ids(bo, "till") == ["till"]
+
+
+def test_agents_md_follows_a_move(repo, settings):
+    repo.floppy("agents", "install", "codex")
+    at_first = repo.read("AGENTS.md")
+    assert "wrap --all" in migrate(repo, settings).out and "public/projects" in repo.read("AGENTS.md")
+    repo.floppy("store", "--leave")
+    assert repo.read("AGENTS.md") == at_first
+
+
+def test_a_branch_from_before_the_leaving_writes_nothing_to_the_store(repo, settings):
+    migrate(repo, settings)
+    older = repo.worktree("older", "-b", "older")
+    repo.floppy("store", "--leave")
+    repo.floppy("wrap")
+    assert "merge the default branch" in older.floppy("remember", "Carts hold fifty", code=2).err
+    older.git("merge", "-q", "main")
+    remember(older, "cart")
+    migrate(repo, settings)
+    assert "left_store" not in repo.read(".floppy/config")
+    remember(repo, "till")
 
 
 def test_leaving_brings_everybodys_notes(world, repo, origin, settings):
     migrate(repo, settings)
     bo = person(world, origin, "bo")
     remember(bo, "cart")
+    remember(bo, "wrong")
     bo.floppy("wrap")
     remember(bo, "unwrapped")
+    bo.floppy("forget", "wrong")
     repo.floppy("store", "--leave")
     repo.floppy("wrap")
     assert f"{MEMORY}/cart.md" in origin.files("main") and repo.git("status", "--porcelain") == ""
@@ -161,3 +219,34 @@ class TestLabels:
         branched.git("switch", "-qc", "cart")
         remember(branched, "cart")
         assert "branch" not in branched.floppy("show", "cart", "--json").json["metadata"]
+
+    def test_new_words_in_an_older_note(self, world, branched, origin):
+        remember(branched, "cart")
+        branched.git("switch", "-qc", "cart")
+        commit_code(branched, "cart")
+        branched.floppy("update", "cart", "--path", "cart.py")
+        branched.floppy("wrap")
+        assert self.seen(person(world, origin, "bo")) == ("cart", [])
+
+    def test_before_the_branchs_first_commit(self, world, branched, origin):
+        branched.git("switch", "-qc", "cart")
+        branched.write("cart.py", "LIMIT = 50\n")
+        remember(branched, "cart", "--path", "cart.py")
+        branched.floppy("wrap")
+        bo = person(world, origin, "bo")
+        assert self.seen(bo) == ("cart", [])
+        commit_code(branched, "cart", "LIMIT = 50")
+        branched.git("push", "-q", "origin", "cart")
+        Forge(world, origin).land("cart")
+        bo.git("pull", "-q")
+        assert self.seen(bo) == (None, [])
+
+    def test_the_branch_below_it_is_no_landing(self, world, branched, origin):
+        for name in ("base", "cart"):
+            branched.git("switch", "-qc", name)
+            commit_code(branched, name)
+            branched.git("push", "-q", "origin", name)
+        remember(branched, "cart", "--path", "cart.py")
+        branched.floppy("wrap")
+        Forge(world, origin).land("base")
+        assert self.seen(person(world, origin, "bo")) == ("cart", [])

@@ -27,6 +27,7 @@ def test_several_are_named_and_either_hint_works(code):
     code.floppy("wrap")
     assert sorted(ids(code, "refunds carts")) == ["progress", "refunds"]
     assert code.git("status", "--porcelain") == "?? memory-bank/"
+    assert "other-notes" not in code.floppy("doctor").err
 
 
 def test_what_git_ignores_is_only_named(code, origin):
@@ -37,12 +38,13 @@ def test_what_git_ignores_is_only_named(code, origin):
     assert "June" not in everything_in(origin)
 
 
-def test_doctor_names_a_memory_in_a_package(repo):
-    repo.write(f"packages/api/{MEMORY}/retry.md", note_text("retry"))
+@pytest.mark.parametrize("folder", [MEMORY, ".claude/memory", "memory-bank"])
+def test_doctor_names_a_memory_in_a_package(repo, folder):
+    repo.write(f"packages/api/{folder}/retry.md", note_text("retry"))
     (finding,) = repo.floppy("doctor", "--json").json["findings"]
-    assert finding["path"] == f"packages/api/{MEMORY}"
+    assert finding["path"] == f"packages/api/{folder}"
     repo.at("packages/api").run("sh", "-c", finding["hint"].split("`")[1])
-    assert ids(repo, "retry") == ["retry"]
+    assert ids(repo, "retry") == ["retry"] and repo.floppy("doctor", "--json").json["findings"] == []
 
 
 def test_private_notes_take_one_command_on_each_machine(world, repo, origin, store):
