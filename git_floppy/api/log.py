@@ -11,6 +11,7 @@ from git_floppy.base.text import one_line
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.catalog.lookup import Lookup
 from git_floppy.git.changes import History
+from git_floppy.git.log import branch_as_of
 from git_floppy.git.network import present_tip
 from git_floppy.git.run import GitError
 from git_floppy.layout.resolver import Layout
@@ -34,11 +35,11 @@ class Log(list[LogEntry]):
 
 def log(layout: Layout, note_id: str | None, since: str | None, patch: bool, incoming: bool) -> Log:
     layout.project.require()
-    options, findings = [] if since is None else [f"--since={_moment(since)}"], list[Finding]()
+    moment, findings = None if since is None else _moment(since), list[Finding]()
     if incoming:
-        events = entries.newest_first(_incoming(layout, options, findings))
+        events = entries.newest_first(_incoming(layout, moment, findings))
     else:
-        events = entries.past_events(layout, *options)
+        events = entries.past_events(layout, moment)
         shallow = (each.name for each in checkouts(layout) if each.areas and each.repo.is_shallow())
         for name in shallow:
             message = f"{name} is shallow, so its first commit stands for all that came before"
@@ -65,7 +66,7 @@ def _about(layout: Layout, events: list[Event], given: str) -> list[Event]:
     return entries.of_note(events, entry.id, "" if entry.uid == entry.place else entry.uid)
 
 
-def _incoming(layout: Layout, options: list[str], findings: list[Finding]) -> Iterator[Event]:
+def _incoming(layout: Layout, moment: str | None, findings: list[Finding]) -> Iterator[Event]:
     for checkout in checkouts(layout):
         repo, usual = checkout.repo, find_route(checkout).usual
         if not usual or (checkout.is_code and layout.project.repo is not repo):
@@ -77,8 +78,9 @@ def _incoming(layout: Layout, options: list[str], findings: list[Finding]) -> It
             message = f"{checkout.name} is shown as of its last fetch: {cause}"
             findings.append(Finding("not-refreshed", WARNING, None, message))
             tip = usual.last_seen()
-        known = History(list(filter(None, [repo.commit()])))
-        yield from events_in(checkout, list(filter(None, [tip])), known, *options)
+        if tip:
+            known = History([*filter(None, [repo.commit()]), *branch_as_of(repo, tip, moment)])
+            yield from events_in(checkout, [tip], known)
 
 
 def _moment(when: str) -> str:

@@ -1,13 +1,15 @@
 """What a wrap itself changes in the memory before it commits. All of it goes into one changeset."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from git_floppy.base.errors import FloppyError
 from git_floppy.base.paths import join
 from git_floppy.catalog.catalog import open_catalog
 from git_floppy.commit.bringing import bring_from_main
 from git_floppy.commit.companions import take_companions
 from git_floppy.commit.next_commit import NextCommit
-from git_floppy.commit.owed_pointers import add_pointers, is_short_of_room, make_room
+from git_floppy.commit.owed_pointers import Owed, add_pointers, is_short_of_room, make_room
 from git_floppy.commit.request import Request
 from git_floppy.commit.stale_words import stale_words
 from git_floppy.config import syntax
@@ -18,6 +20,7 @@ from git_floppy.git import changes
 from git_floppy.guard.regressions import ratchet
 from git_floppy.guard.state import State
 from git_floppy.layout.resolver import Layout
+from git_floppy.memory.branch_work import branch_fields
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import (
     Version,
@@ -31,7 +34,7 @@ from git_floppy.views.stored import CommitView
 
 
 def amend(
-    layout: Layout, commits: Sequence[NextCommit], request: Request, owed: list[Note], moving: Sequence[str]
+    layout: Layout, commits: Sequence[NextCommit], request: Request, owed: Owed | None, moving: Sequence[str]
 ) -> Changeset:
     """Stages the changes and adds them to the commits. Nothing is written."""
     change = Changeset(open_catalog(layout))
@@ -45,6 +48,7 @@ def amend(
             change.hand_moves.withdraw_reverted(checkout, view, paths)
         _tell_from_purged(change, next_commit, before, after)
         _tell_from_originals(change, next_commit)
+        _record_branch(change, next_commit)
         next_commit.remarks += filter(None, (stale_words(change, each) for each in next_commit.outworded))
         for area, index, stale in next_commit.stale_pointers:
             editor = change.followers.indexes(layout.scopes[area.scope])
@@ -118,6 +122,14 @@ def _tell_from_originals(change: Changeset, next_commit: NextCommit) -> None:
         is_published = ref and is_listed and change.retraction.is_published(ref, original.note, "")
         if ref and is_published and _give_own_uid(change, typed := next_commit.checkout.typed(path), note):
             next_commit.remarks.append(f"{typed} had the uid of {ref.typed}, and gets its own")
+
+
+def _record_branch(change: Changeset, next_commit: NextCommit) -> None:
+    for path, _, note in next_commit.without_branch:
+        typed = next_commit.checkout.typed(path)
+        if fields := branch_fields(change.layout, change.layout.project, note.values("paths")):
+            with suppress(FloppyError):  # a header that cannot be edited is lint's to name
+                change.files.write(typed, compose.with_fields(change.files.text(typed) or "", fields))
 
 
 def _lower_needless_raises(change: Changeset, next_commit: NextCommit) -> None:

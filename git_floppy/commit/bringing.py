@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from git_floppy.base import files
 from git_floppy.base.findings import ERROR, Finding
-from git_floppy.base.paths import join
+from git_floppy.base.paths import below, join
 from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import compose, kinds
@@ -100,7 +100,9 @@ def unstage_in_main(layout: Layout, names: Sequence[str]) -> None:
     if names and layout.main_memory:
         main, paths = discover(layout.main_memory), {join(layout.project.folder, name) for name in names}
         view = StagedView(main, head := main.commit())
-        for path in filter(kinds.is_index, view.changes):
+        for path in (
+            each for each in view.changes if kinds.is_index(below(each, layout.project.folder) or "")
+        ):
             if isinstance(text := view.text(path), str) and paths & Index(path, text).mentions:
                 paths.add(path)
         entries = {path: CommitView(main, head).entry(path) for path in paths & view.changes.keys()}

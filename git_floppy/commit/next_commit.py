@@ -14,6 +14,7 @@ from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.markdown import link_target
 from git_floppy.formats.phrases import has_words_beyond
+from git_floppy.git.branches import branch_point, is_on_feature_branch
 from git_floppy.git.changes import IGNORED, UNTRACKED, Change, files_with, overlooked, uncommitted
 from git_floppy.git.objects import FILE, SUBMODULE, TreeEntry
 from git_floppy.git.worktree_files import blobs_of_files
@@ -176,6 +177,23 @@ class NextCommit:
                     if x.is_anothers or not (x.pointer.text in old and self._is_published(path, area, x))
                 ]
         return found
+
+    @cached_property
+    def without_branch(self) -> list[Version]:
+        """A store's new notes that were written as files, while the code is on a feature branch."""
+        checkout, code = self.checkout, self.checkout.layout.repo
+        new = (path for path in self.taken if not (checkout.is_code or self.before.exists(path)))
+        notes = [
+            each
+            for each in versions_in(checkout, self.after, new)
+            if each.area == checkout.project and kinds.is_note(each.note.path) and each.note.frontmatter
+            if not (each.note.uid or each.note.branch_work)
+        ]
+        if not (notes and is_on_feature_branch(code)):
+            return []
+        # Those that the code had are only moving in.
+        views = [CommitView(code, oid) for oid in (code.commit(), branch_point(code, code.commit()))]
+        return [x for x in notes if not any(view.exists(checkout.typed(x.path)) for view in views)]
 
     @cached_property
     def outworded(self) -> list[Version]:

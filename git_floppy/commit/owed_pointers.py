@@ -1,6 +1,6 @@
 """The pointers that a wrap on the default branch adds, for the notes that other branches have brought."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from git_floppy.base.findings import WARNING, Finding
 from git_floppy.base.paths import join
@@ -12,6 +12,7 @@ from git_floppy.formats.quota import POINTERS
 from git_floppy.formats.uid import is_random
 from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.memory.identity import versions_in
+from git_floppy.memory.outdated_pointers import renewals, renewed
 from git_floppy.memory.pending_pointers import are_put_off, owed
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes, loader_uses
@@ -20,20 +21,26 @@ if TYPE_CHECKING:
     from git_floppy.notes.changeset import Changeset
 
 
-def owed_in(next_commit: NextCommit) -> list[Note]:
+class Owed(NamedTuple):
+    notes: list[Note]
+    # The present line for each outdated one.
+    lines: dict[str, str]
+
+
+def owed_in(next_commit: NextCommit) -> Owed | None:
     """None while someone else's edit of an index stays behind, as the commit would take that along."""
     checkout, layout = next_commit.checkout, next_commit.checkout.layout
     if not (area := checkout.project) or layout.project.repo is not checkout.repo or not checkout.is_code:
-        return []
-    left = set(next_commit.left)
-    notes = [x for x in owed(area.corpus(next_commit.after)) if join(area.folder, x.path) not in left]
-    if not notes or any(map(checkout.is_index, left)) or are_put_off(layout, layout.project):
-        return []
-    # A pointer that is being taken out is not owed: git may have put its note back.
-    listed = (
-        area.corpus(next_commit.before).mentioned if any(map(checkout.is_index, next_commit.taken)) else set()
-    )
-    return [note for note in notes if note.path not in listed]
+        return None
+    left, corpus = set(next_commit.left), area.corpus(next_commit.after)
+    notes = [x for x in owed(corpus) if join(area.folder, x.path) not in left]
+    if notes and any(map(checkout.is_index, next_commit.taken)):
+        # A pointer that is being taken out is not owed: git may have put its note back.
+        listed = area.corpus(next_commit.before).mentioned
+        notes = [note for note in notes if note.path not in listed]
+    if not any(found := Owed(notes, renewals(checkout.repo, corpus))) or any(map(checkout.is_index, left)):
+        return None
+    return None if are_put_off(layout, layout.project) else found
 
 
 def is_short_of_room(next_commit: NextCommit) -> bool:
@@ -50,12 +57,16 @@ def is_short_of_room(next_commit: NextCommit) -> bool:
     return is_full and is_on_feature_branch(checkout.layout.repo)
 
 
-def add_pointers(change: "Changeset", next_commit: NextCommit, notes: list[Note]) -> None:
+def add_pointers(change: "Changeset", next_commit: NextCommit, due: Owed) -> None:
     """As many as an agent would still load."""
     scope, config = change.layout.project, change.layout.config
     editor, present = change.followers.indexes(scope), change.files.before(scope)
+    if due.lines:
+        lines = renewed(editor.open(kinds.ROOT_INDEX).lines, due.lines)
+        editor.replace(kinds.ROOT_INDEX, "".join(f"{line}\n" for line in lines))
+        next_commit.remarks.append(f"renewing {count(len(due.lines), 'pointer')} to notes that have changed")
     added, waiting = [], []
-    for note in (each for each in notes if each.path in present.files):
+    for note in (each for each in due.notes if each.path in present.files):
         trial = IndexEditor(present)
         trial.indexes = dict(editor.indexes)
         trial.add_notes([note])

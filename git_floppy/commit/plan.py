@@ -94,10 +94,15 @@ class Plan:
     def _amend(self) -> None:
         request = self._request
         has_work = (
-            _may_remove_a_note(x) or is_short_of_room(x) or x.stale_pointers or x.copies or x.outworded
+            _may_remove_a_note(x)
+            or is_short_of_room(x)
+            or x.stale_pointers
+            or x.copies
+            or x.outworded
+            or x.without_branch
             for x in self.commits
         )
-        owed = [note for each in self.commits for note in owed_in(each)]
+        owed = next(filter(None, map(owed_in, self.commits)), None)
         if request.from_main or request.raise_quota or owed or any(has_work):
             from git_floppy.commit.amending import amend
 

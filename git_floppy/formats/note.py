@@ -19,6 +19,8 @@ ARCHIVED_FROM, POINTER, SECTION = "floppy_scope", "floppy_pointer", "floppy_sect
 SUCCESSION = {"status": "floppy_status", "superseded_by": "floppy_superseded_by"}
 # In a store: the branch that it was written on, and what that had yet to merge.
 BRANCH, BRANCH_WORK = "branch", "branch_work"
+# With the code: a fingerprint of the pointer that has its earlier description.
+OUTDATES = "floppy_outdates"
 _UID = re.compile(r"^metadata:\n(?:  \w.*+\n)*?  uid: (\w++)$", re.MULTILINE)
 
 

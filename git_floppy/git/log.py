@@ -38,12 +38,10 @@ class LoggedCommit(NamedTuple):
         return self.message.partition("\n")[0]
 
 
-def log(
-    repo: Repo, tips: Sequence[str], known: History, folders: Sequence[str], *options: str
-) -> list[LoggedCommit]:
+def log(repo: Repo, tips: Sequence[str], known: History, folders: Sequence[str]) -> list[LoggedCommit]:
     """Newest first, and without merges, whose changes are those of other commits."""
     request = "".join(f"{line}\n" for line in (*tips, *(f"^{oid}" for oid in known.commits))).encode()
-    walk = ("--no-merges", "--full-history", "--date-order", *options, "--stdin", "--", *literal(folders))
+    walk = ("--no-merges", "--full-history", "--date-order", "--stdin", "--", *literal(folders))
     command = ("-c", "log.follow=false", "log", _FORMAT, *_PINNED, *RAW, *walk)
     fields = iter(repo.git.fields(*command, stdin=request) if tips else ())
     found: list[LoggedCommit] = []
@@ -54,6 +52,13 @@ def log(
             date, seconds, author, address, message = (next(fields) for _ in range(5))
             found.append(LoggedCommit(field, date, int(seconds), author, address, message, []))
     return found
+
+
+def branch_as_of(repo: Repo, tip: str, moment: str | None) -> list[str]:
+    """Its last commit before then, if any. What a later merge has brought may have been written earlier."""
+    return (
+        repo.git.text("rev-list", "-1", "--first-parent", f"--until={moment}", tip).split() if moment else []
+    )
 
 
 def merged_branches(repo: Repo, tip: str) -> dict[str, str]:

@@ -38,6 +38,22 @@ def was_pushed(repo: Repo, commit: str) -> bool:
     tips = proposed(repo)
     if not commit_ids(repo, [commit], History(tips, list(repo.remotes))):
         return True
+    return _has_the_like(repo, tips, commit)
+
+
+def branch_delivered_to(repo: Repo, remote: str, commit: str) -> str | None:
+    """One that is still where our push of that commit, or of a copy, has left it."""
+    if not (tips := set(delivered(repo, [remote]))):
+        return None
+    prefix = f"refs/remotes/{remote}/"
+    refs = map(
+        str.split, repo.git.text("for-each-ref", "--format=%(objectname) %(refname)", prefix).splitlines()
+    )
+    found = (ref for oid, ref in refs if oid in tips and _has_the_like(repo, [oid], commit))
+    return next((ref.removeprefix(prefix) for ref in found), None)
+
+
+def _has_the_like(repo: Repo, tips: Collection[str], commit: str) -> bool:
     options = ("rev-list", "--encoding=UTF-8", "--format=%at %ae %s", "--ignore-missing")
     own = repo.git.text(*options, "-1", commit).split("\n")[1] if tips else ""
     return bool(own) and own in repo.git.text(*options, f"--max-age={own.split()[0]}", *tips).split("\n")

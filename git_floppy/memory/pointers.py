@@ -191,11 +191,12 @@ class IndexEditor:
     def _renewed(self, line: str, before: Note, after: Note) -> str:
         if line == self.usual_line(Note(after.path, before.text)):
             return self.usual_line(after)
-        usual = pointer_line("", "", after.title, after.summary)
-        title, _, hook = usual.removeprefix("- ").partition("]()")
+        title = pointer_line("", "", after.title, "").removeprefix("- ").partition("]()")[0]
         line = line.replace(f"[{before.title}](", f"{title}](", 1)
-        if after.summary == before.summary:
-            return line
+        return line if after.summary == before.summary else self.with_hook_of(line, after)
+
+    def with_hook_of(self, line: str, note: Note) -> str:
+        hook = pointer_line("", "", note.title, note.summary).partition("]()")[2]
         link, _ = split_pointer(line)
         return f"{link} — {shorten(hook.removeprefix(' — '), self.line_limit - len(link) - 3)}".removesuffix(
             " — "

@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from git_floppy.base.text import listing, one_line
-from git_floppy.formats import kinds
-from git_floppy.formats.note import Note
+from git_floppy.formats import compose, kinds
+from git_floppy.formats.note import OUTDATES, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
+from git_floppy.memory.outdated_pointers import mark_for
 from git_floppy.memory.pending_pointers import are_put_off
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
@@ -274,7 +275,13 @@ class Followers:
             )
         for each in notes:
             if (ref := each.is_at) and each.was_at and each.before:
-                self.indexes(ref.scope).renew(each.before, Note(ref.path, self._staged.text(ref.typed) or ""))
+                editor, after = self.indexes(ref.scope), Note(ref.path, self._staged.text(ref.typed) or "")
+                if each.was_at == ref and (
+                    mark := mark_for(self._layout, ref.scope, editor, each.before, after)
+                ):
+                    self._staged.write(ref.typed, compose.with_fields(after.text, {OUTDATES: mark}))
+                else:
+                    editor.renew(each.before, after)
         for typed in self.relinked:  # a description may have had the link
             if (ref := self._layout.scope_of(typed)) and kinds.is_note(ref.path):
                 texts = (self._staged.text_before(typed), self._staged.text(typed))

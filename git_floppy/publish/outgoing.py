@@ -9,11 +9,12 @@ from git_floppy.base.text import command, count
 from git_floppy.commit.message import is_default
 from git_floppy.config.layers import CONFIG_PATH
 from git_floppy.git import changes
+from git_floppy.git.branches import home_remote, is_on_feature_branch, trunk_tips
 from git_floppy.git.changes import Commit, History
 from git_floppy.guard.trailer import KEY, is_wraps
 from git_floppy.layout.wiring import grants, held_folders
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.privacy.audience import already_has
+from git_floppy.privacy.audience import already_has, source_of
 
 _LISTED_COMMITS = 10
 SQUASH_FIRST = "first run `git floppy wrap --squash`, or earlier drafts of the memory may go too"
@@ -84,7 +85,8 @@ def without_pulled(checkout: Checkout, remote: str, pending: Sequence[Commit]) -
     """Without the code that the remote's default branch has: that is nobody's unpushed work."""
     if not any(is_users_own(checkout, commit) for commit in pending):
         return list(pending)
-    known = History(sorted(checkout.repo.default_tips(remote)))
+    remotes = (remote, source_of(checkout.repo, remote))
+    known = History(sorted({tip for each in remotes for tip in checkout.repo.default_tips(each)}))
     lacking = changes.commit_ids(checkout.repo, [pending[-1].oid], known)
     return [commit for commit in pending if commit.oid in lacking]
 
@@ -168,3 +170,25 @@ def check_none_held_back(checkout: Checkout, pending: Sequence[Commit]) -> None:
         raise FloppyError(
             f"its clone has commits to {folder}, whose project holds them back with `never`", hint
         )
+
+
+def carried_from_review(checkout: Checkout) -> list[Finding]:
+    """A branch that began at this clone's default branch, while that had wraps in a rolling pull request."""
+    repo = checkout.repo
+    if not (checkout.is_code and checkout.config.wrap_branch and is_on_feature_branch(repo)):
+        return []
+    remote, head = home_remote(repo), repo.commit()
+    if not (remote and head and (default := repo.default_branch(remote))):
+        return []
+    own = changes.commits(repo, [head], History(trunk_tips(repo)))
+    once = repo.fork_point(f"refs/heads/{default}", head)
+    if not (once and any(commit.oid == once for commit in own)):
+        return []
+    below = changes.commits(repo, [once], History(trunk_tips(repo)))
+    if any(is_users_own(checkout, commit) for commit in below):
+        return []
+    message = (
+        f"this branch has wraps that are meant for {checkout.config.wrap_branch}, and may conflict with it"
+    )
+    rebase = command("git", "rebase", "--onto", f"{remote}/{default}", once[:12])
+    return [Finding("carried", WARNING, None, message, f"to leave them to that branch, run: {rebase}")]

@@ -125,6 +125,7 @@ class Publisher(ABC):
             self.summary = "nothing published (no remote)"
             return
         self._branch = route.usual.local if route.usual else None
+        self.findings += outgoing.carried_from_review(checkout)
         try:
             self._follow(route, route.remote)
         except (Unreachable, TimedOut):
@@ -255,7 +256,7 @@ class Publisher(ABC):
             rewrites.check_none_dropped(checkout, destination.remote, pending)
             rewrites.check_no_note_purged(checkout, destination.remote, pending)
             outgoing.check_none_held_back(checkout, pending)
-            if self._fold(destination.remote, pending):
+            if self._fold((self._review or destination).remote, pending):
                 return self._prepare(destination, upstream)
         if upstream and destination.local and not is_diverged and is_spent(checkout, pending, head, upstream):
             return Push(head, upstream, 0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.git.changes import Commit
 from git_floppy.guard.retracted import Retracted
+from git_floppy.merge.conflicts import Unmerged
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.options import Options
@@ -29,6 +30,20 @@ class _CodePublisher(Publisher):
         return self._has_something_to_send(destination.remote, destination.last_seen())
 
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
+        from git_floppy.publish.reviewed import past_review
+
+        try:
+            return self._replayed(destination, pending, upstream)
+        except Unmerged:
+            if not (self._review and (tip := past_review(self._actions, self._review, pending, upstream))):
+                raise
+        ref = self._actions.keep(pending[-1].oid, "given-up")
+        self.remarks.append(
+            f"your notes have landed as the review changed them; what you sent stays in {ref}"
+        )
+        return tip
+
+    def _replayed(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import replay
 
         if not destination.local or self._is_in_review(pending, upstream):

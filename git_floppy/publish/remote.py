@@ -10,6 +10,7 @@ from git_floppy.git.network import Unreachable, fetch_objects, remote_refs, run_
 from git_floppy.git.repo import DEFAULT_BRANCHES, Repo
 from git_floppy.git.run import Completed
 from git_floppy.memory.checkouts import Checkout
+from git_floppy.privacy.audience import source_of
 from git_floppy.publish.refusals import refusal
 
 _HEADS = "refs/heads/"
@@ -49,6 +50,13 @@ class Destination(NamedTuple):
     @property
     def is_upstream(self) -> bool:
         return _upstream(self.repo, self.local) == (self.remote, self.branch)
+
+    @property
+    def pulled_from(self) -> "Destination | None":
+        """The branch that `git pull` takes, if this remote is a fork of that one's."""
+        upstream, source = _upstream(self.repo, self.local), source_of(self.repo, self.remote)
+        is_apart = upstream and upstream[0] == source != self.remote
+        return Destination(self.repo, source, upstream[1], self.local) if upstream and is_apart else None
 
     def last_seen(self) -> str | None:
         return self.repo.commit(self.tracking_ref)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
+from git_floppy.base.paths import fingerprint
 from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.git.repo import Repo
 from git_floppy.layout import urls
@@ -29,7 +30,8 @@ def find_route(checkout: Checkout, branch: str | None = None) -> Route:
         return Route(None, None)
     url, ref = _other_push_url(repo, remote), _pushed_to(repo, remote, usual)
     setting = checkout.config.wrap_branch if checkout.is_code else ""
-    if not (url or ref or setting or branch):
+    pulled = usual.pulled_from if usual and checkout.is_code else None
+    if not (url or ref or setting or branch or pulled):
         return Route(remote, usual)
     is_trunk = bool(usual) and not (checkout.is_code and is_on_feature_branch(repo))
     if ref and not ref.startswith(_HEADS):
@@ -37,8 +39,15 @@ def find_route(checkout: Checkout, branch: str | None = None) -> Route:
             message = f"--branch would go round the review that remote.{remote}.push asks for"
             raise FloppyError(message, "leave it out")
         name = ref.removeprefix("refs/").partition("%")[0]
-        return Route(remote, usual, Destination(repo, remote, name, None, url, ref, name), is_trunk)
+        # Each branch has changes of its own in review there.
+        tracked_as = f"{name}-{fingerprint(repo.branch() or '')}"
+        return Route(remote, usual, Destination(repo, remote, name, None, url, ref, tracked_as), is_trunk)
     name = branch or (setting if is_trunk else "") or ref.removeprefix(_HEADS)
+    if usual and pulled and is_trunk:
+        name = name or usual.branch
+        return Route(
+            pulled.remote, pulled, Destination(repo, remote, name, None, url, "", "" if url else name), True
+        )
     if name and not (usual and name == usual.branch):
         return Route(remote, usual, Destination(repo, remote, name, None, url), is_trunk)
     if usual and url and is_trunk:

@@ -9,7 +9,7 @@ from git_floppy.base.text import count, listing
 from git_floppy.commit.main_checkout import waiting_findings
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.git.changes import Commit, History, commit_ids
-from git_floppy.git.proposed import was_pushed
+from git_floppy.git.proposed import branch_delivered_to, was_pushed
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.checkouts import checkouts
 from git_floppy.memory.discarded import discarded
@@ -28,13 +28,22 @@ class RepositoryState:
         self.branch = self.repo.branch()
         self.remote: str | None = next(iter(self.repo.remotes), None)
         self.destination: Destination | None = None
-        self.review: Destination | None = None
+        self._review: Destination | None = None
         with suppress(FloppyError):  # publishing explains an unclear remote
-            self.remote, self.destination, self.review, _ = find_route(self.checkout)
+            self.remote, self.destination, self._review, _ = find_route(self.checkout)
 
     @cached_property
     def upstream(self) -> str | None:
         return self.destination.last_seen() if self.destination else None
+
+    @cached_property
+    def review(self) -> Destination | None:
+        """The usual one, or the branch that `wrap --branch` has sent our last commit to."""
+        repo, remote = self.repo, self.remote
+        if self._review or not (self.checkout.is_code and remote and self._memory_in(self._unlanded)):
+            return self._review
+        name = branch_delivered_to(repo, remote, self._unlanded[-1].oid)
+        return Destination(repo, remote, name, None) if name and name != self.branch else None
 
     @cached_property
     def pending(self) -> list[Commit]:
@@ -88,6 +97,8 @@ class RepositoryState:
     def _unsent(self) -> list[Commit]:
         if not (self._unlanded and self.review and (sent := self.review.last_seen())):
             return self._unlanded
+        if not self._review:
+            return []
         lacking = commit_ids(self.repo, [self._unlanded[-1].oid], History([sent]))
         return [commit for commit in self._unlanded if commit.oid in lacking and not commit.is_merge]
 
@@ -116,6 +127,7 @@ def open_problems(layout: Layout) -> list[Finding]:
             findings.append(Finding("unpublished", WARNING, None, message, "run: git floppy sync"))
     for standing in every:
         findings += [*reinforced_meanwhile(standing.checkout), *discarded(standing.checkout)]
+        findings += outgoing.carried_from_review(standing.checkout)
     return findings + waiting_findings(layout)
 
 

@@ -11,7 +11,6 @@ from git_floppy.git import changes
 from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, NoteRef
-from git_floppy.memory.branch_work import BranchWork
 from git_floppy.memory.digests import covers, digests_of, fixed_part, is_inner, pathspecs
 
 if TYPE_CHECKING:
@@ -79,7 +78,7 @@ def _judge(layout: Layout, claims: dict[str, _Claim]) -> dict[str, list[Stale]]:
     then = {key: {i.partition(" ")[2]: i.partition(" ")[0] for i in c.verified} for key, c in claims.items()}
     unverified = [c for key, c in claims.items() if any(now[p] and p not in then[key] for p in c.paths)]
     history = _History(layout, unverified)
-    found, work = {}, BranchWork(layout.repo)
+    found = {}
     for key, claim in claims.items():
         stale = []
         for path in claim.paths:
@@ -87,9 +86,16 @@ def _judge(layout: Layout, claims: dict[str, _Claim]) -> dict[str, list[Stale]]:
                 stale.append(Stale(path, VANISHED))
             elif now[path] != then[key][path] if path in then[key] else history.is_newer(path, claim):
                 stale.append(Stale(path, CHANGED))
-        # A note about another branch's work says nothing of the files here.
-        if stale and (not claim.branch_work or work.is_here(claim.branch_work)):
+        if stale:
             found[key] = stale
+    if elsewhere := [key for key in found if claims[key].branch_work]:
+        from git_floppy.memory.branch_work import BranchWork
+
+        # A note about another branch's work says nothing of the files here.
+        work = BranchWork(layout.repo)
+        return {
+            key: found[key] for key in found if key not in elsewhere or work.is_here(claims[key].branch_work)
+        }
     return found
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 
 from git_floppy.base import files
 from git_floppy.base.findings import WARNING, Finding
@@ -15,6 +15,7 @@ from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
 from git_floppy.memory.corpus import Corpus, excluded_from, open_corpus
+from git_floppy.memory.outdated_pointers import renewals, renewed
 from git_floppy.memory.pending_pointers import owed, pending
 from git_floppy.personal import diary
 from git_floppy.personal.files import read_private
@@ -38,6 +39,10 @@ class FileParts:
         self._lifted: set[int] = set()
         self._file = cache(self._read)
         self._diary = cache(self._read_diary)
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return open_corpus(self._layout, self._layout.project)
 
     def status(self) -> Iterator[Part]:
         yield self._whole(Rank.STATUS, "the status file", "Status", self._layout.config.statuses_now)
@@ -64,12 +69,12 @@ class FileParts:
             self._warn("index_missing", self._index, "there is no index", "run: git floppy index")
         lines = sections.visible_lines(file.text or "")
         kept = sections.tidy([line for number, line in enumerate(lines) if number not in self._lifted])
-        yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", self._with_branches(kept))
+        yield Part(Rank.INDEX, "the index", file.cat, f"Index: {file.name}", self._as_of_now(kept))
 
-    def _with_branches(self, lines: list[str]) -> list[str]:
-        """In a store, a note about work that has not landed says so."""
-        if self._layout.project.repo in (None, self._layout.repo):
-            return lines
+    def _as_of_now(self, lines: list[str]) -> list[str]:
+        """With the code, a pointer may be behind its note. In a store, a note may be ahead of the code."""
+        if (repo := self._layout.project.repo) in (None, self._layout.repo):
+            return renewed(lines, renewals(repo, self._corpus)) if repo else lines
         from git_floppy.catalog.catalog import open_catalog
 
         branches, labelled = open_catalog(self._layout).unlanded_branches(), list(lines)
@@ -80,8 +85,7 @@ class FileParts:
 
     def pending_pointers(self) -> Iterator[Part]:
         if self._layout.project.repo is self._layout.repo:
-            corpus = open_corpus(self._layout, self._layout.project)
-            lines = _pointers_to(pending(self._layout, corpus))
+            lines = _pointers_to(pending(self._layout, self._corpus))
             yield Part(
                 Rank.NEW_NOTES, "the new notes", "git floppy list", "New, and not in the index yet", lines
             )

@@ -19,7 +19,7 @@ _USUAL = (
     DEFAULT_FOLDER, ".claude/memory", ".claude/agent-memory", ".claude-memory", ".serena/memories",
     "memory-bank", "cline_docs", ".kilocode/rules/memory-bank", ".cursor/memory", ".cursor/memory-bank",
     ".codex/memory", ".gemini/memory", ".agents/memory", ".agent/memory", ".ai/memory", ".memory",
-    ".memory-bank",
+    ".memory-bank", "docs/memory-bank",
 )  # fmt: skip
 # Such a folder may as well be code, so it takes an index.
 _WITH_AN_INDEX = ("memory", "memories", "docs/memory")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from git_floppy.base.errors import UsageError
 from git_floppy.base.text import command, count
 from git_floppy.config.edit import check_value
-from git_floppy.config.layers import COMMITTED, WIRING, Config
+from git_floppy.config.layers import COMMITTED, CONFIG_PATH, WIRING, Config
 from git_floppy.config.schema import KEYS
 from git_floppy.formats import kinds
 from git_floppy.git.branches import home_remote, remote_for
@@ -17,6 +17,7 @@ from git_floppy.layout import urls
 from git_floppy.privacy.secrets import refuse_secrets
 from git_floppy.setup.found_notes import to_adopt
 from git_floppy.store.branch_clone import remotes_with_memory
+from git_floppy.views.stored import CommitView
 
 MEMORY_BRANCH = "floppy-memory"
 _ASKING_S = 10
@@ -56,7 +57,14 @@ def _is_open(wishes: Wishes, before: Config) -> bool:
 
 def with_what_is_there(wishes: Wishes, repo: Repo, before: Config) -> tuple[Wishes, list[str]]:
     """A first `init` takes up the notes that the repository has. Also says so."""
-    if not (_is_open(wishes, before) and (found := to_adopt(repo))):
+    if not _is_open(wishes, before):
+        return wishes, []
+    remote = home_remote(repo) or ""
+    trunk = f"{remote}/{repo.default_branch(remote)}"
+    if CommitView(repo, repo.objects.commit(f"refs/remotes/{trunk}")).exists(CONFIG_PATH):
+        hint = f"run: {command('git', 'merge', trunk)} && git floppy init"
+        raise UsageError(f"{trunk} has a memory already, which this branch is older than", hint)
+    if not (found := to_adopt(repo)):
         return wishes, []
     said = f"adopting {found.folder}, which has {count(found.notes, 'note')}"
     if not repo.is_tracked(found.folder):

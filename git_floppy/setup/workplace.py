@@ -10,7 +10,7 @@ from git_floppy.layout.identity import key_by_remote
 from git_floppy.layout.resolver import Layout
 from git_floppy.setup.connect import Connection, connect
 from git_floppy.store.cloning import ensure_clone
-from git_floppy.store.health import check_audience
+from git_floppy.store.health import check_audience, other_clones_notes
 
 
 class _Setting(NamedTuple):
@@ -31,7 +31,8 @@ def connect_workplace(layout: Layout, url: str | None, *, with_migration: bool) 
     for layer, key, value in settings:
         write_settings(repo, layer, {key: value})
     said = [f"set {key} in {layer_path(repo, layer)}" for layer, key, _ in settings]
-    return connection._replace(layout=Layout(repo, load_config(repo)), said=[*said, *connection.said])
+    layout = Layout(repo, load_config(repo))
+    return connection._replace(layout=layout, said=[*said, *connection.said, *other_clones_notes(layout)])
 
 
 def _for_url(config: Config, url: str) -> list[_Setting]:

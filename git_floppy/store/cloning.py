@@ -88,7 +88,7 @@ def _clone(layout: Layout, store: Wiring, path: str) -> list[str]:
     timeout_s = _ATTENDED_TIMEOUT_S if is_interactive() else layout.config.network_timeout_s
     done = run_remote(Git(os.path.dirname(path), foreign=True), args, timeout_s, show_progress=True)
     if done.status:
-        hint = f"check {store.setting} and your access to it, then run: git floppy {store.verb}"
+        hint = f"check {store.setting} and your access to it, then run the same command"
         raise FloppyError(f"{store.url} could not be cloned\n{done.complaint}".rstrip(), hint)
     if store.private:
         os.chmod(path, 0o700)

@@ -4,7 +4,7 @@ import os
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import ERROR, WARNING, Finding
-from git_floppy.base.text import command
+from git_floppy.base.text import command, listing
 from git_floppy.formats import kinds
 from git_floppy.layout import urls
 from git_floppy.layout.identity import key_by_remote, may_be_of_one_project
@@ -41,25 +41,41 @@ def other_clones_notes(layout: Layout) -> list[Finding]:
     """Private notes go by the clone, so a new one starts with none. Only the user knows whose these are."""
     own = layout.machine_root(PRIVATE)
     parent, name = os.path.split(os.path.dirname(own))
-    if layout.private_store or _has_notes(own):
-        return []
     names = sorted(os.listdir(parent)) if os.path.isdir(parent) else []
     others = (each for each in names if each != name and may_be_of_one_project(layout.repo, each))
-    findings = []
-    if layout.config.private_repo and (clone := layout.wiring(private=True).clone):
+    findings, present = [], _notes_in(layout.scopes[PRIVATE].root)
+    if (
+        layout.config.private_repo
+        and not layout.private_store
+        and (clone := layout.wiring(private=True).clone)
+    ):
         keys = filter(None, (layout.config.private_key, key_by_remote(layout.repo)))
-        if any(_has_notes(f"{clone.top}/private/projects/{key}") for key in keys):
+        if any(_notes_in(f"{clone.top}/private/projects/{key}") for key in keys):
             message = "your private_repo has notes of this project, which this clone does not read"
-            findings.append(Finding("other-clone", WARNING, None, message, "run: git floppy workplace"))
-    for folder in filter(_has_notes, (f"{parent}/{each}/private" for each in others)):
-        message = f"this clone has no private notes, and another of this project or name has some in {folder}"
+            findings.append(
+                Finding("other-clone", WARNING, None, message, "run: git floppy workplace --migrate")
+            )
+    for folder in (f"{parent}/{each}/private" for each in others):
+        if not (lacking := sorted(_notes_in(folder) - present)) or (
+            present and not any(map(kinds.is_note, lacking))
+        ):
+            continue
+        message = (
+            f"another clone of this project or name has private notes in {folder}: {listing(lacking, 3)}"
+        )
         copy = f"{command('mkdir', '-p', own)} && {command('cp', '-Rp', f'{folder}/.', own)}"
+        if present:
+            copy = command("git", "floppy", "import", folder, "--scope", PRIVATE)
+        elif layout.private_store:
+            copy += " && git floppy workplace --migrate"
         findings.append(Finding("other-clone", WARNING, None, message, f"if they belong here, run: {copy}"))
     return findings
 
 
-def _has_notes(folder: str) -> bool:
-    return any(kinds.is_markdown(name) and not kinds.is_index(name) for name, _ in walk(folder))
+def _notes_in(folder: str) -> set[str]:
+    """One that was forgotten counts under its own name."""
+    names = (name for name, _ in (walk(folder) if folder else ()))
+    return {kinds.live(name) for name in names if kinds.is_markdown(name) and not kinds.is_index(name)}
 
 
 def outside_git(layout: Layout, severity: str) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from git_floppy.formats import kinds
 from git_floppy.git.branches import is_on_feature_branch, trunk_tips
 from git_floppy.git.changes import History, commit_ids
-from git_floppy.git.log import merged_branches
+from git_floppy.git.log import branch_as_of, merged_branches
 from git_floppy.git.patch import changed_lines
 from git_floppy.git.repo import DEFAULT_BRANCHES
 from git_floppy.layout.resolver import Layout
@@ -33,13 +33,12 @@ class LogEntry(NamedTuple):
     patch: str | None
 
 
-def past_events(layout: Layout, *options: str) -> list[Event]:
+def past_events(layout: Layout, since: str | None) -> list[Event]:
     """The code's history counts for a memory that has moved into a store, and so keeps its authors."""
-    every = [
-        event
-        for checkout in checkouts(layout)
-        for event in events_in(checkout, list(filter(None, [checkout.repo.commit()])), History(), *options)
-    ]
+    every: list[Event] = []
+    for checkout in checkouts(layout):
+        if head := checkout.repo.commit():
+            every += events_in(checkout, [head], History(branch_as_of(checkout.repo, head, since)))
     return _without_repeats(_with_moves_between_repositories(newest_first(every)))
 
 

@@ -50,10 +50,10 @@ class Event(NamedTuple):
         return note.value(BRANCH) if self.action == ADDED and note.branch_work else None
 
 
-def events_in(checkout: Checkout, tips: Sequence[str], known: History, *options: str) -> Iterator[Event]:
-    """Newest first. `options` are `git log`'s."""
+def events_in(checkout: Checkout, tips: Sequence[str], known: History) -> Iterator[Event]:
+    """Newest first."""
     folders = [area.folder for area in checkout.areas]
-    for commit in log(checkout.repo, tips, known, folders, *options) if folders else ():
+    for commit in log(checkout.repo, tips, known, folders) if folders else ():
         before, after = versions_around(checkout, commit.changes)
         pairs = same_notes(before, after)
         old, new = ({pair[side].path for pair in pairs} for side in (0, 1))

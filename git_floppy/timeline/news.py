@@ -35,12 +35,18 @@ def _line(checkout: Checkout, head: str, seen: list[str]) -> str | None:
     if not (seen := [oid for oid in seen if oid.isalnum() and checkout.repo.objects.commit(oid)]):
         return None
     every = list(events_in(checkout, [head], History(seen)))
-    own = checkout.repo.own_address().casefold() if every else ""
-    others = [x for x in every if x.commit.address.casefold() != own and kinds.is_note(x.version.note.path)]
+    # A forge's squash may give the same person another address.
+    own, name = (
+        (checkout.repo.own_address().casefold(), checkout.repo.settings.get("user.name"))
+        if every
+        else ("", "")
+    )
+    theirs = (x for x in every if x.commit.address.casefold() != own and x.commit.author != name)
+    others = [x for x in theirs if kinds.is_note(x.version.note.path)]
     actions: dict[str, str] = {}
     for event in reversed(others):
-        name = event.id_of(event.version)
-        actions[name] = ADDED if (actions.get(name), event.action) == (ADDED, CHANGED) else event.action
+        note = event.id_of(event.version)
+        actions[note] = ADDED if (actions.get(note), event.action) == (ADDED, CHANGED) else event.action
     parts = [
         f"{action} {listing((name for name, did in actions.items() if did == action), 4)}"
         for action in sorted(set(actions.values()))

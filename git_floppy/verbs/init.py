@@ -21,7 +21,7 @@ from git_floppy.layout.scope import PROJECT
 from git_floppy.lint.rules import lint_memory
 from git_floppy.memory.checkouts import checkouts
 from git_floppy.setup.connect import NeedsMigration
-from git_floppy.setup.found_notes import unread_folders
+from git_floppy.setup.found_notes import package_folders, unread_folders
 from git_floppy.setup.scaffold import clear_unused, lay_out, widen_sparse_checkout
 from git_floppy.setup.settings import MEMORY_BRANCH, Wishes, settings_for, teams_branch, with_what_is_there
 from git_floppy.store.health import other_clones_notes, wiring_findings
@@ -102,7 +102,7 @@ def run(args: Namespace, out: Outcome) -> None:
 def _report(layout: Layout, has_written: bool, out: Outcome) -> None:
     ignored = (finding for checkout in checkouts(layout) for finding in NextCommit(checkout).unseen())
     problems = [*layout.config.findings, *wiring_findings(layout), *other_clones_notes(layout), *ignored]
-    problems += [] if layout.project.problem else unread_folders(layout)
+    problems += [] if layout.project.problem else [*package_folders(layout), *unread_folders(layout)]
     out.notice(*(finding._replace(severity=WARNING) for finding in problems))
     if layout.project.problem:
         return

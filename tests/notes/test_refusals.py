@@ -35,7 +35,7 @@ def test_a_passed_ceiling_and_a_shared_note_about_a_person_are_warned_of(repo):
     repo.add_note("a")
     assert "update a --shared" in repo.floppy("update", "a", "--type", "user").err
     assert repo.floppy("update", "a", "--shared").err == ""
-    repo.floppy("quota", "raise")
+    repo.write(f"{MEMORY}/quota.lock", "pointers_max=1\n")
     repo.append(".floppy/config", "index_lines_max = 2\n")
     assert repo.floppy("remember", "One more", "--json").rules("warning") == ["ceiling", "index-size"]
-    assert repo.floppy("remember", "Mine", "--scope", "private").err == ""
+    assert repo.floppy("remember", "Mine", "--scope", "private", "--json").rules("warning") == []

@@ -54,8 +54,7 @@ def test_by_type_overwriting_nothing(repo):
 
 def test_a_real_memory(repo, shared):
     shutil.copytree(shared / "corpora/backstop", repo / MEMORY, dirs_exist_ok=True)
-    (repo / MEMORY / "quota.lock").unlink(missing_ok=True)
-    repo.floppy("quota", "raise")
+    repo.write(f"{MEMORY}/quota.lock", "pointers_max=116\npointer_line_max=1000\n")
     before = repo.floppy("lint", "--json", code=None).json["findings"]
     repo.floppy("index", "--split")
     after = repo.floppy("lint", "--json").json["findings"]

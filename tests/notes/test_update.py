@@ -179,7 +179,7 @@ def test_a_large_note_keeps_its_exemption_under_a_new_name(repo):
     repo.floppy("wrap")
     repo.floppy("update", "large", "--name", "long")
     assert "grandfathered=long.md" in repo.read(f"{MEMORY}/quota.lock")
-    assert repo.floppy("wrap", "--json").rules("warning") == ["ceiling-near"]
+    assert repo.floppy("wrap", "--json").rules("warning") == []
 
 
 @pytest.mark.parametrize("step", ["update deploy --name docker", "forget deploy"])

@@ -395,6 +395,6 @@ def test_a_status_line_in_a_plain_commit_is_squashed_with_the_wrap_that_corrects
     repo.write(status, f"{old}{DRAFT}\n")
     repo.commit("Status")
     repo.write(status, f"{old}Ask sales\n")
-    assert "--squash" in repo.floppy("wrap", code=3).err
+    assert "--squash" in repo.floppy("wrap").err
     repo.floppy("wrap", "--squash")
     assert "zebra" not in everything_in(origin) and "Ask sales" in everything_in(origin)

@@ -857,7 +857,7 @@ def test_a_new_branch_does_not_trust_the_tracking_refs_of_an_earlier_url(repo, o
     agent.floppy("init")
     agent.git("switch", "-qc", "task")
     agent.floppy("remember", "A fact")
-    assert "would go out too" in agent.floppy("wrap", code=3).err and "WIP" not in everything_in(origin)
+    assert "wait behind" in agent.floppy("wrap").out and "WIP" not in everything_in(origin)
 
 
 def test_an_editors_backup_of_it_is_refused(repo):
@@ -1322,6 +1322,7 @@ def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo, origin):
     worktree = repo.worktree("feature")
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     worktree.floppy("remember", "Budgets, see [[salary]]", "--name", "budget")
+    worktree.append(f"{MEMORY}/MEMORY.md", "- [budget](budget.md) — Budgets, see [[salary]]\n")
     repo.floppy("forget", "salary")
     worktree.write(
         f"{MEMORY}/budget.md", worktree.read(f"{MEMORY}/budget.md").replace(", see [[salary]]", "")
@@ -1500,7 +1501,7 @@ def test_a_users_change_of_the_settings_stays_theirs_through_a_squash(repo, orig
     repo.git("commit", "-qa", *(amend or ("-m", "WIP do not push")))
     repo.floppy("forget", "salary")
     repo.floppy("remember", "A fact")
-    assert "would go out too" in repo.floppy("wrap", "--squash", code=3).err
+    assert "wait behind" in repo.floppy("wrap", "--squash").out
     assert "experiment" not in everything_in(origin)
 
 

@@ -30,7 +30,7 @@ def test_a_draft_in_a_commit_of_code_holds_back_push_code(repo, origin):
     repo.write("app.py", "code\n")
     repo.commit("Code")
     repo.floppy("update", "team", "The team changes soon")
-    repo.floppy("wrap", code=3)
+    repo.floppy("wrap")
     assert "--squash" in repo.floppy("sync", "--push-code", code=3).err
     repo.floppy("wrap", "--squash", "--push-code")
     assert "app.py" in origin.files("main") and "Zebra" not in everything_in(origin)
@@ -134,7 +134,7 @@ def test_a_description_that_still_fits_stays(repo):
 def test_your_own_commit_of_the_status_file_is_yours_to_push(repo, origin):
     repo.append(STATUS, f"{SLIP}\n")
     repo.commit("WIP do not push")
-    assert "WIP do not push" in wrap_note(repo, "builds", code=3).err
+    assert "wait behind" in wrap_note(repo, "builds").out
     assert "Zebra" not in everything_in(origin)
 
 

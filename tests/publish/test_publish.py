@@ -51,7 +51,8 @@ def test_unpushed_code_is_listed_and_held(repo, origin):
     repo.write("app.py", "not ready\n")
     repo.commit("Half a feature")
     repo.floppy("wrap")
-    assert "Half a feature" in wrap_note(repo, "one", code=3).err
+    assert "wait behind" in wrap_note(repo, "one").out
+    assert "Half a feature" in repo.floppy("sync", code=3).err
     assert ONE in repo.files() and origin.head("main") == repo.head("HEAD~2")
     repo.floppy("wrap", "--push-code")
     assert origin.head("main") == repo.head()
@@ -61,7 +62,7 @@ def test_a_merge_that_undoes_the_remotes_code_is_held_too(repo, other):
     push_code(other)
     wrap_note(repo, "one", "A fact.", "--no-push")
     repo.git("pull", "-q", "--no-rebase", "--no-edit", "--strategy=ours")
-    repo.floppy("wrap", code=3)
+    assert "wait behind" in repo.floppy("wrap").out
 
 
 def test_pushing_code_rebases_it_and_stops_at_a_conflict(repo, other, origin):
@@ -256,7 +257,7 @@ def test_a_refused_wrap_leaves_a_lease_its_hold_on_what_others_pushed(repo, orig
     repo.git("add", "more.py")
     repo.git("commit", "-qm", "More", *["--amend"] * is_amended)
 
-    wrap_note(repo, "logs", code=3)
+    wrap_note(repo, "logs")
 
     assert "stale info" in repo.run("git", "push", "--force-with-lease", code=1).err
     repo.git("pull", "-q", "--rebase")

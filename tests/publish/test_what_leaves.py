@@ -30,7 +30,7 @@ def test_a_commit_of_the_users_own_is_never_pushed(repo, origin, path, how):
     repo.write(path, "DRAFT\n")
     repo.git("add", path)
     repo.git("commit", "-q", *(["-m", "WIP"] if how == "a commit" else ["--amend", "--no-edit"]))
-    assert "would go out too" in wrap_note(repo, "two", code=3).err
+    assert "wait behind" in wrap_note(repo, "two").out
     assert "DRAFT" not in everything_in(origin)
 
 
@@ -155,7 +155,7 @@ def test_a_merge_of_the_users_on_a_new_branch_is_theirs_to_push(repo, origin):
     repo.git("push", "-qu", "origin", "spike")
     repo.git("switch", "-qc", "try", "main")
     repo.git("merge", "-q", "--no-ff", "-m", "WIP", "spike")
-    assert "would go out too" in wrap_note(repo, "one", code=3).err
+    assert "wait behind" in wrap_note(repo, "one").out
 
 
 def test_what_was_purged_from_main_does_not_come_back_on_a_new_branch(repo, world, origin):
@@ -279,7 +279,7 @@ def test_check_and_wrap_both_refuse_never_in_a_shared_clone(stored, store):
 def test_a_commit_of_the_users_with_only_the_settings_is_theirs(repo, origin):
     repo.append(CONFIG, "# DRAFT\n")
     repo.commit("WIP")
-    assert "would go out too" in wrap_note(repo, "one", code=3).err
+    assert "wait behind" in wrap_note(repo, "one").out
     assert "DRAFT" not in everything_in(origin)
 
 
@@ -309,7 +309,7 @@ def test_a_commit_of_the_users_that_changes_the_settings_beside_a_note_stays_her
     repo.append(".floppy/config", "note_stale_days=7\n")
     repo.add_note("two")
     repo.commit("WIP do not push")
-    wrap_note(repo, "three", code=3)
+    assert "wait behind" in wrap_note(repo, "three").out
     assert "WIP" not in everything_in(origin)
 
 
@@ -370,7 +370,7 @@ def test_code_that_was_forced_off_another_branch_is_the_users_own(repo, world, o
     repo.git("rm", "-q", "dump.csv")
     repo.git("commit", "-q", "--amend", "--allow-empty", "-m", "Feature")
     repo.git("push", "-qf")
-    assert "Add the dump" in wrap_note(other, "one", code=3).err
+    assert "wait behind" in wrap_note(other, "one").out
     assert "zebra" not in everything_in(origin)
 
 

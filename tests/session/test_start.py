@@ -200,9 +200,9 @@ def test_unset_sections_are_not_missed(repo):
     assert "heading_not_found" not in repo.floppy("start").out
 
 
-def test_start_changes_no_file(repo):
+def test_start_changes_no_file_but_its_cache(repo, tmp_path):
     before = repo.machine.folder(".").snapshot()
-    repo.floppy("start")
+    repo.floppy("start", env={"XDG_CACHE_HOME": tmp_path / "cache"})
     assert repo.machine.folder(".").snapshot() == before
 
 

@@ -43,12 +43,11 @@ def test_adoption_measures_the_notes_and_rewrites_none(code):
     code.add_note("large one", "y" * 6000)
     code.append(INDEX, "- [Long](small.md) — " + "z" * 200 + "\n")
     before = code.at(MEMORY).snapshot()
-    total = sum(len(data) for path, data in before.items() if path.name != "MEMORY.md")
-    assert "warning ceiling-near" in code.floppy("init").out
-    assert code.read(LOCK).splitlines()[1:] == [
-        f"chars_max={-(-total * 11 // 10)}",
+    assert "lint finds nothing" in code.floppy("init").out
+    assert list(filter(None, code.read(LOCK).splitlines()[1:])) == [
+        "chars_max=20000",
         "note_chars_max=5000",
-        "pointers_max=3",
+        "pointers_max=13",
         "pointer_line_max=221",
         "grandfathered=large one.md",
     ]

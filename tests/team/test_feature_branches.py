@@ -143,6 +143,26 @@ class TestQuota:
         assert "\nchars_max=15000\n" in origin.show(LOCK, "main")
 
 
+def test_two_branches_reword_notes_whose_pointers_touch(world, repo, origin):
+    for name in ("cart", "till"):
+        remember(repo, name)
+    repo.floppy("wrap")
+    forge = Forge(world, origin)
+    for name in ("cart", "till"):
+        repo.git("switch", "-qc", name, "main")
+        for days in ("Mondays", "Fridays"):
+            repo.floppy("update", name, f"The {name} job runs on {days}")
+            repo.floppy("wrap")
+        assert repo.git("diff", "--name-only", "main") == f"{MEMORY}/{name}.md"
+    for name in ("cart", "till"):
+        forge.land(name)
+    repo.git("switch", "-q", "main")
+    repo.git("pull", "-q")
+    assert repo.floppy("start").out.count("runs on Fridays") == 2
+    assert "renewing 2 pointers" in repo.floppy("wrap", "--no-push").err
+    assert repo.show(INDEX).count("runs on Fridays") == 2 and "renewing" not in repo.floppy("check").text
+
+
 class TestFromMain:
     @pytest.fixture
     def cart(self, repo):

@@ -250,3 +250,10 @@ class TestLabels:
         branched.floppy("wrap")
         Forge(world, origin).land("base")
         assert self.seen(person(world, origin, "bo")) == ("cart", [])
+
+    def test_a_note_that_was_written_as_a_file(self, world, branched, origin):
+        branched.git("switch", "-qc", "cart")
+        commit_code(branched, "cart")
+        branched.add_note("cart", folder=branched.real(), paths="[cart.py]")
+        branched.floppy("wrap")
+        assert self.seen(person(world, origin, "bo")) == ("cart", [])

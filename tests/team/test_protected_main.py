@@ -153,3 +153,82 @@ def test_main_is_level_after_its_own_code_went_through_a_pull_request(repo, forg
     forge.land("cart")
     repo.floppy("sync")
     assert repo.head() == forge.origin.head("main")
+
+
+def reviewed(forge, change):
+    forge.clone.git("fetch", "-q")
+    forge.clone.git("checkout", "-q", "--detach", "origin/notes")
+    forge.clone.run("sh", "-c", f"cd {MEMORY} && {change}")
+    forge.clone.git("commit", "-qam", "Review")
+    forge.clone.git("push", "-q", "origin", "HEAD:notes")
+
+
+@pytest.mark.parametrize("delete", [True, False])
+@pytest.mark.parametrize(
+    "change", ["sed -i.bak s/own/OWN/ cart.md", "rm till.md && sed -i.bak /till/d MEMORY.md"]
+)
+def test_what_a_reviewer_changed_holds(rolling, forge, change, delete):
+    remember(rolling, "till")
+    wrap(rolling, "cart")
+    reviewed(forge, change)
+    forge.land("notes", delete=delete)
+    wrap(rolling, "later", "--no-push")
+    rolling.floppy("sync")
+    assert rolling.head("HEAD~") == forge.origin.head("main") and ids(rolling, "later") == ["later"]
+
+
+def test_a_later_edit_of_ours_still_conflicts_with_the_reviewers(rolling, forge):
+    wrap(rolling, "cart")
+    reviewed(forge, "sed -i.bak s/own/OWN/ cart.md")
+    forge.land("notes")
+    rolling.floppy("update", "cart", "The cart job runs on the mail queue")
+    assert "conflict" in rolling.floppy("wrap", "--json", code=3).rules()
+    assert "mail queue" in rolling.read(f"{MEMORY}/cart.md")
+
+
+def test_a_branch_that_carries_its_wraps_is_told_how_to_drop_them(rolling, forge):
+    wrap(rolling, "cart")
+    rolling.git("switch", "-qc", "fix")
+    commit_code(rolling, "fix")
+    (finding,) = (x for x in wrap(rolling, "fix", "--json").json["findings"] if x["rule"] == "carried")
+    rolling.run("sh", "-c", finding["hint"].partition("run: ")[2])
+    assert rolling.git("diff", "--name-only", "origin/main").split() == [f"{MEMORY}/fix.md", "fix.py"]
+    assert "carried" not in rolling.floppy("start").out
+
+
+def test_a_note_sent_to_another_branch_is_in_review(repo, forge):
+    wrap(repo, "cart", "--branch", "once")
+    assert "(on origin/once)" in repo.floppy("status").out and "unpublished" not in repo.floppy("start").out
+
+
+def test_a_pointer_in_review_gives_way_to_a_newer_one(world, rolling, forge):
+    rolling.git("switch", "-qc", "cart")
+    wrap(rolling, "cart")
+    forge.land("cart")
+    rolling.git("switch", "-q", "main")
+    bo = person(world, forge.origin, "bo")
+    bo.floppy("wrap", "--branch", "notes")
+    rolling.floppy("sync")
+    rolling.floppy("update", "cart", "Carts share the mail queue")
+    rolling.floppy("wrap")
+    forge.land("notes")
+    rolling.floppy("sync")
+    assert "own queue" not in rolling.floppy("start").out
+    rolling.floppy("wrap")
+    assert rolling.read(f"{MEMORY}/MEMORY.md").count("cart.md") == 1
+
+
+@pytest.mark.parametrize("is_rolling", [False, True])
+def test_a_forks_main_is_level_with_where_it_pulls_from(world, repo, forge, is_rolling):
+    forge.origin.git("push", "-q", (fork := world.remote("fork")).path, "main")
+    repo.git("remote", "add", "mine", fork.path)
+    repo.git("config", "remote.pushDefault", "mine")
+    if is_rolling:
+        repo.floppy("config", "set", "--local", "wrap_branch", "notes")
+    other_work_lands(repo, forge, "mail")
+    repo.git("pull", "-q")
+    assert "published" in wrap(repo, "cart").out
+    fork.git("push", "-q", forge.origin.path, f"{'notes' if is_rolling else 'main'}:refs/heads/proposed")
+    forge.land("proposed")
+    repo.floppy("sync")
+    assert repo.head() == forge.origin.head("main")

@@ -58,6 +58,16 @@ def test_a_review_refspec_is_never_gone_round(repo, origin, refspec, branch):
     assert origin.git("for-each-ref", "refs/heads") == before
 
 
+def test_each_branch_has_its_own_changes_in_review(repo, origin):
+    repo.git("config", "remote.origin.push", "HEAD:refs/for/main")
+    script(origin, "hooks/post-receive", "git update-ref -d refs/for/main")
+    wrap(repo, "one")
+    repo.git("switch", "-qc", "topic", "origin/main")
+    wrap(repo, "two")
+    repo.git("switch", "-q", "main")
+    assert "published 1 commit" in wrap(repo, "three").out
+
+
 def test_a_branch_that_no_refspec_sends_stays(repo, origin):
     repo.git("config", "remote.origin.push", "refs/heads/release:refs/for/release")
     assert "does not send main" in wrap(repo, "one", code=3).err

@@ -30,6 +30,25 @@ def test_several_are_named_and_either_hint_works(code):
     assert "other-notes" not in code.floppy("doctor").err
 
 
+def test_a_branch_older_than_the_memory_starts_no_second_one(world, repo, origin):
+    bo = world.machine("bo").clone(origin)
+    bo.git("switch", "-qc", "older", "HEAD~")
+    hint = bo.floppy("init", code=2).err.partition("run: ")[2]
+    bo.run("sh", "-c", hint)
+    assert bo.git("status", "--porcelain") == "" and bo.head() == origin.head("main")
+
+
+@pytest.mark.parametrize("has_its_own", [False, True])
+def test_workplace_names_an_earlier_clones_notes(repo, machine, origin, store, has_its_own):
+    remember(repo, "editor", "--scope", "private")
+    again = machine.clone(origin, "another-name")
+    if has_its_own:
+        remember(again, "shell", "--scope", "private")
+    (finding,) = again.floppy("workplace", store.path, "--json").json["findings"]
+    again.run("sh", "-c", finding["hint"].partition("run: ")[2])
+    assert ids(again, "editor") == ["private/editor"] and "other-clone" not in again.floppy("init").err
+
+
 def test_what_git_ignores_is_only_named(code, origin):
     code.write(".gitignore", ".serena/\n")
     code.write(".serena/memories/salary.md", "Salaries rise in June.\n")

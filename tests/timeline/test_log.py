@@ -80,3 +80,14 @@ def test_a_secret_in_the_history_is_not_printed_and_text_stays_text(repo):
     publish_past_hooks(repo)
     shown = repo.floppy("log", "-p").out
     assert "added   key" in shown and token() not in shown and "\x1b" not in shown
+
+
+def test_since_counts_from_when_a_note_landed(repo):
+    long_ago = {f"GIT_{who}_DATE": "2020-01-01 12:00" for who in ("AUTHOR", "COMMITTER")}
+    repo.git("commit", "-q", "--allow-empty", "-m", "Then", env=long_ago)
+    repo.git("switch", "-qc", "cart")
+    remember(repo, "cart")
+    repo.floppy("wrap", "--no-push", env=long_ago)
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "cart")
+    assert log(repo, "--since", "1 week") == [("added", "cart")]

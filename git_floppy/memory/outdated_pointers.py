@@ -1,0 +1,53 @@
+"""Pointers that wait for their note's new description. Two branches would change lines that touch."""
+
+from git_floppy.base.paths import below, fingerprint, join
+from git_floppy.formats import kinds
+from git_floppy.formats.index import Index
+from git_floppy.formats.note import OUTDATES, Note
+from git_floppy.git.branches import branch_point, is_on_feature_branch
+from git_floppy.git.changes import files_with
+from git_floppy.git.repo import Repo
+from git_floppy.layout.resolver import Layout
+from git_floppy.layout.scope import Scope
+from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.pointers import IndexEditor
+from git_floppy.views.stored import CommitView
+
+
+def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, after: Note) -> str:
+    """What a note records in place of a change to its published pointer, or to one that may be on its way."""
+    repo, path = layout.repo, after.path
+    is_reworded = before.title == after.title and before.summary != after.summary
+    if not (is_reworded and scope.repo is repo and editor.index_for(path) == kinds.ROOT_INDEX):
+        return ""
+    if not any(map(repo.default_tips, repo.remotes)):
+        return ""
+    trunk = CommitView(repo, branch_point(repo, repo.commit()))
+    note, index = (trunk.text(join(scope.folder, name)) for name in (path, kinds.ROOT_INDEX))
+    if not (isinstance(note, str) and isinstance(index, str)):
+        return ""
+    if not (line := editor.line_for(path)):
+        return fingerprint(editor.usual_line(Note(path, note)))
+    is_published = Index(kinds.ROOT_INDEX, index).line_by_target.get(path) == line
+    return (
+        fingerprint(line)
+        if is_published and not editor.section_of(path) and is_on_feature_branch(repo)
+        else ""
+    )
+
+
+def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
+    """For each outdated line of the main index, the present one; empty if it has that too."""
+    index, found = corpus.indexes.get(kinds.ROOT_INDEX), {}
+    if not (index and index.pointers):
+        return {}
+    for path in (below(each, corpus.folder) or "" for each in files_with(repo, [OUTDATES], [corpus.folder])):
+        note = Note(path, corpus.text(path) or "")
+        lines = [each.text for each in index.pointers if each.subject == path]
+        for line in (each for each in lines if fingerprint(each) == note.value(OUTDATES)):
+            found[line] = "" if len(set(lines)) > 1 else IndexEditor(corpus).with_hook_of(line, note)
+    return {old: new for old, new in found.items() if old != new}
+
+
+def renewed(lines: list[str], changes: dict[str, str]) -> list[str]:
+    return [changes.get(line, line) for line in lines if changes.get(line) != ""]
