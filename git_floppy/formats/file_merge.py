@@ -6,6 +6,7 @@ from functools import partial
 
 from git_floppy.base import files
 from git_floppy.base.errors import Unreadable
+from git_floppy.base.paths import fingerprint
 from git_floppy.config import syntax, values
 from git_floppy.formats import kinds, tables
 from git_floppy.formats.copied_lines import is_edited_at_a_copy, merged_in_place
@@ -52,7 +53,10 @@ class Preferences:
         kept_notes: Mapping[str, str] | None = None,
         *,
         are_moves_followed: bool = False,
+        outdated: Collection[str] = (),
     ) -> None:
+        # The fingerprints of pointers that their notes have left behind.
+        self.outdated = outdated
         # If so, a pointer with another link is another note's.
         self.are_moves_followed = are_moves_followed
         self.keep = keep
@@ -257,6 +261,8 @@ def _settle_pointer(
 
 def _of_two_new_pointers(preferences: Preferences, target: str, ours: str, theirs: str) -> str:
     """Both stay, unless one says all that the other does, or they only list the notes of a folder."""
+    if len(present := [x for x in (ours, theirs) if fingerprint(x) not in preferences.outdated]) == 1:
+        return present[0]
     shorter, longer = sorted((ours, theirs), key=len)
     if longer.startswith(f"{shorter} "):
         return longer

@@ -26,7 +26,7 @@ from git_floppy.formats.file_merge import (
 )
 from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import BOTH, OURS, THEIRS, Conflict
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import OUTDATES, Note
 from git_floppy.formats.uid import implied_uid
 from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TREE, TreeEntry
@@ -236,7 +236,9 @@ class _Merge:
         if ours and theirs and all(entry.is_file for entry in sides if entry):
             folder = posixpath.dirname(path)
             chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
-            preferences = Preferences(keep, chosen, are_moves_followed=True)
+            versions = (n.version(side) for n in self._notes for side in n.sides)
+            outdated = {x.note.value(OUTDATES) for x in versions if x and OUTDATES in x.note.text}
+            preferences = Preferences(keep, chosen, are_moves_followed=True, outdated=outdated)
             merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
             self._dropped += [(path, line, was) for line, was in preferences.dropped.items()]
             return merged

@@ -54,9 +54,10 @@ class Destination(NamedTuple):
     @property
     def pulled_from(self) -> "Destination | None":
         """The branch that `git pull` takes, if this remote is a fork of that one's."""
-        upstream, source = _upstream(self.repo, self.local), source_of(self.repo, self.remote)
-        is_apart = upstream and upstream[0] == source != self.remote
-        return Destination(self.repo, source, upstream[1], self.local) if upstream and is_apart else None
+        if not (upstream := _upstream(self.repo, self.local)) or upstream[0] == self.remote:
+            return None
+        is_source = upstream[0] == source_of(self.repo, self.remote)
+        return Destination(self.repo, *upstream, self.local) if is_source else None
 
     def last_seen(self) -> str | None:
         return self.repo.commit(self.tracking_ref)

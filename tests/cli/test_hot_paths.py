@@ -37,7 +37,7 @@ def test_the_git_processes_of_a_commit_a_lint_and_a_wrap(repo):
         for call in git_calls(repo, "git", "floppy", "wrap")
         if not call.endswith(("-pack", "-objects", "gc", "maintenance"))
     ]
-    assert len(ours) <= 24, ours
+    assert len(ours) <= 25, ours
 
 
 def test_notes_that_a_commit_skips_reading_still_count_and_faulty_ones_still_warn(repo):

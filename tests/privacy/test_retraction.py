@@ -1319,10 +1319,10 @@ def test_a_link_does_not_outlast_a_note_that_a_users_commit_deleted(repo, origin
 
 def test_its_name_does_not_stay_in_a_pointer_of_another_worktree(repo, origin):
     wrap_note(repo, "make")
-    worktree = repo.worktree("feature")
+    repo.git("switch", "-qc", "feature")
+    worktree = repo.worktree("trunk", "main")
     repo.floppy("remember", "Ninety thousand", "--name", "salary")
     worktree.floppy("remember", "Budgets, see [[salary]]", "--name", "budget")
-    worktree.append(f"{MEMORY}/MEMORY.md", "- [budget](budget.md) — Budgets, see [[salary]]\n")
     repo.floppy("forget", "salary")
     worktree.write(
         f"{MEMORY}/budget.md", worktree.read(f"{MEMORY}/budget.md").replace(", see [[salary]]", "")
