@@ -9,13 +9,14 @@ from git_floppy.commit.main_checkout import waiting_notes
 from git_floppy.commit.next_commit import NextCommit
 from git_floppy.formats import compose, kinds
 from git_floppy.formats.index import Index, split_pointer
-from git_floppy.formats.note import Note
+from git_floppy.formats.note import OUTDATES, Note
 from git_floppy.formats.phrases import has_words_beyond
 from git_floppy.formats.uid import is_random, new_uid
 from git_floppy.git.repo import discover
 from git_floppy.git.tree_merge import set_index_entries
 from git_floppy.layout.resolver import Layout
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.outdated_pointers import mark_for
 from git_floppy.memory.pending_pointers import are_put_off
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.transaction import Step
@@ -61,6 +62,8 @@ def _pointed_to(change: Changeset, note: Note, line: str, is_moving: bool) -> No
     reserving.copy(withdrawals, note)
     if note.path in present.mentioned:
         if old := present.notes.get(note.path):
+            if is_moving and note.frontmatter and (mark := mark_for(change.layout, scope, editor, old, note)):
+                return Note(note.path, compose.with_fields(note.text, {OUTDATES: mark}))
             editor.renew(old, note, is_rewritten=False)
         return note
     says_more = has_words_beyond(split_pointer(line)[1], note.text)

@@ -34,11 +34,11 @@ def _lines(repo: Repo) -> list[str]:
 
 
 def was_pushed(repo: Repo, commit: str) -> bool:
-    """Or was rebased since. That keeps its author, date and subject."""
+    """Or was rebased since."""
     tips = proposed(repo)
     if not commit_ids(repo, [commit], History(tips, list(repo.remotes))):
         return True
-    return _has_the_like(repo, tips, commit)
+    return has_the_like(repo, tips, commit)
 
 
 def branch_delivered_to(repo: Repo, remote: str, commit: str) -> str | None:
@@ -49,11 +49,12 @@ def branch_delivered_to(repo: Repo, remote: str, commit: str) -> str | None:
     refs = map(
         str.split, repo.git.text("for-each-ref", "--format=%(objectname) %(refname)", prefix).splitlines()
     )
-    found = (ref for oid, ref in refs if oid in tips and _has_the_like(repo, [oid], commit))
+    found = (ref for oid, ref in refs if oid in tips and has_the_like(repo, [oid], commit))
     return next((ref.removeprefix(prefix) for ref in found), None)
 
 
-def _has_the_like(repo: Repo, tips: Collection[str], commit: str) -> bool:
+def has_the_like(repo: Repo, tips: Collection[str], commit: str) -> bool:
+    """Whether their history has a commit of this one's author, date and subject."""
     options = ("rev-list", "--encoding=UTF-8", "--format=%at %ae %s", "--ignore-missing")
     own = repo.git.text(*options, "-1", commit).split("\n")[1] if tips else ""
     return bool(own) and own in repo.git.text(*options, f"--max-age={own.split()[0]}", *tips).split("\n")

@@ -1,7 +1,7 @@
 """Which side to keep in each conflict. A choice is remembered until the whole merge is made."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from urllib.parse import quote
 
@@ -45,6 +45,12 @@ class Choices:
             self.outdated |= {typed} & self.used
             _write(self._shown_file, [*_pairs(self._shown_file), (name, theirs)])
         return recorded.get(versions)
+
+    def for_all(self, typed: Collection[str]) -> str | None:
+        """The side that was asked for each of these files, where one answer has to serve them all."""
+        self.used |= self._asked.keys() & set(typed)
+        sides = set(map(self._asked.get, typed))
+        return sides.pop() if len(sides) == 1 else None
 
     def remote_was_fetched(self) -> None:
         self._as_shown.clear()

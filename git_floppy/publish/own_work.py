@@ -10,7 +10,7 @@ from git_floppy.git.changes import Commit, History
 from git_floppy.git.proposed import was_pushed
 from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
-from git_floppy.publish.remote import Destination
+from git_floppy.publish.remote import Destination, find_destination
 
 
 class OwnWork:
@@ -55,14 +55,25 @@ class OwnWork:
         is_feature = destination.local and is_on_feature_branch(self._repo)
         afresh = not destination.local or bool(is_feature and was_pushed(self._repo, last.oid))
         tips = self._actions.trunk_tips(destination.remote, afresh=afresh)
-        if not (landing := landing_of(self._checkout, last.oid, tips)) or landing == last.oid:
-            return None
         rest = changes.commits(self._repo, [pending[-1].oid], History([last.oid, *tips]))
+        landing = landing_of(self._checkout, last.oid, tips)
+        if not landing and rest and tips and not destination.local and self._is_closed(last, destination):
+            landing = tips[0]
+        if not landing or landing == last.oid:
+            return None
         if is_feature and rest and not destination.last_seen():
             other = command("git", "floppy", "wrap", "--branch", f"{destination.branch}-notes")
             message = f"the code of {destination.local} has landed, so no push of it will take the notes"
             raise FloppyError(message, f"publish them to a new branch: {other}")
         return None if is_feature else carried_onto(self._checkout, rest, landing)
+
+    def _is_closed(self, last: Commit, destination: Destination) -> bool:
+        """Its branch is gone from the remote. A reviewer's changes may hide that it has landed."""
+        if not (is_on_feature_branch(self._repo) and was_pushed(self._repo, last.oid)):
+            return False
+        own = find_destination(self._checkout)[1]
+        timeout_s = self._checkout.config.network_timeout_s
+        return bool(own and own.is_upstream and own.branch not in destination.branches(timeout_s))
 
     def _ours(self, destination: Destination, pending: Sequence[Commit]) -> Sequence[Commit]:
         """A replay would make pulled commits anew, and only a branch for review takes them as they are."""

@@ -69,6 +69,7 @@ class Publisher(ABC):
         self._merge_warnings: list[Finding] = []
         # While the default branch is only brought level: where its commits go afterwards.
         self._review: Destination | None = None
+        self._may_send_again = False
         self.choices = Choices(checkout, options.keep, options.sync_command, is_real=actions.is_real)
         self.is_published = self.is_waiting = False
         self.summary = "nothing to publish"
@@ -164,9 +165,21 @@ class Publisher(ABC):
                     raise
             finally:
                 self._review = None
-            if self._actions.head() == usual.last_seen() or self._policy == "never":
+            if (upstream := usual.last_seen()) and not options.branch and self._policy != "never":
+                self._settle_turned_down(review, upstream)
+            if self._actions.head() == upstream or self._policy == "never":
                 return
         self._exchange(review)
+
+    def _settle_turned_down(self, review: Destination, upstream: str) -> None:
+        from git_floppy.publish.reviewed import turned_down, without_turned_down
+
+        if not ((head := self._actions.head()) and (found := turned_down(self._actions, review, upstream))):
+            return
+        if tip := without_turned_down(self._actions, review, upstream, found, self.choices):
+            self._keep_given_up(head)
+            self._check_out(head, tip)
+        self._may_send_again = not tip
 
     def _why_not(self) -> str:
         if not self._options.no_push:
@@ -254,9 +267,10 @@ class Publisher(ABC):
                 rewrites.check_branch_not_rewritten(checkout, destination, head, upstream, has_commits=True)
         if len(pending) > 1 and self._policy != "never":
             rewrites.check_none_dropped(checkout, destination.remote, pending)
-            rewrites.check_no_note_purged(checkout, destination.remote, pending)
+            if not (self._review or self._may_send_again):
+                rewrites.check_no_note_purged(checkout, destination.remote, pending)
             outgoing.check_none_held_back(checkout, pending)
-            if self._fold((self._review or destination).remote, pending):
+            if not self._has_sent_some(pending) and self._fold((self._review or destination).remote, pending):
                 return self._prepare(destination, upstream)
         if upstream and destination.local and not is_diverged and is_spent(checkout, pending, head, upstream):
             return Push(head, upstream, 0)
@@ -303,6 +317,14 @@ class Publisher(ABC):
         # A replay leaves out what the remote has already.
         sent = len(changes.commit_ids(self._repo, [tip], History([upstream])))
         return Push(head, tip, min(self._work.count(destination, pending), sent), pending)
+
+    def _has_sent_some(self, pending: Sequence[Commit]) -> bool:
+        """Folded, those would no longer show that a review has seen them."""
+        if not self._review:
+            return False
+        from git_floppy.publish.reviewed import was_sent
+
+        return bool(was_sent(self._actions, self._review, pending))
 
     def _waits_for_force(self, destination: Destination, pending: Sequence[Commit]) -> bool:
         """As a feature branch with code does, after a rebase."""

@@ -1,12 +1,18 @@
-"""Our commits on the default branch, once their pull request has landed with a reviewer's changes."""
+"""Our commits on the default branch, once a reviewer has changed them or turned them down."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from git_floppy.base.errors import FloppyError
+from git_floppy.base.text import command, listing
+from git_floppy.formats.keyed_merge import OURS, THEIRS
+from git_floppy.formats.kinds import ARCHIVE_FOLDER
 from git_floppy.git import changes
 from git_floppy.git.changes import Commit, History
-from git_floppy.git.proposed import was_pushed
+from git_floppy.git.proposed import delivered, has_the_like, was_pushed
 from git_floppy.guard.coincidence import new_uids
+from git_floppy.merge.choices import Choices
 from git_floppy.merge.landed_work import carried_onto, landing_of
 from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
@@ -39,3 +45,53 @@ def _is_taken(actions: Actions, review: Destination, commit: Commit, upstream: s
     signs = _CHANGE_ID.findall(commit.message)
     is_named = any(sign in each.message for sign in signs for each in theirs)
     return is_named or not new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, theirs))
+
+
+class TurnedDown(NamedTuple):
+    # The typed paths that they would bring back, and our other commits.
+    paths: list[str]
+    others: list[Commit]
+
+
+def was_sent(actions: Actions, review: Destination, commits: Sequence[Commit]) -> list[Commit]:
+    repo = actions.checkout.repo
+    tips = delivered(repo, [review.remote])
+    return [commit for commit in commits if not commit.is_merge and has_the_like(repo, tips, commit.oid)]
+
+
+def turned_down(actions: Actions, review: Destination, upstream: str) -> TurnedDown | None:
+    """What we sent for review, and has neither landed nor stayed on a branch. Bring in `upstream` first."""
+    checkout, repo, head = actions.checkout, actions.checkout.repo, actions.head()
+    if review.ref or not head:
+        return None
+    ours = [each for each in changes.commits(repo, [head], History([upstream])) if not each.is_merge]
+    if not (sent := was_sent(actions, review, ours)):
+        return None
+    tips = list(filter(None, [actions.fetch(review)[1]]))
+    if gone := [commit for commit in sent if not has_the_like(repo, tips, commit.oid)]:
+        tips = list(actions.present_at(review.remote).commits)
+        gone = [commit for commit in gone if not has_the_like(repo, tips, commit.oid)]
+    written = {c.path for commit in gone for c in commit.changes if c.new and not checkout.is_index(c.path)}
+    # A note that has since gone to the archive would be sent there.
+    differing = (c.path for c in changes.between(repo, upstream, head) if c.new)
+    paths = [checkout.typed(x) for x in differing if {x, x.replace(f"/{ARCHIVE_FOLDER}/", "/")} & written]
+    return TurnedDown(paths, [commit for commit in ours if commit not in gone]) if paths else None
+
+
+def without_turned_down(
+    actions: Actions, review: Destination, upstream: str, found: TurnedDown, choices: Choices
+) -> str | None:
+    """The commit to go on from, if the user gives them up. None if they are to be sent again."""
+    checkout, side = actions.checkout, choices.for_all(found.paths)
+    if side == OURS:
+        return None
+    is_wraps = not any(outgoing.is_users_own(checkout, commit) for commit in found.others)
+    tip = carried_onto(checkout, found.others, upstream) if is_wraps else None
+    if tip and side == THEIRS:
+        return tip
+    again, drop = (f"{choices.command} {command('--keep', each, *found.paths)}" for each in (OURS, THEIRS))
+    drop = drop if tip else command("git", "rebase", "-i", upstream[:12])
+    message = f"{review} no longer has what you sent it, and that has not landed: {listing(found.paths)}"
+    raise FloppyError(
+        message, f"if it was turned down, drop it: {drop}\nto send it again, as it was: {again}"
+    )

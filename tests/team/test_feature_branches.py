@@ -183,6 +183,12 @@ class TestFromMain:
         repo.git("pull", "-q")
         assert "adding 1 pointer" in repo.floppy("wrap", "--no-push").err
 
+    def test_a_new_description_leaves_the_index_alone(self, repo, cart):
+        repo.floppy("update", "old", "--description", "Newer words")
+        cart.floppy("wrap", "--from-main", f"{MEMORY}/old.md")
+        assert cart.git("diff", "--name-only", "main") == f"{MEMORY}/old.md"
+        assert "Newer words" in cart.floppy("start").out and repo.git("status", "--porcelain") == ""
+
     def test_another_branchs_note_stays(self, repo, cart):
         repo.add_note("mine")
         repo.add_note("theirs")

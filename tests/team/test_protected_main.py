@@ -232,3 +232,34 @@ def test_a_forks_main_is_level_with_where_it_pulls_from(world, repo, forge, is_r
     forge.land("proposed")
     repo.floppy("sync")
     assert repo.head() == forge.origin.head("main")
+
+
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+@pytest.mark.parametrize("how", ["removed in review", "forced off", "closed"])
+def test_what_was_turned_down_is_sent_again_only_if_asked(rolling, forge, how, side):
+    wrap(rolling, "cart")
+    wrap(rolling, "zebra")
+    if how == "removed in review":
+        reviewed(forge, "rm zebra.md && sed -i.bak /zebra/d MEMORY.md")
+        forge.land("notes")
+    else:
+        forge.origin.git("branch", *(["-f", "notes", "notes~"] if how == "forced off" else ["-D", "notes"]))
+    rolling.git("fetch", "-q", "--prune")
+    remember(rolling, "later")
+    said = rolling.floppy("wrap", code=3).err
+    assert "zebra job" not in forge.origin.git("log", "-p", "--all") and "zebra.md" in said
+    rolling.run("sh", "-c", re.search(f"git floppy sync --keep {side} .*", said)[0])
+    assert f"{MEMORY}/later.md" in forge.origin.files("notes")
+    assert (f"{MEMORY}/zebra.md" in forge.origin.files("notes")) == (side == "ours")
+    wrap(rolling, "last")
+
+
+def test_a_note_after_code_that_a_reviewer_changed_goes_by_itself(repo, forge):
+    repo.git("switch", "-qc", "notes")
+    commit_code(repo, "cart")
+    repo.git("push", "-qu", "origin", "notes")
+    reviewed(forge, "echo other >../cart.py")
+    forge.land("notes")
+    remember(repo, "cart")
+    repo.floppy("wrap", "--branch", "later")
+    assert forge.origin.git("diff", "--name-only", "main", "later") == f"{MEMORY}/cart.md"
