@@ -58,7 +58,9 @@ class OwnWork:
         rest = changes.commits(self._repo, [pending[-1].oid], History([last.oid, *tips]))
         landing = landing_of(self._checkout, last.oid, tips)
         if not landing and rest and tips and not destination.local and self._is_closed(last, destination):
-            landing = tips[0]
+            unsent = [commit for commit in rest if not was_pushed(self._repo, commit.oid)]
+            # What went with the code was that review's to decide.
+            return carried_onto(self._checkout, unsent or rest, tips[0])
         if not landing or landing == last.oid:
             return None
         if is_feature and rest and not destination.last_seen():

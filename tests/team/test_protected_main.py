@@ -257,9 +257,12 @@ def test_what_was_turned_down_is_sent_again_only_if_asked(rolling, forge, how, s
 def test_a_note_after_code_that_a_reviewer_changed_goes_by_itself(repo, forge):
     repo.git("switch", "-qc", "notes")
     commit_code(repo, "cart")
+    wrap(repo, "till")
     repo.git("push", "-qu", "origin", "notes")
-    reviewed(forge, "echo other >../cart.py")
+    reviewed(forge, "echo other >../cart.py && sed -i.bak s/own/OWN/ till.md")
     forge.land("notes")
     remember(repo, "cart")
     repo.floppy("wrap", "--branch", "later")
     assert forge.origin.git("diff", "--name-only", "main", "later") == f"{MEMORY}/cart.md"
+    wrap(repo, "mail", "--branch", "later")
+    assert forge.origin.git("diff", "--name-only", "main", "later").count(".md") == 2
