@@ -12,7 +12,7 @@ from git_floppy.formats.quota import POINTERS
 from git_floppy.formats.uid import is_random
 from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.memory.identity import versions_in
-from git_floppy.memory.outdated_pointers import renewals, renewed
+from git_floppy.memory.outdated_pointers import renewals
 from git_floppy.memory.pending_pointers import are_put_off, owed
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.sizes import Sizes, loader_uses
@@ -62,8 +62,7 @@ def add_pointers(change: "Changeset", next_commit: NextCommit, due: Owed) -> Non
     scope, config = change.layout.project, change.layout.config
     editor, present = change.followers.indexes(scope), change.files.before(scope)
     if due.lines:
-        lines = renewed(editor.open(kinds.ROOT_INDEX).lines, due.lines)
-        editor.replace(kinds.ROOT_INDEX, "".join(f"{line}\n" for line in lines))
+        editor.replace_lines(due.lines)
         next_commit.remarks.append(f"renewing {count(len(due.lines), 'pointer')} to notes that have changed")
     added, waiting = [], []
     for note in (each for each in due.notes if each.path in present.files):

@@ -47,7 +47,3 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
         for line in (each for each in lines if fingerprint(each) == note.value(OUTDATES)):
             found[line] = "" if len(set(lines)) > 1 else IndexEditor(corpus).with_hook_of(line, note)
     return {old: new for old, new in found.items() if old != new}
-
-
-def renewed(lines: list[str], changes: dict[str, str]) -> list[str]:
-    return [changes.get(line, line) for line in lines if changes.get(line) != ""]

@@ -142,6 +142,11 @@ class IndexEditor:
         self._make_usual(path, {line: note})
         self.replaced.append(line)
 
+    def replace_lines(self, changes: Mapping[str, str]) -> None:
+        if changes:
+            lines = renewed(self.open(kinds.ROOT_INDEX).lines, changes)
+            self.replace(kinds.ROOT_INDEX, "".join(f"{line}\n" for line in lines))
+
     def retitle(self, old: str, new: str) -> None:
         """In the hooks that list a folder's notes. Without a new title, the old one goes."""
         for path, index in list(self.indexes.items()) if len(self.indexes) > 1 else ():
@@ -224,6 +229,11 @@ class IndexEditor:
 
     def replace(self, path: str, text: str) -> None:
         self.indexes[path] = Index(path, text)
+
+
+def renewed(lines: list[str], changes: Mapping[str, str]) -> list[str]:
+    """A line that changes to nothing goes."""
+    return [changes.get(line, line) for line in lines if changes.get(line) != ""]
 
 
 def _empty_headings(index: Index) -> set[str]:

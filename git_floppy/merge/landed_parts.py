@@ -12,9 +12,11 @@ from git_floppy.git import changes
 from git_floppy.git.changes import Change, Commit, History
 from git_floppy.git.objects import FILE, TreeEntry
 from git_floppy.git.proposed import was_pushed
+from git_floppy.git.reflog import in_reflogs
 from git_floppy.git.repo import Repo
 from git_floppy.git.text_merge import merge_lines
 from git_floppy.git.tree_merge import edited_tree, write_blob
+from git_floppy.guard import trailer
 from git_floppy.guard.coincidence import came_from
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.memory.identity import fates, same_notes, versions_around
@@ -140,6 +142,11 @@ class _Taker:
         """Whether it reworded an edit that we took back. Counted as landed, that edit then conflicts."""
         base, reworded = (_text(self._repo, entry) for entry in (ours.old, theirs.new))
         if commit.oid == self._last or merge_lines(base, edited, reworded, None)[1]:
+            return False
+        # A wrap that was made here is no reviewer's work.
+        if trailer.is_wraps(self._checkout, self.commit) and self.commit.oid in in_reflogs(
+            self._repo, "commit"
+        ):
             return False
         moved = fates(self._checkout, commit.oid, self._last).get(ours.new_path)
         path = moved.path if moved else ours.new_path

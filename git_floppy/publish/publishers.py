@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from git_floppy.base.findings import ERROR, WARNING
-from git_floppy.git.changes import Commit
+from git_floppy.git.changes import Commit, between
 from git_floppy.guard.retracted import Retracted
 from git_floppy.merge.conflicts import Unmerged
 from git_floppy.publish.actions import Actions
@@ -30,18 +30,21 @@ class _CodePublisher(Publisher):
         return self._has_something_to_send(destination.remote, destination.last_seen())
 
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
+        if not self._review:
+            return self._replayed(destination, pending, upstream)
         from git_floppy.publish.reviewed import past_review
 
+        reviewed = past_review(self._actions, self._review, pending, upstream)
         try:
-            return self._replayed(destination, pending, upstream)
+            tip = self._replayed(destination, pending, upstream)
+            if not reviewed or reviewed.has_some_in_review or not between(self._repo, tip, reviewed.tip):
+                return tip
         except Unmerged:
-            if not (self._review and (tip := past_review(self._actions, self._review, pending, upstream))):
+            if not reviewed:
                 raise
         ref = self._actions.keep(pending[-1].oid, "given-up")
-        self.remarks.append(
-            f"your notes have landed as the review changed them; what you sent stays in {ref}"
-        )
-        return tip
+        self.remarks.append(f"your wraps have landed, with changes by others; what you sent stays in {ref}")
+        return reviewed.tip
 
     def _replayed(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import replay

@@ -15,8 +15,9 @@ from git_floppy.formats.note import Note
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import contained
 from git_floppy.memory.corpus import Corpus, excluded_from, open_corpus
-from git_floppy.memory.outdated_pointers import renewals, renewed
+from git_floppy.memory.outdated_pointers import renewals
 from git_floppy.memory.pending_pointers import owed, pending
+from git_floppy.memory.pointers import renewed
 from git_floppy.personal import diary
 from git_floppy.personal.files import read_private
 from git_floppy.session import anchors, sections

@@ -20,6 +20,8 @@ from git_floppy.formats.keyed_merge import Conflict
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import NoteRef
 from git_floppy.memory.corpus import Corpus
+from git_floppy.memory.outdated_pointers import renewals
+from git_floppy.memory.pending_pointers import owed
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.transaction import Step, apply
 from git_floppy.notes.changeset import Changeset, changing
@@ -41,6 +43,7 @@ def migrate(layout: Layout, strays: Sequence[Stray]) -> dict[str, str]:
                 "a store would publish what git ignores here, so nothing was moved", None, ignored
             )
         for stray in strays:
+            merged |= _with_owed_pointers(layout, stray) if stray.scope is layout.project else {}
             for ref in (NoteRef(stray.scope, name) for name in stray.names):
                 change.files.take_in(stray.folder, ref, merged.get(f"{stray.folder}/{ref.path}"))
                 moved[f"{stray.folder}/{ref.path}"] = ref.real
@@ -92,6 +95,16 @@ def _move_pointers(change: Changeset, stray: Stray) -> None:
     for path, text in left.changed.items():
         old = _content(f"{stray.folder}/{path}")
         change.records.append(Step(stray.folder, path, old, files.encode_like(text, old or b"")))
+
+
+def _with_owed_pointers(layout: Layout, stray: Stray) -> dict[str, bytes]:
+    """The indexes, by their real paths. In a store no pointer waits for a wrap on the default branch."""
+    corpus = Corpus(DiskView(layout.repo.top), stray.scope.typed, stray.scope.typed)
+    editor = IndexEditor(corpus)
+    editor.replace_lines(renewals(layout.repo, corpus))
+    editor.add_notes(note for note in owed(corpus) if note.path in stray.names)
+    texts = {f"{stray.folder}/{path}": text for path, text in editor.changed.items()}
+    return {path: files.encode_like(text, _content(path)) for path, text in texts.items()}
 
 
 def _ignored(layout: Layout, stray: Stray) -> Iterator[Finding]:

@@ -136,6 +136,18 @@ def test_a_move_keeps_authors_and_names_open_branches(world, repo, origin, setti
     assert ids(bo, "till") == ["till"]
 
 
+def test_a_move_brings_the_pointers_that_were_put_off(repo, settings):
+    remember(repo, "cart")
+    repo.floppy("wrap")
+    repo.git("switch", "-qc", "till")
+    remember(repo, "till")
+    repo.floppy("update", "cart", "Carts hold fifty")
+    repo.floppy("wrap")
+    migrate(repo, settings)
+    index = (repo.real() / "MEMORY.md").read_text()
+    assert "till.md" in index and "Carts hold fifty" in index
+
+
 def test_agents_md_follows_a_move(repo, settings):
     repo.floppy("agents", "install", "codex")
     at_first = repo.read("AGENTS.md")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.forge import WAYS, Forge, commit_code, person, remember
-from support.sandbox import MEMORY
+from support.sandbox import MEMORY, STATUS
 from support.scenes import everything_in, ids
 
 
@@ -266,3 +266,49 @@ def test_a_note_after_code_that_a_reviewer_changed_goes_by_itself(repo, forge):
     assert forge.origin.git("diff", "--name-only", "main", "later") == f"{MEMORY}/cart.md"
     wrap(repo, "mail", "--branch", "later")
     assert forge.origin.git("diff", "--name-only", "main", "later").count(".md") == 2
+
+
+class TestSeveralPeople:
+    @pytest.fixture
+    def bo(self, world, rolling, forge):
+        wrap(rolling, "cart")
+        forge.land("notes")
+        rolling.floppy("sync")
+        bo = person(world, forge.origin, "bo")
+        bo.floppy("config", "set", "--local", "wrap_branch", "notes")
+        return bo
+
+    @staticmethod
+    def update(repo, name, words):
+        repo.floppy("update", name, words)
+        repo.floppy("wrap")
+
+    def test_a_landed_edit_gives_way_to_the_next(self, rolling, forge, bo):
+        for repo, words in ((rolling, "Carts hold fifty"), (bo, "Carts hold sixty")):
+            repo.floppy("sync")
+            self.update(repo, "cart", words)
+            forge.land("notes")
+        rolling.floppy("sync")
+        assert rolling.head() == forge.origin.head("main")
+
+    def test_lines_of_the_status_file_land_once(self, rolling, forge, bo):
+        rolling.append(STATUS, "- Al is on carts\n")
+        rolling.floppy("wrap")
+        bo.append(STATUS, "- Bo is on tills\n")
+        bo.floppy("wrap")
+        rolling.write(STATUS, rolling.read(STATUS).replace("is on carts", "has finished"))
+        rolling.floppy("wrap")
+        forge.land("notes")
+        for repo in (rolling, bo):
+            repo.floppy("sync")
+            assert repo.head() == forge.origin.head("main")
+
+    def test_a_branch_that_was_kept_takes_further_edits(self, rolling, forge, bo):
+        self.update(bo, "cart", "Carts hold fifty")
+        forge.land("notes", delete=False)
+        wrap(rolling, "till")
+        self.update(bo, "cart", "Carts hold sixty")
+        self.update(rolling, "till", "Tills close at nine")
+        self.update(bo, "cart", "Carts hold seventy")
+        forge.land("notes")
+        assert "seventy" in forge.origin.show(f"{MEMORY}/cart.md", "main")
