@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Set
+from functools import lru_cache
 
 from git_floppy.catalog.languages import BASE_FORMS, FILLERS, russian_stem
 from git_floppy.catalog.terms import COMMON, terms_of
@@ -21,12 +23,13 @@ _VERBATIM = re.compile(r"^[-$]|[/_%=]|\w\w\.\w|^[a-z]++[A-Z]")
 _SENTENCE_MARKS = str.maketrans(dict.fromkeys("。、，！？；：「」『』“”«»—…", " ") | {"’": "'"})
 
 
-def overlap(first: set[str], second: set[str]) -> float:
+def overlap(first: Set[str], second: Set[str]) -> float:
     return len(first & second) / len(first | second) if first or second else 0
 
 
-def telling_terms(text: str) -> set[str]:
-    return {term for term in terms_of(text) if term[0] != COMMON}
+@lru_cache(maxsize=256)  # a range of commits has each version twice
+def telling_terms(text: str) -> frozenset[str]:
+    return frozenset(term for term in terms_of(text) if term[0] != COMMON)
 
 
 def is_a_redaction(old: str, new: str) -> bool:
