@@ -31,7 +31,7 @@ def landing_of(checkout: Checkout, commit: str, tips: Sequence[str]) -> str | No
             view = CommitView(repo, oid)
             if all(view.entry(change.path) == change.new for change in net):
                 return oid
-            if _merged(checkout, base, commit, oid) == tree_of(repo, oid):
+            if clean_merge(checkout, base, commit, tree := tree_of(repo, oid)) == tree:
                 return oid
     return None
 
@@ -40,7 +40,9 @@ def carried_onto(checkout: Checkout, rest: Sequence[Commit], landing: str) -> st
     """The commits that followed landed work, made anew on its landing. None if that is not clean."""
     repo, tip = checkout.repo, landing
     for commit in rest:
-        if len(commit.parents) != 1 or not (tree := _merged(checkout, commit.parents[0], commit.oid, tip)):
+        if len(commit.parents) != 1 or not (
+            tree := clean_merge(checkout, commit.parents[0], commit.oid, tree_of(repo, tip))
+        ):
             return None
         if tree != tree_of(repo, tip):
             net = changes.between(repo, tip, tree)
@@ -60,10 +62,12 @@ def _once_all_changed(repo: Repo, base: str | None, tip: str, paths: Sequence[st
     return found
 
 
-def _merged(checkout: Checkout, base: str | None, ours: str, theirs: str) -> str | None:
-    trees = [tree_of(checkout.repo, commit) for commit in (base, ours, theirs)]
+def clean_merge(checkout: Checkout, base: str | None, commit: str, onto: str) -> str | None:
+    """The tree `onto`, with what a commit has changed since `base`."""
     try:
-        tree, warnings = merged_tree(checkout, trees[0], trees[1], trees[2], None)
+        tree, warnings = merged_tree(
+            checkout, tree_of(checkout.repo, base), tree_of(checkout.repo, commit), onto, None
+        )
     except Unmerged:
         return None
     return None if warnings else tree

@@ -69,7 +69,7 @@ class Publisher(ABC):
         self._merge_warnings: list[Finding] = []
         # While the default branch is only brought level: where its commits go afterwards.
         self._review: Destination | None = None
-        self._may_send_again = False
+        self._is_level = self._may_send_again = False
         self.choices = Choices(checkout, options.keep, options.sync_command, is_real=actions.is_real)
         self.is_published = self.is_waiting = False
         self.summary = "nothing to publish"
@@ -160,6 +160,7 @@ class Publisher(ABC):
             self._review = review
             try:
                 self._exchange(usual)
+                self._is_level = True
             except Blocked:
                 if options.bring_in:
                     raise

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from git_floppy.base.findings import ERROR, WARNING
 from git_floppy.git.changes import Commit, between
 from git_floppy.guard.retracted import Retracted
-from git_floppy.merge.conflicts import Unmerged
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.checkout import Blocked
 from git_floppy.publish.options import Options
@@ -30,21 +29,21 @@ class _CodePublisher(Publisher):
         return self._has_something_to_send(destination.remote, destination.last_seen())
 
     def _joined(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
-        if not self._review:
-            return self._replayed(destination, pending, upstream)
+        from git_floppy.merge.rolling import merged_into
         from git_floppy.publish.reviewed import past_review
 
-        reviewed = past_review(self._actions, self._review, pending, upstream)
-        try:
-            tip = self._replayed(destination, pending, upstream)
-            if not reviewed or reviewed.has_some_in_review or not between(self._repo, tip, reviewed.tip):
-                return tip
-        except Unmerged:
-            if not reviewed:
-                raise
-        ref = self._actions.keep(pending[-1].oid, "given-up")
-        self.remarks.append(f"your wraps have landed, with changes by others; what you sent stays in {ref}")
-        return reviewed.tip
+        if self._is_level and (tip := merged_into(self.checkout, pending, upstream)):
+            return tip
+        if not (self._review and (tip := past_review(self._actions, self._review, pending, upstream))):
+            return self._replayed(destination, pending, upstream)
+        written = {c.path for each in pending for c in each.changes if not self.checkout.is_index(c.path)}
+        is_changed = any(change.path in written for change in between(self._repo, pending[-1].oid, tip))
+        if is_changed and not self._repo.is_ancestor(pending[-1].oid, tip):
+            ref = self._actions.keep(pending[-1].oid, "given-up")
+            self.remarks.append(
+                f"your wraps have landed, with changes by others; what you sent stays in {ref}"
+            )
+        return tip
 
     def _replayed(self, destination: Destination, pending: Sequence[Commit], upstream: str) -> str:
         from git_floppy.merge.commits import replay

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
@@ -10,67 +11,85 @@ from git_floppy.base.text import command, listing
 from git_floppy.formats.keyed_merge import OURS, THEIRS
 from git_floppy.formats.kinds import ARCHIVE_FOLDER
 from git_floppy.git import changes
-from git_floppy.git.changes import Commit, History
+from git_floppy.git.changes import Change, Commit, History
 from git_floppy.git.proposed import delivered, has_the_like
+from git_floppy.guard import trailer
 from git_floppy.guard.coincidence import new_uids
 from git_floppy.memory.checkouts import Checkout
 from git_floppy.merge.choices import Choices
-from git_floppy.merge.landed_work import carried_onto, landing_of
+from git_floppy.merge.landed_work import carried_onto
+from git_floppy.merge.rolling import last_landed, merged_as_open
 from git_floppy.publish import outgoing
 from git_floppy.publish.actions import Actions
 from git_floppy.publish.remote import Destination
-from git_floppy.views.stored import CommitView
 
 _CHANGE_ID = re.compile(r"^Change-Id: I\w+$", re.MULTILINE)
 
 
-class Reviewed(NamedTuple):
-    # The remote's commit, with ours that came after those that have landed.
-    tip: str
-    has_some_in_review: bool
-
-
 def past_review(
     actions: Actions, review: Destination, pending: Sequence[Commit], upstream: str
-) -> Reviewed | None:
-    """None unless something that we sent has surely landed."""
-    checkout = actions.checkout
-    ours = [commit for commit in pending if commit.changes or not commit.is_merge]
-    if any(outgoing.is_users_own(checkout, commit) for commit in ours):
+) -> str | None:
+    """The remote's commit, with those of ours that have not landed. None if that is not known."""
+    checkout, repo = actions.checkout, actions.checkout.repo
+    ours = [commit for commit in pending if not commit.is_merge]
+    by_hand = (commit for commit in pending if commit.is_merge and commit.subject not in trailer.OUR_MERGES)
+    if any(outgoing.is_users_own(checkout, commit) for commit in ours) or any(x.changes for x in by_hand):
         return None
     sent = was_sent(actions, review, ours)
-    if not (last := next((x for x in reversed(sent) if _is_taken(actions, review, x, upstream)), None)):
+    if not sent or sent != ours[: len(sent)]:
         return None
-    tip = carried_onto(checkout, ours[ours.index(last) + 1 :], upstream)
-    return Reviewed(tip, last != sent[-1]) if tip else None
+    tip = None if review.ref else actions.fetch(review)[1]
+    if tip and repo.is_ancestor(sent[0].oid, tip):
+        found = last_landed(checkout, tip, upstream)
+        taken = len(list(takewhile(lambda commit: found and repo.is_ancestor(commit.oid, found.tip), sent)))
+        if not taken:
+            return merged_as_open(checkout, pending[-1].oid, upstream)
+    else:
+        gone = takewhile(lambda commit: not (tip and has_the_like(repo, [tip], commit.oid)), sent)
+        taken = _count_landed(checkout, review, list(gone), upstream)
+    return carried_onto(checkout, ours[taken:], upstream) if taken else None
 
 
-def _is_taken(actions: Actions, review: Destination, commit: Commit, upstream: str) -> bool:
-    checkout, repo = actions.checkout, actions.checkout.repo
-    theirs = changes.commits(repo, [upstream], History([commit.oid]), checkout.places_in_code)
-    if not theirs or any(_has_its_words(checkout, each, commit) for each in theirs):
-        return bool(theirs)
-    if not review.ref and (tip := actions.fetch(review)[1]) and repo.is_ancestor(commit.oid, tip):
-        return bool(landing_of(checkout, tip, [upstream]))
-    # Its branch is gone, which a closed pull request would explain too.
-    is_named = any(sign in each.message for sign in _CHANGE_ID.findall(commit.message) for each in theirs)
-    return is_named or not new_uids(checkout, [commit]).isdisjoint(new_uids(checkout, theirs))
+def _count_landed(checkout: Checkout, review: Destination, gone: Sequence[Commit], upstream: str) -> int:
+    """Of commits whose branch is gone, which a closed pull request would explain too."""
+    known = History([commit.oid for commit in gone[:1]])
+    theirs = changes.commits(checkout.repo, [upstream], known, checkout.places_in_code) if gone else []
+    if review.ref:  # each commit is reviewed by itself
+        return len(list(takewhile(lambda commit: _shows(checkout, theirs, [commit]), gone)))
+    runs = (gone[:end] for end in range(len(gone), 0, -1))
+    return next((len(run) for run in runs if _shows(checkout, theirs, run)), 0)
 
 
-def _has_its_words(checkout: Checkout, squash: Commit, commit: Commit) -> bool:
-    """By lines, as the squash has others' wraps too."""
-    paths = {change.path for change in commit.changes if not checkout.is_index(change.path)}
-    if not paths or not paths <= {change.path for change in squash.changes}:
-        return False
+def _shows(checkout: Checkout, theirs: Sequence[Commit], run: Sequence[Commit]) -> bool:
+    """Whether these commits have the last of a `run`: its Change-Id, a note that it added, or its lines."""
+    last = run[-1:]
+    if any(sign in each.message for sign in _CHANGE_ID.findall(run[-1].message) for each in theirs):
+        return True
+    nets = [_net(checkout, commits) for commits in (last, run)]
+    has_lines = any(_has_lines(checkout, each, net) for each in theirs for net in nets)
+    return has_lines or not new_uids(checkout, last).isdisjoint(new_uids(checkout, theirs))
 
-    def net(each: Commit, path: str) -> tuple[Counter[bytes], Counter[bytes]]:
-        views = (CommitView(checkout.repo, oid) for oid in (next(iter(each.parents), None), each.oid))
-        old, new = (Counter((view.read_whole(path) or b"").splitlines()) for view in views)
+
+def _net(checkout: Checkout, commits: Sequence[Commit]) -> list[Change]:
+    """Of all but the indexes."""
+    every = [change for commit in commits for change in commit.changes if not checkout.is_index(change.path)]
+    first, last = {x.path: x.old for x in reversed(every)}, {x.path: x.new for x in every}
+    return [Change(path, first[path], last[path]) for path in last if first[path] != last[path]]
+
+
+def _has_lines(checkout: Checkout, squash: Commit, net: Sequence[Change]) -> bool:
+    """A squash has others' wraps too."""
+    theirs, objects = {change.path: change for change in squash.changes}, checkout.repo.objects
+
+    def lines(change: Change) -> tuple[Counter[bytes], Counter[bytes]]:
+        old, new = (Counter(objects.read(x.oid).splitlines() if x and x.is_file else ()) for x in change[1:])
         return new - old, old - new
 
-    sides = [(net(commit, path), net(squash, path)) for path in paths]
-    is_telling = all(added or removed for (added, removed), _ in sides)
-    return is_telling and all(ours[0] <= theirs[0] and ours[1] <= theirs[1] for ours, theirs in sides)
+    def has(change: Change) -> bool:
+        ours, other = lines(change), lines(theirs[change.path])
+        return any(ours) and ours[0] <= other[0] and ours[1] <= other[1]
+
+    return bool(net) and all(change.path in theirs and has(change) for change in net)
 
 
 class TurnedDown(NamedTuple):
@@ -97,7 +116,7 @@ def turned_down(actions: Actions, review: Destination, upstream: str) -> TurnedD
     if gone := [commit for commit in sent if not has_the_like(repo, tips, commit.oid)]:
         tips = list(actions.present_at(review.remote).commits)
         gone = [commit for commit in gone if not has_the_like(repo, tips, commit.oid)]
-    written = {c.path for commit in gone for c in commit.changes if c.new and not checkout.is_index(c.path)}
+    written = {change.path for change in _net(checkout, gone) if change.new}
     # A note that has since gone to the archive would be sent there.
     differing = (c.path for c in changes.between(repo, upstream, head) if c.new)
     paths = [checkout.typed(x) for x in differing if {x, x.replace(f"/{ARCHIVE_FOLDER}/", "/")} & written]

@@ -27,6 +27,9 @@ class Forge:
             author = git("log", "-1", "--no-merges", "--format=%an <%ae>", f"main..{tip}")
             git("merge", "--squash", tip)
             git("commit", "-q", "--allow-empty", "--no-edit", f"--author={author}")
+        elif way == "bare squash":
+            git("merge", "--squash", tip)
+            git("commit", "-qm", "Notes (#1)")
         elif way == "rebase":
             git("checkout", "-q", "--detach", tip)
             git("rebase", "--force-rebase", "main")

@@ -312,3 +312,26 @@ class TestSeveralPeople:
         self.update(bo, "cart", "Carts hold seventy")
         forge.land("notes")
         assert "seventy" in forge.origin.show(f"{MEMORY}/cart.md", "main")
+
+    @pytest.mark.parametrize("delete", [True, False])
+    def test_an_edit_after_a_squash_that_has_only_a_title(self, rolling, forge, bo, delete):
+        for words in ("Carts hold fifty", "Carts hold sixty", "Carts hold fifty", "Carts hold ten"):
+            wrap(bo, words.split()[-1] + str(len(forge.origin.files("main"))))
+            self.update(rolling, "cart", words)
+            forge.land("notes", "bare squash", delete=delete)
+            assert words in forge.origin.show(f"{MEMORY}/cart.md", "main")
+        rolling.floppy("sync")
+        assert rolling.head() == forge.origin.head("main")
+
+    def test_the_same_change_by_another_lands_none_of_ours(self, rolling, forge, bo):
+        wrap(rolling, "till")
+        bo.git("switch", "-qc", "tidy")
+        for repo in (rolling, bo):
+            repo.floppy("forget", "cart", "--purge")
+            repo.floppy("wrap")
+        forge.land("tidy")
+        rolling.floppy("sync")
+        assert ids(rolling, "till") == ["till"]
+        wrap(rolling, "mail")
+        forge.land("notes")
+        assert f"{MEMORY}/till.md" in forge.origin.files("main")
