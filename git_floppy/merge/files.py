@@ -9,7 +9,7 @@ from itertools import count
 from git_floppy.base import files
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.findings import WARNING, Finding
-from git_floppy.base.paths import below, is_within, join
+from git_floppy.base.paths import below, fingerprint, is_within, join
 from git_floppy.base.text import count as counted
 from git_floppy.base.text import listing
 from git_floppy.config.layers import CONFIG_PATH
@@ -236,9 +236,7 @@ class _Merge:
         if ours and theirs and all(entry.is_file for entry in sides if entry):
             folder = posixpath.dirname(path)
             chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
-            versions = (n.version(side) for n in self._notes for side in n.sides)
-            outdated = {x.note.value(OUTDATES) for x in versions if x and OUTDATES in x.note.text}
-            preferences = Preferences(keep, chosen, are_moves_followed=True, outdated=outdated)
+            preferences = Preferences(keep, chosen, are_moves_followed=True, outdated=self._outdated(path))
             merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
             self._dropped += [(path, line, was) for line, was in preferences.dropped.items()]
             return merged
@@ -249,6 +247,17 @@ class _Merge:
         if not (entry and entry.is_file):
             return entry
         return self._stored(entry.mode, self._renamed(side, path, entry), [entry])
+
+    def _outdated(self, index: str) -> set[str]:
+        """The fingerprints of pointers that a note has left behind: by its own word, or in this merge."""
+        found = set()
+        for each in self._notes if kind_of(self._checkout, index) == INDEX else ():
+            notes = [version.note for side in each.sides if (version := each.version(side))]
+            found |= {note.value(OUTDATES) for note in notes if OUTDATES in note.text}
+            if (was := each.base) and any(note.summary != was.note.summary for note in notes):
+                editor = IndexEditor(was.area.corpus(self._views[_BASE]))
+                found.add(fingerprint(editor.usual_line(was.note)))
+        return found
 
     def _merged(
         self, kind: str, paths: Sequence[str], entries: Sequence[TreeEntry | None], preferences: Preferences

@@ -218,6 +218,24 @@ def test_a_pointer_in_review_gives_way_to_a_newer_one(world, rolling, forge):
     assert rolling.read(f"{MEMORY}/MEMORY.md").count("cart.md") == 1
 
 
+def test_a_pointer_that_is_added_late_gives_way_to_a_newer_one(world, rolling, forge):
+    rolling.git("switch", "-qc", "cart")
+    wrap(rolling, "cart")
+    forge.land("cart")
+    rolling.git("switch", "-q", "main")
+    bo = person(world, forge.origin, "bo")
+    bo.floppy("config", "set", "--local", "wrap_branch", "notes")
+    rolling.floppy("sync")
+    wrap(rolling, "mail")
+    rolling.floppy("update", "cart", "Carts share the mail queue")
+    rolling.floppy("wrap")
+    wrap(bo, "till")
+    forge.land("notes")
+    wrap(rolling, "tax")
+    index = rolling.read(f"{MEMORY}/MEMORY.md")
+    assert index.count("cart.md") == 1 and "Carts share the mail queue" in index
+
+
 @pytest.mark.parametrize("is_rolling", [False, True])
 def test_a_forks_main_is_level_with_where_it_pulls_from(world, repo, forge, is_rolling):
     forge.origin.git("push", "-q", (fork := world.remote("fork")).path, "main")
