@@ -53,9 +53,9 @@ class Preferences:
         kept_notes: Mapping[str, str] | None = None,
         *,
         are_moves_followed: bool = False,
-        outdated: Collection[str] = (),
+        outdated: Callable[[str], Collection[str]] = lambda target: (),
     ) -> None:
-        # The fingerprints of pointers that their notes have left behind.
+        # For a link target, the fingerprints of the pointers that its note has left behind.
         self.outdated = outdated
         # If so, a pointer with another link is another note's.
         self.are_moves_followed = are_moves_followed
@@ -252,17 +252,18 @@ def _settle_pointer(
             return {OURS: ours, THEIRS: theirs, BOTH: ours or theirs}[preferences.keep]
         preferences.dropped |= dict.fromkeys(filter(None, (ours, theirs)), base)
         return None
-    if base is None and preferences.keep is None:
-        return _of_two_new_pointers(preferences, target, ours, theirs)
     if base and (line := pointer_by_halves(base, ours, theirs)):
         return line
+    outdated = () if preferences.keep else preferences.outdated(target.partition("\n")[0])
+    if len(present := [x for x in (ours, theirs) if fingerprint(x) not in outdated]) == 1:
+        return present[0]
+    if base is None and preferences.keep is None:
+        return _of_two_new_pointers(preferences, target, ours, theirs)
     return _settle_row(preferences.keep, target, base, ours, theirs)
 
 
 def _of_two_new_pointers(preferences: Preferences, target: str, ours: str, theirs: str) -> str:
     """Both stay, unless one says all that the other does, or they only list the notes of a folder."""
-    if len(present := [x for x in (ours, theirs) if fingerprint(x) not in preferences.outdated]) == 1:
-        return present[0]
     shorter, longer = sorted((ours, theirs), key=len)
     if longer.startswith(f"{shorter} "):
         return longer

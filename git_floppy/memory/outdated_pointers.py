@@ -13,6 +13,8 @@ from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.views.stored import CommitView
 
+_MARKS_KEPT = 4
+
 
 def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, after: Note) -> str:
     """What a note records in place of a change to its published pointer, or to one that may be on its way."""
@@ -26,24 +28,40 @@ def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, af
     note, index = (trunk.text(join(scope.folder, name)) for name in (path, kinds.ROOT_INDEX))
     if not (isinstance(note, str) and isinstance(index, str)):
         return ""
-    if not (line := editor.line_for(path)):
-        return fingerprint(editor.usual_line(Note(path, note)))
-    is_published = Index(kinds.ROOT_INDEX, index).line_by_target.get(path) == line
-    return (
-        fingerprint(line)
-        if is_published and not editor.section_of(path) and is_on_feature_branch(repo)
-        else ""
-    )
+    if line := editor.line_for(path):
+        is_published = Index(kinds.ROOT_INDEX, index).line_by_target.get(path) == line
+        if not (is_published and not editor.section_of(path) and is_on_feature_branch(repo)):
+            return ""
+    # Meanwhile, a wrap on the default branch may have written the line for any of its descriptions.
+    line = line or editor.usual_line(Note(path, note))
+    marks = [
+        *before.values(OUTDATES)[-_MARKS_KEPT:],
+        *map(fingerprint, (line, editor.with_hook_of(line, before))),
+    ]
+    return ",".join(dict.fromkeys(marks))
 
 
 def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
-    """For each outdated line of the main index, the present one; empty if it has that too."""
-    index, found = corpus.indexes.get(kinds.ROOT_INDEX), {}
+    """For each outdated line of the main index, the present one; empty if it has that too, or needs none."""
+    index = corpus.indexes.get(kinds.ROOT_INDEX)
     if not (index and index.pointers):
         return {}
+    editor, found = IndexEditor(corpus), dict[str, str]()
     for path in (below(each, corpus.folder) or "" for each in files_with(repo, [OUTDATES], [corpus.folder])):
         note = Note(path, corpus.text(path) or "")
-        lines = [each.text for each in index.pointers if each.subject == path]
-        for line in (each for each in lines if fingerprint(each) == note.value(OUTDATES)):
-            found[line] = "" if len(set(lines)) > 1 else IndexEditor(corpus).with_hook_of(line, note)
-    return {old: new for old, new in found.items() if old != new}
+        lines = list(dict.fromkeys(each.text for each in index.pointers if each.subject == path))
+        marked = (line for line in lines if fingerprint(line) in note.values(OUTDATES))
+        old = [line for line in marked if line != editor.with_hook_of(line, note)]
+        found |= dict.fromkeys(old, "")
+        if old and old == lines:
+            found[old[0]] = editor.with_hook_of(old[0], note)
+    archived = set(corpus.view.paths(join(corpus.folder, kinds.ARCHIVE_FOLDER)))
+    for pointer in (each for each in index.pointers if each.subject in archived):
+        path = pointer.subject or ""
+        note = Note(path, corpus.text(join(kinds.ARCHIVE_FOLDER, path)) or "")
+        is_ours = pointer.text == editor.usual_line(note) or fingerprint(pointer.text) in note.values(
+            OUTDATES
+        )
+        if is_ours and not corpus.view.exists(join(corpus.folder, path)):
+            found[pointer.text] = ""
+    return found

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 from git_floppy.base import files
@@ -32,7 +32,7 @@ from git_floppy.git import changes
 from git_floppy.git.objects import FILE, TREE, TreeEntry
 from git_floppy.git.tree_merge import Sides, merging, write_blob
 from git_floppy.memory.checkouts import Checkout
-from git_floppy.memory.identity import Version
+from git_floppy.memory.identity import Version, versions_in
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.merge import placement, pointers
 from git_floppy.merge.choices import Choices
@@ -236,7 +236,8 @@ class _Merge:
         if ours and theirs and all(entry.is_file for entry in sides if entry):
             folder = posixpath.dirname(path)
             chosen = {name: n.keep for n in self._notes if n.keep and (name := below(n.path or "", folder))}
-            preferences = Preferences(keep, chosen, are_moves_followed=True, outdated=self._outdated(path))
+            outdated = partial(self._outdated, path)
+            preferences = Preferences(keep, chosen, are_moves_followed=True, outdated=outdated)
             merged = self._merged(kind_of(self._checkout, path), [path] * 3, sides, preferences)
             self._dropped += [(path, line, was) for line, was in preferences.dropped.items()]
             return merged
@@ -248,15 +249,15 @@ class _Merge:
             return entry
         return self._stored(entry.mode, self._renamed(side, path, entry), [entry])
 
-    def _outdated(self, index: str) -> set[str]:
+    def _outdated(self, index: str, target: str) -> set[str]:
         """The fingerprints of pointers that a note has left behind: by its own word, or in this merge."""
-        found = set()
-        for each in self._notes if kind_of(self._checkout, index) == INDEX else ():
-            notes = [version.note for side in each.sides if (version := each.version(side))]
-            found |= {note.value(OUTDATES) for note in notes if OUTDATES in note.text}
-            if (was := each.base) and any(note.summary != was.note.summary for note in notes):
-                editor = IndexEditor(was.area.corpus(self._views[_BASE]))
-                found.add(fingerprint(editor.usual_line(was.note)))
+        path = join(posixpath.dirname(index), target)
+        was, *sides = (versions_in(self._checkout, view, [path]) for view in self._views.values())
+        notes = [version.note for side in sides for version in side]
+        found = {mark for note in notes for mark in note.values(OUTDATES)}
+        for old in (each for each in was if any(note.summary != each.note.summary for note in notes)):
+            editor = IndexEditor(old.area.corpus(self._views[_BASE]))
+            found.add(fingerprint(editor.usual_line(old.note)))
         return found
 
     def _merged(

@@ -353,3 +353,76 @@ class TestSeveralPeople:
         wrap(rolling, "mail")
         forge.land("notes")
         assert f"{MEMORY}/till.md" in forge.origin.files("main")
+
+
+@pytest.fixture
+def pair(world, rolling, forge):
+    """Two people on main, which has the note `cart` from a feature branch, and no pointer to it."""
+    from_a_branch(rolling, forge, "first", "remember", "Carts have a queue", "--name", "cart")
+    bo = person(world, forge.origin, "bo")
+    bo.floppy("config", "set", "--local", "wrap_branch", "notes")
+    return rolling, bo
+
+
+def from_a_branch(repo, forge, branch, *verb):
+    repo.git("fetch", "-q")
+    repo.git("switch", "-qc", branch, "--no-track", "origin/main")
+    repo.floppy(*verb)
+    repo.floppy("wrap")
+    forge.land(branch)
+    repo.git("switch", "-q", "main")
+    repo.floppy("sync")
+
+
+def cart_pointers(repo):
+    return [line for line in repo.read(f"{MEMORY}/MEMORY.md").splitlines() if "cart.md" in line]
+
+
+def test_a_pointer_follows_two_updates_around_one_pull_request(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    forge.land("notes")
+    from_a_branch(bo, forge, "second", "update", "cart", "Carts have two queues")
+    wrap(bo, "till")
+    from_a_branch(bo, forge, "third", "update", "cart", "Carts have three queues")
+    forge.land("notes")
+    al.floppy("sync")
+    assert "three queues" in al.floppy("start").out
+    wrap(al, "tax")
+    assert cart_pointers(al) == ["- [cart](cart.md) — Carts have three queues"]
+
+
+def test_a_pointer_that_is_renewed_late_gives_way_to_a_newer_one(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    forge.land("notes")
+    from_a_branch(bo, forge, "second", "update", "cart", "Carts have two queues")
+    al.floppy("sync")
+    wrap(al, "tax")
+    al.floppy("update", "cart", "Carts have three queues")
+    al.floppy("wrap")
+    wrap(bo, "till")
+    forge.land("notes")
+    bo.floppy("sync")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — Carts have three queues"]
+
+
+def test_two_people_add_one_pointer_around_an_update(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    from_a_branch(bo, forge, "second", "update", "cart", "Carts have two queues")
+    wrap(bo, "till")
+    forge.land("notes")
+    bo.floppy("sync")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — Carts have two queues"]
+
+
+def test_a_pointer_that_lands_after_its_note_was_forgotten_goes(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    from_a_branch(bo, forge, "second", "forget", "cart")
+    forge.land("notes")
+    bo.floppy("sync")
+    assert "cart.md" not in bo.floppy("start").out
+    wrap(bo, "till")
+    assert cart_pointers(bo) == [] and bo.floppy("lint").code == 0
