@@ -32,13 +32,11 @@ def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, af
         is_published = Index(kinds.ROOT_INDEX, index).line_by_target.get(path) == line
         if not (is_published and not editor.section_of(path) and is_on_feature_branch(repo)):
             return ""
-    # Meanwhile, a wrap on the default branch may have written the line for any of its descriptions.
     line = line or editor.usual_line(Note(path, note))
-    marks = [
-        *before.values(OUTDATES)[-_MARKS_KEPT:],
-        *map(fingerprint, (line, editor.with_hook_of(line, before))),
-    ]
-    return ",".join(dict.fromkeys(marks))
+    # A wrap on the default branch may meanwhile have written any of its descriptions into the line.
+    # The first mark is not carried on, as that line may be in someone's own words.
+    written = [*before.values(OUTDATES)[1:][-_MARKS_KEPT:], fingerprint(editor.with_hook_of(line, before))]
+    return ",".join([fingerprint(line), *dict.fromkeys(written)])
 
 
 def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
@@ -62,6 +60,7 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
         is_ours = pointer.text == editor.usual_line(note) or fingerprint(pointer.text) in note.values(
             OUTDATES
         )
-        if is_ours and not corpus.view.exists(join(corpus.folder, path)):
+        is_continued = any(line[:1].isspace() for line in index.lines[pointer.line : pointer.line + 1])
+        if is_ours and not is_continued and not corpus.view.exists(join(corpus.folder, path)):
             found[pointer.text] = ""
     return found

@@ -253,12 +253,15 @@ class _Merge:
         """The fingerprints of pointers that a note has left behind: by its own word, or in this merge."""
         path = join(posixpath.dirname(index), target)
         was, *sides = (versions_in(self._checkout, view, [path]) for view in self._views.values())
-        notes = [version.note for side in sides for version in side]
-        found = {mark for note in notes for mark in note.values(OUTDATES)}
-        for old in (each for each in was if any(note.summary != each.note.summary for note in notes)):
-            editor = IndexEditor(old.area.corpus(self._views[_BASE]))
-            found.add(fingerprint(editor.usual_line(old.note)))
-        return found
+        now = [version for side in sides for version in side]
+        marks = {mark for version in now for mark in version.note.values(OUTDATES)}
+        reworded = [version for version in now if was and version.note.summary != was[0].note.summary]
+
+        def usual(versions: list[Version]) -> set[str]:
+            editors = ((IndexEditor(x.area.corpus(self._views[_BASE])), x.note) for x in versions)
+            return {fingerprint(editor.usual_line(note)) for editor, note in editors}
+
+        return (marks | usual(was)) - usual(reworded or was)
 
     def _merged(
         self, kind: str, paths: Sequence[str], entries: Sequence[TreeEntry | None], preferences: Preferences

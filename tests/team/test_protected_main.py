@@ -426,3 +426,31 @@ def test_a_pointer_that_lands_after_its_note_was_forgotten_goes(pair, forge):
     assert "cart.md" not in bo.floppy("start").out
     wrap(bo, "till")
     assert cart_pointers(bo) == [] and bo.floppy("lint").code == 0
+
+
+def test_a_remark_below_a_pointer_keeps_it_from_going(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    index = f"{MEMORY}/MEMORY.md"
+    al.write(index, al.read(index).replace("Carts have a queue\n", "Carts have a queue\n  - Ask Dana\n"))
+    al.floppy("wrap")
+    from_a_branch(bo, forge, "second", "forget", "cart")
+    forge.land("notes")
+    bo.floppy("sync")
+    wrap(bo, "till")
+    assert "Carts have a queue\n  - Ask Dana\n" in bo.read(index)
+
+
+def test_a_pointer_in_own_words_that_is_put_back_stays(pair, forge):
+    al, bo = pair
+    warning = "- [cart](cart.md) — NEVER empty it"
+    al.append(f"{MEMORY}/MEMORY.md", f"{warning}\n")
+    for number in ("two", "three"):
+        wrap(al, f"mail-{number}")
+        forge.land("notes")
+        from_a_branch(bo, forge, number, "update", "cart", f"Carts have {number} queues")
+        al.floppy("sync")
+    wrap(al, "tax")
+    al.write(f"{MEMORY}/MEMORY.md", al.read(f"{MEMORY}/MEMORY.md").replace(cart_pointers(al)[0], warning))
+    al.floppy("wrap")
+    assert cart_pointers(al) == [warning]
