@@ -39,6 +39,13 @@ def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, af
     return ",".join([fingerprint(line), *dict.fromkeys(written)])
 
 
+def own_line(editor: IndexEditor, note: Note) -> str:
+    """The note's pointer if someone worded it, so that it could not be made again from the note."""
+    line = editor.line_for(note.path)
+    due = editor.with_hook_of(line, note) if fingerprint(line) in note.values(OUTDATES) else line
+    return "" if due == editor.usual_line(note) else line
+
+
 def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
     """For each outdated line of the main index, the present one; empty if it has that too, or needs none."""
     index = corpus.indexes.get(kinds.ROOT_INDEX)
@@ -61,6 +68,10 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
             OUTDATES
         )
         is_continued = any(line[:1].isspace() for line in index.lines[pointer.line : pointer.line + 1])
-        if is_ours and not is_continued and not corpus.view.exists(join(corpus.folder, path)):
+        if not is_ours or is_continued:
+            continue
+        if not corpus.view.exists(join(corpus.folder, path)):
             found[pointer.text] = ""
+        elif (text := corpus.text(path)) and (line := editor.usual_line(Note(path, text))) != pointer.text:
+            found.setdefault(pointer.text, line)  # a new note has taken the name
     return found

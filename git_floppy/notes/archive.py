@@ -13,6 +13,7 @@ from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import ARCHIVED, ARCHIVED_FROM, POINTER, SECTION, SUCCESSION, Note
 from git_floppy.layout.scope import PRIVATE, NoteRef, Scope
 from git_floppy.memory import usage
+from git_floppy.memory.outdated_pointers import own_line
 from git_floppy.notes import counting, edit
 from git_floppy.notes.changeset import Changeset
 from git_floppy.privacy.audience import may_name
@@ -22,9 +23,7 @@ def put_away(change: Changeset, entry: Entry, heir: NoteRef | None = None) -> No
     """Archive a note: privately, unless the remote has it just as it is. `heir` supersedes it."""
     ref = change.catalog.ref(entry)
     note, editor = change.read(ref), change.followers.indexes(ref.scope)
-    # A line that someone worded could not be made again from the note.
-    line = editor.line_for(ref.path)
-    line = "" if line == editor.usual_line(note) else line
+    line = own_line(editor, note)
     scope, fields = ref.scope, {ARCHIVED: date.today().isoformat(), POINTER: line, ARCHIVED_FROM: ""}
     fields[SECTION] = editor.section_of(ref.path)
     if heir and heir.scope == ref.scope:  # a rule's successor is a rule

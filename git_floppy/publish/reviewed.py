@@ -65,14 +65,15 @@ def _shows(checkout: Checkout, theirs: Sequence[Commit], run: Sequence[Commit]) 
     last = run[-1:]
     if any(sign in each.message for sign in _CHANGE_ID.findall(run[-1].message) for each in theirs):
         return True
-    nets = [_net(checkout, commits) for commits in (last, run)]
+    # Someone else may have added the same pointers, so an index shows nothing of a run with more in it.
+    is_indexes = not _net(checkout, run)
+    nets = [_net(checkout, commits, with_indexes=is_indexes) for commits in (last, run)]
     has_lines = any(_has_lines(checkout, each, net) for each in theirs for net in nets)
     return has_lines or not new_uids(checkout, last).isdisjoint(new_uids(checkout, theirs))
 
 
-def _net(checkout: Checkout, commits: Sequence[Commit]) -> list[Change]:
-    """Of all but the indexes."""
-    every = [change for commit in commits for change in commit.changes if not checkout.is_index(change.path)]
+def _net(checkout: Checkout, commits: Sequence[Commit], *, with_indexes: bool = False) -> list[Change]:
+    every = [x for commit in commits for x in commit.changes if with_indexes or not checkout.is_index(x.path)]
     first, last = {x.path: x.old for x in reversed(every)}, {x.path: x.new for x in every}
     return [Change(path, first[path], last[path]) for path in last if first[path] != last[path]]
 

@@ -454,3 +454,41 @@ def test_a_pointer_in_own_words_that_is_put_back_stays(pair, forge):
     al.write(f"{MEMORY}/MEMORY.md", al.read(f"{MEMORY}/MEMORY.md").replace(cart_pointers(al)[0], warning))
     al.floppy("wrap")
     assert cart_pointers(al) == [warning]
+
+
+def test_a_wrap_of_pointers_alone_is_known_in_a_squash(pair, forge):
+    bo, al = pair  # the squash's author is not the wrap's
+    al.floppy("wrap")
+    forge.land("notes", "bare squash")
+    bo.floppy("sync")
+    index = f"{MEMORY}/MEMORY.md"
+    bo.write(index, bo.read(index).replace("Carts have a queue", "read this first"))
+    bo.floppy("wrap")
+    forge.land("notes", "bare squash")
+    al.floppy("sync")
+    assert al.head() == forge.origin.head("main")
+    assert cart_pointers(al) == ["- [cart](cart.md) — read this first"]
+
+
+def test_a_pointer_follows_a_new_note_of_the_same_name(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    from_a_branch(bo, forge, "second", "forget", "cart")
+    from_a_branch(bo, forge, "third", "remember", "Baskets are emptied at midnight", "--name", "cart")
+    forge.land("notes")
+    bo.floppy("sync")
+    assert "have a queue" not in bo.floppy("start").out
+    wrap(bo, "till")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — Baskets are emptied at midnight"]
+
+
+def test_a_note_forgotten_while_its_pointer_waits_is_recovered_without_one(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    forge.land("notes")
+    from_a_branch(bo, forge, "second", "update", "cart", "Carts have two queues")
+    from_a_branch(bo, forge, "third", "forget", "cart")
+    from_a_branch(bo, forge, "fourth", "recover", "cart")
+    assert cart_pointers(bo) == []
+    wrap(bo, "till")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — Carts have two queues"]
