@@ -130,6 +130,22 @@ class Index:
             lines += [line, *added.get(number, ())]
         return "".join(f"{line}\n" for line in lines)
 
+    def with_pointer_from(self, earlier: "Index", target: str) -> str:
+        """With a file's pointer where an earlier text had it, unless there is one."""
+        from difflib import SequenceMatcher
+
+        own = {n for p in earlier.pointers if p.subject == target for n in earlier._span(p.line)}
+        if not own or target in self.line_by_target:
+            return self.text
+        lines = []
+        for tag, at, stop, start, end in SequenceMatcher(
+            None, self.lines, earlier.lines, False
+        ).get_opcodes():
+            if tag != "equal" and not own.isdisjoint(missing := range(start, end)):
+                lines += [earlier.lines[n] for n in missing if n in own or not earlier.lines[n].strip()]
+            lines += self.lines[at:stop]
+        return "".join(f"{line}\n" for line in lines)
+
     def without_targets(self, targets: Collection[str], *, may_name: bool = True) -> str:
         """The text without the pointers to these files. On a line with other uses, only the link goes."""
         rest = Index(self.path, self.without_pointers(targets))

@@ -46,6 +46,16 @@ def own_line(editor: IndexEditor, note: Note) -> str:
     return "" if due == editor.usual_line(note) else line
 
 
+def put_back(scope: Scope, editor: IndexEditor, note: Note, own: str) -> None:
+    """A note that is recovered on the branch that forgot it leaves the index as the branch found it."""
+    repo, path = scope.repo, editor.index_for(note.path)
+    text = repo and CommitView(repo, branch_point(repo, repo.commit())).text(join(scope.folder, path))
+    if isinstance(text, str):
+        line = (earlier := Index(path, text)).words_about(note.path)
+        if line == (own or editor.usual_line(note)) or fingerprint(line) in note.values(OUTDATES):
+            editor.replace(path, editor.open(path).with_pointer_from(earlier, note.path))
+
+
 def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
     """For each outdated line of the main index, the present one; empty if it has that too, or needs none."""
     index = corpus.indexes.get(kinds.ROOT_INDEX)
@@ -70,8 +80,10 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
         is_continued = any(line[:1].isspace() for line in index.lines[pointer.line : pointer.line + 1])
         if not is_ours or is_continued:
             continue
+        has_another = any(x.subject == path and x.text != pointer.text for x in index.pointers)
         if not corpus.view.exists(join(corpus.folder, path)):
             found[pointer.text] = ""
         elif (text := corpus.text(path)) and (line := editor.usual_line(Note(path, text))) != pointer.text:
-            found.setdefault(pointer.text, line)  # a new note has taken the name
+            # A new note has taken the name.
+            found.setdefault(pointer.text, "" if has_another else line)
     return found

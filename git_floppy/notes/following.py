@@ -8,7 +8,7 @@ from git_floppy.formats import compose, kinds
 from git_floppy.formats.note import OUTDATES, Note
 from git_floppy.formats.uid import is_random
 from git_floppy.layout.scope import NoteRef, Scope
-from git_floppy.memory.outdated_pointers import mark_for
+from git_floppy.memory.outdated_pointers import mark_for, put_back
 from git_floppy.memory.pending_pointers import are_put_off
 from git_floppy.memory.pointers import IndexEditor
 from git_floppy.memory.withdrawals import Withdrawals, lines_of
@@ -267,6 +267,8 @@ class Followers:
                 note = Note(ref.path, self._staged.text(ref.typed) or "")
                 if each.was_at != ref:
                     arrivals.setdefault(ref.scope, []).append(note)
+                if each.old and each.old.is_archived and are_put_off(self._layout, ref.scope):
+                    put_back(ref.scope, self.indexes(ref.scope), note, each.pointer)
         for scope, arrived in arrivals.items():
             if are_put_off(self._layout, scope):
                 arrived = [x for x in arrived if lines.get(NoteRef(scope, x.path)) or not is_random(x.uid)]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from git_floppy.base.errors import FloppyError
 from git_floppy.base.text import command, listing
+from git_floppy.formats.index import Index
 from git_floppy.formats.keyed_merge import OURS, THEIRS
 from git_floppy.formats.kinds import ARCHIVE_FOLDER
 from git_floppy.git import changes
@@ -78,16 +79,26 @@ def _net(checkout: Checkout, commits: Sequence[Commit], *, with_indexes: bool = 
     return [Change(path, first[path], last[path]) for path in last if first[path] != last[path]]
 
 
-def _has_lines(checkout: Checkout, squash: Commit, net: Sequence[Change]) -> bool:
-    """A squash has others' wraps too."""
-    theirs, objects = {change.path: change for change in squash.changes}, checkout.repo.objects
+def _lines(checkout: Checkout, change: Change) -> tuple[Counter[str], Counter[str]]:
+    """Those that it adds, and those that it removes."""
+    blobs = (checkout.repo.objects.read(x.oid) if x and x.is_file else b"" for x in change[1:])
+    old, new = (Counter(blob.decode(errors="surrogateescape").splitlines()) for blob in blobs)
+    return new - old, old - new
 
-    def lines(change: Change) -> tuple[Counter[bytes], Counter[bytes]]:
-        old, new = (Counter(objects.read(x.oid).splitlines() if x and x.is_file else ()) for x in change[1:])
-        return new - old, old - new
+
+def _has_lines(checkout: Checkout, squash: Commit, net: Sequence[Change]) -> bool:
+    """A squash has others' wraps too. A pointer counts by its note, as a reviewer may have reworded it."""
+    theirs = {change.path: change for change in squash.changes}
+
+    def signs(change: Change) -> list[Counter[str]]:
+        both = _lines(checkout, change)
+        if not checkout.is_index(change.path):
+            return list(both)
+        parts = (Index(change.path, "\n".join(lines)) for lines in both)
+        return [Counter(list(part.line_by_target) or part.lines) for part in parts]
 
     def has(change: Change) -> bool:
-        ours, other = lines(change), lines(theirs[change.path])
+        ours, other = signs(change), signs(theirs[change.path])
         return any(ours) and ours[0] <= other[0] and ours[1] <= other[1]
 
     return bool(net) and all(change.path in theirs and has(change) for change in net)
@@ -117,10 +128,13 @@ def turned_down(actions: Actions, review: Destination, upstream: str) -> TurnedD
     if gone := [commit for commit in sent if not has_the_like(repo, tips, commit.oid)]:
         tips = list(actions.present_at(review.remote).commits)
         gone = [commit for commit in gone if not has_the_like(repo, tips, commit.oid)]
+    unsent = {change.path: change for change in changes.between(repo, upstream, head) if change.new}
     written = {change.path for change in _net(checkout, gone) if change.new}
+    for change in () if written else _net(checkout, gone, with_indexes=True):
+        if change.path in unsent and _lines(checkout, change)[0] & _lines(checkout, unsent[change.path])[0]:
+            written.add(change.path)
     # A note that has since gone to the archive would be sent there.
-    differing = (c.path for c in changes.between(repo, upstream, head) if c.new)
-    paths = [checkout.typed(x) for x in differing if {x, x.replace(f"/{ARCHIVE_FOLDER}/", "/")} & written]
+    paths = [checkout.typed(x) for x in unsent if {x, x.replace(f"/{ARCHIVE_FOLDER}/", "/")} & written]
     return TurnedDown(paths, [commit for commit in ours if commit not in gone]) if paths else None
 
 

@@ -492,3 +492,52 @@ def test_a_note_forgotten_while_its_pointer_waits_is_recovered_without_one(pair,
     assert cart_pointers(bo) == []
     wrap(bo, "till")
     assert cart_pointers(bo) == ["- [cart](cart.md) — Carts have two queues"]
+
+
+def test_a_name_taken_on_main_has_one_pointer(pair, forge):
+    al, bo = pair
+    wrap(al, "mail")
+    from_a_branch(bo, forge, "second", "forget", "cart")
+    bo.floppy("remember", "Baskets are emptied at midnight", "--name", "cart")
+    forge.land("notes")
+    bo.floppy("wrap")
+    bo.floppy("wrap")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — Baskets are emptied at midnight"]
+
+
+def test_a_reviewer_rewords_a_wrap_of_pointers_alone(pair, forge):
+    _, bo = pair
+    bo.floppy("wrap")
+    reviewed(forge, "sed -i.bak 's/Carts have a queue/read this first/' MEMORY.md")
+    forge.land("notes", "bare squash")
+    bo.floppy("sync")
+    assert bo.head() == forge.origin.head("main")
+    assert cart_pointers(bo) == ["- [cart](cart.md) — read this first"]
+
+
+def test_words_in_the_index_that_were_turned_down_are_not_sent_again(rolling, forge):
+    wrap(rolling, "cart")
+    forge.land("notes")
+    rolling.floppy("sync")
+    index = f"{MEMORY}/MEMORY.md"
+    rolling.write(index, rolling.read(index).replace("its own queue", "the moon"))
+    rolling.floppy("wrap")
+    forge.origin.git("branch", "-D", "notes")
+    said = rolling.floppy("sync", code=3).err
+    rolling.run("sh", "-c", re.search("git floppy sync --keep theirs .*", said)[0])
+    assert not forge.has("notes") and rolling.head() == forge.origin.head("main")
+
+
+@pytest.mark.parametrize("is_updated", [False, True])
+@pytest.mark.parametrize("later", [(), ("mail", "till")])
+def test_a_forget_that_is_undone_leaves_the_index_as_it_was(rolling, forge, is_updated, later):
+    for name in ("cart", *later):
+        wrap(rolling, name)
+    forge.land("notes")
+    if is_updated:
+        from_a_branch(rolling, forge, "second", "update", "cart", "Carts have two queues")
+    rolling.git("fetch", "-q")
+    rolling.git("switch", "-qc", "third", "--no-track", "origin/main")
+    rolling.floppy("forget", "cart")
+    rolling.floppy("recover", "cart")
+    assert rolling.git("status", "--porcelain") == ""
