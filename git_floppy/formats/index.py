@@ -137,10 +137,8 @@ class Index:
         own = {n for p in earlier.pointers if p.subject == target for n in earlier._span(p.line)}
         if not own or target in self.line_by_target:
             return self.text
-        lines = []
-        for tag, at, stop, start, end in SequenceMatcher(
-            None, self.lines, earlier.lines, False
-        ).get_opcodes():
+        lines, steps = [], SequenceMatcher(None, self.lines, earlier.lines, autojunk=False).get_opcodes()
+        for tag, at, stop, start, end in steps:
             if tag != "equal" and not own.isdisjoint(missing := range(start, end)):
                 lines += [earlier.lines[n] for n in missing if n in own or not earlier.lines[n].strip()]
             lines += self.lines[at:stop]

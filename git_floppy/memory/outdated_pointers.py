@@ -4,14 +4,14 @@ from git_floppy.base.paths import below, fingerprint, join
 from git_floppy.formats import kinds
 from git_floppy.formats.index import Index
 from git_floppy.formats.note import OUTDATES, Note
-from git_floppy.git.branches import branch_point, is_on_feature_branch
+from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.git.changes import files_with
 from git_floppy.git.repo import Repo
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
 from git_floppy.memory.corpus import Corpus
 from git_floppy.memory.pointers import IndexEditor
-from git_floppy.views.stored import CommitView
+from git_floppy.views.stored import at_branch_point
 
 _MARKS_KEPT = 4
 
@@ -24,7 +24,7 @@ def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, af
         return ""
     if not any(map(repo.default_tips, repo.remotes)):
         return ""
-    trunk = CommitView(repo, branch_point(repo, repo.commit()))
+    trunk = at_branch_point(repo)
     note, index = (trunk.text(join(scope.folder, name)) for name in (path, kinds.ROOT_INDEX))
     if not (isinstance(note, str) and isinstance(index, str)):
         return ""
@@ -39,20 +39,24 @@ def mark_for(layout: Layout, scope: Scope, editor: IndexEditor, before: Note, af
     return ",".join([fingerprint(line), *dict.fromkeys(written)])
 
 
+def _is_marked(line: str, note: Note) -> bool:
+    return fingerprint(line) in note.values(OUTDATES)
+
+
 def own_line(editor: IndexEditor, note: Note) -> str:
     """The note's pointer if someone worded it, so that it could not be made again from the note."""
     line = editor.line_for(note.path)
-    due = editor.with_hook_of(line, note) if fingerprint(line) in note.values(OUTDATES) else line
+    due = editor.with_hook_of(line, note) if _is_marked(line, note) else line
     return "" if due == editor.usual_line(note) else line
 
 
 def put_back(scope: Scope, editor: IndexEditor, note: Note, own: str) -> None:
     """A note that is recovered on the branch that forgot it leaves the index as the branch found it."""
     repo, path = scope.repo, editor.index_for(note.path)
-    text = repo and CommitView(repo, branch_point(repo, repo.commit())).text(join(scope.folder, path))
+    text = repo and at_branch_point(repo).text(join(scope.folder, path))
     if isinstance(text, str):
         line = (earlier := Index(path, text)).words_about(note.path)
-        if line == (own or editor.usual_line(note)) or fingerprint(line) in note.values(OUTDATES):
+        if line == (own or editor.usual_line(note)) or _is_marked(line, note):
             editor.replace(path, editor.open(path).with_pointer_from(earlier, note.path))
 
 
@@ -65,7 +69,7 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
     for path in (below(each, corpus.folder) or "" for each in files_with(repo, [OUTDATES], [corpus.folder])):
         note = Note(path, corpus.text(path) or "")
         lines = list(dict.fromkeys(each.text for each in index.pointers if each.subject == path))
-        marked = (line for line in lines if fingerprint(line) in note.values(OUTDATES))
+        marked = (line for line in lines if _is_marked(line, note))
         old = [line for line in marked if line != editor.with_hook_of(line, note)]
         found |= dict.fromkeys(old, "")
         if old and old == lines:
@@ -74,9 +78,7 @@ def renewals(repo: Repo, corpus: Corpus) -> dict[str, str]:
     for pointer in (each for each in index.pointers if each.subject in archived):
         path = pointer.subject or ""
         note = Note(path, corpus.text(join(kinds.ARCHIVE_FOLDER, path)) or "")
-        is_ours = pointer.text == editor.usual_line(note) or fingerprint(pointer.text) in note.values(
-            OUTDATES
-        )
+        is_ours = pointer.text == editor.usual_line(note) or _is_marked(pointer.text, note)
         is_continued = any(line[:1].isspace() for line in index.lines[pointer.line : pointer.line + 1])
         if not is_ours or is_continued:
             continue

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from git_floppy.base.paths import join
 from git_floppy.formats.note import Note
 from git_floppy.formats.uid import is_random
-from git_floppy.git.branches import branch_point, is_on_feature_branch
+from git_floppy.git.branches import is_on_feature_branch
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import Scope
 from git_floppy.memory.corpus import Corpus
-from git_floppy.views.stored import CommitView
+from git_floppy.views.stored import at_branch_point
 
 
 def are_put_off(layout: Layout, scope: Scope) -> bool:
@@ -28,7 +28,7 @@ def pending(layout: Layout, corpus: Corpus, among: Collection[str] | None = None
     notes = _unmentioned(corpus, among) if scope.repo is repo else []
     if all(is_random(note.uid) for note in notes) or not is_on_feature_branch(repo):
         return [note for note in notes if is_random(note.uid)]
-    base = CommitView(repo, branch_point(repo, repo.commit()))
+    base = at_branch_point(repo)
     return [note for note in notes if is_random(note.uid) or not base.exists(join(scope.folder, note.path))]
 
 

@@ -16,7 +16,7 @@ from git_floppy.git.run import literal
 from git_floppy.layout.resolver import Layout
 from git_floppy.layout.scope import COMMON, COMMON_SHARED, PROJECT, Scope
 from git_floppy.views.disk import DiskView, read_file, walk
-from git_floppy.views.stored import CommitView
+from git_floppy.views.stored import at_branch_point
 from git_floppy.views.view import as_text
 
 
@@ -121,7 +121,7 @@ def lines_left_behind(layout: Layout) -> Iterator[Finding]:
         path, home = f"{config.memory_dir}/{name}", layout.project.real_path(name)
         texts = (
             DiskView(folder).text(name),
-            CommitView(repo, branch_point(repo, repo.commit())).text(path),
+            at_branch_point(repo).text(path),
             as_text(read_file(home)),
         )
         own, *others = (Index(name, text if isinstance(text, str) else "") for text in texts)

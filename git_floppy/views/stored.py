@@ -6,6 +6,7 @@ from functools import cached_property
 from git_floppy.base import files, limits
 from git_floppy.base.paths import below
 from git_floppy.git import changes
+from git_floppy.git.branches import branch_point
 from git_floppy.git.objects import TREE, TreeEntry
 from git_floppy.git.repo import Repo
 from git_floppy.views.view import Content, View, check_depth, not_followed, with_changes
@@ -91,3 +92,8 @@ class StagedView(CommitView):
     def paths(self, folder: str) -> list[str]:
         changed = {name: entry for path, entry in self.changes.items() if (name := below(path, folder))}
         return with_changes(super().paths(folder), changed)
+
+
+def at_branch_point(repo: Repo) -> CommitView:
+    """The default branch, as far as this branch has it."""
+    return CommitView(repo, branch_point(repo, repo.commit()))
